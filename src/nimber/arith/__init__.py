@@ -1,0 +1,1 @@
+"""Exact integer arithmetic that games are built on."""

@@ -1,0 +1,1 @@
+"""The words every floor shares: games, positions, oracles, budgets and errors."""

@@ -1,0 +1,215 @@
+"""Time and memory for one piece of work, and the driver that spends them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from math import inf
+from time import monotonic
+from typing import Protocol
+
+from nimber.model.errors import InputError, UndecidedError
+
+DEFAULT_TIMEOUT = 60.0
+_MEMORY_SHARE = 0.5
+_MEMORY_POLL = 0.05
+_SURELY_FREE = 1 << 24
+_SLICE = 0.05
+
+Progress = Callable[[str, int, int | None], None]
+"""Called with what is being done, how much of it is done, and the total if that is known."""
+
+
+class OutOfBudget(UndecidedError):
+    """Time or memory ran out."""
+
+
+class _Memory:
+    """How far the process has grown since the first look. Quick work never pays for a look."""
+
+    def __init__(self, limit: int | None) -> None:
+        self._limit = limit
+        self._base: int | None = None
+        self.next_poll = monotonic() + (_MEMORY_POLL if limit is None else 0)
+
+    @property
+    def limit(self) -> int:
+        if self._limit is None:
+            self._limit = int(_available_memory() * _MEMORY_SHARE)
+        return self._limit
+
+    def left(self) -> int:
+        import psutil
+
+        used = psutil.Process().memory_info().rss
+        if self._base is None:
+            self._base = used
+        return self.limit - (used - self._base)
+
+    def surely_fits(self, size: int) -> bool:
+        return self._limit is None and size <= _SURELY_FREE
+
+
+def _available_memory() -> int:
+    """Free memory, within a container's or a `ulimit`'s cap where there is one."""
+    import psutil
+
+    caps = [psutil.virtual_memory().available]
+    for path in ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"):
+        try:
+            with open(path, encoding="ascii") as file:
+                caps.append(int(file.read()))
+        except (OSError, ValueError):
+            continue
+    if hasattr(psutil, "RLIMIT_AS"):
+        process = psutil.Process()
+        cap = process.rlimit(psutil.RLIMIT_AS)[0]
+        if cap > 0:
+            caps.append(max(cap - process.memory_info().vms, 0))
+    return min(caps)
+
+
+def size_text(size: int) -> str:
+    """A count of bytes for a message.
+
+    >>> size_text(3 << 29)
+    '1.5 GB'
+    """
+    for unit, shift in (("TB", 40), ("GB", 30), ("MB", 20), ("KB", 10)):
+        if size >> shift:
+            return f"{min(size, 1 << 60) / (1 << shift):.4g} {unit}"
+    return f"{max(size, 0)} bytes"
+
+
+class Budget:
+    """A deadline and a memory allowance. Inside `with budget:` it is the one that `current()` returns.
+
+    A `timeout` of None or 0 sets no deadline. `memory` is in bytes, on top of what the process already
+    holds; None takes half of what is free.
+    """
+
+    def __init__(
+        self, timeout: float | None = None, memory: int | None = None, progress: Progress | None = None
+    ) -> None:
+        if timeout is not None and not (isinstance(timeout, int | float) and timeout >= 0):
+            raise InputError(f"the timeout is a number of seconds, 0 or more, not {timeout!r}")
+        if memory is not None and not (isinstance(memory, int) and memory > 0):
+            raise InputError(f"the memory budget is a positive number of bytes, not {memory!r}")
+        self.timeout = timeout or inf
+        self._checked = monotonic()
+        self._deadline = self._checked + self.timeout
+        self._memory = _Memory(memory)
+        self._progress = progress or _listener.get()
+        self._stride = self._fuel = 64
+
+    def __enter__(self) -> Budget:
+        self._token = _active.set(self)
+        return self
+
+    def __exit__(self, kind: type[BaseException] | None, *_: object) -> None:
+        _active.reset(self._token)
+        if kind is not None and issubclass(kind, MemoryError):
+            raise OutOfBudget("the machine ran out of memory") from None
+
+    @property
+    def seconds_left(self) -> float:
+        return self._deadline - monotonic()
+
+    def share(self, seconds: float) -> Budget:
+        """A budget for one attempt: the same memory, and at most `seconds` of the time that is left."""
+        part = Budget(None, None, self._progress)
+        part.timeout, part._memory = self.timeout, self._memory
+        part._deadline = min(self._deadline, monotonic() + seconds)
+        return part
+
+    def tick(self, steps: int = 1) -> None:
+        """Count cheap steps of work, and `check` now and then."""
+        self._fuel -= steps
+        if self._fuel < 0:
+            self.check()
+
+    def check(self) -> None:
+        """Raise `OutOfBudget` if the time or the memory is used up."""
+        now = monotonic()
+        quick = now - self._checked < 0.005
+        self._fuel = self._stride = min(self._stride * 2, 1 << 14) if quick else max(self._stride // 4, 1)
+        self._checked = now
+        if now >= self._deadline:
+            raise OutOfBudget(f"the time budget of {self.timeout:g} s ran out; --timeout gives more")
+        if now >= self._memory.next_poll:
+            self._memory.next_poll = now + _MEMORY_POLL
+            if self._memory.left() < 0:
+                limit = size_text(self._memory.limit)
+                raise OutOfBudget(f"the memory budget of {limit} ran out; --memory gives more")
+
+    def fits(self, size: int) -> bool:
+        """Whether `size` more bytes are within the budget."""
+        return self._memory.surely_fits(size) or size <= self._memory.left()
+
+    def reserve(self, size: int, what: str) -> None:
+        """Raise `OutOfBudget` before `what` allocates `size` bytes that it may not have."""
+        if not self.fits(size):
+            limit = size_text(self._memory.limit)
+            raise OutOfBudget(f"{what} needs {size_text(size)}, and the memory budget is {limit}; --memory gives more")
+
+    def report(self, doing: str, done: int = 0, total: int | None = None) -> None:
+        if self._progress is not None:
+            self._progress(doing, done, total)
+
+
+class _Unlimited(Budget):
+    def check(self) -> None:
+        self._fuel = 1 << 30
+
+
+_listener: ContextVar[Progress | None] = ContextVar("listener", default=None)
+_active: ContextVar[Budget] = ContextVar("budget", default=_Unlimited())  # noqa: B039
+
+current: Callable[[], Budget] = _active.get
+"""The budget of the work in hand; an unlimited one outside any `with budget:`."""
+
+
+@contextmanager
+def reporting_to(progress: Progress) -> Iterator[None]:
+    """Send the progress of every budget made inside this block to `progress`."""
+    token = _listener.set(progress)
+    try:
+        yield
+    finally:
+        _listener.reset(token)
+
+
+class Job(Protocol):
+    """Long work that advances in slices, because compiled code notices neither Ctrl-C nor the clock."""
+
+    @property
+    def doing(self) -> str: ...
+
+    @property
+    def done(self) -> int: ...
+
+    @property
+    def total(self) -> int | None: ...
+
+    def advance(self, effort: int) -> bool:
+        """Do about `effort` small steps of the work, and say whether it is finished."""
+
+
+def drive(job: Job, after_slice: Callable[[], None] | None = None) -> None:
+    """Run `job` to its end under the current budget, in slices of about 50 ms.
+
+    Ctrl-C lands between two slices. `after_slice` runs there too, while the job's state is whole.
+    """
+    budget = current()
+    effort = 1 << 10
+    while True:
+        started = monotonic()
+        if job.advance(effort):
+            return
+        spent = monotonic() - started
+        effort = max(1, min(int(effort * _SLICE / max(spent, 1e-6)), effort * 8, 1 << 40))
+        if after_slice is not None:
+            after_slice()
+        budget.report(job.doing, job.done, job.total)
+        budget.check()

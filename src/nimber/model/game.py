@@ -1,0 +1,129 @@
+"""What every engine may ask of a game."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Mapping, Sequence
+from types import MappingProxyType
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+
+from nimber.arith.decimal import brief
+from nimber.model.errors import InputError
+
+if TYPE_CHECKING:
+    from nimber.model.oracle import Oracle
+
+Outcome = Literal["P", "N", "D"]
+
+Part = tuple[Any, ...]
+"""The coordinates of one part: integers, or for a Python function any hashable values."""
+
+Parts = tuple[Part, ...]
+"""A sum of parts of one game. It is also what a move leaves of the part that it changes."""
+
+Parameters = Mapping[str, Any]
+
+P_CELL, N_CELL, D_CELL, NO_POSITION, UNDECIDED = 0, 1, 2, -1, -2
+"""The codes in a table of outcomes. The last two also stand in a table of Grundy values."""
+
+OUTCOMES: tuple[Outcome, ...] = ("P", "N", "D")
+
+
+class Move(NamedTuple):
+    """The part at index `part` of a sum becomes `result`."""
+
+    part: int
+    result: Parts
+
+    def applied(self, parts: Parts) -> Parts:
+        return parts[: self.part] + self.result + parts[self.part + 1 :]
+
+
+class Candidate(NamedTuple):
+    """A target as the rule produced it. `dropped` says why it is not a move, if it is not."""
+
+    result: Parts
+    clause: str | None
+    loops: Mapping[str, Any]
+    dropped: str | None
+
+
+class Ruleset(ABC):
+    """A game with its parameters and its convention of play."""
+
+    name: str
+    names: tuple[str, ...] = ()
+    rest: str | None = None
+    """The name of a final `*h`, which takes any number of further coordinates."""
+    misere: bool = False
+    signed: bool = False
+    has_goals: bool = False
+    may_split: bool = True
+    """False only if every move is known to leave at most one part."""
+    params: Parameters = MappingProxyType({})
+    parameters: tuple[str, ...] = ()
+    """The names of all parameters, in order of first appearance."""
+    unset: tuple[str, ...] = ()
+    """The parameters that have no value."""
+    oracles: Sequence[Oracle] = ()
+    """What is known about this game beyond its rule: a theorem, or a law that the user supplied."""
+
+    @abstractmethod
+    def moves(self, part: Part) -> Iterator[Parts]:
+        """The result of each move, in the rule's order, repeats included. Goals are not looked at."""
+
+    @abstractmethod
+    def fault(self, part: Part) -> str | None:
+        """Why `part`, which has the right length, is not a position; None if it is one."""
+
+    @abstractmethod
+    def candidates(self, part: Part) -> Iterator[Candidate]:
+        """Every target of `part`, legal or not."""
+
+    def goal(self, parts: Parts) -> Outcome | None:
+        """The outcome for the player to move if one of `parts` has ended the game at a goal."""
+        return None
+
+    @property
+    def one_coordinate(self) -> bool:
+        return len(self.names) == 1 and self.rest is None
+
+    @property
+    def adds_by_xor(self) -> bool:
+        """Whether parts have Grundy values, as long as play cannot cycle."""
+        return not self.misere and not self.has_goals
+
+    @property
+    def signature(self) -> str:
+        return ", ".join(self.names + (() if self.rest is None else ("*" + self.rest,)))
+
+    def takes(self, count: int) -> bool:
+        """Whether a part may have `count` coordinates."""
+        return count == len(self.names) or (self.rest is not None and count > len(self.names))
+
+    def require_parameters(self) -> None:
+        if self.unset:
+            name = self.unset[0]
+            raise InputError(
+                f"the parameter {name} has no value: set it with -p {name}=3 (in Python, params=), "
+                "or mend the name if it is a typo"
+            )
+
+
+def value_text(value: object) -> str:
+    """A coordinate, or a tuple or list of them, for a message."""
+    if isinstance(value, int):
+        return brief(value)
+    if isinstance(value, tuple | list):
+        inside = ", ".join(map(value_text, value[:40])) + (", ..." if len(value) > 40 else "")
+        return f"[{inside}]" if isinstance(value, list) else f"({inside})"
+    return repr(value)
+
+
+def part_text(part: Part) -> str:
+    """A part for a message.
+
+    >>> part_text((3,)), part_text((3, 5))
+    ('3', '(3, 5)')
+    """
+    return value_text(part[0] if len(part) == 1 else part)

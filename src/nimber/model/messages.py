@@ -1,0 +1,36 @@
+"""Explanations as message keys with values, so that they can be shown in any language."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from nimber.arith.decimal import brief
+
+LANGUAGES = ("en", "zh")
+
+
+class Message(NamedTuple):
+    """One line of an explanation. `templates` holds its wording in each of `LANGUAGES`."""
+
+    key: str
+    values: Mapping[str, object]
+    templates: tuple[str, str]
+
+    def text(self, language: str = "en") -> str:
+        shown = {name: brief(v) if isinstance(v, int) else v for name, v in self.values.items()}
+        return self.templates[LANGUAGES.index(language)].format_map(shown)
+
+
+class Wording:
+    """The messages of one topic, each given as (English, Simplified Chinese).
+
+    >>> say = Wording("demo", take=("Take {k}.", "取走 {k} 个。"))
+    >>> say("take", k=2).text()
+    'Take 2.'
+    """
+
+    def __init__(self, topic: str, /, **templates: tuple[str, str]) -> None:
+        self.topic = topic
+        self.templates = templates
+
+    def __call__(self, key: str, /, **values: object) -> Message:
+        return Message(f"{self.topic}.{key}", values, self.templates[key])

@@ -1,0 +1,61 @@
+"""The one interface to every method of answering: theorem, period, proved law, table or search."""
+
+from collections.abc import Iterator, Sequence
+from typing import Literal
+
+from nimber.model.game import Move, Outcome, Part, Parts, Ruleset
+from nimber.model.messages import Message
+
+Basis = Literal["theorem", "period", "proof", "search"]
+BASES: tuple[Basis, ...] = ("theorem", "period", "proof", "search")
+"""An answer that rests on several bases names the last of them in this order."""
+
+
+class Declined(Exception):
+    """An oracle does not answer this question. A message, if any, says what it tried."""
+
+
+class NoGrundyValue(Exception):
+    """Play can cycle from a part, so that it has no Grundy value and does not add by xor."""
+
+
+class Oracle:
+    """Exact answers about one game. A method raises `Declined` for whatever it does not cover.
+
+    `parts` is a whole sum. Most oracles cover single parts only, and leave sums to the solver, which adds
+    Grundy values. Moves come in the rule's order, part by part, and may repeat.
+    """
+
+    basis: Basis
+
+    def __init__(self, game: Ruleset) -> None:
+        self.game = game
+
+    def cost(self, parts: Parts) -> float:
+        """Roughly how many seconds a question about `parts` takes. The cheapest oracle is asked first."""
+        return 0.0
+
+    def outcome(self, parts: Parts) -> Outcome:
+        raise Declined
+
+    def winning_moves(self, parts: Parts) -> Iterator[Move]:
+        """The moves to P-positions. Like every iterator here, it declines before it yields anything."""
+        raise Declined
+
+    def grundy(self, part: Part) -> int:
+        raise Declined
+
+    def moves_to(self, part: Part, value: int) -> Iterator[Parts]:
+        """The results of the moves from `part` whose Grundy value is `value`."""
+        raise Declined
+
+    def explain(self, parts: Parts) -> Sequence[Message]:
+        """The reasoning for the outcome, on the numbers of `parts`."""
+        raise Declined
+
+
+def only(parts: Parts) -> Part:
+    """The part of a position that has exactly one. Any other position is declined."""
+    if len(parts) != 1:
+        raise Declined
+    return parts[0]
