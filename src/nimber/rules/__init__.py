@@ -1,0 +1,1 @@
+"""Text, sets and Python functions into one rule tree, and its evaluator."""

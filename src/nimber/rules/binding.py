@@ -1,0 +1,55 @@
+"""Giving parameters their values."""
+
+from collections.abc import Collection
+from operator import index
+from typing import Any
+
+from nimber.model.errors import InputError
+from nimber.model.game import Parameters
+from nimber.rules.tree import Comprehension, Expr, For, Name, Op, Rule, expressions, literal, map_rule, substitute, walk
+
+_TAKE_A_SEQUENCE = frozenset(("star", "index", "slice", "len", "sum", "any", "all", "tuple", "product"))
+
+
+def refuse_unused(params: Parameters, known: Collection[str]) -> None:
+    for name in params:
+        if name not in known:
+            has = f"the parameters are {', '.join(known)}" if known else "the game has no parameters"
+            raise InputError(f"the parameter {name} is not used: {has}")
+
+
+def sequence_names(rule: Rule) -> set[str]:
+    """The names that `rule` uses as sequences, such as S in `for k in S`."""
+    places: list[Expr] = []
+    for node in (node for expr in expressions(rule) for node in walk(expr)):
+        if isinstance(node, Comprehension):
+            places += [step.values for step in node.steps if isinstance(step, For)]
+        elif isinstance(node, Op):
+            if node.op in _TAKE_A_SEQUENCE or (node.op in ("min", "max") and len(node.args) == 1):
+                places += node.args[:1]
+            elif node.op.endswith((",in", " in")) or node.op == "in":
+                places.append(node.args[-1])
+    return {place.id for place in places if isinstance(place, Name)}
+
+
+def parameter_value(name: str, value: Any, depth: int = 0) -> Any:
+    """`value` as an integer or as nested tuples of integers."""
+    if hasattr(value, "__index__") and not hasattr(value, "__len__"):
+        return int(index(value))
+    if depth < 3 and isinstance(value, Collection) and not isinstance(value, str | bytes | dict):
+        items = tuple(parameter_value(name, item, depth + 1) for item in value)
+        return tuple(sorted(items, key=_set_order)) if isinstance(value, set | frozenset) else items
+    raise InputError(f"the parameter {name} must be an integer or a sequence of integers, not {value!r}")
+
+
+def _set_order(item: Any) -> tuple[Any, ...]:
+    return (0, item) if isinstance(item, int) else (1, tuple(map(_set_order, item)))
+
+
+def bind(rule: Rule, params: Parameters) -> Rule:
+    """`rule` with values in place of parameters. One number given for a sequence is its only item."""
+    sequences = sequence_names(rule)
+    values: dict[str, Expr] = {}
+    for name, value in params.items():
+        values[name] = literal((value,) if name in sequences and isinstance(value, int) else value)
+    return map_rule(rule, lambda expr: substitute(expr, values))

@@ -1,0 +1,250 @@
+"""The parser for expressions: Python's grammar and precedence, plus `lo..hi`."""
+
+import re
+from typing import NoReturn
+
+from nimber.arith.decimal import from_decimal
+from nimber.model import limits
+from nimber.model.errors import RuleError
+from nimber.rules.functions import FUNCTIONS
+from nimber.rules.tokens import Token, tokenize
+from nimber.rules.tree import ARITHMETIC, BINARY_LEVELS, COMPARISONS, Comprehension, Expr, For, If, Name, Num, Op, Step
+
+AMBIGUOUS_XOR = "^ is ambiguous here: write ** for a power, or xor(a, b) for exclusive or"
+_LEVEL = {sign: level for level, signs in enumerate(BINARY_LEVELS) for sign in signs}
+_CLOSER = {"(": ")", "[": "]"}
+
+
+def _is(expr: Expr, op: str) -> bool:
+    return isinstance(expr, Op) and expr.op == op
+
+
+class ExpressionParser:
+    """A recursive-descent parser over the tokens of one text."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self._tokens = tokenize(text)
+        self._index = 0
+        self._depth = 0
+        self._bracketed: list[Expr] = []
+
+    # Tokens
+
+    def peek(self, ahead: int = 0) -> Token:
+        return self._tokens[min(self._index + ahead, len(self._tokens) - 1)]
+
+    def take(self) -> Token:
+        token = self.peek()
+        self._index += 1
+        return token
+
+    def accept(self, *kinds: str) -> Token | None:
+        return self.take() if self.peek().kind in kinds else None
+
+    def expect(self, kind: str, wanted: str) -> Token:
+        return self.accept(kind) or self.unexpected(wanted)
+
+    def fail(self, reason: str, at: int) -> NoReturn:
+        raise RuleError(reason, self.text, at)
+
+    def unexpected(self, wanted: str) -> NoReturn:
+        token = self.peek()
+        found = {"end": "the end", "\n": "the end of the line"}.get(token.kind, repr(token.text[:30]))
+        hint = {
+            "=": ": write == to compare",
+            "..": ": lo..hi goes only after 'in'",
+            "else": ": put (x if test else y) in brackets",
+        }.get(token.kind, "")
+        self.fail(f"expected {wanted}, found {found}{hint}", token.at)
+
+    def _nest(self, change: int) -> None:
+        self._depth += change
+        if self._depth > limits.NESTING:
+            self.fail(f"nested deeper than the limit of {limits.NESTING}", self.peek().at)
+
+    # From the loosest binding to the tightest
+
+    def conditional(self) -> Expr:
+        value = self.test()
+        if not (token := self.accept("if")):
+            return value
+        test = self.test()
+        self.expect("else", "'else'")
+        self._nest(1)
+        otherwise = self.conditional()
+        self._nest(-1)
+        return Op("if", (test, value, otherwise), token.at)
+
+    def test(self, word: str = "or") -> Expr:
+        at = self.peek().at
+        terms: list[Expr] = []
+        while not terms or self.accept(word):
+            terms.append(self.test("and") if word == "or" else self._negation())
+        return terms[0] if len(terms) == 1 else Op(word, tuple(terms), at)
+
+    def _negation(self) -> Expr:
+        if not (token := self.accept("not")):
+            return self._comparison()
+        self._nest(1)
+        operand = self._negation()
+        self._nest(-1)
+        return Op("not", (operand,), token.at)
+
+    def _comparison(self) -> Expr:
+        operands, signs = [self._binary()], []
+        at = self.peek().at
+        while self.peek().kind in COMPARISONS or (self.peek().kind, self.peek(1).kind) == ("not", "in"):
+            sign = self.take().kind
+            if sign == "not":
+                sign += " " + self.take().kind
+            signs.append(sign)
+            operands.append(self._values() if sign.endswith("in") else self._binary())
+        return Op(",".join(signs), tuple(operands), at) if signs else operands[0]
+
+    def _values(self) -> Expr:
+        low = self._binary()
+        return Op("..", (low, self._binary()), token.at) if (token := self.accept("..")) else low
+
+    def _binary(self, loosest: int = 0) -> Expr:
+        left = self._unary()
+        while _LEVEL.get(self.peek().kind, -1) >= loosest:
+            token = self.take()
+            left = Op(token.kind, (left, self._binary(_LEVEL[token.kind] + 1)), token.at)
+            if token.kind == "^" and any(map(self._reads_as_power, left.args)):
+                self.fail(AMBIGUOUS_XOR, token.at)
+        return left
+
+    def _reads_as_power(self, operand: Expr) -> bool:
+        if isinstance(operand, Op) and operand.op in ARITHMETIC:
+            return not any(operand is bracketed for bracketed in reversed(self._bracketed))
+        return isinstance(operand, Num)
+
+    def _unary(self) -> Expr:
+        self._nest(1)
+        if token := self.accept("-", "+", "~"):
+            operand = self._unary()
+            if token.kind == "+":
+                value: Expr = Op("-", (operand, Num(0)), token.at)
+            else:
+                value = Op("neg" if token.kind == "-" else "~", (operand,), token.at)
+        else:
+            value = self._atom()
+            while token := self.accept("["):
+                value = self._subscript(value, token)
+            if token := self.accept("**"):
+                value = Op("**", (value, self._unary()), token.at)
+        self._nest(-1)
+        return value
+
+    def _atom(self) -> Expr:
+        if token := self.accept("number"):
+            return Num(self._number(token))
+        if token := self.accept("True", "False"):
+            return Num(int(token.kind == "True"))
+        if token := self.accept("name"):
+            return self._call(token) if self.peek().kind == "(" else Name(token.text, token.at)
+        opener = self.accept("(", "[") or self.unexpected("a number, a name or a bracket")
+        items, form = self._items(opener)
+        if form == "comprehension":
+            return items[0]
+        if form == "single" and opener.kind == "(":
+            self._bracketed.append(items[0])
+            return items[0]
+        return Op("()" if opener.kind == "(" else "[]", tuple(items), opener.at)
+
+    def _number(self, token: Token) -> int:
+        word = token.text
+        if re.fullmatch(r"[0-9]+(_[0-9]+)*", word):
+            return from_decimal(word.replace("_", ""))
+        if re.fullmatch(r"0(x[0-9a-f]+|b[01]+|o[0-7]+)", word, re.IGNORECASE):
+            return int(word, 0)
+        if match := re.fullmatch(r"([0-9]+)[eE]([0-9]+)", word):
+            self.fail(f"the language has no floats: write {match[1]}*10**{match[2]}", token.at)
+        if "." in word:
+            self.fail("the language has no floats: use integers, and // to divide", token.at)
+        if match := re.fullmatch(r"([0-9]+)([^\W\d_]\w*)", word):
+            self.fail(f"an operator is missing: write {match[1]}*{match[2]} to multiply", token.at)
+        self.fail(f"{word[:30]!r} is not a number", token.at)
+
+    def _items(self, opener: Token, keyword: str | None = None) -> tuple[list[Expr], str]:
+        """What stands between a pair of brackets, and its form: `single`, `several` or `comprehension`."""
+        closer = _CLOSER[opener.kind]
+        items: list[Expr] = []
+        form = "several"
+        while not self.accept(closer):
+            if self.peek().kind == "end":
+                self.fail(f"this {opener.kind} is never closed", opener.at)
+            if items and _is(items[-1], f"{keyword}="):
+                self.unexpected(f"'{closer}' after the keyword argument")
+            if token := self.accept("*"):
+                items.append(Op("star", (self._binary(),), token.at))
+            elif self.peek().text == keyword and self.peek(1).kind == "=":
+                self._index += 2
+                items.append(Op(f"{keyword}=", (self.conditional(),)))
+            else:
+                items.append(self.conditional())
+                form = "single" if len(items) == 1 else "several"
+                if form == "single" and self.peek().kind == "for":
+                    form = "comprehension"
+                    items[0] = Comprehension(items[0], self.steps(), is_list=closer == "]")
+                    if self.peek().kind == "," and keyword is None:
+                        self.unexpected(f"'{closer}' after the comprehension")
+            if self.accept(","):
+                form = "several"
+            elif self.peek().kind not in (closer, "end"):
+                self.unexpected(f"',' or '{closer}'")
+        return items, form
+
+    def _call(self, name: Token) -> Expr:
+        function = FUNCTIONS.get(name.text)
+        if function is None:
+            from difflib import get_close_matches
+
+            near = get_close_matches(name.text.lower(), FUNCTIONS, n=1)
+            hint = f"did you mean {near[0]}?" if near else "the functions are " + ", ".join(FUNCTIONS)
+            self.fail(f"unknown function {name.text}: {hint}", name.at)
+        items, _ = self._items(self.take(), function.keyword)
+        count = sum(not _is(item, f"{function.keyword}=") for item in items)
+        if not any(_is(item, "star") for item in items) and not function.least <= count <= function.most:
+            self.fail(f"{name.text} takes {function.count_text}, got {count}", name.at)
+        return Op(name.text, tuple(items), name.at)
+
+    def _subscript(self, sequence: Expr, opener: Token) -> Expr:
+        bounds: list[Expr] = []
+        while not bounds or (len(bounds) < 3 and self.accept(":")):
+            bounds.append(Op("none") if self.peek().kind in (":", "]") else self.conditional())
+        if bounds == [Op("none")]:
+            self.unexpected("an index")
+        self.expect("]", "']'")
+        if len(bounds) == 1:
+            return Op("index", (sequence, bounds[0]), opener.at)
+        return Op("slice", (sequence, *bounds, *[Op("none")] * (3 - len(bounds))), opener.at)
+
+    # Loops and guards
+
+    def steps(self) -> tuple[Step, ...]:
+        """Any `for NAMES in VALUES` and `if TEST`."""
+        steps: list[Step] = []
+        while token := self.accept("for", "if"):
+            steps.append(self._loop() if token.kind == "for" else If(self.test()))
+            if len(steps) > 2 * limits.LOOPS or sum(isinstance(s, For) for s in steps) > limits.LOOPS:
+                self.fail(f"too many loops and guards: the limit is {limits.LOOPS} of each", token.at)
+        return tuple(steps)
+
+    def _loop(self) -> For:
+        bracket = self.accept("(")
+        names = [self.expect("name", "the name of the loop's variable").text]
+        unpack = False
+        while self.accept(","):
+            unpack = True
+            if token := self.accept("name"):
+                if token.text in names and token.text != "_":
+                    self.fail(f"{token.text} is named twice", token.at)
+                names.append(token.text)
+            else:
+                break
+        if bracket:
+            self.expect(")", "')'")
+        self.expect("in", "'in'")
+        return For(tuple(names), self._values(), unpack)

@@ -1,0 +1,96 @@
+"""A family of positions with a fixed number of coordinates: what tables, charts and laws range over."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import cached_property
+
+from nimber.model import limits
+from nimber.model.errors import InputError, LimitError
+from nimber.model.game import Part, Parts, Ruleset, part_text
+from nimber.rules.binding import bind
+from nimber.rules.evaluator import evaluate
+from nimber.rules.parser import parse_rule
+from nimber.rules.targets import read_target
+from nimber.rules.tree import Name, Op, Rule, parameters
+
+
+class Family:
+    """The game's own positions, or the openings that `start` names, or sums of `heaps` parts."""
+
+    def __init__(
+        self, game: Ruleset, *, start: str | None = None, arity: int | None = None, heaps: int | None = None
+    ) -> None:
+        self.game, self.start, self.arity, self.heaps = game, start, arity, heaps
+        self.opening: Rule | None = None if start is None else parse_start(start)
+        for flag, count in (("arity", arity), ("heaps", heaps)):
+            if count is not None and not (isinstance(count, int) and count >= 1):
+                raise InputError(f"--{flag} is a whole number from 1, not {count!r}")
+            if count is not None and count > limits.COORDINATES:
+                raise LimitError(f"--{flag} passes the limit of {limits.COORDINATES} coordinates")
+        if arity is not None and not game.takes(arity):
+            raise InputError(f"--arity {arity} does not fit a position of ({game.signature})")
+        if self.opening is not None:
+            self.names = self.opening.names
+        elif game.rest is None:
+            self.names = game.names
+        elif arity is None:
+            raise InputError(f"*{game.rest} has any number of coordinates: fix their count with --arity K")
+        else:
+            self.names = (*game.names, *(f"{game.rest}[{i}]" for i in range(arity - len(game.names))))
+        self._width = len(self.names)
+        if heaps is not None:
+            if self._width != 1:
+                raise InputError(f"--heaps needs a game of one coordinate, not ({', '.join(self.names)})")
+            taken = (*game.parameters, *(parameters(self.opening) if self.opening else ()))
+            letters = [name for name in "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOP" if name not in taken]
+            self.names = tuple(letters[:heaps])
+
+    @property
+    def plain(self) -> bool:
+        """Whether the coordinates are those of one part."""
+        return self.opening is None and self.heaps is None
+
+    @cached_property
+    def _open(self) -> Callable[[Part], object]:
+        assert self.opening is not None
+        rule = bind(self.opening, self.game.params)
+        if unset := parameters(rule):
+            raise InputError(f"the name {unset[0]} in --start is neither a coordinate nor a parameter with a value")
+        target = Op("[]", (rule.clauses[0].target,))
+        return evaluate(target if rule.where is None else Op("and", (rule.where, target)), rule.names)
+
+    def read(self, coordinates: Part) -> Parts | str:
+        """The position that `coordinates` name, or else the reason why they name none."""
+        parts: Parts = ()
+        for at in range(0, len(coordinates), self._width):
+            piece = coordinates[at : at + self._width]
+            if self.opening is None:
+                parts += (piece,)
+            elif not isinstance(target := self._open(piece), list):
+                return "it fails the 'where' of --start"
+            else:
+                try:
+                    parts += read_target(self.game, target[0], integers=True)
+                except ValueError as error:
+                    raise InputError(f"in --start: {error}") from None
+        for part in parts:
+            if (fault := self.game.fault(part)) is not None:
+                return fault if self.opening is None else f"it opens at {part_text(part)}, where {fault}"
+        return parts
+
+    def parts(self, coordinates: Part) -> Parts | None:
+        position = self.read(coordinates)
+        return None if isinstance(position, str) else position
+
+    @property
+    def rest_tuple(self) -> Op:
+        """What the name of `*h` stands for at this arity."""
+        return Op("()", tuple(map(Name, self.names[len(self.game.names) :])))
+
+
+def parse_start(text: str) -> Rule:
+    rule = parse_rule(text, opening=True)
+    if rule.rest is not None or rule.goals or len(rule.clauses) != 1 or rule.clauses[0].steps:
+        raise InputError('--start maps names to one position, with no loop or goal: "n -> (n, n-1)"')
+    return rule

@@ -1,0 +1,176 @@
+"""Rule text and formulas into trees. Nothing runs until the whole text has passed."""
+
+from collections.abc import Collection
+
+from nimber.model import limits
+from nimber.model.errors import RuleError
+from nimber.rules.expressions import AMBIGUOUS_XOR, ExpressionParser
+from nimber.rules.functions import FUNCTIONS
+from nimber.rules.ranks import rank, ranks_after, rule_ranks
+from nimber.rules.tree import (
+    Clause,
+    Comprehension,
+    Expr,
+    For,
+    Goal,
+    Name,
+    Op,
+    Rule,
+    children,
+    expressions,
+    free_uses,
+    parameter_uses,
+    walk,
+)
+
+BARE_LIST = (
+    "a list of bare integers is ambiguous when a part may have any length: "
+    "write tuple(...) for one part, or [(x,), (y,)] for a sum"
+)
+_MAX_HEIGHT = 3 * limits.NESTING
+
+
+def parse_rule(text: str, *, opening: bool = False) -> Rule:
+    """Read `NAMES [where TEST] -> CLAUSE; CLAUSE; ...`.
+
+    The target of an `opening` is a position of another rule, so its length is not checked.
+
+    >>> parse_rule("a, b -> (b, a-1); wins if a == 0").names
+    ('a', 'b')
+    """
+    parser = ExpressionParser(text)
+    _skip(parser, "\n")
+    names, rest = _names(parser)
+    _skip(parser, "\n")
+    where = parser.test() if parser.accept("where") else None
+    _skip(parser, "\n")
+    parser.expect("->", "'->'" if where else "',', 'where' or '->'")
+    clauses: list[Clause] = []
+    starts: list[int] = []
+    goals: list[Goal] = []
+    _skip(parser, "\n")
+    while parser.peek().kind != "end" or not (clauses or goals):
+        if parser.peek().text in ("wins", "loses") and parser.peek(1).kind == "if":
+            wins = parser.take().text == "wins"
+            parser.take()
+            goals.append(Goal(wins, parser.test()))
+        else:
+            starts.append(parser.peek().at)
+            clauses.append(Clause(parser.test(), parser.steps()))
+        if parser.peek().kind == ",":
+            parser.fail("unexpected ',': put a tuple in brackets, and ';' between clauses", parser.peek().at)
+        if parser.peek().kind != "end" and not _skip(parser, ";", "\n"):
+            parser.unexpected("'for', 'if', ';' or the end of the rule")
+    rule = Rule(names, rest, where, tuple(clauses), tuple(goals))
+    for expr in expressions(rule):
+        _check_height(expr, text)
+    _check_parameters(rule, text)
+    if not opening:
+        for clause, at in zip(clauses, starts, strict=True):
+            _check_target(rule, clause, text, at)
+    return rule
+
+
+def parse_formula(text: str, names: Collection[str], parameters: Collection[str] = ()) -> Expr:
+    """Read an expression over the coordinates `names` and the `parameters`."""
+    parser = ExpressionParser(text)
+    _skip(parser, "\n")
+    formula = parser.conditional()
+    _skip(parser, "\n")
+    parser.expect("end", "an operator or the end of the formula")
+    _check_height(formula, text)
+    for use in free_uses(formula):
+        if use.id not in names and use.id not in parameters:
+            known = ", ".join((*names, *parameters))
+            raise RuleError(f"unknown name {use.id}: the names here are {known}", text, use.at)
+    _check_xor(formula, {use.at for use in free_uses(formula) if use.id not in names}, text)
+    return formula
+
+
+def _skip(parser: ExpressionParser, *kinds: str) -> bool:
+    found = False
+    while parser.accept(*kinds):
+        found = True
+    return found
+
+
+def _names(parser: ExpressionParser) -> tuple[tuple[str, ...], str | None]:
+    bracket = parser.accept("(")
+    names: list[str] = []
+    star = None
+    while not names or (not star and parser.accept(",")):
+        star = parser.accept("*")
+        token = parser.expect("name", "the name of a coordinate")
+        if token.text in names:
+            parser.fail(f"{token.text} is named twice", token.at)
+        names.append(token.text)
+    if bracket:
+        parser.expect(")", "')'")
+    return (tuple(names[:-1]), names[-1]) if star else (tuple(names), None)
+
+
+def _check_height(expr: Expr, text: str) -> None:
+    """Refuse a chain such as `a+a+a+...`, which nests in the tree though it has no brackets."""
+    level = [expr]
+    for _ in range(_MAX_HEIGHT):
+        if not (level := [child for node in level for child in children(node)]):
+            return
+    at = max((node.at for node in level if isinstance(node, Op | Name)), default=0)
+    raise RuleError(f"more than {_MAX_HEIGHT} operators in a row: use sum() or xor()", text, at)
+
+
+def _check_parameters(rule: Rule, text: str) -> None:
+    looped = {
+        name
+        for expr in expressions(rule)
+        for node in walk(expr)
+        if isinstance(node, Comprehension)
+        for step in node.steps
+        if isinstance(step, For)
+        for name in step.names
+    }
+    uses = parameter_uses(rule)
+    for use in uses:
+        if use.id in looped:
+            reason = f"{use.id} is a loop variable elsewhere, but no loop gives it a value here: is one missing?"
+            raise RuleError(reason, text, use.at)
+        if use.id in FUNCTIONS and len(use.id) > 1 and text[use.at + len(use.id) :].lstrip()[:1] == "[":
+            raise RuleError(f"{use.id} is a function: write {use.id}(...)", text, use.at)
+        if use.id in ("wins", "loses"):
+            raise RuleError(f"a goal is written '{use.id} if TEST'", text, use.at)
+    for expr in expressions(rule):
+        _check_xor(expr, {use.at for use in uses}, text)
+
+
+def _check_xor(expr: Expr, parameter_places: set[int], text: str) -> None:
+    for node in walk(expr):
+        if isinstance(node, Op) and node.op == "^":
+            for operand in node.args:
+                if isinstance(operand, Name) and operand.at in parameter_places:
+                    raise RuleError(AMBIGUOUS_XOR, text, node.at)
+
+
+def _check_target(rule: Rule, clause: Clause, text: str, at: int) -> None:
+    """Refuse a target that is plainly of the wrong length. The evaluator checks the others."""
+    ranks = ranks_after(clause.steps, rule_ranks(rule))
+    target = clause.target
+    parts: tuple[Expr, ...] = (target,)
+    if isinstance(target, Op) and target.op == "[]":
+        parts = tuple(part for part in target.args if not (isinstance(part, Op) and part.op == "star"))
+    elif isinstance(target, Comprehension):
+        if not target.is_list:
+            raise RuleError("write tuple(...) for one part, or [...] for a sum of parts", text, at)
+        parts, ranks = (target.item,), ranks_after(target.steps, ranks)
+    for part in parts:
+        if rank(part, ranks) == 0:
+            if rule.rest is not None and part is not target:
+                raise RuleError(BARE_LIST, text, at)
+            length = 1
+        elif isinstance(part, Op) and part.op == "()" and all(rank(arg, ranks) == 0 for arg in part.args):
+            length = len(part.args)
+        else:
+            continue
+        if length < len(rule.names) or (length > len(rule.names) and rule.rest is None):
+            hint = ": a sum of parts goes in square brackets" if len(rule.names) == 1 < length else ""
+            reason = f"this target has {length} coordinate{'s' * (length != 1)}, but a position has"
+            raise RuleError(f"{reason} {len(rule.names)}{hint}", text, at)

@@ -1,0 +1,51 @@
+"""What a rule or a Python function yields, into the parts that a move leaves."""
+
+from operator import index
+from typing import Any
+
+from nimber.model.game import Part, Parts, Ruleset, value_text
+from nimber.rules.parser import BARE_LIST
+
+
+def read_target(game: Ruleset, target: Any, *, integers: bool) -> Parts:
+    """A tuple is one part, a bare value is a part of one coordinate, and a list is a sum of parts.
+
+    With `integers`, no other coordinate is allowed. A malformed target raises `ValueError`.
+    """
+    if not isinstance(target, list):
+        return (_part(game, target, integers),)
+    if game.rest is not None and not all(isinstance(part, tuple) for part in target):
+        raise ValueError(BARE_LIST)
+    return tuple(_part(game, part, integers) for part in target)
+
+
+def _part(game: Ruleset, target: Any, integers: bool) -> Part:
+    part = target if type(target) is tuple else tuple(target) if isinstance(target, tuple) else (target,)
+    for value in part:
+        if type(value) is not int:
+            part = tuple(coordinate(value, integers=integers) for value in part)
+            break
+    if not game.takes(len(part)):
+        raise ValueError(
+            f"the target {value_text(target)} has {len(part)} coordinate{'s' * (len(part) != 1)}, "
+            f"but a position is ({game.signature})"
+        )
+    return part
+
+
+def coordinate(value: Any, *, integers: bool) -> Any:
+    """`value` as a coordinate: every kind of integer becomes an `int`."""
+    if hasattr(value, "__index__"):
+        return int(index(value))
+    if isinstance(value, float):
+        raise ValueError(f"the coordinate {value} is a float: use integers, and // to divide")
+    if integers:
+        shown = value_text(value) if isinstance(value, tuple | list | str) else f"a {type(value).__name__}"
+        raise ValueError(f"a coordinate must be an integer, not {shown}")
+    if value is None or hasattr(value, "__next__"):
+        raise ValueError(f"a target is a tuple, a number or a list of parts, not {type(value).__name__}")
+    try:
+        hash(value)
+    except TypeError:
+        raise ValueError(f"the coordinate {value_text(value)} is not hashable") from None
+    return value

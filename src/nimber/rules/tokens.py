@@ -1,0 +1,64 @@
+"""Rule text into tokens. Whatever Python has and the language lacks is refused here, by name."""
+
+import re
+from keyword import iskeyword
+from typing import NamedTuple
+
+from nimber.model import limits
+from nimber.model.errors import LimitError, RuleError
+
+KEYWORDS = frozenset(("and", "or", "not", "in", "if", "else", "for", "where", "True", "False"))
+
+_TOKEN = re.compile(
+    r"""(?P<skip>[ \t\r]+|\#[^\n]*|\\\r?\n)
+      | (?P<number>[0-9]\w*(?:\.[0-9]+)?)
+      | (?P<name>[^\W\d]\w*)
+      | (?P<refused>&&|\|\||=>|=<|\.\.[.=<])
+      | (?P<sign>->|\.\.|\*\*|//|<<|>>|<=|>=|==|!=|[-+*%&|^~<>=()\[\],;:\n])
+      | (?P<other>.)""",
+    re.VERBOSE | re.DOTALL,
+)
+_RANGE = "a range is written lo..hi, and includes both ends"
+_BRACES = "the language has no sets: write a tuple, such as (1, 3, 4)"
+_REFUSED = {
+    "/": "/ is not in the language, which has only integers: write // to divide and round down",
+    "&&": "write 'and' for &&",
+    "||": "write 'or' for ||",
+    "!": "write 'not' for !",
+    "=>": "write -> for the arrow, or >= to compare",
+    "=<": "write <= to compare",
+    ".": "the language has no attributes and no floats; " + _RANGE,
+    **dict.fromkeys(("...", "..=", "..<"), _RANGE),
+    **dict.fromkeys("'\"", "the language has no strings"),
+    **dict.fromkeys("{}", _BRACES),
+}
+
+
+class Token(NamedTuple):
+    """`kind` is `number`, `name`, `end`, or the text itself for a keyword or a sign."""
+
+    kind: str
+    text: str
+    at: int
+
+
+def tokenize(text: str) -> list[Token]:
+    """Split `text`. A new line outside brackets is a token; inside them it is a space."""
+    if len(text) > limits.RULE_LENGTH:
+        raise LimitError(f"the text has {len(text):,} characters, and the limit is {limits.RULE_LENGTH:,}")
+    tokens: list[Token] = []
+    depth = 0
+    for match in _TOKEN.finditer(text):
+        kind, word, at = match.lastgroup or "", match.group(), match.start()
+        if kind in ("refused", "other"):
+            raise RuleError(_REFUSED.get(word, f"unexpected character {word!r}"), text, at)
+        if kind == "skip" or (word == "\n" and depth > 0):
+            continue
+        if kind == "sign" or word in KEYWORDS:
+            kind = word
+            depth += (word in ("(", "[")) - (word in (")", "]"))
+        elif kind == "name" and (iskeyword(word) or not word.isidentifier()):
+            raise RuleError(f"{word!r} is not in the language", text, at)
+        tokens.append(Token(kind, word, at))
+    tokens.append(Token("end", "", len(text.rstrip())))
+    return tokens
