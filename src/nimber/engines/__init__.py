@@ -1,0 +1,1 @@
+"""Exhaustive methods: plain search and compiled tables."""

@@ -1,0 +1,161 @@
+"""Plain search as an oracle: the slow twin of every other method."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property, reduce
+from math import inf
+from operator import xor
+from time import monotonic
+from typing import TypeVar
+
+from nimber.engines.depth_first import Cycle, DepthFirst
+from nimber.engines.retrograde import Explorer
+from nimber.engines.whole import WholePositions
+from nimber.model.budget import OutOfBudget, current
+from nimber.model.errors import LimitError, UndecidedError
+from nimber.model.game import Move, Outcome, Part, Parts, Ruleset
+from nimber.model.oracle import Declined, Oracle
+
+T = TypeVar("T")
+
+_GLANCE = 0.25
+_HOPELESS_DEPTH = 10**9
+
+
+def within(seconds: float, work: Callable[[], T]) -> T | None:
+    """The result of `work`, or None if it needs more than `seconds`. The whole budget still binds."""
+    try:
+        with current().share(seconds):
+            return work()
+    except OutOfBudget:
+        current().check()
+        return None
+
+
+class Search(Oracle):
+    """Depth first, which is quick; and breadth first where play might cycle or never end."""
+
+    basis = "search"
+
+    def __init__(self, game: Ruleset) -> None:
+        super().__init__(game)
+        self.graph = WholePositions(game)
+        self.deep = DepthFirst(self.graph)
+        self.wide = Explorer(self.graph, self.deep.outcomes)
+        self.may_loop = False
+        """Whether depth-first search has failed on this game, so that a win must also make progress."""
+
+    def cost(self, parts: Parts) -> float:
+        return inf
+
+    @cached_property
+    def surely_ends(self) -> bool:
+        from nimber.rules.flat import flat_rule
+        from nimber.rules.linear import surely_ends
+
+        return (rule := flat_rule(self.game)) is not None and surely_ends(rule)
+
+    def _refuse_if_hopeless(self, parts: Parts) -> None:
+        """Judge by how little the deepest line so far has shrunk the position."""
+        depth, reached = self.deep.deepest
+        sizes = [x for part in parts for x in part if isinstance(x, int)]
+        if depth < 8 or not sizes or current().timeout == inf or self.game.has_goals:
+            return
+        shrunk = sum(sizes) - sum(x for x in reached if isinstance(x, int))
+        if len(parts) == 1 and shrunk > 0 and depth * max(sizes) > _HOPELESS_DEPTH * shrunk:
+            raise Declined("a search would be over 10^9 moves deep (--timeout 0 tries it all the same)")
+
+    def grundy(self, part: Part) -> int:
+        if not self.game.adds_by_xor:
+            raise Declined
+        if part not in self.deep.values:
+            self._refuse_if_hopeless((part,))
+        try:
+            return self.deep.grundy(part)
+        except LimitError as error:
+            raise self._grew(error) from None
+
+    def _grew(self, error: LimitError) -> Exception:
+        return UndecidedError(f"the search grew too far, {error}") if self.deep.deepest[0] > 4 else error
+
+    def moves_to(self, part: Part, value: int) -> Iterator[Parts]:
+        self.grundy(part)
+        return (r for r in self.game.moves(part) if reduce(xor, map(self.grundy, r), 0) == value)
+
+    def outcome(self, parts: Parts) -> Outcome:
+        vertex = self.graph.vertex(parts)
+        outcomes, seconds = self.deep.outcomes, 0.02
+        if vertex not in outcomes:
+            self._refuse_if_hopeless(parts)
+        while vertex not in outcomes:
+            try:
+                if not self.may_loop:
+                    within(inf if seconds > 0.02 and self.surely_ends else seconds, lambda: self.deep.outcome(vertex))
+            except Cycle:
+                self.may_loop = True
+            except LimitError as error:
+                if self._grew(error) is error:
+                    raise
+                self.may_loop = True
+            if vertex not in outcomes and (self.may_loop or not self.surely_ends):
+                within(inf if self.may_loop else seconds / 8, lambda: self.explore([vertex]))
+                self.may_loop |= vertex in outcomes
+            seconds *= 4
+        return outcomes[vertex]
+
+    def explore(self, roots: Sequence[Parts]) -> None:
+        """Search breadth first until one of the undecided vertices `roots` is decided."""
+        while not any(root in self.deep.outcomes for root in roots):
+            self.wide.widen(roots)
+
+    def moves_with(self, parts: Parts, wanted: Outcome) -> Iterator[Move]:
+        """The moves to positions with the outcome `wanted`. One that may be undecidable waits to the end."""
+        waiting: list[tuple[Move, Parts]] = []
+        for move in self.graph.moves(parts):
+            vertex = self.graph.vertex(move.applied(parts))
+            if vertex not in self.deep.outcomes and self.may_loop:
+                waiting.append((move, vertex))
+            elif self.outcome(vertex) == wanted:
+                yield move
+        while waiting:
+            self.explore([vertex for _, vertex in waiting])
+            yield from (move for move, vertex in waiting if self.deep.outcomes.get(vertex) == wanted)
+            waiting = [(move, vertex) for move, vertex in waiting if vertex not in self.deep.outcomes]
+
+    def winning_moves(self, parts: Parts) -> Iterator[Move]:
+        self.outcome(parts)
+        return self.moves_with(parts, "P")
+
+
+class Glance(Oracle):
+    """A quarter of a second of search, which settles small positions before anything heavy is loaded."""
+
+    basis = "search"
+
+    def __init__(self, search: Search) -> None:
+        super().__init__(search.game)
+        self._search, self._left = search, _GLANCE
+
+    def cost(self, parts: Parts) -> float:
+        return _GLANCE
+
+    def _try(self, work: Callable[[], T]) -> T:
+        started = monotonic()
+        result = within(self._left, work) if self._left > 0 else None
+        self._left -= monotonic() - started
+        if result is None:
+            raise Declined
+        return result
+
+    def outcome(self, parts: Parts) -> Outcome:
+        return self._try(lambda: self._search.outcome(parts))
+
+    def grundy(self, part: Part) -> int:
+        return self._try(lambda: self._search.grundy(part))
+
+    def winning_moves(self, parts: Parts) -> Iterator[Move]:
+        return iter(self._try(lambda: list(self._search.winning_moves(parts))))
+
+    def moves_to(self, part: Part, value: int) -> Iterator[Parts]:
+        return iter(self._try(lambda: list(self._search.moves_to(part, value))))

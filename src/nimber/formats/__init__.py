@@ -1,0 +1,1 @@
+"""Plain data into and out of text and files."""

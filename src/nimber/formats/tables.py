@@ -1,0 +1,112 @@
+"""A table of outcomes or Grundy values, written as text, CSV, JSON, an OEIS b-file or a NumPy file."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Callable, Iterator, Sequence
+from typing import TYPE_CHECKING, Any, BinaryIO, NamedTuple
+
+from nimber.model.errors import InputError
+from nimber.model.game import NO_POSITION, UNDECIDED
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+_BLOCK = 1 << 16
+
+
+class TableData(NamedTuple):
+    names: Sequence[str]
+    values: NDArray[Any]
+    grundy: bool
+    basis: str
+
+    @property
+    def kind(self) -> str:
+        return "grundy" if self.grundy else "outcome"
+
+    @property
+    def head(self) -> dict[str, Any]:
+        """The keys of the JSON form, but for `values`."""
+        limits = [size - 1 for size in self.values.shape]
+        return {"names": list(self.names), "max": limits, "kind": self.kind, "basis": self.basis}
+
+
+def cell_text(value: int, *, grundy: bool) -> str:
+    if value < 0:
+        return "?" if value == UNDECIDED else ""
+    return str(value) if grundy else "PND"[value]
+
+
+def _rows(table: TableData, pattern: str, *, codes: bool = False) -> Iterator[str]:
+    """`pattern` filled in for each position, a block at a time."""
+    import numpy as np
+
+    flat = table.values.reshape(-1)
+    for start in range(0, flat.size, _BLOCK):
+        at = start + np.flatnonzero(flat[start : start + _BLOCK] != NO_POSITION)
+        columns = [axis.tolist() for axis in np.unravel_index(at, table.values.shape)]
+        values = flat[at].tolist()
+        words = {value: cell_text(value, grundy=table.grundy or codes) for value in set(values)}
+        yield "".join(map(pattern.__mod__, zip(*columns, map(words.get, values), strict=True)))
+
+
+def _text(table: TableData) -> Iterator[str]:
+    widths = [max(len(name), len(str(size - 1))) for name, size in zip(table.names, table.values.shape, strict=True)]
+    pattern = "".join(f"%{width}s  " for width in widths) + "%s\n"
+    yield pattern % (*table.names, table.kind)
+    yield from _rows(table, pattern)
+
+
+def _csv(table: TableData) -> Iterator[str]:
+    yield ",".join((*table.names, table.kind)) + "\n"  # Names are identifiers, so none needs quotes.
+    yield from _rows(table, "%d," * len(table.names) + "%s\n")
+
+
+def _bfile(table: TableData) -> Iterator[str]:
+    if len(table.names) != 1:
+        raise InputError(f"a b-file has one index, and this table has {len(table.names)}: use csv, or --start")
+    known = (table.values >= 0).nonzero()[0]
+    if (table.values == UNDECIDED).any() or (known.size and known[-1] - known[0] + 1 != known.size):
+        raise InputError("a b-file needs a value at consecutive indexes, and this table has gaps: use csv")
+    yield from _rows(table, "%d %s\n", codes=True)
+
+
+def _nested(values: NDArray[Any]) -> Iterator[str]:
+    if values.size <= _BLOCK:
+        yield json.dumps(values.tolist())
+        return
+    step = _BLOCK if values.ndim == 1 else 1
+    for start in range(0, len(values), step):
+        yield ", " if start else "["
+        yield from ([json.dumps(values[start : start + step].tolist())[1:-1]] if step > 1 else _nested(values[start]))
+    yield "]"
+
+
+def _json(table: TableData) -> Iterator[str]:
+    yield json.dumps(table.head)[:-1] + ', "values": '
+    yield from _nested(table.values)
+    yield "}\n"
+
+
+_WRITERS: dict[str, Callable[[TableData], Iterator[str]]] = {"text": _text, "csv": _csv, "json": _json, "bfile": _bfile}
+FORMATS = (*_WRITERS, "npy")
+
+
+def format_for(path: str) -> str:
+    """The format that a file's name suggests."""
+    suffix = path.rpartition(".")[2].lower()
+    return suffix if suffix in FORMATS else "text"
+
+
+def write_table(table: TableData, form: str, file: BinaryIO) -> None:
+    if form not in FORMATS:
+        raise InputError(f"unknown format {form!r}: the formats are {', '.join(FORMATS)}")
+    if form == "npy":
+        from numpy.lib import format as npy
+
+        npy.write_array_header_1_0(file, npy.header_data_from_array_1_0(table.values))
+        file.write(table.values.reshape(-1).view("u1").data)
+    else:
+        for text in _WRITERS[form](table):
+            file.write(text.encode())

@@ -1,0 +1,1 @@
+"""Plain data into text and SVG."""
