@@ -1,0 +1,65 @@
+"""Impartial games: give the rule, and get the winner, the move and the chart.
+
+>>> import nimber
+>>> bash = nimber.game("n -> n-k for k in 1..m", params={"m": 3})
+>>> answer = nimber.solve(bash(10) + nimber.game("wythoff")(8, 12))
+>>> answer.outcome, answer.basis
+('N', 'search')
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+__version__ = "0.1.0"
+
+__all__ = [
+    "Answer",
+    "Chart",
+    "Game",
+    "InputError",
+    "NimberError",
+    "Position",
+    "Table",
+    "UndecidedError",
+    "chart",
+    "game",
+    "games",
+    "judge",
+    "load",
+    "moves",
+    "solve",
+    "table",
+]
+
+# Each name is imported on first use, which keeps the command line quick to start.
+_HOMES = {
+    "model.errors": ("InputError", "NimberError", "UndecidedError"),
+    "api.game": ("Game", "Position"),
+    "api.naming": ("game", "games", "load"),
+    "api.solve": ("Answer", "solve"),
+    "api.moves": ("moves",),
+    "api.table": ("Table", "table"),
+    "api.chart": ("Chart", "chart"),
+    "api.judge": ("judge",),
+}
+
+if TYPE_CHECKING:
+    from nimber.api.chart import Chart, chart
+    from nimber.api.game import Game, Position
+    from nimber.api.judge import judge
+    from nimber.api.moves import moves
+    from nimber.api.naming import game, games, load
+    from nimber.api.solve import Answer, solve
+    from nimber.api.table import Table, table
+    from nimber.model.errors import InputError, NimberError, UndecidedError
+else:
+
+    def __getattr__(name: str) -> object:
+        for home, names in _HOMES.items():
+            if name in names:
+                globals()[name] = getattr(import_module(f"nimber.{home}"), name)
+                return globals()[name]
+        raise AttributeError(f"module 'nimber' has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return [*__all__, "__version__"]

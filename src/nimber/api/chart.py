@@ -1,0 +1,99 @@
+"""The P/N chart."""
+
+from __future__ import annotations
+
+import os
+from math import prod
+from typing import Any
+
+from numpy.typing import NDArray
+
+from nimber.api.game import Game, as_game
+from nimber.api.table import Limits, Table, read_limits, table
+from nimber.formats.files import write_atomically
+from nimber.model import limits
+from nimber.model.budget import DEFAULT_TIMEOUT, Budget
+from nimber.model.errors import InputError, LimitError
+from nimber.solver.tables import box_for, marking_rounds
+from nimber.views import grid
+from nimber.views.chart_svg import chart_svg
+from nimber.views.chart_text import chart_text
+
+
+class Chart:
+    """A picture of `table`. With steps, `rounds` holds the round of marking that reaches each cell."""
+
+    def __init__(self, table: Table, rounds: NDArray[Any] | None = None) -> None:
+        self.table, self.rounds = table, rounds
+
+    def _grids(self, language: str) -> list[grid.Grid]:
+        names, values = self.table.names, self.table.values
+        if self.rounds is None or self.rounds.max() < 0:
+            _refuse_past_limit(values.size)
+            return grid.grids(names, values)
+        _refuse_past_limit(values.size * len(set(self.rounds.reshape(-1).tolist())))
+        return grid.marking(names, values, self.rounds, language)
+
+    def text(self, language: str = "en", *, colour: bool = False) -> str:
+        key = grid.legend(self.table.values, grundy=self.table.grundy, language=language)
+        return chart_text(self._grids(language), [words for _, words in key], grundy=self.table.grundy, colour=colour)
+
+    def svg(self, language: str = "en") -> str:
+        key = grid.legend(self.table.values, grundy=self.table.grundy, language=language)
+        return chart_svg(str(self.table.game), self._grids(language), key, grundy=self.table.grundy)
+
+    def save(self, path: str | os.PathLike[str], language: str = "en") -> None:
+        """Write the chart as SVG or as text, by the file's suffix."""
+        data = (self.svg(language) if chart_format(path) == "svg" else self.text(language) + "\n").encode()
+        with write_atomically(path) as file:
+            file.write(data)
+
+    def __str__(self) -> str:
+        return self.text()
+
+    def __repr__(self) -> str:
+        return f"<Chart of {self.table!r}>"
+
+
+def chart_format(path: str | os.PathLike[str]) -> str:
+    suffix = os.fspath(path).rpartition(".")[2].lower()
+    if suffix not in ("svg", "txt"):
+        raise InputError(f"a chart is saved as .svg or .txt, and {os.fspath(path)} is neither")
+    return suffix
+
+
+def _refuse_past_limit(cells: int) -> None:
+    if cells > limits.CHART_CELLS:
+        raise LimitError(f"a chart shows at most {limits.CHART_CELLS:,} cells, all rounds counted: lower --max")
+
+
+def chart(
+    game: Game | str,
+    max: Limits,
+    *,
+    grundy: bool = False,
+    steps: bool = False,
+    heaps: int | None = None,
+    timeout: float | None = None,
+    memory: int | None = None,
+) -> Chart:
+    """The chart of outcomes, or of Grundy values, up to `max`. `steps` shows each round of P/N marking.
+
+    >>> import nimber
+    >>> print(nimber.chart(nimber.game("kiki"), max=(4, 3)))
+    m
+    3 | P N P N
+    2 | N N N N
+    1 | P N P N
+      +--------
+        1 2 3 4  n
+    <BLANKLINE>
+    P: the player to move loses    N: the player to move wins
+    """
+    if grundy and steps:
+        raise InputError("--steps shows the marking of P and N, so it does not go with --grundy")
+    family = as_game(game)._family(heaps)
+    _refuse_past_limit(prod(box_for(family, read_limits(max))))
+    values = table(game, max, grundy=grundy, heaps=heaps, timeout=timeout, memory=memory)
+    with Budget(DEFAULT_TIMEOUT if timeout is None else timeout, memory):
+        return Chart(values, marking_rounds(family, values.values) if steps else None)

@@ -1,0 +1,64 @@
+"""Games from files: rule text, or a function in a Python file."""
+
+from __future__ import annotations
+
+import linecache
+import os
+import re
+import sys
+from collections.abc import Mapping
+from types import FunctionType, ModuleType
+from typing import Any
+
+from nimber.api.game import Game
+from nimber.api.naming import build
+from nimber.formats.files import read_bytes
+from nimber.formats.text import decode, plain, without_comment
+from nimber.model import limits
+from nimber.model.errors import InputError, RuleError
+from nimber.rules.function_game import describe
+
+_PYTHON_BYTES = 1 << 24
+
+
+def build_from_file(spec: str, params: Mapping[str, Any], **options: Any) -> Game:
+    if match := re.fullmatch(r"(.*\.py)(?::(\w*))?", spec, re.IGNORECASE | re.DOTALL):
+        found = _function(match[1], match[2])
+        if not isinstance(found, Game):
+            return build(found, params, **options)
+        own = {"misere": found.misere, "signed": found._rules.signed, "start": found._start, "arity": found._arity}
+        merged: dict[str, Any] = {key: options.get(key) or value for key, value in own.items()}
+        return build(found._spec, {**found.params, **params}, **merged)
+    text = plain(decode(read_bytes(spec, 4 * limits.RULE_LENGTH), spec))
+    content = "\n".join(filter(None, map(without_comment, text.split("\n"))))
+    if not content:
+        raise InputError(f"{spec} holds no rule")
+    try:
+        return build(text if "->" in content else content, params, name=os.path.basename(spec), **options)
+    except RuleError as error:
+        error.reason = f"{spec}: {error.reason}"
+        raise
+
+
+def _function(path: str, name: str | None) -> Any:
+    source = decode(read_bytes(path, _PYTHON_BYTES), path).replace("\r\n", "\n")
+    module = ModuleType("_nimber_game_" + re.sub(r"\W", "_", os.path.abspath(path)))
+    module.__file__, sys.modules[module.__name__] = path, module
+    linecache.cache[path] = (len(source), None, [line + "\n" for line in source.split("\n")], path)
+    sys.path.insert(0, folder := os.path.dirname(os.path.abspath(path)))
+    try:
+        exec(compile(source, path, "exec", dont_inherit=True), vars(module))
+    except (Exception, SystemExit) as error:
+        raise InputError(f"{path} could not be run: {describe(error, path)}") from error
+    finally:
+        sys.path.remove(folder)
+    own = [
+        key
+        for key, value in vars(module).items()
+        if isinstance(value, Game) or (isinstance(value, FunctionType) and value.__module__ == module.__name__)
+    ]
+    name = name or (own[0] if len(own) == 1 else "moves")
+    if not callable(found := vars(module).get(name)):
+        choice = f"write {path}:NAME with one of {', '.join(own)}" if own else "it defines no function"
+        raise InputError(f"{path} has no function {name}: {choice}")
+    return found

@@ -1,0 +1,168 @@
+"""From a name, a set, rule text, a function or a file to a `Game`."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Callable, Mapping
+from functools import partial
+from typing import Any, NamedTuple, overload
+
+from nimber.api.game import Game
+from nimber.catalog.entry import entries, find
+from nimber.formats.text import plain
+from nimber.model.errors import InputError
+from nimber.model.game import Ruleset
+from nimber.rules.binding import refuse_unused
+from nimber.rules.evaluator import TreeGame
+from nimber.rules.parser import parse_rule
+
+Spec = str | Callable[..., Any]
+
+
+@overload
+def game(
+    spec: Spec | Game,
+    *,
+    params: Mapping[str, Any] | None = ...,
+    misere: bool = ...,
+    signed: bool = ...,
+    start: str | None = ...,
+    arity: int | None = ...,
+) -> Game: ...
+
+
+@overload
+def game(
+    *,
+    params: Mapping[str, Any] | None = ...,
+    misere: bool = ...,
+    signed: bool = ...,
+    start: str | None = ...,
+    arity: int | None = ...,
+) -> Callable[[Spec], Game]: ...
+
+
+def game(
+    spec: Spec | Game | None = None,
+    *,
+    params: Mapping[str, Any] | None = None,
+    misere: bool = False,
+    signed: bool = False,
+    start: str | None = None,
+    arity: int | None = None,
+) -> Game | Callable[[Spec], Game]:
+    """A game from a catalogue name, a subtraction set, rule text or a Python function. It opens no file.
+
+    `params` gives parameters their values. With `misere`, who cannot move wins. With `signed`, coordinates
+    may be negative. `start` names a family of openings, and `arity` fixes the length of a `*h` rule.
+    Given a `Game`, it makes a variant of it.
+
+    >>> import nimber
+    >>> nimber.game("{1,3,4}").rule
+    'n -> n - k for k in (1, 3, 4)'
+    >>> @nimber.game(params={"m": 3})
+    ... def bash(n, *, m):
+    ...     for k in range(1, m + 1):
+    ...         yield n - k
+    >>> nimber.solve(bash(8)).outcome
+    'P'
+    """
+    if spec is None:
+        return partial(game, params=params, misere=misere, signed=signed, start=start, arity=arity)
+    if params is not None and not isinstance(params, Mapping):
+        raise InputError(f"params maps names to values, as in {{'m': 3}}, and is not a {type(params).__name__}")
+    if isinstance(spec, Game):
+        params, misere, signed = (
+            {**spec.params, **(params or {})},
+            misere or spec.misere,
+            signed or spec._rules.signed,
+        )
+        spec, start, arity = spec._spec, start or spec._start, arity or spec._arity
+    made = build(spec, params or {}, misere=misere, signed=signed, start=start, arity=arity)
+    refuse_unused(params or {}, made._rules.parameters)
+    return made
+
+
+def build(
+    spec: Spec,
+    params: Mapping[str, Any],
+    *,
+    misere: bool = False,
+    signed: bool = False,
+    start: str | None = None,
+    arity: int | None = None,
+    name: str | None = None,
+) -> Game:
+    """As `game`, but it passes over a parameter that the game lacks, since another in a sum may have it."""
+    rules: Ruleset
+    opening = None
+    if callable(spec):
+        from nimber.rules.function_game import FunctionGame
+
+        rules = FunctionGame(spec, params, misere=misere, signed=signed)
+    elif not isinstance(spec, str):
+        raise InputError(f"a game is named by text or by a function, not by a {type(spec).__name__}")
+    elif (text := rule_for(spec := plain(spec).rstrip())) is not None:
+        rules = TreeGame(parse_rule(text), name or spec.strip(), params, misere=misere, signed=signed)
+    elif signed:
+        raise InputError("a catalogue game has no negative coordinates: write its rule to use signed")
+    else:
+        entry = find(spec.strip())
+        rules, spec, opening = entry.build(params, misere=misere), entry.name, entry.opening
+    return Game(rules, spec, start=None if start is None else plain(start), arity=arity, opening=opening)
+
+
+def rule_for(spec: str) -> str | None:
+    """The rule text that `spec` stands for, or None if it is a name."""
+    word = spec.strip()
+    if word.startswith("{"):
+        from nimber.rules.shorthand import subtraction_rule
+
+        return subtraction_rule(word)
+    if re.fullmatch("[0-9]+", word):
+        raise InputError(
+            f"{word[:40]} is a number, not a game. If you typed a set such as {{1,3,4}}, "
+            "the shell expanded it: put it in quotes, '{1,3,4}'"
+        )
+    if names_a_file(word):
+        raise InputError(f"{word[:80]} looks like a file, and only nimber.load and the command line open files")
+    return None if re.fullmatch(r"[\w'-]*", word) else spec
+
+
+def names_a_file(spec: str) -> bool:
+    return "->" not in spec and re.search(r"\.(rule|txt|py(:\w*)?)$", spec, re.IGNORECASE) is not None
+
+
+def load(
+    path: str | os.PathLike[str],
+    *,
+    params: Mapping[str, Any] | None = None,
+    misere: bool = False,
+    signed: bool = False,
+    start: str | None = None,
+    arity: int | None = None,
+) -> Game:
+    """A game from a rule file, or from `file.py:function`. A Python file is run, so it must be trusted."""
+    from nimber.api.loading import build_from_file
+
+    made = build_from_file(os.fspath(path), params or {}, misere=misere, signed=signed, start=start, arity=arity)
+    refuse_unused(params or {}, made._rules.parameters)
+    return made
+
+
+class Listing(NamedTuple):
+    name: str
+    summary: str
+    rule: str
+    known: str
+    example: str
+
+
+def games() -> list[Listing]:
+    """The catalogue: each game's `name`, `summary`, `rule`, what is `known`, and an `example` position.
+
+    >>> "wythoff" in [listing.name for listing in games()]
+    True
+    """
+    return [Listing(entry.name, entry.summary[0], entry.rule, entry.known[0], entry.example) for entry in entries()]

@@ -1,0 +1,48 @@
+from __future__ import annotations
+
+from typing import Any
+
+import click
+
+from nimber.api.chart import chart, chart_format
+from nimber.cli import options
+from nimber.cli.commands.table import refuse_undecided
+from nimber.cli.output import json_if_undecided, show, show_json, use_colour
+
+
+@click.command("chart")
+@options.takes_game
+@options.maximum(required=False, note="The largest value of each coordinate (default: what fits a screen).")
+@options.grundy_values
+@click.option("--steps", is_flag=True, help="Show the rounds of P/N marking one by one.")
+@options.heaps
+@click.option("-o", "--output", metavar="FILE", help="Write the chart to FILE.svg or FILE.txt.")
+@options.as_json
+@options.budget(open_ended=False)
+def command(
+    request: options.Request, maximum: list[int] | None, output: str | None, as_json: bool, **asked: Any
+) -> None:
+    """Draw the P/N chart.
+
+    The first coordinate runs to the right, and the second upwards.
+
+    \b
+      nimber chart kiki --max 7,7 --steps
+      nimber chart wythoff --max 60 -o wythoff.svg
+    """
+    if output is not None:
+        chart_format(output)
+    if maximum is None:
+        coordinates = len(request.game._family(asked["heaps"]).names)
+        maximum = [{1: 19, 2: 7}.get(coordinates, 2) if asked["steps"] else {1: 59, 2: 20}.get(coordinates, 3)]
+    with json_if_undecided(as_json, {"values": None, "basis": None}):
+        picture = chart(request.game, maximum, **asked)
+    table = picture.table
+    if output is not None:
+        picture.save(output)
+    if as_json:
+        rounds = {} if picture.rounds is None else {"rounds": picture.rounds.tolist()}
+        show_json({**table._data.head, "values": table.values.tolist(), **rounds})
+    elif output is None:
+        show(picture.text(colour=use_colour()))
+    refuse_undecided(table)

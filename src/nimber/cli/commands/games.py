@@ -1,0 +1,18 @@
+import click
+
+from nimber.api.naming import games
+from nimber.cli import options
+from nimber.cli.output import show, show_json
+
+
+@click.command("games")
+@options.as_json
+def command(as_json: bool) -> None:
+    """List the catalogue of known games."""
+    if as_json:
+        show_json({"games": [listing._asdict() for listing in games()]})
+        return
+    blocks = (
+        f"{game.name}: {game.summary}\n  {game.rule}\n  {game.known}\n  nimber solve {game.example}" for game in games()
+    )
+    show("\n\n".join(blocks))

@@ -1,0 +1,54 @@
+from __future__ import annotations
+
+import sys
+from typing import Any
+
+import click
+
+from nimber.api.table import Table, table
+from nimber.cli import options, progress
+from nimber.cli.output import json_if_undecided
+from nimber.formats.tables import FORMATS, write_table
+from nimber.model.errors import InputError, UndecidedError
+from nimber.model.game import UNDECIDED
+
+
+@click.command("table")
+@options.takes_game
+@options.maximum()
+@options.grundy_values
+@options.heaps
+@click.option("--format", "form", type=click.Choice(FORMATS, False), help="By default text, or the suffix of -o.")
+@click.option("-o", "--output", metavar="FILE", help="Write to a file.")
+@options.as_json
+@options.budget(open_ended=False)
+def command(
+    request: options.Request, maximum: list[int], form: str | None, output: str | None, as_json: bool, **asked: Any
+) -> None:
+    """Tabulate outcomes or Grundy values.
+
+    \b
+      nimber table '{1,3,4}' --max 30 --grundy
+      nimber table wythoff --max 1000 -o wythoff.npy
+    """
+    if as_json and form not in (None, "json"):
+        raise InputError(f"--json and --format {form} ask for different things")
+    form = "json" if as_json else form
+    to_file = output not in (None, "-")
+    if form == "npy" and not to_file and sys.stdout.isatty():
+        raise InputError("npy is a binary format: give it a file with -o")
+    with json_if_undecided(form == "json" and not to_file, {"values": None, "basis": None}):
+        result = table(request.game, maximum, **asked)
+    progress.clear()
+    if output is not None and to_file:
+        result.save(output, form)
+    else:
+        write_table(result._data, form or "text", sys.stdout.buffer)
+    refuse_undecided(result)
+
+
+def refuse_undecided(result: Table) -> None:
+    """The table has been shown with its gaps, and the exit code says that it has some."""
+    if result.values.min() == UNDECIDED:
+        count = int((result.values == UNDECIDED).sum())
+        raise UndecidedError(f"the search left {count:,} cells open; --timeout gives it more time")

@@ -1,0 +1,156 @@
+"""The arguments and options that commands share, so that each means the same everywhere."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Callable, Sequence
+from functools import wraps
+from typing import Any
+
+import click
+
+from nimber.api.game import Game, Position
+from nimber.api.naming import build, names_a_file
+from nimber.api.reading import read_position
+from nimber.formats.numbers import read_number, read_numbers, read_size
+from nimber.formats.text import plain
+from nimber.model.budget import DEFAULT_TIMEOUT
+from nimber.model.errors import InputError
+from nimber.rules.binding import refuse_unused
+
+Command = Callable[..., Any]
+Decorator = Callable[[Command], Command]
+
+TAKES_NEGATIVE_NUMBERS = {"ignore_unknown_options": True}
+"""Context settings for a command with a POSITION. `Request.position` refuses what is left over."""
+
+
+class Typed(click.ParamType[Any]):
+    """An option whose text goes through one of nimber's readers."""
+
+    def __init__(self, name: str, read: Callable[[str], Any]) -> None:
+        self.name, self._read = name, read
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        try:
+            return self._read(plain(value).strip()) if isinstance(value, str) else value
+        except InputError as error:
+            raise type(error)(f"{param.opts[-1] if param else self.name}: {error}") from None
+
+
+def _count(text: str) -> int:
+    if (number := read_number(text)) < 0:
+        raise InputError(f"{text} is negative")
+    return number
+
+
+def _seconds(text: str) -> float:
+    if not (match := re.fullmatch(r"([0-9]*\.?[0-9]+(?:e[0-9])?) *(s|m|min|h|)", text.lower())):
+        raise InputError(f"{text!r} is not a time: write seconds, such as 90, or 5m, or 2h")
+    return float(match[1]) * {"m": 60, "min": 60, "h": 3600}.get(match[2], 1)
+
+
+COUNT = Typed("N", _count)
+
+
+class Request:
+    """The GAME argument and the options that shape it."""
+
+    def __init__(self, spec: str, settings: Sequence[str], **options: Any) -> None:
+        self.params = _parameters(settings)
+        self._options = options
+        self._games: dict[str, Game] = {}
+        self._first = self._games[spec] = self._build(spec, options)
+
+    def _build(self, spec: str, options: dict[str, Any]) -> Game:
+        if names_a_file(spec) or (re.search(r"[/\\]", spec) and "->" not in spec and os.path.exists(spec)):
+            from nimber.api.loading import build_from_file
+
+            return build_from_file(spec, self.params, **options)
+        return build(spec, self.params, **options)
+
+    def resolve(self, spec: str) -> Game:
+        """Another game in the same sum. It shares the parameters and the convention."""
+        if spec not in self._games:
+            self._games[spec] = self._build(spec, {"misere": self._options["misere"]})
+        return self._games[spec]
+
+    @property
+    def game(self) -> Game:
+        known = (name for game in self._games.values() for name in game._rules.parameters)
+        refuse_unused(self.params, dict.fromkeys(known))
+        return self._first
+
+    def position(self, words: Sequence[str]) -> Position:
+        ctx = click.get_current_context()
+        for word in words:
+            if re.match(r"--?[a-zA-Z]", word):
+                known = [name for param in ctx.command.params for name in param.opts]
+                raise click.NoSuchOption(word.partition("=")[0], possibilities=known, ctx=ctx)
+        if not words:
+            raise InputError(f"no position given: write its numbers ({', '.join(self._first.names)}) after the game")
+        position = read_position(self._first, words, self.resolve)
+        _ = self.game  # Only now are all the games known that might use a parameter.
+        return position
+
+
+def _parameters(settings: Sequence[str]) -> dict[str, Any]:
+    params: dict[str, Any] = {}
+    for setting in map(plain, settings):
+        name, _, text = (piece.strip() for piece in setting.partition("="))
+        if not name.isidentifier() or not text:
+            raise InputError(f"a parameter is set like -p m=3 or -p S=2,5, not {setting[:60]!r}")
+        if name in params:
+            raise InputError(f"the parameter {name} is set twice")
+        values = read_numbers(text)
+        params[name] = values[0] if len(values) == 1 and not re.search(r",|\.\.", text) else tuple(values)
+    return params
+
+
+def stacked(*decorators: Decorator) -> Decorator:
+    def apply(command: Command) -> Command:
+        for decorator in reversed(decorators):
+            command = decorator(command)
+        return command
+
+    return apply
+
+
+def takes_game(command: Command) -> Command:
+    """Adds GAME and its options, and passes them on as one `Request`, the first argument."""
+
+    @stacked(
+        click.argument("game"),
+        click.option("-p", "--param", "settings", multiple=True, metavar="NAME=VALUE", help="Set a parameter."),
+        click.option("--misere", is_flag=True, help="Who cannot move wins."),
+        click.option("--start", metavar="RULE", help='A family of openings, such as "n -> (n, n-1)".'),
+        click.option("--arity", type=COUNT, metavar="K", help="The number of coordinates of a *h rule."),
+        click.option("--signed", is_flag=True, help="Let coordinates go below 0."),
+    )
+    @wraps(command)
+    def with_request(game: str, settings: Sequence[str], **rest: Any) -> Any:
+        options = {name: rest.pop(name) for name in ("misere", "start", "arity", "signed")}
+        return command(Request(game, settings, **options), **rest)
+
+    return with_request
+
+
+def budget(*, open_ended: bool = True) -> Decorator:
+    """`--timeout` and `--memory`. Open-ended work has a deadline unless it is told otherwise."""
+    default = DEFAULT_TIMEOUT if open_ended else None
+    note = f"Give up after this long (default {default:g}; 0 for never)." if default else "Give up after this long."
+    return stacked(
+        click.option("--timeout", type=Typed("SECONDS", _seconds), default=default, help=note),
+        click.option("--memory", type=Typed("SIZE", read_size), help="Such as 4G (default: half of what is free)."),
+    )
+
+
+as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+heaps = click.option("--heaps", type=COUNT, metavar="K", help="Take K parts of a one-coordinate game as a position.")
+limit = click.option("--limit", type=COUNT, default=1000, help="List at most this many (default 1000; 0 for all).")
+grundy_values = click.option("--grundy", is_flag=True, help="Grundy values, not outcomes.")
+
+
+def maximum(*, required: bool = True, note: str = "The largest value of each coordinate.") -> Decorator:
+    return click.option("--max", "maximum", type=Typed("N[,M...]", read_numbers), required=required, help=note)

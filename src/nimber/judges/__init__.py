@@ -1,0 +1,1 @@
+"""Contest protocols: each judge's exact input and output."""

@@ -1,0 +1,1 @@
+"""Chooses an oracle for each part, and combines the parts of a sum."""

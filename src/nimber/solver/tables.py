@@ -1,0 +1,124 @@
+"""The outcome or the Grundy value of every position of a family inside a box."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import reduce
+from itertools import product
+from math import inf, prod
+
+import numpy as np
+
+from nimber.arith.decimal import brief
+from nimber.engines.compiled import Values, compiled_table
+from nimber.engines.search import within
+from nimber.model import limits
+from nimber.model.budget import current
+from nimber.model.errors import InputError, LimitError, UndecidedError
+from nimber.model.game import NO_POSITION, OUTCOMES, UNDECIDED, Part, Parts
+from nimber.model.oracle import Basis, Declined
+from nimber.rules.family import Family
+from nimber.solver.remoteness import distances
+from nimber.solver.solver import Solver
+
+_PATIENCE = 5.0
+"""With no deadline, the seconds that one cell gets where play might never end."""
+
+
+def box_for(family: Family, maximum: Sequence[int]) -> tuple[int, ...]:
+    """The size of each side, from inclusive limits. One limit serves every coordinate."""
+    count = len(family.names)
+    if len(maximum) not in (1, count):
+        raise InputError(f"--max takes one number, or one for each of ({', '.join(family.names)}): got {len(maximum)}")
+    if any(limit < 0 for limit in maximum):
+        raise InputError(f"--max cannot be negative, and is {brief(min(maximum))}")
+    return tuple(limit + 1 for limit in maximum) * (count // len(maximum))
+
+
+def tabulate(family: Family, box: Sequence[int], *, grundy: bool) -> tuple[Values, Basis]:
+    game = family.game
+    game.require_parameters()
+    if grundy and not game.adds_by_xor:
+        raise InputError(f"there are no Grundy values {'in misère play' if game.misere else 'in a game with goals'}")
+    if len(box) > limits.COORDINATES or prod(box) > limits.CELLS:
+        raise LimitError(f"a table holds at most {limits.CELLS:,} cells in {limits.COORDINATES} coordinates")
+    current().reserve(prod(box) * (4 if grundy else 1), "the table")
+    try:
+        if family.plain:
+            return compiled_table(game, box, grundy=grundy), "search"
+        if family.heaps is not None and family.opening is None and game.adds_by_xor:
+            return _sums(compiled_table(game, (max(box),), grundy=True), box, grundy), "search"
+    except Declined:
+        pass
+    return _cell_by_cell(family, box, grundy)
+
+
+def _sums(heap: Values, box: Sequence[int], grundy: bool) -> Values:
+    current().reserve(prod(box) * 10, "the table")
+    sides = [heap[:size] for size in box]
+    total: Values = reduce(np.bitwise_xor.outer, sides)
+    if not grundy:
+        total = (total != 0).astype(np.int8)
+    total[reduce(np.logical_or.outer, [side < 0 for side in sides])] = NO_POSITION
+    return total
+
+
+def _cell_by_cell(family: Family, box: Sequence[int], grundy: bool) -> tuple[Values, Basis]:
+    solver, budget = Solver(family.game), current()
+    values: Values = np.full(box, UNDECIDED, np.int32 if grundy else np.int8)
+    patience = _PATIENCE if budget.timeout == inf and not solver.search.surely_ends else budget.timeout / 2
+    left: list[tuple[Part, Parts]] = []
+
+    def value(parts: Parts) -> int:
+        if not grundy:
+            return OUTCOMES.index(solver.outcome(parts))
+        if (found := solver.grundy(parts)) is None:
+            raise InputError("play can cycle in this game, so it has no Grundy values: ask for outcomes")
+        return found
+
+    for done, cell in enumerate(np.ndindex(*box)):
+        budget.tick(16)
+        if done % 1024 == 0:
+            budget.report("filling the table", done, values.size)
+        if (parts := family.parts(cell)) is None:
+            values[cell] = NO_POSITION
+            continue
+        try:
+            found = None if left else within(patience, lambda: value(parts))
+        except UndecidedError:
+            budget.check()
+            found = None
+        if found is None:
+            left.append((cell, parts))
+        else:
+            values[cell] = found
+    if left and not grundy:
+        _together(solver, left, values, patience / 2)
+    return values, solver.basis
+
+
+def _together(solver: Solver, cells: list[tuple[Part, Parts]], values: Values, patience: float) -> None:
+    """Explore from all of `cells` at once, for as long as more of them get decided."""
+    search, outcomes = solver.search, solver.search.deep.outcomes
+    vertices = {cell: search.graph.vertex(parts) for cell, parts in cells}
+    try:
+        while waiting := [vertex for vertex in vertices.values() if vertex not in outcomes]:
+            with current().share(patience):
+                search.explore(waiting)
+    except UndecidedError:
+        pass
+    for cell, vertex in vertices.items():
+        if vertex in outcomes:
+            values[cell] = OUTCOMES.index(outcomes[vertex])
+
+
+def marking_rounds(family: Family, outcomes: Values) -> Values:
+    """The round of P/N marking that reaches each P and N cell, which is its remoteness; -1 elsewhere."""
+    solver = Solver(family.game)
+    cells = product(*map(range, outcomes.shape))
+    positions = {cell: family.parts(cell) or () for cell in cells if outcomes[cell] in (0, 1)}
+    marked = distances(solver, list(positions.values()))
+    rounds = np.full(outcomes.shape, -1, np.int32)
+    for cell, parts in positions.items():
+        rounds[cell] = marked[solver.search.graph.vertex(parts)][1]
+    return rounds
