@@ -62,11 +62,13 @@ class _Kernel:
         out.line("stop = min(total, i + effort)")
         with out.block("while i < stop"):
             self._decode("i", "d")
-            out.line(f"first = x{last}")
-            with out.block(f"for x{last} in range(first, min(d{last}, first + stop - i))"):
-                out.line("serial = i + 1")
+            out.line(f"row = {self._index([*(f'x{i}' for i in self.axes[:-1]), '0'])}")
+            out.line(f"end = min(d{last}, stop - row)")
+            with out.block(f"while x{last} < end"):  # numba makes a tighter loop of this than of a `range`.
+                out.line(f"i = row + x{last}", "serial = i + 1")
                 self._cell()
-                out.line(f"{out.at('t', 'i')} = value", "i += 1")
+                out.line(f"{out.at('t', 'i')} = value", f"x{last} += 1")
+            out.line("i = row + end")
         out.line(f"state[{NEXT}] = i", f"return {FINISHED} if i == total else {PAUSED}")
 
     def _on_demand(self) -> None:
@@ -117,7 +119,7 @@ class _Kernel:
     def _clause(self, clause: FlatClause) -> None:
         out, facts = self.out, Facts(clause)
         with ExitStack() as blocks:
-            if self.stops_early and (clause.loops or not self.plan.sweep):
+            if self.stops_early:
                 blocks.enter_context(out.block("if not won"))
             for step in clause.steps:
                 if isinstance(step, Loop):
@@ -139,7 +141,8 @@ class _Kernel:
             values = [self._look_up(p) for p in range(len(clause.parts))]
             if values and (self.rule.where is not None or not self.plan.sweep):
                 blocks.enter_context(out.block(f"if {' and '.join(f'{v} >= 0' for v in values)}"))
-            self._mark(" ^ ".join(values) or "0")
+            nothing_left = "1" if self.misere else "0"  # The empty position is N in misère play.
+            self._mark(" ^ ".join(values) or nothing_left)
 
     def _look_up(self, part: int) -> str:
         out, value = self.out, f"v{part}"
