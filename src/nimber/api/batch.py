@@ -40,7 +40,9 @@ class Batch:
         quick = self._quick()
         for block in blocks:
             lines = block[:-1].split("\n")
-            found = quick(lines) if quick and "+" not in block and "-" not in block else None
+            # `int` reads signs and the digits of every script, which the full reader treats differently.
+            plain = block.isascii() and "+" not in block and "-" not in block
+            found = quick(lines) if quick and plain else None
             if found is not None:
                 self._number += len(lines)
                 yield "\n".join(found) + "\n"
