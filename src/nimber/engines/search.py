@@ -12,7 +12,7 @@ from typing import TypeVar
 from nimber.engines.depth_first import Cycle, DepthFirst
 from nimber.engines.retrograde import Explorer
 from nimber.engines.whole import WholePositions
-from nimber.model.budget import OutOfBudget, current
+from nimber.model.budget import current, within
 from nimber.model.errors import LimitError, UndecidedError
 from nimber.model.game import Move, Outcome, Part, Parts, Ruleset
 from nimber.model.oracle import Declined, Oracle
@@ -21,16 +21,6 @@ T = TypeVar("T")
 
 _GLANCE = 0.25
 _HOPELESS_DEPTH = 10**9
-
-
-def within(seconds: float, work: Callable[[], T]) -> T | None:
-    """The result of `work`, or None if it needs more than `seconds`. The whole budget still binds."""
-    try:
-        with current().share(seconds):
-            return work()
-    except OutOfBudget:
-        current().check()
-        return None
 
 
 class Search(Oracle):

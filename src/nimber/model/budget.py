@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from math import inf
 from time import monotonic
-from typing import Protocol
+from typing import Protocol, TypeVar
 
 from nimber.model.errors import InputError, UndecidedError
 
@@ -17,12 +17,18 @@ _MEMORY_POLL = 0.05
 _SURELY_FREE = 1 << 24
 _SLICE = 0.05
 
+T = TypeVar("T")
+
 Progress = Callable[[str, int, int | None], None]
 """Called with what is being done, how much of it is done, and the total if that is known."""
 
 
 class OutOfBudget(UndecidedError):
     """Time or memory ran out."""
+
+
+class OutOfTime(OutOfBudget):
+    """The deadline passed, which may be that of one attempt only."""
 
 
 class _Memory:
@@ -46,6 +52,9 @@ class _Memory:
         if self._base is None:
             self._base = used
         return self.limit - (used - self._base)
+
+    def forgive(self, size: int) -> None:
+        self._base = (self._base or 0) + max(size, 0)
 
     def surely_fits(self, size: int) -> bool:
         return self._limit is None and size <= _SURELY_FREE
@@ -136,7 +145,7 @@ class Budget:
         self._fuel = self._stride = min(self._stride * 2, 1 << 14) if quick else max(self._stride // 4, 1)
         self._checked = now
         if now >= self._deadline:
-            raise OutOfBudget(f"the time budget of {self.timeout:g} s ran out; --timeout gives more")
+            raise OutOfTime(f"the time budget of {self.timeout:g} s ran out; --timeout gives more")
         if now >= self._memory.next_poll:
             self._memory.next_poll = now + _MEMORY_POLL
             if self._memory.left() < 0:
@@ -153,6 +162,13 @@ class Budget:
             limit = size_text(self._memory.limit)
             raise OutOfBudget(f"{what} needs {size_text(size)}, and the memory budget is {limit}; --memory gives more")
 
+    @contextmanager
+    def loading(self) -> Iterator[None]:
+        """Memory that is taken inside this block, by a library as it loads, is not charged to the work."""
+        before = self._memory.left()
+        yield
+        self._memory.forgive(before - self._memory.left())
+
     def report(self, doing: str, done: int = 0, total: int | None = None) -> None:
         if self._progress is not None:
             self._progress(doing, done, total)
@@ -168,6 +184,16 @@ _active: ContextVar[Budget] = ContextVar("budget", default=_Unlimited())  # noqa
 
 current: Callable[[], Budget] = _active.get
 """The budget of the work in hand; an unlimited one outside any `with budget:`."""
+
+
+def within(seconds: float, work: Callable[[], T]) -> T | None:
+    """The result of `work`, or None if it needs more than `seconds`. The whole budget still binds."""
+    try:
+        with current().share(seconds):
+            return work()
+    except OutOfTime:
+        current().check()
+        return None
 
 
 @contextmanager

@@ -14,7 +14,7 @@ def _ends(solver: Solver) -> bool:
 
 
 def distances(solver: Solver, positions: Sequence[Parts]) -> dict[Parts, tuple[Outcome, int]]:
-    """The outcome and remoteness of each vertex among `positions` that is not a draw."""
+    """The outcome and remoteness of each of `positions` that is not a draw, and of the vertices after them."""
     graph = solver.search.graph
 
     def worth_playing(vertex: Parts) -> Iterable[Parts]:
@@ -24,14 +24,14 @@ def distances(solver: Solver, positions: Sequence[Parts]) -> dict[Parts, tuple[O
         return [graph.vertex(move.applied(vertex)) for move in solver.winning_moves(vertex)]
 
     solver.bases.add("search")
-    return remoteness(graph, list(map(graph.vertex, positions)), worth_playing if _ends(solver) else graph.options)
+    return remoteness(graph, positions, worth_playing if _ends(solver) else graph.options)
 
 
 def best_play(solver: Solver, parts: Parts) -> tuple[int | None, Move | None]:
     """The remoteness of a position that is not a draw, and the first move of best play."""
     graph = solver.search.graph
     marked = distances(solver, [parts])
-    outcome, distance = marked[graph.vertex(parts)]
+    outcome, distance = marked[parts]
     wanted = "N" if outcome == "P" else "P", distance - 1
     moves = solver.winning_moves(parts) if outcome == "N" and _ends(solver) else graph.moves(parts)
     best = (move for move in moves if marked.get(graph.vertex(move.applied(parts))) == wanted)

@@ -74,7 +74,7 @@ class Solver:
             except Declined as refusal:
                 tried += refusal.args
             except OutOfBudget as error:
-                raise OutOfBudget(self._undecided(parts, wanted, [*tried, str(error)])) from None
+                raise type(error)(self._undecided(parts, wanted, [*tried, str(error)])) from None
             else:
                 self.bases.add(oracle.basis)
                 return answer

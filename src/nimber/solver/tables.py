@@ -11,9 +11,8 @@ import numpy as np
 
 from nimber.arith.decimal import brief
 from nimber.engines.compiled import Values, compiled_table
-from nimber.engines.search import within
 from nimber.model import limits
-from nimber.model.budget import current
+from nimber.model.budget import current, within
 from nimber.model.errors import InputError, LimitError, UndecidedError
 from nimber.model.game import NO_POSITION, OUTCOMES, UNDECIDED, Part, Parts
 from nimber.model.oracle import Basis, Declined
@@ -120,5 +119,5 @@ def marking_rounds(family: Family, outcomes: Values) -> Values:
     marked = distances(solver, list(positions.values()))
     rounds = np.full(outcomes.shape, -1, np.int32)
     for cell, parts in positions.items():
-        rounds[cell] = marked[solver.search.graph.vertex(parts)][1]
+        rounds[cell] = marked[parts][1]
     return rounds

@@ -1,0 +1,107 @@
+"""What tests share: a brute force that knows nothing of nimber's engines, random rules, and a CLI runner."""
+
+import json
+import subprocess
+import sys
+from functools import cache, reduce
+from itertools import count
+from operator import xor
+
+from click.testing import CliRunner
+
+from nimber.cli.main import cli
+
+WYTHOFF = "a, b -> (a-k, b) for k in 1..a; (a, b-k) for k in 1..b; (a-k, b-k) for k in 1..min(a, b)"
+FIBONACCI = "n, cap -> (n-k, 2*k) for k in 1..min(n, cap)"
+KAYLES = "n -> [i, n-k-i] for k in (1, 2) for i in 0..n-k"
+SQUARES = "n -> n-k*k for k in 1..isqrt(n)"
+
+
+def run(*args, input=None):
+    """Run the command line in this process. Any exception that escapes it fails the test."""
+    return CliRunner().invoke(cli, [str(arg) for arg in args], input=input, catch_exceptions=False)
+
+
+def run_json(*args, code=0, input=None):
+    result = run(*args, "--json", input=input)
+    assert result.exit_code == code, result.output
+    return json.loads(result.stdout)
+
+
+def run_process(*args, **options):
+    command = [sys.executable, "-m", "nimber", *map(str, args)]
+    return subprocess.run(command, capture_output=True, text=True, timeout=300, **options)
+
+
+class BruteForce:
+    """The definitions, by recursion on whole positions. Play must end."""
+
+    def __init__(self, game):
+        self.rules = game._rules
+        for name in ("grundy", "_outcome", "_remoteness"):
+            setattr(self, name, cache(getattr(self, name)))
+
+    def options(self, parts):
+        if self.rules.goal(parts):
+            return []
+        found = (parts[:i] + r + parts[i + 1 :] for i, part in enumerate(parts) for r in self.rules.moves(part))
+        return list(dict.fromkeys(found))
+
+    def grundy(self, part):
+        seen = {reduce(xor, map(self.grundy, result), 0) for result in self.rules.moves(part)}
+        return next(value for value in count() if value not in seen)
+
+    def outcome(self, parts):
+        return self._outcome(tuple(sorted(parts)))
+
+    def _outcome(self, parts):
+        if not (options := self.options(parts)):
+            return self.rules.goal(parts) or ("N" if self.rules.misere else "P")
+        return "N" if "P" in map(self.outcome, options) else "P"
+
+    def winning_moves(self, parts):
+        return [option for option in self.options(parts) if self.outcome(option) == "P"]
+
+    def remoteness(self, parts):
+        return self._remoteness(tuple(sorted(parts)))
+
+    def _remoteness(self, parts):
+        if winning := self.winning_moves(parts):
+            return 1 + min(map(self.remoteness, winning))
+        return 1 + max(map(self.remoteness, self.options(parts)), default=-1)
+
+
+def random_rule(rng, *, linear=False, splits=True):
+    """A rule of one or two coordinates in which play ends. With `linear`, it stays in linear arithmetic."""
+
+    def amount(names):
+        x = rng.choice(names)
+        plain = [str(rng.randint(1, 4)), x, f"{x}//2", f"{x}%3+1", f"min({x}, {rng.randint(2, 5)})"]
+        fancy = [f"isqrt({x})", f"gcd({x}, 6)", f"popcount({x})", f"({x}&3)", f"2**({x}%3)", f"lowest_fib({x})"]
+        return rng.choice(plain if linear else plain + fancy)
+
+    def test(names):
+        x, y = rng.choice(names), rng.choice(names)
+        plain = [
+            f"{x} % 2 == {rng.randint(0, 1)}",
+            f"{x} > {rng.randint(0, 6)}",
+            f"{x} + {y} != 5",
+            f"{x} in (1, 2, 6)",
+        ]
+        fancy = [f"is_prime({x})", f"{x} * {y} % 3", f"not {x} >> 1 & 1"]
+        return rng.choice(plain if linear else plain + fancy)
+
+    names = rng.choice((["n"], ["a", "b"]))
+    if len(names) == 1:
+        targets = ["n-k"] * 3 + ["(n-k)//2", "n-2*k"] + ["[k-1, n-k]", "[] if n == k"] * splits
+    else:
+        targets = ["(a-k, b)", "(a, b-k)", "(a-k, b-k)", "(a-2*k, b+k)", "(b, a-k)", "sort(a-k, b)", "(a-k, b-1)"]
+        targets += ["[(a-k, b), (k-1, 0)]"] * splits
+    clauses = []
+    for _ in range(rng.randint(1, 3)):
+        target, _, own = rng.choice(targets).partition(" if ")
+        values = f"1..{amount(names)}" if rng.random() < 0.7 else str(tuple(rng.sample(range(1, 7), 2)))
+        guard = f" if {test([*names, 'k'])}" * (rng.random() < 0.35)
+        clauses.append(f"{target} for k in {values}{guard}" + f" if {own}" * bool(own))
+    where = f" where {rng.choice(names)} != {rng.randint(0, 7)}" * (rng.random() < 0.2)
+    return f"{', '.join(names)}{where} -> {'; '.join(clauses)}"
