@@ -1,0 +1,112 @@
+"""Tests put as a person would put them, and their length."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from functools import reduce
+
+from nimber.rules.tree import FALSE, TRUE, Expr, Name, Num, Op, is_comparison, literal, op, walk
+
+_OPPOSITE = {"==": "!=", "<": ">=", "<=": ">", "in": "not in", "and": "or"}
+_OPPOSITE |= {second: first for first, second in _OPPOSITE.items()}
+
+
+def comparisons(formula: Expr) -> int:
+    """Each comparison counts, and so does each member of an `in` and each entry of a table that is indexed.
+
+    >>> from nimber.rules.parser import parse_formula
+    >>> comparisons(parse_formula("a % 7 in (0, 2) and 1 <= b < 4 or (a, b) == (1, 1)", "ab"))
+    5
+    """
+    count = 0
+    for node in walk(formula):
+        match node:
+            case Op("in" | "not in", (_, Op("()" | "[]", members))) | Op("index", (Op("()" | "[]", members), _)):
+                count += len(members)
+            case Op(name) if is_comparison(name):
+                count += name.count(",") + 1
+    return count
+
+
+def plus(expr: Expr, amount: int) -> Expr:
+    return op("+" if amount > 0 else "-", expr, abs(amount)) if amount else expr
+
+
+def times(factor: int, expr: Expr) -> Expr:
+    return expr if factor == 1 else op("*", factor, expr)
+
+
+def chained(sign: str, terms: Iterable[Expr]) -> Expr:
+    return reduce(lambda left, right: op(sign, left, right), terms)
+
+
+def compared(feature: Expr, sign: str, value: int) -> Expr:
+    """`a - b == -1` is put as `a == b - 1`, and `a - b <= -1` as `a < b`."""
+    if isinstance(feature, Op) and feature.op == "-":
+        left, right = feature.args
+        return op("<", left, right) if (sign, value) == ("<=", -1) else op(sign, left, plus(right, value))
+    return op(sign, feature, value)
+
+
+def negated(test: Expr) -> Expr:
+    match test:
+        case Num(value):
+            return FALSE if value else TRUE
+        case Op("and" | "or" as name, args):
+            return joined(_OPPOSITE[name], map(negated, args))
+        case Op("!=", (Op("%", (_, Num(2))) as parity, Num(value))):
+            return op("==", parity, value)
+        case Op("==", (Op("%", (_, Num(2))) as parity, Num(value))):
+            return op("==", parity, 1 - value)
+        case Op(name, args) if name in _OPPOSITE:
+            return Op(_OPPOSITE[name], args)
+        case Op("not", (inner,)):
+            return inner
+    return op("not", test)
+
+
+def joined(name: str, tests: Iterable[Expr]) -> Expr:
+    """The `and` or the `or` of `tests`, with those on one subject gathered into an `in` or a chain."""
+    neutral, decisive = (TRUE, FALSE) if name == "and" else (FALSE, TRUE)
+    parts: list[Expr] = []
+    for test in tests:
+        for part in test.args if isinstance(test, Op) and test.op == name else (test,):
+            if part == decisive:
+                return decisive
+            for place, earlier in enumerate(parts):
+                if (both := _merged(name, earlier, part) or _merged(name, part, earlier)) is not None:
+                    parts[place] = both
+                    break
+            else:
+                if part != neutral:
+                    parts.append(part)
+    return Op(name, tuple(parts)) if len(parts) > 1 else parts[0] if parts else neutral
+
+
+def _merged(name: str, first: Expr, second: Expr) -> Expr | None:
+    if not (isinstance(first, Op) and isinstance(second, Op)) or first.args[:1] != second.args[:1]:
+        return None
+    signs = ("!=", "not in") if name == "and" else ("==", "in")
+    if first.op in signs and second.op in signs:
+        members = [m for test in (first, second) for m in _members(test)]
+        numbers = [member.value for member in members if isinstance(member, Num)]
+        if len(numbers) == len(members):
+            return op(signs[1], first.args[0], literal(tuple(sorted(numbers))))
+    if name == "and" and first.op in (">", ">=") and second.op in ("<", "<="):
+        return op(f"{first.op.replace('>', '<')},{second.op}", first.args[1], *second.args)
+    return None
+
+
+def _members(test: Op) -> tuple[Expr, ...]:
+    right = test.args[1]
+    return right.args if test.op.endswith("in") and isinstance(right, Op) else (right,)
+
+
+def among(names: Sequence[str], points: Sequence[Sequence[int]]) -> Expr:
+    """That the position is one of `points`."""
+    if not points:
+        return FALSE
+    single = len(names) == 1
+    subject = Name(names[0]) if single else Op("()", tuple(map(Name, names)))
+    members = tuple(point[0] if single else tuple(point) for point in points)
+    return op("in", subject, literal(members)) if len(members) > 1 else op("==", subject, literal(members[0]))
