@@ -46,6 +46,7 @@ LAWS = [
     ("n -> n-1; loses if n == 4; wins if n >= 4", "n > 4 or n < 4 and n % 2 == 0", ""),
     ("n -> n-k for k in 1..10**18", "n % (10**18+1) == 0", ""),
     ("n -> n-k for k in 1..10**18", "n % (10**18+1)", "grundy"),
+    ("n -> n-k for k in 1..99", "n == n // 100 * 100", ""),
     ("n where k >= 3 -> n-1; n-2; n-k", "n % 3 == 0 if k % 3 != 0 else n % (k+1) % 3 == 0 and n % (k+1) != k", ""),
     (TWO_HEAPS, "a % (m+1) == b % (m+1)", ""),
     (TWO_HEAPS, "(a-b) % (m+1) == 0", ""),

@@ -94,6 +94,8 @@ class Claim(Terms):
             steps, gap = new.quotient - known.quotient, new.product - known.product
             far = z3.And(steps >= 2, gap >= 2 * divisor), z3.And(steps <= -2, gap <= -2 * divisor)
             self._facts.append(z3.Implies(divisor > 0, z3.Or(*far, *(_apart(new, known, n) for n in _NEAR))))
+        if z3.is_int_value(divisor):
+            self._facts.append(new.product == quotient * divisor)
         self._multiples.append(new)
         return new
 
