@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from bisect import bisect_left
 from itertools import combinations, permutations
-from math import lcm
 
 import numpy as np
 
@@ -13,11 +12,12 @@ from nimber.discovery.templates.periods import Period, diagonal_period, divisors
 from nimber.discovery.templates.phrasing import chained, compared, negated, plus, times
 from nimber.discovery.templates.sample import Cells, Sample
 from nimber.engines.vector import Array
-from nimber.rules.tree import Expr, Name, op
+from nimber.rules.tree import Expr, Name, Op, op, walk
 
 _MAX_CONSTANT = 64
 _MAX_PAIR_MODULUS = 32
 _MAX_SHIFTS = 16
+_LONG_PREPERIOD = 16
 
 
 def packed(flags: Array) -> Array:
@@ -41,6 +41,8 @@ class Survey:
             side if axis in sample.bounded else self.periods[axis].start if self.periodic else (2 * side + 4) // 5
             for axis, side in enumerate(table.shape)
         ]
+        # A pattern of digits thins out, so that a long stretch of it passes for the start of a period.
+        self.settled = self.periodic and (bool(sample.bounded) or max(self.irregular) <= _LONG_PREPERIOD)
         lengths = set(self.lengths.values())
         if not self.periodic and len(found) == 2 and (band := diagonal_period(table, *found)):
             lengths.add(band.length)
@@ -48,12 +50,17 @@ class Survey:
 
 
 class Atoms:
-    """Distinct comparisons, the plainest first. Column `2*i + 1` of `bits` is the negation of column `2*i`."""
+    """Distinct comparisons, the plainest first. Column `2*i + 1` of `bits` is the negation of column `2*i`.
+
+    The first `plain` columns test only a coordinate, a residue, a difference, or two residues together.
+    """
 
     def __init__(self, survey: Survey, cells: Cells, effort: int) -> None:
         self._survey, self._cells, self._effort = survey, cells, effort
         self._rows: list[Array] = []
         self._tests: list[tuple[Expr, str, int]] = []
+        self._gather_plain()
+        plain = len(self._tests)
         self._gather()
         self.everywhere = packed(np.ones(len(cells.indices), np.bool_))
         rows = packed(np.concatenate(self._rows))
@@ -62,6 +69,7 @@ class Atoms:
         for index, key in enumerate(keys.view(f"V{8 * rows.shape[1]}").ravel().tolist()):
             first.setdefault(key, index)
         self._kept = list(first.values())
+        self.plain = 2 * bisect_left(self._kept, plain)
         self.bits = np.ascontiguousarray(np.repeat(rows[self._kept], 2, axis=0).T)
         self.bits[:, 1::2] ^= self.everywhere[:, None]
 
@@ -86,7 +94,7 @@ class Atoms:
             self._rows.append(values == column if sign == "==" else values <= column)
             self._tests += [(feature, sign, constant) for constant in constants]
 
-    def _gather(self) -> None:
+    def _gather_plain(self) -> None:
         survey, sample = self._survey, self._survey.sample
         names = [Name(name) for name in sample.names]
         self._add(op("==", names[0], 0))
@@ -95,13 +103,25 @@ class Atoms:
             own = divisors(survey.lengths.get(name, 1))
             for modulus in own if survey.periodic and axis in survey.periods else sorted({2, 3, 4, *own}):
                 self._compare(op("%", name, modulus), modulus)
+        for first, second in combinations(sample.coordinates, 2):
+            self._compare(op("-", first, second), 2 if len(names) < 4 else 0)
+            for modulus in survey.moduli:
+                self._add(op("==", op("%", first, modulus), op("%", second, modulus)))
+                if modulus <= _MAX_PAIR_MODULUS:
+                    self._compare(op("%", op("+", first, second), modulus), modulus, ("==",))
+
+    def _gather(self) -> None:
+        survey, sample = self._survey, self._survey.sample
+        names = [Name(name) for name in sample.names]
         self._parameters()
         self._pairs()
         for total in classics.nim_sums(sample, survey.lengths):
-            self._compare(total, 3 if len(names) < 4 else 1)
+            self._add(op("==", total, 0))
+            if not any(isinstance(node, Op) and node.op == "-" for node in walk(total)):
+                self._compare(total, 3 if len(names) < 4 else 1)
         for axis, found in survey.periods.items():
             self._residues(names[axis], found.length)
-        if not survey.periodic:
+        if not survey.settled:
             self._digits()
 
     def _pairs(self) -> None:
@@ -119,8 +139,6 @@ class Atoms:
                 self._add(op("==", op("%", first, modulus), op("%", second, modulus)))
                 for feature in (total, difference, low, *([] if survey.periodic else [high, gap])):
                     self._compare(op("%", feature, modulus), modulus)
-            if (both := lcm(survey.lengths.get(first, 1), survey.lengths.get(second, 1))) > _MAX_PAIR_MODULUS:
-                self._add(op("==", op("%", first, both), op("%", second, both)))
         for first, second in permutations(heaps, 2) if few else ():
             for factor in range(2, 2 + 2 * self._effort):
                 self._compare(op("-", first, times(factor, second)), min(reach, 4 * self._effort))
@@ -149,7 +167,8 @@ class Atoms:
         residues = self._cells.of(op("%", name, length))
         assert residues is not None
         zeros = np.bincount(residues[self._cells.values == 0], minlength=length)
-        edges = np.flatnonzero(zeros != np.roll(zeros, 1)).tolist() if length > 8 else range(length)
+        rises = zeros - np.roll(zeros, 1)
+        edges = [edge for edge in np.argsort(-rises, kind="stable").tolist() if rises[edge] or length <= 8]
         shifted = [op("%", plus(name, length - edge), length) for edge in edges[: _MAX_SHIFTS * self._effort] if edge]
         for feature in shifted if length <= 4 * _MAX_CONSTANT else ():
             self._compare(feature, length, ("<=",))
@@ -179,12 +198,11 @@ class Atoms:
             return
         for test in classics.numeration_tests(sample):
             self._add(test)
-        for feature in _digit_features(sample):
-            self._compare(feature, 2)
-            self._compare(op("%", feature, 2), 1, ("==",))
-
-
-def _digit_features(sample: Sample) -> Iterator[Expr]:
-    for axis, heap in enumerate(sample.coordinates):
-        if axis not in sample.bounded:
-            yield from classics.digit_features(heap)
+        for feature in classics.slopes(sample):
+            self._compare(feature, 8)
+        for axis, heap in enumerate(sample.coordinates):
+            if axis not in sample.bounded:
+                for feature in classics.digit_features(heap):
+                    self._compare(feature, 2)
+                    self._compare(op("%", feature, 2), 1, ("==",))
+                self._add(op("==", op("*", op("isqrt", heap), op("isqrt", heap)), heap))

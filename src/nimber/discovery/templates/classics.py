@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from itertools import combinations, permutations
+from itertools import combinations, permutations, product
+from math import gcd
 
 import numpy as np
 
@@ -13,6 +14,8 @@ from nimber.rules.tree import Expr, Name, op
 
 _MAX_STRIDE = 12
 _MAX_SHIFT = 6
+_LEAST_PAIRS = 5
+_LEAST_ON_LINE = 8
 
 
 def subsets(terms: list[Expr]) -> Iterator[tuple[Expr, ...]]:
@@ -57,7 +60,7 @@ def beatty_pairs(sample: Sample) -> Iterator[Expr]:
     for first, second in combinations([axis for axis in sample.open_axes if axis < len(heaps)], 2):
         lows, gaps = np.minimum(points[first], points[second]), np.abs(points[first] - points[second])
         low, gap = op("min", heaps[first], heaps[second]), op("abs", op("-", heaps[first], heaps[second]))
-        if len(set(gaps.tolist())) < 3 or (stride := int(np.gcd.reduce(gaps))) > _MAX_STRIDE:
+        if len(set(gaps.tolist())) < _LEAST_PAIRS or (stride := int(np.gcd.reduce(gaps))) > _MAX_STRIDE:
             continue
         for shift in sorted(range(-_MAX_SHIFT, _MAX_SHIFT + 1), key=abs):
             index = np.abs(gaps // stride + shift)
@@ -79,6 +82,22 @@ def _beatty(count: Expr, stride: int) -> Expr:
     return op("//", op("-", root, times(stride - 2, count)), 2)
 
 
+def slopes(sample: Sample) -> Iterator[Expr]:
+    """Forms such as `b - 7 * a` that are constant on a line of many zeros."""
+    points = Cells(sample, spread(np.flatnonzero(sample.values == 0), 512)).points
+    heaps = sample.coordinates
+    for steep, flat in permutations([axis for axis in sample.open_axes if axis < len(heaps)], 2):
+        lines = []
+        for run, rise in product((1, 2, 3), range(2, 2 * _MAX_STRIDE)):
+            if rise > run and gcd(rise, run) == 1:
+                offsets = run * points[steep] - rise * points[flat]
+                near = offsets[np.abs(offsets) <= _MAX_SHIFT] + _MAX_SHIFT
+                lines.append((int(np.bincount(near, minlength=1).max()), run, rise))
+        for count, run, rise in sorted(lines, key=lambda line: -line[0])[:2]:
+            if count >= _LEAST_ON_LINE:
+                yield op("-", times(run, heaps[steep]), times(rise, heaps[flat]))
+
+
 def digit_features(heap: Expr) -> list[Expr]:
     """Small numbers that tell how a heap is written."""
     twos = op("valuation", heap, 2)
@@ -93,7 +112,6 @@ def numeration_tests(sample: Sample) -> Iterator[Expr]:
         yield op("==", heap, op("lowest_fib", heap))
         yield op("==", op("lowest_fib", heap), 1)
         yield op("is_prime", heap)
-        yield op("==", op("*", op("isqrt", heap), op("isqrt", heap)), heap)
     for heap, other in permutations(heaps, 2):
         yield op("<", other, op("lowest_fib", heap))
         yield op("<", other, op("&", heap, op("neg", heap)))

@@ -16,11 +16,12 @@ from nimber.rules.tree import FALSE, TRUE, Expr, op
 
 
 class Effort(NamedTuple):
-    """How many drafts of each length go on, how many atoms may lead a pair, and the longest formula."""
+    """How many drafts of each length go on, how many atoms may lead a pair, the longest formula, and which atoms."""
 
     width: int
     leaders: int
     longest: int
+    plain: bool = False
 
 
 class _Amendment(NamedTuple):
@@ -55,6 +56,7 @@ class Decisions:
 
     def __init__(self, atoms: Atoms, wanted: Array, excusable: Array, effort: Effort) -> None:
         self._atoms, self._effort, self._size = atoms, effort, len(wanted)
+        self._bits = atoms.bits[:, : atoms.plain] if effort.plain else atoms.bits
         self._wanted, self._strict = packed(wanted), packed(~excusable)
         self._levels: dict[int, list[_Draft]] = defaultdict(list)
         self._limit = effort.longest + 1
@@ -98,7 +100,7 @@ class Decisions:
             self._offer(length + added, bits, (*draft.amendments, amendment))
 
     def _amendments(self, draft: _Draft, room: int) -> Iterator[tuple[_Amendment, Array]]:
-        atoms, now = self._atoms.bits, draft.bits
+        atoms, now = self._bits, draft.bits
         wrong = now ^ self._wanted
         current().tick(atoms.size // 4)
         for answer in (True, False):
@@ -121,7 +123,7 @@ class Decisions:
             yield from self._branches(draft, room)
 
     def _branches(self, draft: _Draft, room: int) -> Iterator[tuple[_Amendment, Array]]:
-        atoms, now = self._atoms.bits, draft.bits
+        atoms, now = self._bits, draft.bits
         leaders = self._leaders(atoms, now ^ self._wanted)
         flips = (atoms[:, leaders, None] & (atoms ^ now[:, None])[:, None, :]).reshape(len(now), -1)
         for place in self._improving(flips, draft):

@@ -1,11 +1,11 @@
-"""The guesses of every family, kept only if they agree with the whole table."""
+"""The guesses of every family, for outcomes or for values."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 
 from nimber.discovery.templates.outcomes import outcome_formulas
-from nimber.discovery.templates.sample import Sample, mistakes
+from nimber.discovery.templates.sample import Sample
 from nimber.discovery.templates.values import value_formulas
 from nimber.rules.tree import Expr
 
@@ -24,6 +24,6 @@ def formulas(sample: Sample, effort: int = 1) -> Iterator[Expr]:
         return
     seen = set()
     for formula in (value_formulas if sample.grundy else outcome_formulas)(sample, effort):
-        if formula not in seen and not len(mistakes(sample, formula)):
+        if formula not in seen:
             yield formula
         seen.add(formula)

@@ -12,27 +12,40 @@ from nimber.discovery.templates.decisions import Decisions, Effort
 from nimber.discovery.templates.phrasing import among, comparisons, joined, negated
 from nimber.discovery.templates.sample import Cells, Sample, corner, mistakes, spread, telling_cells
 from nimber.engines.vector import Array
-from nimber.rules.tree import Expr, Name, op
+from nimber.rules.tree import FALSE, Expr, Name, op, substitute
 
 _MAX_CELLS = 3000
 _LATE = 200
 _ROUNDS = 4
+_WORK = 150_000
+_SHORT, _LONGEST = 8, 40
 
 
 def outcome_formulas(sample: Sample, effort: int) -> Iterator[Expr]:
-    """Guesses that the caller has yet to compare with the whole sample."""
+    """Formulas that agree with the whole sample, the best first."""
     survey = Survey(sample)
-    if len(sample.names) == 1 and survey.periods and survey.periods[0].start > _LATE:
-        yield from _late_change(sample, survey.periods[0].start, effort)
     cells = Cells(sample, _first_cells(survey))
-    for formula in misere_nim(sample, survey.lengths):
-        if np.array_equal(cells.of(formula), cells.values == 0) and sample.values.flat[0] != 0:
+    for formula in misere_nim(sample, survey.lengths) if sample.values.flat[0] > 0 else ():
+        if np.all(cells.of(formula) == (cells.values == 0)) and not len(mistakes(sample, formula)):
             yield formula
+    found = list(_late_change(survey, effort))
+    if not found or comparisons(found[0]) > 3:
+        found += _fitted(survey, cells, effort)
+    if not survey.periodic and (not found or comparisons(found[0]) > 2):
+        found += _blocks(sample, effort)
+    if not found or (effort > 1 and min(map(comparisons, found)) > _SHORT):
+        found += _slices(sample)
+    yield from sorted(found, key=comparisons)
+
+
+def _fitted(survey: Survey, cells: Cells, effort: int) -> Iterator[Expr]:
+    """Fit to a few cells, and again with those that prove the fit wrong."""
+    sample = survey.sample
     for _ in range(_ROUNDS):
-        if (fitted := _fit(survey, cells, effort)) is None:
+        if (formula := _fit(survey, cells, effort)) is None:
             return
-        if not len(wrong := mistakes(sample, fitted)):
-            yield fitted
+        if not len(wrong := mistakes(sample, formula)):
+            yield formula
             return
         cells = Cells(sample, np.unique(np.concatenate([cells.indices, wrong[:32], spread(wrong, 96)])))
 
@@ -51,35 +64,98 @@ def _first_cells(survey: Survey) -> Array:
 
 def _fit(survey: Survey, cells: Cells, effort: int) -> Expr | None:
     sample, wanted = survey.sample, cells.values == 0
-    excusable = (cells.points < np.array(survey.irregular)[:, None]).all(axis=0)
+    excusable = np.asarray((cells.points < np.array(survey.irregular)[:, None]).all(axis=0))
     # Without a period, only the shortness of a formula is evidence for it.
     evidence = int(min(wanted.sum(), (~wanted).sum()))
-    longest = 40 if survey.periodic else min(2 + evidence // 3, 4 if len(sample.names) == 1 else 12 * effort)
+    longest = _LONGEST if survey.periodic else min(2 + evidence // 3, 4 if len(sample.names) == 1 else 12 * effort)
     atoms = Atoms(survey, cells, effort)
-    if effort == 1:
-        search = Effort(2, 8, longest)
-    else:
-        search = Effort(max(3, min(24, 150_000 // atoms.bits.size)), 24, longest)
-    if (found := Decisions(atoms, wanted, excusable, search).shortest()) is None:
+    width = 2 if effort == 1 else max(3, min(24, _WORK // atoms.bits.size))
+
+    def shortest(search: Effort) -> Expr | None:
+        if (found := Decisions(atoms, wanted, excusable, search).shortest()) is None:
+            return None
+        return _with_exceptions(sample, found[0], cells.indices[found[1]])
+
+    formula = shortest(Effort(width, 8 if effort == 1 else 24, longest))
+    if formula is None or not survey.periodic or not 1 < (length := comparisons(formula)) <= _SHORT:
+        return formula
+    # Plain tests read better, and are worth a comparison more. A bare list is worth two.
+    spare = survey.settled and length > 2
+    if (listed := _listing(survey, cells, min(length + 2 * spare - (length == 2), _SHORT))) is not None:
+        return listed
+    return shortest(Effort(3, 8, min(length + spare, _SHORT), plain=True)) or formula
+
+
+def _listing(survey: Survey, cells: Cells, longest: int) -> Expr | None:
+    """The zeros one by one if they end, or the residues of those of a single heap."""
+    sample = survey.sample
+    formula: Expr = FALSE
+    if len(sample.names) == 1 and survey.periods:
+        start, length = survey.periods[0]
+        residues = np.sort((start + np.flatnonzero(sample.values[start : start + length] == 0)) % length).tolist()
+        subject = op("%", Name(sample.names[0]), length)
+        if len(residues) > longest:
+            return None
+        formula = joined("or", (op("==", subject, residue) for residue in residues))
+    elif (cells.values == 0).sum() > longest:
         return None
-    formula, wrong = found
-    extra, missing = (among(sample.names, cells.points[:, wrong & side].T.tolist()) for side in (~wanted, wanted))
+    wrong = mistakes(sample, formula)
+    return _with_exceptions(sample, formula, wrong) if comparisons(formula) + len(wrong) <= longest else None
+
+
+def _with_exceptions(sample: Sample, formula: Expr, wrong: Array) -> Expr:
+    cells = Cells(sample, wrong)
+    extra, missing = (among(sample.names, cells.points[:, (cells.values == 0) == zero].T.tolist()) for zero in (0, 1))
     return joined("or", (joined("and", (formula, negated(extra))), missing))
 
 
-def _late_change(sample: Sample, start: int, effort: int) -> Iterator[Expr]:
+def _late_change(survey: Survey, effort: int) -> Iterator[Expr]:
     """One formula up to a far threshold, and a periodic one from there on."""
-    tail = sample.values.copy()
-    length = Survey(sample).periods[0].length
-    tail[:start] = tail[start + (np.arange(start) - start) % length]
-    after = next(outcome_formulas(sample._replace(values=tail), effort), None)
-    before = next(outcome_formulas(sample._replace(values=sample.values[: start - min(start // 4, 64)]), effort), None)
+    sample = survey.sample
+    if len(sample.names) > 1 or not survey.periods or survey.periods[0].start <= _LATE:
+        return
+    start, length = survey.periods[0]
+    tail, head = sample.values[start + (np.arange(len(sample.values)) - start) % length], sample.values[: start - 50]
+    before, after = (next(outcome_formulas(sample._replace(values=part), effort), None) for part in (head, tail))
     if before is None or after is None or not len(wrong := mistakes(sample, before)):
         return
-    change, name = int(wrong[0]), Name(sample.names[0])
-    formula = after if before == after else op("if", op("<", name, change), before, after)
-    wrong = mistakes(sample, formula)
-    if comparisons(formula) + len(wrong) <= 40:
-        wanted = sample.values[wrong] == 0
-        extra, missing = (among(sample.names, wrong[side, None].tolist()) for side in (~wanted, wanted))
-        yield joined("or", (joined("and", (formula, negated(extra))), missing))
+    formula = after if before == after else op("if", op("<", Name(sample.names[0]), int(wrong[0])), before, after)
+    if comparisons(formula) + len(wrong := mistakes(sample, formula)) <= _LONGEST:
+        yield _with_exceptions(sample, formula, wrong)
+
+
+def _blocks(sample: Sample, effort: int) -> Iterator[Expr]:
+    """A table of equal blocks is a smaller table, of quotients."""
+    values, quotients = sample.values, dict[str, Expr]()
+    for axis in sample.open_axes:
+        others = tuple(other for other in range(values.ndim) if other != axis)
+        size = int(np.gcd.reduce(np.flatnonzero(np.diff(values, axis=axis).any(axis=others)) + 1))
+        if 1 < size <= values.shape[axis] // 8:
+            values = values.take(range(0, values.shape[axis], size), axis)
+            quotients[sample.names[axis]] = op("//", Name(sample.names[axis]), size)
+    if quotients:
+        yield from (
+            substitute(formula, quotients) for formula in outcome_formulas(sample._replace(values=values), effort)
+        )
+
+
+def _slices(sample: Sample) -> Iterator[Expr]:
+    """A formula for each value of the shortest bounded coordinate."""
+    shape = sample.values.shape
+    axis = min(sample.bounded, key=lambda axis: shape[axis], default=None)
+    if axis is None or len(shape) == 1 or shape[axis] > _SHORT or sample.names[axis] in sample.parameters:
+        return
+    names = sample.names[:axis] + sample.names[axis + 1 :]
+    bounded = frozenset(other - (other > axis) for other in sample.bounded - {axis})
+    cases: dict[Expr, list[Expr]] = {}
+    for value, values in enumerate(np.moveaxis(sample.values, axis, 0)):
+        if (values >= 0).any():
+            part = Sample(names, sample.parameters, values, False, bounded)
+            if (case := next(outcome_formulas(part, 1), None)) is None:
+                return
+            cases.setdefault(case, []).append(op("==", Name(sample.names[axis]), value))
+    *others, formula = sorted(cases, key=lambda case: len(cases[case]))
+    for case in reversed(others):
+        formula = op("if", joined("or", cases[case]), case, formula)
+    if comparisons(formula) <= _LONGEST:
+        yield formula

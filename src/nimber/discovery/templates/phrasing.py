@@ -5,7 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from functools import reduce
 
-from nimber.rules.tree import FALSE, TRUE, Expr, Name, Num, Op, is_comparison, literal, op, walk
+import numpy as np
+
+from nimber.engines.vector import Vectors
+from nimber.rules.flat import flat_expr
+from nimber.rules.tree import FALSE, TRUE, Expr, Name, Num, Op, free_uses, is_comparison, literal, op, walk
 
 _OPPOSITE = {"==": "!=", "<": ">=", "<=": ">", "in": "not in", "and": "or"}
 _OPPOSITE |= {second: first for first, second in _OPPOSITE.items()}
@@ -45,6 +49,8 @@ def compared(feature: Expr, sign: str, value: int) -> Expr:
     if isinstance(feature, Op) and feature.op == "-":
         left, right = feature.args
         return op("<", left, right) if (sign, value) == ("<=", -1) else op(sign, left, plus(right, value))
+    if isinstance(feature, Op) and feature.op == "%" and sign == "<=":
+        return op("<", feature, value + 1)
     return op(sign, feature, value)
 
 
@@ -74,13 +80,34 @@ def joined(name: str, tests: Iterable[Expr]) -> Expr:
             if part == decisive:
                 return decisive
             for place, earlier in enumerate(parts):
-                if (both := _merged(name, earlier, part) or _merged(name, part, earlier)) is not None:
+                both = _merged(name, earlier, part) or _merged(name, part, earlier) or _factored(name, earlier, part)
+                if both is not None:
                     parts[place] = both
                     break
             else:
                 if part != neutral:
                     parts.append(part)
-    return Op(name, tuple(parts)) if len(parts) > 1 else parts[0] if parts else neutral
+    parts.sort(key=lambda part: name == "and" and _is_exclusion(part))
+    return _listed(Op(name, tuple(parts))) if len(parts) > 1 else parts[0] if parts else neutral
+
+
+def _is_exclusion(test: Expr) -> bool:
+    match test:
+        case Op("!=" | "not in", (Name() | Op("()"), _)):
+            return True
+    return False
+
+
+def _listed(test: Op) -> Expr:
+    """Tests on one residue as the list of the residues that pass, if that is no longer."""
+    residues = [node for node in walk(test) if isinstance(node, Op) and node.op == "%"]
+    match residues:
+        case [Op("%", (Name(name), Num(modulus))) as residue, *rest] if rest and set(rest) == {residue}:
+            if len(free_uses(test)) == len(residues) and (flat := flat_expr(test)) is not None:
+                members = np.flatnonzero(Vectors({name: np.arange(modulus)}).test(flat))
+                if 1 < len(members) <= comparisons(test):
+                    return op("in", residue, literal(tuple(members)))
+    return test
 
 
 def _merged(name: str, first: Expr, second: Expr) -> Expr | None:
@@ -92,9 +119,20 @@ def _merged(name: str, first: Expr, second: Expr) -> Expr | None:
         numbers = [member.value for member in members if isinstance(member, Num)]
         if len(numbers) == len(members):
             return op(signs[1], first.args[0], literal(tuple(sorted(numbers))))
-    if name == "and" and first.op in (">", ">=") and second.op in ("<", "<="):
+    bounds = isinstance(first.args[-1], Num) and isinstance(second.args[-1], Num)
+    if name == "and" and bounds and first.op in (">", ">=") and second.op in ("<", "<="):
         return op(f"{first.op.replace('>', '<')},{second.op}", first.args[1], *second.args)
     return None
+
+
+def _factored(name: str, first: Expr, second: Expr) -> Expr | None:
+    """`x and y or x and z` as `x and (y or z)`, and the same with `and` and `or` exchanged."""
+    inner = _OPPOSITE[name]
+    sides = [test.args if isinstance(test, Op) and test.op == inner else (test,) for test in (first, second)]
+    if not (common := [part for part in sides[0] if part in sides[1]]):
+        return None
+    rests = (joined(inner, (part for part in side if part not in common)) for side in sides)
+    return joined(inner, (*common, joined(name, rests)))
 
 
 def _members(test: Op) -> tuple[Expr, ...]:

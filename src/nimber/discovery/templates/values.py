@@ -13,7 +13,7 @@ from nimber.discovery.templates.periods import period
 from nimber.discovery.templates.phrasing import chained, comparisons, negated, plus, times
 from nimber.discovery.templates.sample import Cells, Sample, agreement, mistakes, telling_cells
 from nimber.engines.vector import Array
-from nimber.rules.tree import FALSE, Expr, Name, Num, literal, op
+from nimber.rules.tree import FALSE, Expr, Name, Num, Op, literal, op
 
 _MAX_CASES = 5
 _MAX_ENTRIES = 64
@@ -21,7 +21,11 @@ _MAX_EXCEPTIONS = 8
 
 
 def value_formulas(sample: Sample, effort: int) -> Iterator[Expr]:
-    """Guesses that the caller has yet to compare with the whole sample."""
+    """Formulas that agree with the whole sample, the best first."""
+    return (formula for formula in _guesses(sample, effort) if not len(mistakes(sample, formula)))
+
+
+def _guesses(sample: Sample, effort: int) -> Iterator[Expr]:
     cells = Cells(sample, telling_cells(sample, 128))
     matches: dict[Expr, Array] = {}
     for term in _terms(sample):
@@ -36,7 +40,7 @@ def value_formulas(sample: Sample, effort: int) -> Iterator[Expr]:
 
 
 def _shifted(term: Expr) -> bool:
-    return not isinstance(term, Name | Num) and getattr(term, "op", "") in ("+", "-")
+    return isinstance(term, Op) and term.op in ("+", "-")
 
 
 def _terms(sample: Sample) -> Iterator[Expr]:
@@ -82,7 +86,7 @@ def _sums(sample: Sample, effort: int) -> Iterator[Expr]:
     parts = []
     for axis, line in enumerate(lines):
         alone = Sample((sample.names[axis],), (), line, True, frozenset({0} if axis in sample.bounded else ()))
-        if (part := next((f for f in value_formulas(alone, effort) if not len(mistakes(alone, f))), None)) is None:
+        if (part := next(value_formulas(alone, effort), None)) is None:
             return
         parts.append(part)
     yield chained("^", [part for part in parts if part != FALSE] or [FALSE])
@@ -105,7 +109,7 @@ def _cases(sample: Sample, matches: dict[Expr, Array], effort: int) -> Iterator[
         needed, harmful = rights[index] & ~earlier, earlier & ~rights[index]
         region = np.where(position & (needed | harmful), harmful.astype(np.int8), -1)
         part = sample._replace(values=region, grundy=False)
-        if (test := next((f for f in outcome_formulas(part, effort) if not len(mistakes(part, f))), None)) is None:
+        if (test := next(outcome_formulas(part, effort), None)) is None:
             return
         formula = op("if", test, chosen[index], formula)
     yield formula
