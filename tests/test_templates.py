@@ -68,6 +68,7 @@ def test_a_classic_law_comes_back_word_for_word(text, names, side):
         ("(a - b) % 2 == 0 and min(a, b) == isqrt(2 * ((a - b) // 2) ** 2)", "ab", 32),
         ("(a - b) % 3 == 0 and min(a, b) == (isqrt(13 * ((a - b) // 3) ** 2) - abs(a - b) // 3) // 2", "ab", 48),
         ("min(a // 2, b // 2) == floor_phi(abs(a // 2 - b // 2))", "ab", 48),
+        ("a + b + c + d == 3 * (a | b | c | d) and (a & b & c & d) == 0", "abcd", 8),
         ("xor(a, b, c, d, e) == 0", "abcde", 4),
     ],
 )

@@ -194,6 +194,8 @@ class Atoms:
         sample = self._survey.sample
         for test in classics.beatty_pairs(sample):
             self._add(test)
+        for test in classics.column_sums(sample):
+            self._add(test)
         if len(sample.open_axes) > 2:
             return
         for test in classics.numeration_tests(sample):

@@ -44,6 +44,14 @@ def nim_sums(sample: Sample, periods: Mapping[Expr, int]) -> Iterator[Expr]:
             yield chained("^", [*heaps[: len(heaps) % 2], *gaps[::-1]])
 
 
+def column_sums(sample: Sample) -> Iterator[Expr]:
+    """Tests that together say that each binary column holds no ones or just so many, as in Moore's nim."""
+    heaps = sample.coordinates
+    for count in range(3, len(heaps)):
+        yield op("==", chained("+", heaps), times(count, chained("|", heaps)))
+        yield op("==", chained("|", (chained("&", chosen) for chosen in combinations(heaps, count + 1))), 0)
+
+
 def misere_nim(sample: Sample, periods: Mapping[Expr, int]) -> Iterator[Expr]:
     """The nim-sum must be 1, not 0, once no heap is above 1."""
     plain = sample.coordinates

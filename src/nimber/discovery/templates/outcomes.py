@@ -17,7 +17,7 @@ from nimber.rules.tree import FALSE, Expr, Name, op, substitute
 _MAX_CELLS = 3000
 _LATE = 200
 _ROUNDS = 4
-_WORK = 150_000
+_WORK = 60_000
 _SHORT, _LONGEST = 8, 40
 
 

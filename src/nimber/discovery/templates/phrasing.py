@@ -87,15 +87,18 @@ def joined(name: str, tests: Iterable[Expr]) -> Expr:
             else:
                 if part != neutral:
                     parts.append(part)
-    parts.sort(key=lambda part: name == "and" and _is_exclusion(part))
+    parts.sort(key=lambda part: _place(name, part))
     return _listed(Op(name, tuple(parts))) if len(parts) > 1 else parts[0] if parts else neutral
 
 
-def _is_exclusion(test: Expr) -> bool:
-    match test:
-        case Op("!=" | "not in", (Name() | Op("()"), _)):
-            return True
-    return False
+def _place(name: str, test: Expr) -> int:
+    """An empty heap comes first in an `or`, and exclusions come last in an `and`."""
+    match name, test:
+        case "or", Op("==", (Name(), Num(0))):
+            return -1
+        case "and", Op("!=" | "not in", (Name() | Op("()"), _)):
+            return 1
+    return 0
 
 
 def _listed(test: Op) -> Expr:
