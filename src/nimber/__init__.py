@@ -15,13 +15,18 @@ __version__ = "0.1.0"
 __all__ = [
     "Answer",
     "Chart",
+    "Check",
     "Game",
     "InputError",
+    "Law",
     "NimberError",
     "Position",
+    "RefutedError",
     "Table",
     "UndecidedError",
     "chart",
+    "check",
+    "discover",
     "game",
     "games",
     "judge",
@@ -29,29 +34,34 @@ __all__ = [
     "moves",
     "solve",
     "table",
+    "verify",
 ]
 
 # Each name is imported on first use, which keeps the command line quick to start.
 _HOMES = {
-    "model.errors": ("InputError", "NimberError", "UndecidedError"),
+    "model.errors": ("InputError", "NimberError", "RefutedError", "UndecidedError"),
     "api.game": ("Game", "Position"),
     "api.naming": ("game", "games", "load"),
     "api.solve": ("Answer", "solve"),
     "api.moves": ("moves",),
     "api.table": ("Table", "table"),
     "api.chart": ("Chart", "chart"),
+    "api.law": ("Law", "discover", "verify"),
+    "api.check": ("Check", "check"),
     "api.judge": ("judge",),
 }
 
 if TYPE_CHECKING:
     from nimber.api.chart import Chart, chart
+    from nimber.api.check import Check, check
     from nimber.api.game import Game, Position
     from nimber.api.judge import judge
+    from nimber.api.law import Law, discover, verify
     from nimber.api.moves import moves
     from nimber.api.naming import game, games, load
     from nimber.api.solve import Answer, solve
     from nimber.api.table import Table, table
-    from nimber.model.errors import InputError, NimberError, UndecidedError
+    from nimber.model.errors import InputError, NimberError, RefutedError, UndecidedError
 else:
 
     def __getattr__(name: str) -> object:

@@ -15,6 +15,7 @@ from nimber.rules.targets import coordinate
 from nimber.solver.union import Union, tagged
 
 if TYPE_CHECKING:
+    from nimber.api.law import Law
     from nimber.rules.family import Family
 
 
@@ -38,6 +39,7 @@ class Game:
         opening: str | None = None,
     ) -> None:
         self._rules, self._spec = rules, spec
+        self._law: Law | None = None
         self._start, self._arity, self._opening = start, arity, start or opening
         if start is not None or arity is not None:
             self._family()

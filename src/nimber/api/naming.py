@@ -6,7 +6,7 @@ import os
 import re
 from collections.abc import Callable, Mapping
 from functools import partial
-from typing import Any, NamedTuple, overload
+from typing import TYPE_CHECKING, Any, NamedTuple, overload
 
 from nimber.api.game import Game
 from nimber.catalog.entry import entries, find
@@ -16,6 +16,9 @@ from nimber.model.game import Ruleset
 from nimber.rules.binding import refuse_unused
 from nimber.rules.evaluator import TreeGame
 from nimber.rules.parser import parse_rule
+
+if TYPE_CHECKING:
+    from nimber.api.law import Law
 
 Spec = str | Callable[..., Any]
 
@@ -29,6 +32,7 @@ def game(
     signed: bool = ...,
     start: str | None = ...,
     arity: int | None = ...,
+    law: Law | None = ...,
 ) -> Game: ...
 
 
@@ -40,6 +44,7 @@ def game(
     signed: bool = ...,
     start: str | None = ...,
     arity: int | None = ...,
+    law: Law | None = ...,
 ) -> Callable[[Spec], Game]: ...
 
 
@@ -51,12 +56,13 @@ def game(
     signed: bool = False,
     start: str | None = None,
     arity: int | None = None,
+    law: Law | None = None,
 ) -> Game | Callable[[Spec], Game]:
     """A game from a catalogue name, a subtraction set, rule text or a Python function. It opens no file.
 
     `params` gives parameters their values. With `misere`, who cannot move wins. With `signed`, coordinates
     may be negative. `start` names a family of openings, and `arity` fixes the length of a `*h` rule.
-    Given a `Game`, it makes a variant of it.
+    `law` is a proved law of this game, to answer from. Given a `Game`, it makes a variant of it.
 
     >>> import nimber
     >>> nimber.game("{1,3,4}").rule
@@ -69,7 +75,7 @@ def game(
     'P'
     """
     if spec is None:
-        return partial(game, params=params, misere=misere, signed=signed, start=start, arity=arity)
+        return partial(game, params=params, misere=misere, signed=signed, start=start, arity=arity, law=law)
     if params is not None and not isinstance(params, Mapping):
         raise InputError(f"params maps names to values, as in {{'m': 3}}, and is not a {type(params).__name__}")
     if isinstance(spec, Game):
@@ -81,6 +87,10 @@ def game(
         spec, start, arity = spec._spec, start or spec._start, arity or spec._arity
     made = build(spec, params or {}, misere=misere, signed=signed, start=start, arity=arity)
     refuse_unused(params or {}, made._rules.parameters)
+    if law is not None:
+        from nimber.api.law import attach
+
+        attach(law, made)
     return made
 
 

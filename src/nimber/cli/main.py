@@ -14,10 +14,10 @@ import click
 from nimber import __version__
 from nimber.cli.progress import ProgressBar
 from nimber.model.budget import reporting_to
-from nimber.model.errors import NimberError, UndecidedError
+from nimber.model.errors import NimberError, RefutedError, UndecidedError
 
-COMMANDS = ("solve", "moves", "chart", "table", "games", "judge")
-BAD_INPUT, UNDECIDED, INTERRUPTED = 2, 3, 130
+COMMANDS = ("solve", "moves", "chart", "table", "discover", "check", "verify", "games", "judge")
+FAILED, BAD_INPUT, UNDECIDED, INTERRUPTED = 1, 2, 3, 130
 
 
 class _Commands(click.Group):
@@ -46,6 +46,8 @@ class _Commands(click.Group):
             return result
         except UndecidedError as error:
             _stop(ctx, f"nimber: undecided: {error}", UNDECIDED)
+        except RefutedError as error:
+            _stop(ctx, f"nimber: {error}", FAILED)
         except NimberError as error:
             _stop(ctx, f"nimber: {error}", BAD_INPUT)
         except KeyboardInterrupt:
@@ -71,7 +73,8 @@ def _stop(ctx: click.Context, message: str | None, code: int) -> NoReturn:
 @click.group("nimber", cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(__version__, message="nimber %(version)s")
 def cli() -> None:
-    """Give the rule of an impartial game. nimber says who wins and how, and draws the P/N chart.
+    """Give the rule of an impartial game. nimber says who wins and how, draws the P/N chart, finds the
+    formula and proves it.
 
     \b
     GAME is a name from `nimber games`, a subtraction set, a rule or a file:

@@ -57,11 +57,15 @@ COUNT = Typed("N", _count)
 class Request:
     """The GAME argument and the options that shape it."""
 
-    def __init__(self, spec: str, settings: Sequence[str], **options: Any) -> None:
+    def __init__(self, spec: str, settings: Sequence[str], law: str | None, **options: Any) -> None:
         self.params = _parameters(settings)
         self._options = options
         self._games: dict[str, Game] = {}
         self._first = self._games[spec] = self._build(spec, options)
+        if law is not None:
+            from nimber.api.law import attach, verify
+
+            attach(verify(law), self._first)
 
     def _build(self, spec: str, options: dict[str, Any]) -> Game:
         if names_a_file(spec) or (re.search(r"[/\\]", spec) and "->" not in spec and os.path.exists(spec)):
@@ -126,11 +130,12 @@ def takes_game(command: Command) -> Command:
         click.option("--misere", is_flag=True, help="Who cannot move wins."),
         click.option("--start", metavar="RULE", help='A family of openings, such as "n -> (n, n-1)".'),
         click.option("--arity", type=COUNT, metavar="K", help="The number of coordinates of a *h rule."),
+        click.option("--law", metavar="LAW.json", help="Answer from a saved law, once it is verified."),
         click.option("--signed", is_flag=True, help="Let coordinates go below 0."),
     )
     @wraps(command)
     def with_request(game: str, settings: Sequence[str], **rest: Any) -> Any:
-        options = {name: rest.pop(name) for name in ("misere", "start", "arity", "signed")}
+        options = {name: rest.pop(name) for name in ("misere", "start", "arity", "signed", "law")}
         return command(Request(game, settings, **options), **rest)
 
     return with_request

@@ -23,6 +23,14 @@ def show_json(data: Any) -> None:
     show(json.dumps(data))
 
 
+def show_result(result: Any, as_json: bool) -> None:
+    """Print a result that has `text` and `to_json`."""
+    if as_json:
+        show_json(result.to_json())
+    else:
+        show(result.text())
+
+
 def use_colour() -> bool:
     return sys.stdout.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
 

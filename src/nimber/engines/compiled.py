@@ -19,6 +19,7 @@ from nimber.model.budget import current, drive
 from nimber.model.game import UNDECIDED, Ruleset
 from nimber.model.oracle import Declined
 from nimber.rules.flat import FlatRule, flat_rule
+from nimber.rules.tighten import tightened
 
 Values = NDArray[np.signedinteger[Any]]
 
@@ -27,6 +28,7 @@ _PYTHON_MOVES = 1 << 20  # A cell cannot be interrupted, so these bound the move
 _COMPILED_MOVES = 1 << 30
 _MAX_CLAUSES = 256
 _ROOM_TO_GROW = 1 << 26
+_LONGEST_SIDE = 1 << 16
 
 
 def compiled_table(game: Ruleset, box: Sequence[int], *, grundy: bool, force_jit: bool = False) -> Values:
@@ -35,8 +37,13 @@ def compiled_table(game: Ruleset, box: Sequence[int], *, grundy: bool, force_jit
     Raises `Declined` wherever the evaluator must take over: the rule has no flat form, play cycles or
     leaves every box, a value might pass 64 bits, or the rule raises an error.
     """
-    rule = _rule(game, len(box), grundy=grundy)
-    job = _Fill(rule, tuple(box), grundy=grundy or rule.splits, misere=game.misere, force_jit=force_jit)
+    return fill(_flat(game, len(box)), box, grundy=grundy, misere=game.misere, force_jit=force_jit)
+
+
+def fill(rule: FlatRule, box: Sequence[int], *, grundy: bool, misere: bool, force_jit: bool = False) -> Values:
+    """`compiled_table` for a flat rule."""
+    rule = _prepared(rule, grundy=grundy, misere=misere)
+    job = _Fill(rule, tuple(box), grundy=grundy or rule.splits, misere=misere, force_jit=force_jit)
     drive(job)
     values = np.ascontiguousarray(job.table[tuple(map(slice, box))])
     return np.minimum(values, 1).astype(np.int8) if job.grundy and not grundy else values
@@ -44,17 +51,20 @@ def compiled_table(game: Ruleset, box: Sequence[int], *, grundy: bool, force_jit
 
 def estimate(game: Ruleset, box: Sequence[int], *, grundy: bool) -> float:
     """Roughly the seconds that `compiled_table` takes. Raises `Declined` if it would at once."""
-    plan = _plan(_rule(game, len(box), grundy=grundy), box)
+    plan = _plan(_prepared(_flat(game, len(box)), grundy=grundy, misere=game.misere), box)
     return plan.cells * (plan.moves / 4 + 2) * 1e-9
 
 
-def _rule(game: Ruleset, arity: int, *, grundy: bool) -> FlatRule:
-    rule = flat_rule(game, arity)
-    if rule is None or not arity or len(rule.clauses) > _MAX_CLAUSES:
-        raise Declined
-    if (grundy or rule.splits) and not game.adds_by_xor:
+def _flat(game: Ruleset, arity: int) -> FlatRule:
+    if not arity or (rule := flat_rule(game, arity)) is None:
         raise Declined
     return rule
+
+
+def _prepared(rule: FlatRule, *, grundy: bool, misere: bool) -> FlatRule:
+    if len(rule.clauses) > _MAX_CLAUSES or ((grundy or rule.splits) and (misere or rule.goals)):
+        raise Declined
+    return tight if len((tight := tightened(rule)).clauses) <= _MAX_CLAUSES else rule
 
 
 def _plan(rule: FlatRule, shape: Sequence[int]) -> Plan:
@@ -136,6 +146,7 @@ class _Fill:
         shape = [size if y < size else max(y + 1, 2 * size) for size, y in zip(self.plan.shape, needed, strict=True)]
         plan = _plan(self.plan.rule, shape)
         too_sparse = plan.cells > max(_ROOM_TO_GROW, 8 * prod(self.box))
-        if too_sparse or not current().fits(plan.cells * self.table.itemsize):
+        endless = max(shape) > max(_LONGEST_SIDE, 64 * max(self.box))
+        if too_sparse or endless or not current().fits(plan.cells * self.table.itemsize):
             raise Declined
         self._start(plan)

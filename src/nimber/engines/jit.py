@@ -44,7 +44,14 @@ def compiled(source: str, example: tuple[Any, ...]) -> Callable[..., Any]:
     The functions of `source` are marked `@jit`. The cache is only a saving: whatever is wrong with it, the
     kernel is compiled afresh.
     """
+    if source in _loaded:
+        return _compile(source, example)
     current().report("compiling")
+    with current().loading():
+        return _compile(source, example)
+
+
+def _compile(source: str, example: tuple[Any, ...]) -> Callable[..., Any]:
     from numba import typeof
 
     types = tuple(map(typeof, example))

@@ -127,9 +127,6 @@ class Glance(Oracle):
         super().__init__(search.game)
         self._search, self._left = search, _GLANCE
 
-    def cost(self, parts: Parts) -> float:
-        return _GLANCE
-
     def _try(self, work: Callable[[], T]) -> T:
         started = monotonic()
         result = within(self._left, work) if self._left > 0 else None

@@ -25,7 +25,20 @@ class TableOracle(Oracle):
         self._refused = False
 
     def cost(self, parts: Parts) -> float:
-        return 0.0 if self._tables and all(self._holds(p, True) or self._holds(p, False) for p in parts) else 1.0
+        return sum(map(self._cost, parts))
+
+    def _cost(self, part: Part) -> float:
+        if self._holds(part, True) or self._holds(part, False) or not self._may_fill(part):
+            return 0.0  # It answers, or declines, at once.
+        from nimber.engines.compiled import estimate
+
+        try:
+            return 1 + estimate(self.game, [x + 1 for x in part], grundy=False)
+        except Declined:
+            return 0.0
+
+    def _may_fill(self, part: Part) -> bool:
+        return not self._refused and all(type(x) is int and 0 <= x < 1 << 40 for x in part)
 
     def _holds(self, part: Part, grundy: bool) -> bool:
         table = self._tables.get((len(part), grundy))
@@ -40,7 +53,7 @@ class TableOracle(Oracle):
         return int(self._tables[len(part), grundy][part])
 
     def _fill(self, part: Part, grundy: bool) -> None:
-        if self._refused or not all(type(x) is int and 0 <= x < 1 << 40 for x in part):
+        if not self._may_fill(part):
             raise Declined
         from nimber.engines.compiled import compiled_table, estimate
 

@@ -37,3 +37,7 @@ class LimitError(InputError):
 
 class UndecidedError(NimberError):
     """No exact answer was reached within the budget. The message says what was tried."""
+
+
+class RefutedError(NimberError):
+    """A stored law does not pass its proof. The message gives the reason."""

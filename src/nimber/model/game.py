@@ -80,6 +80,10 @@ class Ruleset(ABC):
     def candidates(self, part: Part) -> Iterator[Candidate]:
         """Every target of `part`, legal or not."""
 
+    def with_params(self, params: Parameters) -> Ruleset:
+        """The same rule, with more of its parameters set."""
+        raise NotImplementedError
+
     def goal(self, parts: Parts) -> Outcome | None:
         """The outcome for the player to move if one of `parts` has ended the game at a goal."""
         return None

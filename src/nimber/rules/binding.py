@@ -1,11 +1,12 @@
 """Giving parameters their values."""
 
 from collections.abc import Collection
+from contextlib import suppress
 from operator import index
 from typing import Any
 
 from nimber.model.errors import InputError
-from nimber.model.game import Parameters
+from nimber.model.game import Parameters, Ruleset
 from nimber.rules.tree import Comprehension, Expr, For, Name, Op, Rule, expressions, literal, map_rule, substitute, walk
 
 _TAKE_A_SEQUENCE = frozenset(("star", "index", "slice", "len", "sum", "any", "all", "tuple", "product"))
@@ -40,6 +41,15 @@ def parameter_value(name: str, value: Any, depth: int = 0) -> Any:
         items = tuple(parameter_value(name, item, depth + 1) for item in value)
         return tuple(sorted(items, key=_set_order)) if isinstance(value, set | frozenset) else items
     raise InputError(f"the parameter {name} must be an integer or a sequence of integers, not {value!r}")
+
+
+def integer_params(game: Ruleset) -> dict[str, Any]:
+    """The parameters that the language can hold. A Python function may have others."""
+    found = {}
+    for name, value in game.params.items():
+        with suppress(InputError):
+            found[name] = parameter_value(name, value)
+    return found
 
 
 def _set_order(item: Any) -> tuple[Any, ...]:

@@ -83,6 +83,9 @@ class TreeGame(Ruleset):
         self.unset = parameters(self.rule)
         self.may_split = any(map(_may_split, self.rule.clauses))
 
+    def with_params(self, params: Parameters) -> TreeGame:
+        return TreeGame(self.written, self.name, {**self.params, **params}, misere=self.misere, signed=self.signed)
+
     def _test(self, test: Expr) -> Callable[[Part], Any]:
         self.require_parameters()
         return evaluate(test, self.names, self.rest)

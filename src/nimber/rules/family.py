@@ -2,17 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cached_property
 
 from nimber.model import limits
 from nimber.model.errors import InputError, LimitError
 from nimber.model.game import Part, Parts, Ruleset, part_text
-from nimber.rules.binding import bind
+from nimber.rules.binding import bind, integer_params
 from nimber.rules.evaluator import evaluate
-from nimber.rules.parser import parse_rule
+from nimber.rules.parser import parse_formula, parse_rule
 from nimber.rules.targets import read_target
-from nimber.rules.tree import Name, Op, Rule, parameters
+from nimber.rules.tree import Expr, Name, Num, Op, Rule, literal, parameters, substitute
 
 
 class Family:
@@ -54,7 +54,7 @@ class Family:
     @cached_property
     def _open(self) -> Callable[[Part], object]:
         assert self.opening is not None
-        rule = bind(self.opening, self.game.params)
+        rule = bind(self.opening, integer_params(self.game))
         if unset := parameters(rule):
             raise InputError(f"the name {unset[0]} in --start is neither a coordinate nor a parameter with a value")
         target = Op("[]", (rule.clauses[0].target,))
@@ -83,10 +83,30 @@ class Family:
         position = self.read(coordinates)
         return None if isinstance(position, str) else position
 
-    @property
-    def rest_tuple(self) -> Op:
-        """What the name of `*h` stands for at this arity."""
-        return Op("()", tuple(map(Name, self.names[len(self.game.names) :])))
+    def given(self, values: Sequence[int]) -> Family:
+        """The same family, with `values` for the parameters that have none."""
+        game = self.game.with_params(dict(zip(self.game.unset, values, strict=True))) if values else self.game
+        return Family(game, start=self.start, arity=self.arity, heaps=self.heaps)
+
+    def read_formula(self, text: str) -> Expr:
+        """A formula over this family's names. Parameters that have values are replaced by them."""
+        game = self.game
+        rest = game.rest if self.plain else None
+        formula = parse_formula(text, (*self.names, *([rest] if rest else [])), game.parameters)
+        values = {name: literal(value) for name, value in integer_params(game).items() if name not in self.names}
+        if rest is not None:
+            values[rest] = Op("()", tuple(map(Name, self.names[len(game.names) :])))
+        return _indexed(substitute(formula, values))
+
+
+def _indexed(expr: Expr) -> Expr:
+    """`expr` with each constant index into a tuple of names looked up, so that `h[0]` is one name again."""
+    match expr:
+        case Op("index", (Op("()", items), Num(at))) if 0 <= at < len(items) and isinstance(items[at], Name):
+            return items[at] if all(isinstance(item, Name) for item in items) else expr
+        case Op(name, args):
+            return Op(name, tuple(map(_indexed, args)))
+    return expr
 
 
 def parse_start(text: str) -> Rule:

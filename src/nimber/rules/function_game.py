@@ -50,6 +50,9 @@ class FunctionGame(Ruleset):
                     return None
         return self._tree
 
+    def with_params(self, params: Parameters) -> FunctionGame:
+        return FunctionGame(self.function, {**self.params, **params}, misere=self.misere, signed=self.signed)
+
     def fault(self, part: Part) -> str | None:
         if not self.signed and any(isinstance(value, int) and value < 0 for value in part):
             return "a coordinate is negative"

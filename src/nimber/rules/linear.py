@@ -46,12 +46,23 @@ def difference(left: Expr, right: Expr) -> Linear:
     return combine(linear(left), linear(right), -1)
 
 
+def written(form: Linear) -> Expr:
+    """`form` as an expression: what is added, then what is taken away, each with its constant last."""
+    total: Expr | None = None
+    for term, coefficient in sorted(form.items(), key=lambda item: (item[1] < 0, item[0] == ONE)):
+        if total is None:
+            total = scalar("*", coefficient, term)
+        elif coefficient:
+            total = scalar("+" if coefficient > 0 else "-", total, scalar("*", abs(coefficient), term))
+    return total or Num(0)
+
+
 class Facts:
     """What holds at the target of a clause: coordinates are >= 0, loops are in range, guards passed."""
 
     def __init__(self, clause: FlatClause) -> None:
         self._loops: dict[Expr, Loop] = {Name(loop.name): loop for loop in clause.loops}
-        self._known = [fact for guard in clause.guards for fact in _facts(guard)]
+        self._known = [fact for guard in clause.guards for fact in facts_of(guard)]
         self._known += [difference(loop.high, loop.low) for loop in clause.loops]
         self._fuel = 0
 
@@ -107,8 +118,8 @@ class Facts:
                 yield Num(0)
 
 
-def _facts(guard: Expr) -> list[Linear]:
-    """Forms that are >= 0 where `guard` holds."""
+def facts_of(guard: Expr) -> list[Linear]:
+    """Forms that are all >= 0 exactly where the comparison `guard` holds; none for any other test."""
     match guard:
         case Op(">=" | ">" as sign, (big, small)) | Op("<=" | "<" as sign, (small, big)):
             return [combine(difference(big, small), {ONE: len(sign) - 2}, 1)]

@@ -68,6 +68,9 @@ def _write(expr: Expr) -> tuple[str, int]:
         return _xor(expr)
     if name in _LEVEL:
         level = _LEVEL[name]
+        if name in ("&", "|", "<<", ">>"):  # Few readers know where these stand among the other operators.
+            same = isinstance(args[0], Op) and args[0].op == name
+            return f"{expr_text(args[0], level if same else _UNARY)} {name} {expr_text(args[1], _UNARY)}", level
         return f"{expr_text(args[0], level)} {name} {expr_text(args[1], level + 1)}", level
     if is_comparison(name):
         links = [f"{sign} {_values(arg)}" for sign, arg in zip(name.split(","), args[1:], strict=True)]

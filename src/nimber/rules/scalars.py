@@ -1,13 +1,13 @@
 """Building integer expressions, with constants folded. Folding never hides an error."""
 
 import operator
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from functools import reduce
 from typing import Any
 
 from nimber.model.errors import LimitError
 from nimber.rules import functions
-from nimber.rules.tree import COMPARISONS, FALSE, TRUE, Expr, Num, Op, walk
+from nimber.rules.tree import COMPARISONS, FALSE, TRUE, Expr, Name, Num, Op, walk
 
 _FOLD: dict[str, Callable[..., Any]] = {
     "+": operator.add,
@@ -83,6 +83,13 @@ def _logical(name: str, args: tuple[Expr, ...]) -> Expr:
     return Op(name, tuple(kept)) if len(kept) > 1 else kept[0] if kept else neutral
 
 
+def replaced(expr: Expr, values: Mapping[str, Expr]) -> Expr:
+    """A flat expression with `values` in place of some names, simplified."""
+    if isinstance(expr, Op):
+        return scalar(expr.op, *(replaced(arg, values) for arg in expr.args))
+    return values.get(expr.id, expr) if isinstance(expr, Name) else expr
+
+
 def fold(name: str, items: Iterable[Expr], start: int = 0) -> Expr:
     """`items` joined by an associative operator whose neutral value is `start`."""
     first: Expr = Num(start)
@@ -115,6 +122,11 @@ def is_total(expr: Expr) -> bool:
 
 def conjuncts(test: Expr) -> list[Expr]:
     """The tests that must all hold for `test` to hold, in order."""
-    if isinstance(test, Op) and test.op == "and":
-        return [part for arg in test.args for part in conjuncts(arg)]
-    return [test]
+    return operands(test, "and")
+
+
+def operands(expr: Expr, name: str) -> list[Expr]:
+    """What the associative operator `name` joins in `expr`; `expr` itself if it is something else."""
+    if isinstance(expr, Op) and expr.op == name:
+        return [part for arg in expr.args for part in operands(arg, name)]
+    return [expr]

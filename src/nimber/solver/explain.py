@@ -34,7 +34,7 @@ say = Wording(
 
 def explain(solver: Solver, parts: Parts, outcome: Outcome) -> Sequence[Message]:
     game = solver.game
-    for oracle in game.oracles:
+    for oracle in solver.consulted():
         with suppress(Declined):
             return oracle.explain(parts)
     if game.goal(parts) is not None:

@@ -64,7 +64,13 @@ class Solver:
 
     def _oracles(self, parts: Parts) -> Iterator[Oracle]:
         yield from self.game.oracles  # These cost nothing, so the others need not even be loaded.
-        yield from sorted(self._general, key=lambda oracle: oracle.cost(parts))
+        glance, *others = self._general
+        yield glance  # Even working out the others' costs would take longer than most searches.
+        yield from sorted(others, key=lambda oracle: oracle.cost(parts))
+
+    def consulted(self) -> Sequence[Oracle]:
+        """The oracles that may have had a say so far."""
+        return [*self.game.oracles, *(self._general if "proof" in self.bases else ())]
 
     def ask(self, parts: Parts, question: Callable[[Oracle], T], wanted: str = "the outcome") -> T:
         tried: list[str] = []
@@ -107,9 +113,9 @@ class Solver:
         values = self.values(parts)
         return None if values is None else reduce(xor, values, 0)
 
-    def _moves_to(self, part: Part, value: int) -> Iterator[Parts]:
+    def moves_to(self, part: Part, value: int) -> Iterator[Parts]:
         if self.members:
-            return (tagged(part[0], result) for result in self.members[part[0]]._moves_to(part[1:], value))
+            return (tagged(part[0], result) for result in self.members[part[0]].moves_to(part[1:], value))
         return self.ask((part,), lambda oracle: _started(oracle.moves_to(part, value)), "each move")
 
     def _summands(self, parts: Parts) -> list[int] | None:
@@ -140,12 +146,12 @@ class Solver:
             if any_will_do and value ^ total > value:
                 try:
                     with current().share(0.5):
-                        results = list(islice(self._moves_to(part, value ^ total), 1))
+                        results = list(islice(self.moves_to(part, value ^ total), 1))
                 except UndecidedError:
                     continue
                 yield from (Move(index, result) for result in results)
             else:
-                yield from (Move(index, result) for result in self._moves_to(part, value ^ total))
+                yield from (Move(index, result) for result in self.moves_to(part, value ^ total))
 
     def good_move(self, parts: Parts, outcome: Outcome) -> Move | None:
         """A winning move, or one that keeps a draw. Where play can cycle, the win that is quickest."""

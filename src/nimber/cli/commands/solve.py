@@ -7,7 +7,7 @@ import click
 
 from nimber.api.solve import solve
 from nimber.cli import options
-from nimber.cli.output import json_if_undecided, show, show_json
+from nimber.cli.output import json_if_undecided, show, show_result
 from nimber.model.errors import InputError, UndecidedError
 
 
@@ -40,10 +40,7 @@ def command(
         return
     with json_if_undecided(as_json, dict.fromkeys(("outcome", "grundy", "move", "basis"))):
         answer = solve(request.position(position), **asked)
-    if as_json:
-        show_json(answer.to_json())
-    else:
-        show(answer.text())
+    show_result(answer, as_json)
 
 
 def _batch(request: options.Request, path: str, as_json: bool, asked: dict[str, Any]) -> None:

@@ -1,0 +1,145 @@
+"""Checking a formula against a rule."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from itertools import islice
+from typing import Any
+
+from nimber.api.game import Game, Position, as_game, require
+from nimber.arith.decimal import to_decimal
+from nimber.discovery import checking
+from nimber.discovery.wording import box_text
+from nimber.discovery.wording import say as law_say
+from nimber.formats.text import plain
+from nimber.model.budget import DEFAULT_TIMEOUT, Budget
+from nimber.model.errors import UndecidedError
+from nimber.model.game import Move
+from nimber.model.messages import Message, Wording
+from nimber.rules.evaluator import evaluate
+from nimber.rules.family import Family
+from nimber.rules.tree import Expr
+from nimber.solver.solver import Solver
+
+_SECONDS_TO_SHOW = 10
+
+say = Wording(
+    "check",
+    proved=("Verdict: proved for every size.", "结论：已证明，对任意规模成立。"),
+    refuted=("Verdict: refuted at {place}.", "结论：不成立，反例是 {place}。"),
+    somewhere=("Verdict: refuted, beyond the tables: {note}.", "结论：不成立，反例在表格之外：{note}。"),
+    not_P=("The formula says P, but the position is {outcome}.", "公式认为必败，但它其实是 {outcome}。"),
+    not_N=(
+        "The formula says N, but the position is P: no move leads to a P-position.",
+        "公式认为必胜，但它其实必败：走不到任何必败点。",
+    ),
+    winning=("The move to {move} shows it.", "走到 {move} 即可说明。"),
+    values=(
+        "The formula gives {claimed}, but the Grundy value is {value}.",
+        "公式给出 {claimed}，但 SG 函数值是 {value}。",
+    ),
+    reaches=("The move to {move} reaches the value {claimed}.", "走到 {move} 可以得到值 {claimed}。"),
+)
+
+
+class Check:
+    """What `check` found.
+
+    `verdict` is "proved", "checked" (up to `max`), "refuted" or "unknown". `counterexample` holds a value for
+    each of `names`, and `move` is the position after the move that shows the formula wrong, if one does.
+    """
+
+    move: Position | None = None
+
+    def __init__(self, family: Family, result: checking.Result) -> None:
+        self.verdict, self.counterexample = result.verdict, result.counterexample
+        self.names, self.parameters = (*family.names, *family.game.unset), family.game.unset
+        self.max = tuple(size - 1 for size in result.box) or None
+        self._result = result
+        self._reasons: list[Message] = []
+
+    def text(self, language: str = "en") -> str:
+        note = self._result.note
+        if self.counterexample is not None:
+            pairs = zip(self.names, map(to_decimal, self.counterexample), strict=True)
+            first = say("refuted", place=", ".join(f"{name} = {value}" for name, value in pairs))
+        elif self.verdict == "checked":
+            first = law_say("checked", box=box_text(self.names, self._result.box), note=note)
+        else:
+            first = {"proved": say("proved"), "refuted": say("somewhere", note=note)}.get(
+                self.verdict, law_say("unknown", note=note)
+            )
+        symbolic = [law_say("symbolic", names=", ".join(self.parameters))] * bool(self.parameters)
+        return "\n".join(line.text(language) for line in [first, *self._reasons, *symbolic])
+
+    def to_json(self) -> dict[str, Any]:
+        """What `nimber check --json` prints."""
+        return {
+            "verdict": self.verdict,
+            "counterexample": None if self.counterexample is None else list(map(to_decimal, self.counterexample)),
+            "move": None if self.move is None else self.move._json(),
+            "names": list(self.names),
+            "symbolic": list(self.parameters),
+            "max": self.max and list(self.max),
+            "note": self._result.note or None,
+        }
+
+    def __str__(self) -> str:
+        return self.text()
+
+    def __repr__(self) -> str:
+        return f"<Check: {self.text().partition(chr(10))[0].removeprefix('Verdict: ').rstrip('.')}>"
+
+
+def check(
+    game: Game | str,
+    formula: str,
+    *,
+    grundy: bool = False,
+    heaps: int | None = None,
+    timeout: float | None = DEFAULT_TIMEOUT,
+    memory: int | None = None,
+) -> Check:
+    """Prove that `formula` is true exactly on P-positions (or is the Grundy value), or find where it is wrong.
+
+    >>> import nimber
+    >>> nimber.check("{1,3,4}", "n % 7 in (0, 2)").verdict
+    'proved'
+    >>> nimber.check("{1,3,4}", "n % 2 == 0").counterexample
+    (4,)
+    """
+    require(formula, str, "'n % 4 == 0'")
+    game = as_game(game)
+    family = game._family(heaps)
+    claim = family.read_formula(plain(formula))
+    with Budget(timeout, memory):
+        found = Check(family, checking.check(family, claim, grundy=grundy))
+    if found.counterexample is not None:
+        with suppress(UndecidedError), Budget(_SECONDS_TO_SHOW, memory):
+            _show_why(found, game, family, claim, grundy)
+    return found
+
+
+def _show_why(found: Check, game: Game, family: Family, formula: Expr, grundy: bool) -> None:
+    numbers = found.counterexample or ()
+    given = family.given(numbers[len(family.names) :])
+    parts, solver = given.parts(numbers[: len(family.names)]) or (), Solver(given.game)
+    bound = Game(given.game, game._spec)
+    move: Move | None = None
+    claimed = int(evaluate(formula, found.names)(numbers))
+    if grundy:
+        value = solver.grundy(parts) or 0
+        found._reasons.append(say("values", claimed=claimed, value=value))
+        if len(parts) == 1 and 0 <= claimed < value:
+            move = next((Move(0, result) for result in islice(solver.moves_to(parts[0], claimed), 1)), None)
+    elif claimed:
+        outcome = solver.outcome(parts)
+        found._reasons.append(say("not_P", outcome=outcome))
+        move = solver.good_move(parts, outcome)
+    else:
+        found._reasons.append(say("not_N"))
+    if move is not None:
+        found.move = Position((bound,) * len(parts), parts, bound)._after(move, given.game)
+        found._reasons.append(
+            say("reaches" if grundy else "winning", move=found.move._text(named=False), claimed=claimed)
+        )

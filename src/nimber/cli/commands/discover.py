@@ -1,0 +1,35 @@
+from __future__ import annotations
+
+from typing import Any
+
+import click
+
+from nimber.api.law import discover
+from nimber.cli import options
+from nimber.cli.output import show_result
+from nimber.model.errors import UndecidedError
+
+
+@click.command("discover")
+@options.takes_game
+@options.grundy_values
+@options.heaps
+@click.option("-o", "--output", metavar="LAW.json", help="Save the law, for `verify` and `--law`.")
+@options.as_json
+@options.budget()
+def command(request: options.Request, output: str | None, as_json: bool, **asked: Any) -> None:
+    """Find the formula for a game, and prove it.
+
+    A parameter with no value stays symbolic.
+
+    \b
+      nimber discover "n -> n-k for k in 1..m"
+      nimber discover '{1,3,4}' --grundy
+      nimber discover fibonacci --start "n -> (n, n-1)"
+    """
+    law = discover(request.game, **asked)
+    show_result(law, as_json)
+    if law.verdict == "unknown":
+        raise UndecidedError("no law was found" + f", so {output} was not written" * (output is not None))
+    if output is not None:
+        law.save(output)

@@ -1,0 +1,112 @@
+"""A law in words, and what is known where there is none."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+
+from nimber.discovery.law import Finding
+from nimber.model.game import P_CELL, part_text
+from nimber.model.messages import Message, Wording
+from nimber.rules.printer import expr_text
+from nimber.rules.tree import Expr, Name, Num, Op
+
+_SHOWN = 24
+
+say = Wording(
+    "discover",
+    outcomes=("P exactly when: {formula}", "必败当且仅当：{formula}"),
+    values=("Grundy value: {formula}", "SG 函数值：{formula}"),
+    no_formula=(
+        "No short formula was found, but `solve` and `export` can use the automaton.",
+        "没有找到简短的公式，但 solve 和 export 可以使用这个自动机。",
+    ),
+    fibonacci=("That is, the Fibonacci numbers lose.", "也就是说，斐波那契数必败。"),
+    symbolic=(
+        "Symbolic: {names} (any whole number from 0 that the rule allows)",
+        "符号参数：{names}（规则允许的任意非负整数）",
+    ),
+    by_automaton=(
+        "Verdict: proved for every size, by an automaton of {states} states on digits in {numeration}.",
+        "结论：已证明，对任意规模成立（{states} 状态自动机，{numeration}）。",
+    ),
+    by_z3=("Verdict: proved for every size, by z3.", "结论：已证明，对任意规模成立（z3）。"),
+    checked=("Verdict: checked for {box}, but not proved: {note}.", "结论：已在 {box} 内验证，但未证明：{note}。"),
+    unknown=("Verdict: unknown: {note}.", "结论：未知：{note}。"),
+    looked=("It looked as far as {box}.", "已查看的范围：{box}。"),
+    first=("First P-positions: {terms}", "前几个必败点：{terms}"),
+    column=("  their {name}: {terms}", "  其中的 {name}：{terms}"),
+    differences=("Their differences: {terms}", "相邻之差：{terms}"),
+    density=("Density: {share} of the positions are P.", "密度：必败点占 {share}。"),
+    first_values=("First values: {terms}", "前几个值：{terms}"),
+    oeis=("These lists can be pasted into the search at oeis.org.", "这些数列可以直接粘贴到 oeis.org 搜索。"),
+)
+
+
+def box_text(names: Sequence[str], box: Sequence[int]) -> str:
+    return ", ".join(f"{name} <= {size - 1}" for name, size in zip(names, box, strict=True))
+
+
+def _is_fibonacci_test(formula: Expr) -> bool:
+    match formula:
+        case Op("==", (Name() as n, Op("lowest_fib", (same,))) | (Op("lowest_fib", (same,)), Name() as n)):
+            return n == same
+        case Op("<", (Op("-", (Name() as n, Num(1))), Op("lowest_fib", (same,)))):
+            return n == same
+    return False
+
+
+def evidence(law: Finding) -> dict[str, Any]:
+    """What a person would stare at, from the largest table."""
+    if (table := law.table) is None:
+        return {}
+    if law.grundy:
+        cells = np.argwhere(table[(slice(4 * _SHOWN),) * table.ndim] >= 0)
+        cells = cells[np.argsort(cells.sum(axis=1), kind="stable")][: 2 * _SHOWN]
+        return {"values": table[tuple(cells.T)].tolist()}
+    losing = np.argwhere(table == P_CELL)
+    first = losing[np.argsort(losing.max(axis=1, initial=0), kind="stable")][:_SHOWN].tolist()
+    return {
+        "p_positions": [list(map(str, cell)) for cell in first],
+        "differences": [b[0] - a[0] for a, b in pairwise(first)] if table.ndim == 1 else None,
+        "density": len(losing) / max(int(np.count_nonzero(table >= 0)), 1),
+    }
+
+
+def _listed(terms: Sequence[object]) -> str:
+    return ", ".join(map(str, terms))
+
+
+def _known(law: Finding) -> list[Message]:
+    if not (known := evidence(law)):
+        return []
+    lines = [say("looked", box=box_text(law.names, law.box))]
+    if law.grundy:
+        return [*lines, say("first_values", terms=_listed(known["values"])), say("oeis")]
+    cells = [tuple(map(int, cell)) for cell in known["p_positions"]]
+    lines.append(say("first", terms=_listed(list(map(part_text, cells)))))
+    if known["differences"] is not None:
+        lines.append(say("differences", terms=_listed(known["differences"])))
+    else:
+        lines += [say("column", name=n, terms=_listed([cell[i] for cell in cells])) for i, n in enumerate(law.names)]
+    return [*lines, say("density", share=f"{100 * known['density']:.3g}%"), say("oeis")]
+
+
+def describe(law: Finding) -> list[Message]:
+    if law.verdict == "unknown":
+        return [say("unknown", note=law.note), *_known(law)]
+    lines = []
+    if law.formula is not None:
+        lines.append(say("values" if law.grundy else "outcomes", formula=expr_text(law.formula)))
+        lines += [say("fibonacci")] * (not law.grundy and _is_fibonacci_test(law.formula))
+    if symbolic := law.family.game.unset:
+        lines.append(say("symbolic", names=", ".join(symbolic)))
+    if law.certificate is None:
+        return [*lines, say("checked", box=box_text(law.names, law.box), note=law.note or "it has no proof")]
+    if (automaton := law.certificate.automaton) is None:
+        return [*lines, say("by_z3")]
+    lines.append(say("by_automaton", states=len(automaton), numeration=automaton.numeration.name))
+    return lines + [say("no_formula")] * (law.formula is None)

@@ -1,0 +1,130 @@
+"""Expressions evaluated on whole arrays at once, with the evaluator's meaning."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from functools import reduce
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from nimber.engines.intervals import Ranges, TooWide
+from nimber.model.budget import current
+from nimber.model.errors import InputError
+from nimber.rules.evaluator import evaluate
+from nimber.rules.flat import FlatRule, flat_expr
+from nimber.rules.functions import FUNCTIONS
+from nimber.rules.tree import Expr, Name, Num, Op
+
+Array = NDArray[Any]
+
+_TOTAL: dict[str, Any] = {
+    "+": np.add, "-": np.subtract, "*": np.multiply, "min": np.minimum, "max": np.maximum,
+    "&": np.bitwise_and, "|": np.bitwise_or, "^": np.bitwise_xor,
+    "neg": np.negative, "~": np.invert, "abs": np.abs,
+}
+_TESTS: dict[str, Any] = {
+    "==": np.equal, "!=": np.not_equal, "<": np.less, "<=": np.less_equal, ">": np.greater,
+    ">=": np.greater_equal, "not": np.logical_not,
+}
+_WIDEST = 1 << 62
+
+
+class Vectors:
+    """Evaluates flat expressions that fit in 64 bits. `failed` marks where one raised an error."""
+
+    def __init__(self, scope: Mapping[str, Any]) -> None:
+        self._scope = scope
+        self.failed: Any = np.False_
+
+    def test(self, expr: Expr, live: Any = np.True_) -> Any:
+        if isinstance(expr, Op) and expr.op in _TESTS:
+            return _TESTS[expr.op](*(self.value(arg, live) for arg in expr.args))
+        if isinstance(expr, Op) and expr.op in ("and", "or"):
+            holds = np.bool_(expr.op == "and")
+            for arg in expr.args:
+                if expr.op == "and":
+                    holds = holds & self.test(arg, live & holds)
+                else:
+                    holds = holds | self.test(arg, live & ~holds)
+            return holds
+        return self.value(expr, live) != 0
+
+    def value(self, expr: Expr, live: Any = np.True_) -> Any:
+        """`live` marks where `expr` is really evaluated: errors elsewhere do not count."""
+        if isinstance(expr, Num):
+            return np.int64(expr.value)
+        if isinstance(expr, Name):
+            return self._scope[expr.id]
+        assert isinstance(expr, Op)
+        name = expr.op
+        if name in _TESTS:
+            return self.test(expr, live).astype(np.int64)
+        if name == "if":
+            holds = self.test(expr.args[0], live)
+            return np.where(holds, self.value(expr.args[1], live & holds), self.value(expr.args[2], live & ~holds))
+        if name in ("and", "or"):
+            result = self.value(expr.args[0], live)
+            for arg in expr.args[1:]:
+                goes_on = (result != 0) == (name == "and")
+                result = np.where(goes_on, self.value(arg, live & goes_on), result)
+            return result
+        args = [self.value(arg, live) for arg in expr.args]
+        if name in _TOTAL:
+            return reduce(_TOTAL[name], args) if len(args) > 1 else _TOTAL[name](args[0])
+        return self._partial(name, args, live)
+
+    def _partial(self, name: str, args: list[Any], live: Any) -> Any:
+        def mend(value: Any, wrong: Any, stand_in: int) -> Any:
+            if not wrong.any():
+                return value
+            self.failed = self.failed | (wrong & live)
+            return np.where(wrong, stand_in, value)
+
+        a, b = args[0], args[-1]
+        if name in ("//", "%"):
+            return (np.floor_divide if name == "//" else np.mod)(a, mend(b, b == 0, 1))
+        if name in ("**", "<<", ">>"):
+            return {"**": np.power, "<<": np.left_shift, ">>": np.right_shift}[name](a, mend(b, b < 0, 0).clip(0, 63))
+        a = mend(a, a < 0, 0)
+        if name == "gcd":
+            return np.gcd(a, mend(b, b < 0, 0))
+        if name == "valuation":
+            return _each(name, a, mend(b, b < 2, 2))
+        top = int(np.max(a, initial=0))
+        return _each(name, np.arange(top + 1))[a] if top < np.size(a) else _each(name, a)
+
+
+def _each(name: str, *args: Any) -> Any:
+    call = FUNCTIONS[name].call
+    return np.vectorize(lambda *numbers: call(*map(int, numbers)), [np.int64])(*args)
+
+
+def axes(names: Sequence[str], shape: Sequence[int]) -> dict[str, Array]:
+    """Each coordinate of a box, as arrays that broadcast against each other."""
+    return dict(zip(names, np.indices(tuple(shape), np.int64, sparse=True), strict=True))
+
+
+def on_box(expr: Expr, names: Sequence[str], shape: Sequence[int]) -> tuple[Array, Array]:
+    """The value of any integer expression at each cell of a box, and where it raises an error instead.
+
+    A value past 62 bits is cut to that size, which keeps it apart from every table entry.
+    """
+    if (flat := flat_expr(expr)) is not None:
+        with suppress(TooWide):
+            ranges = Ranges(FlatRule(tuple(names), None, (), ()), shape)
+            ranges.of(flat, ranges.box)
+            vectors = Vectors(axes(names, shape))
+            values = vectors.value(flat)
+            return np.broadcast_to(values, shape), np.broadcast_to(vectors.failed, shape)
+    function, budget = evaluate(expr, names), current()
+    values, failed = np.zeros(shape, np.int64), np.zeros(shape, np.bool_)
+    for cell in np.ndindex(*shape):
+        budget.tick(8)
+        try:
+            values[cell] = max(-_WIDEST, min(function(cell), _WIDEST))
+        except (InputError, TypeError):
+            failed[cell] = True
+    return values, failed

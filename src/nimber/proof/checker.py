@@ -1,0 +1,135 @@
+"""The checker. It decides whether an automaton is exactly the P-set or the Grundy function of a rule.
+
+If play always ends, one set satisfies the defining equation, so checking that equation is a proof:
+
+- P-set: x is in it exactly when x is a position, and no move leads into it (with goals and misère ends).
+- Grundy function: (x, g) is in it exactly when x is a position, and g is the least value that no move has.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import cached_property, reduce
+from operator import or_
+
+from nimber.proof import relations
+from nimber.proof.automaton import Automaton
+from nimber.proof.logic import FALSE, TRUE, Formula, all_of, any_of, at_most, automaton_of, equal, negation
+from nimber.proof.numeration import BINARY, Numeration
+from nimber.proof.translate import Context, Translator, Unsupported, fresh, member
+from nimber.rules.flat import FlatClause, FlatRule, Loop
+from nimber.rules.linear import Facts
+from nimber.rules.scalars import replaced, scalar
+from nimber.rules.tree import Expr, If, Name, Num
+
+VALUE = "=value"
+"""The track of the Grundy value, after those of the coordinates."""
+
+
+def _natural_loops(clause: FlatClause) -> FlatClause:
+    """Tracks hold natural numbers, so a loop that might start below 0 is counted from its start."""
+    steps: list[Loop | If] = []
+    moved: dict[str, Expr] = {}
+    for step in clause.steps:
+        if isinstance(step, If):
+            steps.append(If(replaced(step.test, moved)))
+            continue
+        low, high = replaced(step.low, moved), replaced(step.high, moved)
+        if not Facts(FlatClause(tuple(steps), ())).at_least(low, Num(0)):
+            moved[step.name] = scalar("+", low, Name(step.name))
+            low, high = Num(0), scalar("-", high, low)
+        steps.append(Loop(step.name, low, high))
+    return FlatClause(tuple(steps), tuple(tuple(replaced(x, moved) for x in part) for part in clause.parts))
+
+
+class Checker:
+    """One rule in one numeration. Its methods raise `Unsupported` or `TooLarge` where they cannot decide."""
+
+    def __init__(self, rule: FlatRule, numeration: Numeration, *, misere: bool) -> None:
+        self.rule = rule._replace(clauses=tuple(map(_natural_loops, rule.clauses)))
+        self.numeration, self.misere, self.names = numeration, misere, rule.names
+        self.translator = Translator(numeration)
+        self.where = TRUE if rule.where is None else self.translator.test(rule.where, ())
+        self.won, self.playing = FALSE, self.where
+        for goal in rule.goals:
+            reached = self.translator.test(goal.test, (self.playing,))
+            self.won = any_of([self.won, all_of([self.playing, reached])]) if goal.wins else self.won
+            self.playing = all_of([self.playing, negation(reached)])
+
+    def set_of(self, formula: Formula, *extra: str) -> Automaton:
+        return automaton_of(formula, self.numeration).arranged((*self.names, *extra))
+
+    @cached_property
+    def domain(self) -> Automaton:
+        return self.set_of(self.where)
+
+    def law_of(self, formula: Expr, *, grundy: bool) -> Automaton:
+        """What a flat formula claims: the positions where it is true, or each position with its value."""
+        claim = scalar("==", formula, Name(VALUE)) if grundy else formula
+        return self.set_of(all_of([self.where, self.translator.test(claim, (self.where,))]), *[VALUE] * grundy)
+
+    def turns(self, clause: FlatClause) -> Context:
+        """What the loops and guards of `clause` demand of the coordinates and the loop variables."""
+        context: Context = (self.playing,)
+        for step in clause.steps:
+            if isinstance(step, If):
+                tests = [step.test]
+            else:
+                tests = [scalar("<=", step.low, Name(step.name)), scalar("<=", Name(step.name), step.high)]
+            context += tuple(self.translator.test(test, context) for test in tests)
+        return context
+
+    def legal(self, clause: FlatClause, context: Context) -> Formula:
+        """Every part of the target is a position."""
+        tests = [scalar(">=", x, 0) for part in clause.parts for x in part]
+        for part in clause.parts if self.rule.where is not None else ():
+            tests.append(replaced(self.rule.where or Num(1), dict(zip(self.names, part, strict=True))))
+        return self.translator.test(scalar("and", *tests), context)
+
+    def reaches(self, clause: FlatClause, law: Automaton, *, grundy: bool) -> Formula:
+        """The move at these loop values leads to a P-position, or to the Grundy value on the track `VALUE`."""
+        context = self.turns(clause)
+        if not grundy:
+            if len(clause.parts) > 1:
+                raise Unsupported
+            lands = [self.translator.member(law, part, context) for part in clause.parts]
+            return all_of([*context[1:], *(lands or [FALSE if self.misere else TRUE])])
+        values = [fresh() for _ in clause.parts]
+        lands = [self.translator.member(law, [*p, Name(v)], context) for p, v in zip(clause.parts, values, strict=True)]
+        forms = [{name: 1} for name in (*values, VALUE)]
+        if len(values) < 2:
+            total = equal(forms[0], forms[-1] if values else {})
+        elif self.numeration == BINARY:
+            total = member(relations.bitwise("^", (False,) * len(forms)), forms)
+        else:
+            raise Unsupported
+        return all_of([*context[1:], *lands, total], values)
+
+    def _some_move(self, formulas: Sequence[Formula], *extra: str) -> Automaton:
+        pairs = zip(self.rule.clauses, formulas, strict=True)
+        found = [self.set_of(all_of([formula], [loop.name for loop in c.loops]), *extra) for c, formula in pairs]
+        return reduce(or_, found) if found else self.set_of(FALSE, *extra)
+
+    def flaws(self, law: Automaton, *, grundy: bool) -> Automaton:
+        """The positions at which `law` breaks the defining equation. It proves nothing unless play ends."""
+        if self.domain.empty or (grundy and (self.misere or self.rule.goals)):
+            raise Unsupported
+        if grundy:
+            law = law.arranged((*self.names, VALUE))
+            options = self._some_move([self.reaches(c, law, grundy=True) for c in self.rule.clauses], VALUE)
+            missing, below = ~options, fresh()
+            gap = member(missing, [{name: 1} for name in (*self.names, below)])
+            too_high = self.set_of(all_of([gap, at_most({below: 1, "": 1}, {VALUE: 1})], [below]), VALUE)
+            return (law ^ (self.domain & missing & ~too_high)).exists([VALUE]).arranged(self.names)
+        law = law.arranged(self.names)
+        losing = self.set_of(self.playing) & ~self._some_move(
+            [self.reaches(c, law, grundy=False) for c in self.rule.clauses]
+        )
+        if self.misere:
+            losing &= self._some_move([self.move(clause) for clause in self.rule.clauses])
+        return (law ^ (losing if self.won is FALSE else losing | self.set_of(self.won))).arranged(self.names)
+
+    def move(self, clause: FlatClause) -> Formula:
+        """There is a move at these loop values, unless a goal has ended the game."""
+        context = self.turns(clause)
+        return all_of([*context[1:], self.legal(clause, context)])

@@ -1,0 +1,93 @@
+"""Reading tuples out of an automaton."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+
+import numpy as np
+
+from nimber.model.budget import current
+from nimber.proof.automaton import Array, Automaton
+from nimber.proof.logic import Member, all_of, at_most, automaton_of
+
+_LARGEST = "=largest"
+
+
+def values(automaton: Automaton, known: Mapping[str, int]) -> Iterator[int]:
+    """The values of the one track that `known` lacks, rising. There must be a least one, or finitely many."""
+    numeration = automaton.numeration
+    given = [track for track in automaton.tracks if track in known]
+    (wanted,) = (track for track in automaton.tracks if track not in known)
+    table = automaton.over([*given, wanted]).reshape(len(automaton), -1, numeration.radix)
+    word = automaton.word([known[track] for track in given])
+    # The value may be longer than the known numbers. A finite set needs no more room than there are states.
+    room, reached = 0, {0}
+    while (wider := reached.union(table[list(reached), 0].reshape(-1).tolist())) != reached:
+        room, reached = room + 1, wider
+    word = [0] * max(room, min(len(automaton), 64)) + word
+    alive, steps = [automaton.accepting], {}
+    for symbol in reversed(word):
+        current().tick(16)
+        if (key := (alive[-1].tobytes(), symbol)) not in steps:
+            steps[key] = alive[-1][table[:, symbol]].any(axis=1)
+        alive.append(steps[key])
+    alive.reverse()
+    digits: list[int] = []
+    pending = [(0, 0, 0)] * bool(alive[0][0])
+    while pending:
+        place, state, digit = pending.pop()
+        digits[max(place - 1, 0) :] = [digit]
+        if place == len(word):
+            yield numeration.value(digits)
+            continue
+        row = table[state, word[place]].tolist()
+        pending += [(place + 1, row[d], d) for d in reversed(range(len(row))) if alive[place + 1][row[d]]]
+
+
+class Solutions:
+    """The tuples of an automaton that agree with given values on its first tracks, in dictionary order."""
+
+    def __init__(self, automaton: Automaton, given: int) -> None:
+        self._tracks = automaton.tracks
+        self._stages = [automaton]
+        for track in reversed(automaton.tracks[given + 1 :]):
+            self._stages.insert(0, self._stages[0].exists([track]))
+        self._given = given
+
+    def of(self, numbers: tuple[int, ...]) -> Iterator[tuple[int, ...]]:
+        if len(numbers) == len(self._tracks):
+            if len(numbers) > self._given or self._stages[-1].accepts(numbers):
+                yield numbers
+            return
+        stage = self._stages[len(numbers) - self._given]
+        for value in values(stage, dict(zip(self._tracks, numbers, strict=False))):
+            yield from self.of((*numbers, value))
+
+
+def least(automaton: Automaton) -> tuple[int, ...] | None:
+    """The tuple whose largest number is least; among those, the first in dictionary order."""
+    bounds = [at_most({track: 1}, {_LARGEST: 1}) for track in automaton.tracks]
+    bounded = automaton_of(all_of([Member(automaton, automaton.tracks), *bounds]), automaton.numeration)
+    found = next(Solutions(bounded.arranged((_LARGEST, *automaton.tracks)), 0).of(()), None)
+    return None if found is None else found[1:]
+
+
+def digit_rows(automaton: Automaton, numbers: Array, length: int) -> Iterator[Array]:
+    """The digits of an array of numbers, a place at a time from the highest."""
+    for weight in [weight for _, weight in zip(range(length), automaton.numeration.weights(), strict=False)][::-1]:
+        digit, numbers = np.divmod(numbers, weight)
+        yield digit
+
+
+def accepted(automaton: Automaton, columns: list[Array]) -> Array:
+    """Whether each tuple is accepted. `columns` has an array for each track, and they broadcast together."""
+    length = automaton.numeration.length(max(int(column.max(initial=0)) for column in columns))
+    state: Array = np.zeros(np.broadcast_shapes(*(column.shape for column in columns)), np.int32)
+    for digits in zip(*(digit_rows(automaton, column, length) for column in columns), strict=True):
+        current().tick(state.size // 16)
+        symbol = 0
+        for digit in digits:
+            symbol = symbol * automaton.numeration.radix + digit
+        state = automaton.table[state, symbol]
+    result: Array = automaton.accepting[state]
+    return result
