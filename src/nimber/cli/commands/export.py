@@ -1,0 +1,44 @@
+from __future__ import annotations
+
+from typing import Any
+
+import click
+
+from nimber.api.export import TARGETS, Exported, exported
+from nimber.cli import options
+from nimber.cli.output import json_if_undecided, show, show_json
+from nimber.formats.files import write_atomically
+
+
+@click.command("export")
+@options.takes_game
+@click.option("--target", type=click.Choice(list(TARGETS)), required=True, help="The language of the program.")
+@options.grundy_values
+@click.option("--function-only", is_flag=True, help="Leave out input and output.")
+@options.maximum(required=False, note="With no proved law, export the table up to here.")
+@options.heaps
+@click.option("-o", "--output", metavar="FILE", help="Write the program to a file.")
+@options.as_json
+@options.budget()
+def command(
+    request: options.Request, maximum: list[int] | None, output: str | None, as_json: bool, **asked: Any
+) -> None:
+    """Write a game's law as a Python or C++ program.
+
+    \b
+      nimber export wythoff --target cpp -o wythoff.cpp
+      nimber export nim --grundy --target python
+      nimber export "n -> n-k*k for k in 1..isqrt(n)" --max 10^5 --target cpp
+    """
+    unknown = dict.fromkeys(Exported._fields) | {"target": asked["target"], "verdict": "unknown"}
+    with json_if_undecided(as_json, unknown):
+        result = exported(request.game, max=maximum, **asked)
+    if output is not None:
+        with write_atomically(output) as file:
+            file.write(result.code.encode())
+    if as_json:
+        show_json(result._asdict())
+    elif output is None:
+        show(result.code, end="")
+    if result.warning is not None:
+        click.echo(f"Warning: {result.warning}", err=True)

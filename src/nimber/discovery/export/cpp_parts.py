@@ -1,0 +1,295 @@
+"""The fixed text of exported C++ programs."""
+
+from __future__ import annotations
+
+from math import prod
+from string import Template
+
+from nimber.discovery.export.plan import Plan, Table
+
+INT = "__extension__ typedef __int128 Int;  // Arguments go from 0 to 2^64 - 1. The rest is room for arithmetic."
+
+_CHECKED = Template("""Int $name(Int a, Int b) {
+    if (__builtin_${name}_overflow(a, b, &a)) refuse("the arithmetic passes 127 bits");
+    return a;
+}""")
+
+HELPERS = {
+    "refuse": "[[noreturn]] void refuse(const char* reason) { throw std::runtime_error(reason); }",
+    **{name: _CHECKED.substitute(name=name) for name in ("add", "sub", "mul")},
+    "natural": """Int natural(Int n) {
+    if (n < 0) refuse("the rule needs a number from 0 where it has a negative one");
+    return n;
+}""",
+    "abs_of": "Int abs_of(Int n) { return n < 0 ? sub(0, n) : n; }",
+    "floor_mod": """Int floor_mod(Int a, Int b) {
+    if (b == 0) refuse("division by zero");
+    Int rest = b == -1 ? 0 : a % b;
+    return rest != 0 && (rest < 0) != (b < 0) ? rest + b : rest;
+}""",
+    "floor_div": """Int floor_div(Int a, Int b) {
+    if (b == 0) refuse("division by zero");
+    return b == -1 ? sub(0, a) : a / b - (a % b != 0 && (a < 0) != (b < 0));
+}""",
+    "power": """Int power(Int base, Int exponent) {
+    Int result = 1;
+    for (natural(exponent); exponent > 0; exponent /= 2) {
+        if (exponent % 2 == 1) result = mul(result, base);
+        if (exponent > 1) base = mul(base, base);
+    }
+    return result;
+}""",
+    "shift_left": "Int shift_left(Int n, Int count) { return mul(n, power(n == 0 ? 1 : 2, count)); }",
+    "shift_right": "Int shift_right(Int n, Int count) { return n >> (natural(count) < 127 ? count : 127); }",
+    "gcd": "Int gcd(Int a, Int b) { return natural(b) == 0 ? natural(a) : gcd(b, natural(a) % b); }",
+    "popcount": "Int popcount(Int n) { return natural(n) == 0 ? 0 : 1 + popcount(n & (n - 1)); }",
+    "bit_length": "Int bit_length(Int n) { return natural(n) == 0 ? 0 : 1 + bit_length(n >> 1); }",
+    "isqrt": """Int isqrt(Int n) {
+    Int root = Int(1) << (bit_length(n) + 1) / 2;
+    while (root > 0 && n / root < root) root = (root + n / root) / 2;
+    return root;
+}""",
+    "is_prime": """Int is_prime(Int n) {
+    for (Int d = 2, last = isqrt(n); d <= last; ++d)
+        if (n % d == 0) return 0;
+    return n > 1;
+}""",
+    "valuation": """Int valuation(Int n, Int p) {
+    if (p < 2) refuse("valuation with a base below 2");
+    return natural(n) == 0 || n % p != 0 ? 0 : 1 + valuation(n / p, p);
+}""",
+    "floor_phi": """// The floor of k times the golden ratio: 1 plus the Zeckendorf terms of k - 1, each a place up.
+Int floor_phi(Int k) {
+    if (natural(k) == 0) return 0;
+    Int term = 1, following = 2, result = 1;
+    for (--k; following <= k; term = following - term) following = add(following, term);
+    for (; k > 0; term = following - term, following -= term)
+        if (term <= k) k -= term, result = add(result, following);
+    return result;
+}""",
+    "lowest_fib": """// The smallest Zeckendorf term of n, and 0 at 0.
+Int lowest_fib(Int n) {
+    Int term = 1, following = 2;
+    for (natural(n); following <= n; term = following - term) following = add(following, term);
+    for (; n != 0 && n != term; term = following - term, following -= term)
+        if (term < n) n -= term;
+    return n;
+}""",
+}
+
+SYMBOLS = """// Calls visit with the weight of each place from the highest, and the symbol that the digits spell there.
+template <class Visit> void symbols(std::vector<Int> numbers, Visit visit) {
+    static std::vector<Int> weights = {1, RADIX};
+    for (int i = weights.size(); i <= PLACES; ++i)
+        weights.push_back(FACTORS[0] * weights[i - 1] + FACTORS[1] * weights[i - 2]);
+    int place = PADDING;
+    for (Int number : numbers)
+        while (weights[place - PADDING] <= number)
+            if (++place > PLACES) refuse("a coordinate passes 64 bits");
+    while (place-- > 0) {
+        int symbol = 0;
+        for (Int& number : numbers)
+            for (symbol *= RADIX; number >= weights[place]; number -= weights[place]) ++symbol;
+        visit(weights[place], symbol);
+    }
+}"""
+
+READ_OUTCOME = """Int read_digits(std::initializer_list<Int> numbers) {
+    int state = 0;
+    symbols(numbers, [&](Int, int symbol) { state = NEXT[state][symbol]; });
+    return ACCEPTS[state];
+}"""
+
+READ_VALUE = """// The one value that the automaton accepts on its last track.
+Int read_digits(std::initializer_list<Int> numbers) {
+    std::vector<std::pair<int, Int>> values = {{0, 0}}, longer;
+    symbols(numbers, [&](Int weight, int symbol) {
+        longer.clear();
+        for (auto [state, value] : values)
+            for (int digit = 0; digit < RADIX; ++digit) {
+                int next = NEXT[state][symbol * RADIX + digit];
+                bool skip = next == DEAD;
+                for (const auto& other : longer) skip = skip || other.first == next;
+                if (!skip) longer.emplace_back(next, value + digit * weight);
+            }
+        values.swap(longer);
+    });
+    for (auto [state, value] : values)
+        if (ACCEPTS[state]) return value;
+    refuse("not a position");
+}"""
+
+MOVES_HEAD = """// Calls visit with the parts that each move leaves, until it returns true.
+template <class Visit> void moves([[maybe_unused]] const Part& part, [[maybe_unused]] Visit visit) {
+    for (Int x : part)
+        if (x >> 64 != 0) refuse("play passes 64 bits");"""
+
+_SUM_MOVES = Template("""// These parts do not add by xor, so a whole sum is one entry of the table.
+template <class Visit> void moves(const Node& node, Visit visit) {
+    bool done = false;
+    for (unsigned index = 0; index < node.size() && !done; ++index)
+        moves(node[index], [&](std::initializer_list<Part> result) {
+            Node after = node;
+            after.erase(after.begin() + index);
+            for (const Part& part : result) {
+                bool matters = $ended;
+                if (!matters) moves(part, [&](std::initializer_list<Part>) { return matters = true; });
+                if (matters) after.push_back(part);
+            }
+            std::sort(after.begin(), after.end());
+            return done = visit({after});
+        });
+}""")
+
+_ENTRY = Template("""const int UNKNOWN = -1, WAITING = -2;
+
+int& entry(const Node& node) {$dense
+    static std::map<Node, int> others;
+    return others.try_emplace(node, UNKNOWN).first->second;
+}""")
+
+_MEX = """// The Grundy value of node, unless that needs entries that it adds to missing.
+int evaluate(const Node& node, std::vector<Node>& missing) {
+    std::vector<char> seen(1);
+    moves(node, [&](std::initializer_list<Node> result) {
+        unsigned total = 0;
+        for (const Node& part : result) {
+            int value = entry(part);
+            if (value < 0) missing.push_back(part);
+            else total ^= value;
+        }
+        if (total + 2 > seen.size()) seen.resize(total + 2);
+        seen[total] = 1;
+        return false;
+    });
+    return std::find(seen.begin(), seen.end(), 0) - seen.begin();
+}"""
+
+_OUTCOME = Template("""// 0 for P and 1 for N, unless that needs entries that it adds to missing.
+int evaluate(const Node& node, std::vector<Node>& missing) {$goals
+    int value = $stuck;
+    moves(node, [&](std::initializer_list<Node> result) {
+        int after = result.size() == 0 ? $stuck : entry(*result.begin());
+        if (after < 0) missing.push_back(*result.begin());
+        if (after == 0) missing.clear();
+        value = after == 0;
+        return after == 0;
+    });
+    return value;
+}""")
+
+_FILL = """// Enters start in the table, after whatever it needs that is not there yet.
+int fill_from(const Node& start) {
+    std::vector<Node> stack = {start}, missing;
+    while (!stack.empty()) {
+        const Node node = stack.back();
+        missing.clear();
+        if (entry(node) < 0) {
+            int value = evaluate(node, missing);
+            entry(node) = missing.empty() ? value : WAITING;
+        }
+        if (missing.empty()) stack.pop_back();
+        for (const Node& needed : missing) {
+            if (entry(needed) == WAITING || stack.size() > 20000000) refuse("play from here may never end");
+            stack.push_back(needed);
+        }
+    }
+    return entry(start);
+}"""
+
+
+def types(table: Table) -> str:
+    node = "std::vector<Part>" if table.whole else "Part"
+    return f"using Part = std::array<Int, {len(table.rule.names)}>;\nusing Node = {node};"
+
+
+def _spread(name: str, count: int) -> str:
+    return ", ".join(f"{name}[{index}]" for index in range(count))
+
+
+def search(table: Table) -> list[str]:
+    goals, box, part = table.rule.goals, table.box, _spread("part", len(table.rule.names))
+    code = [_SUM_MOVES.substitute(ended=f"goal_at({part}) < {len(goals)}" if goals else "false")] * table.whole
+    dense = ending = ""
+    lines = ["Int table_value(Node node) {", *["    std::sort(node.begin(), node.end());"] * table.whole]
+    if box:
+        strides = [prod(box[axis + 1 :]) for axis in range(len(box))]
+        inside = " && ".join(f"node[{axis}] < {size}" for axis, size in enumerate(box))
+        index = " + ".join(f"node[{axis}]" + f" * {step}" * (step > 1) for axis, step in enumerate(strides))
+        dense = f"\n    static std::vector<int> box({prod(box)}, UNKNOWN);\n    if ({inside}) return box[{index}];"
+        cell = ", ".join("cell" + f" / {step}" * (step > 1) + f" % {box[axis]}" for axis, step in enumerate(strides))
+        guard = f"if (is_part({part})) " * (table.rule.where is not None)
+        lines += [f"    for (static int cell = 0; cell < {prod(box)}; ++cell) {{", f"        Part part = {{{cell}}};"]
+        lines += [f"        {guard}fill_from(part);", "    }"]
+    if goals:
+        values = ", ".join(str(int(not goal.wins)) for goal in goals)
+        ending = (
+            f"\n    const int at_goal[] = {{{values}}};\n    Int goal = {len(goals)};\n    for (const Part& part : "
+            f"{'node' if table.whole else '{node}'}) goal = std::min<Int>(goal, goal_at({part}));"
+            f"\n    if (goal < {len(goals)}) return at_goal[goal];"
+        )
+    evaluate = _MEX if table.grundy else _OUTCOME.substitute(goals=ending, stuck=int(table.misere))
+    lines += ["    return fill_from(node);", "}"]
+    return [*code, _ENTRY.substitute(dense=dense), evaluate, _FILL, "\n".join(lines)]
+
+
+_READ = Template(r"""std::vector<Int> read_numbers(const std::string& line) {
+    std::vector<Int> numbers;
+    bool inside = false;
+    for (unsigned long at = 0; at < line.size() && line[at] != '#'; ++at) {
+        const char c = line[at];
+        const bool digit = c >= '0' && c <= '9';
+        if (digit) {
+            if (!inside) numbers.push_back(0);
+            numbers.back() = numbers.back() * 10 + (c - '0');
+            if (numbers.back() >> 64 != 0) refuse("a number passes 2^64 - 1");
+        } else if (c != ' ' && c != '\t' && c != '\r'$plus) {
+            refuse("expected whole numbers from 0");
+        }
+        inside = digit;
+    }
+    return numbers;
+}""")
+
+_MAIN = r"""int main() {
+    std::ios::sync_with_stdio(false);
+    std::cin.tie(nullptr);
+    std::string line;
+    for (long long number = 1; std::getline(std::cin, line); ++number) {
+        try {
+            const std::vector<Int> numbers = read_numbers(line);
+            if (!numbers.empty()) std::cout << (loses(numbers) ? "P\n" : "N\n");
+        } catch (const std::runtime_error& error) {
+            std::cerr << "line " << number << ": " << error.what() << '\n';
+            return 2;
+        }
+    }
+    return 0;
+}"""
+
+
+def input_and_output(plan: Plan) -> list[str]:
+    """`loses`, which answers for the numbers of one position, and `main`, which reads and prints."""
+    width, count = plan.width, len(plan.answer.names)
+    lines = ["// Input and output.", "bool loses(const std::vector<Int>& numbers) {"]
+    if plan.grundy:
+        places = [f"at + {i}" if i else "at" for i in range(width)] + [f"end + {i}" for i in range(count - width)]
+        args = ", ".join(f"numbers[{place}]" for place in places)
+        wanted = f"parts of {width} number(s)" + f", then {count - width} parameter(s)" * (count > width)
+        lines += [
+            f"    const long long end = (long long)numbers.size(){f' - {count - width}' * (count > width)};",
+            f'    if (end < 1{f" || end % {width} != 0" * (width > 1)}) refuse("expected {wanted}");',
+            "    Int total = 0;",
+            f"    for (long long at = 0; at < end; at += {width}) {{",
+            *[f'        if (!is_position({args})) refuse("not a position");'] * bool(plan.valid),
+            f"        total ^= grundy({args});\n    }}\n    return total == 0;\n}}",
+        ]
+    else:
+        args = _spread("numbers", count)
+        lines += [
+            f'    if (numbers.size() != {count}) refuse("expected {count} number(s)");',
+            *[f'    if (!is_position({args})) refuse("not a position");'] * bool(plan.valid),
+            f"    return is_p({args});\n}}",
+        ]
+    plus = ' && (at == 0 || line.compare(at - 1, 3, " + ") != 0)' * plan.grundy
+    return ["\n".join(lines), _READ.substitute(plus=plus), _MAIN]

@@ -1,0 +1,196 @@
+"""What an exported program computes, in terms that no target language shapes."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from graphlib import CycleError, TopologicalSorter
+from itertools import islice, product
+from math import prod
+from typing import NamedTuple
+
+from nimber.discovery.law import Finding
+from nimber.discovery.subject import Subject
+from nimber.model.errors import InputError
+from nimber.model.game import Part, part_text
+from nimber.proof.automaton import Automaton
+from nimber.rules.binding import bind, integer_params
+from nimber.rules.evaluator import tree_of
+from nimber.rules.family import Family
+from nimber.rules.flat import FlatClause, FlatRule, flat_rule
+from nimber.rules.scalars import fold, scalar
+from nimber.rules.tree import Expr, Name, Num, Op, free_names
+from nimber.rules.unroll import Items, NotFlat, Value, number, sequence, test, unroll
+
+_SWEPT_CELLS = 1 << 26
+_PROBED_PARTS, _PROBED_MOVES = 2_000, 50_000
+
+Coordinates = tuple[Expr, ...]
+
+
+class Function(NamedTuple):
+    """A function of integers that is one flat expression. With `is_test`, only its truth matters."""
+
+    name: str
+    names: tuple[str, ...]
+    body: Expr
+    is_test: bool
+
+
+class Reader(NamedTuple):
+    """The function `read_digits`: whether `automaton` accepts, or with `grundy` the number on its last track."""
+
+    automaton: Automaton
+    grundy: bool
+
+    @property
+    def padding(self) -> int:
+        """How many more digits than its position a value can have."""
+        if not self.grundy:
+            return 0
+        on_zeros = self.automaton.table[:, : self.automaton.numeration.radix]
+        states, steps = {0}, 0
+        while (wider := states.union(on_zeros[list(states)].reshape(-1).tolist())) != states:
+            states, steps = wider, steps + 1
+        return steps
+
+
+class Table(NamedTuple):
+    """The function `table_value`: a Grundy value with `grundy`, and otherwise 0 for P and 1 for N.
+
+    It takes a part, or with `whole` a list of parts that do not add by xor. The parts inside `box` (sizes)
+    are filled in order before the first answer, and any other when it is needed.
+    """
+
+    rule: FlatRule
+    grundy: bool
+    whole: bool
+    misere: bool
+    box: tuple[int, ...]
+
+    @property
+    def functions(self) -> list[Function]:
+        """`is_part`, and `goal_at`, which counts the goals before the first one that holds."""
+        rule = self.rule
+        found = [] if rule.where is None else [Function("is_part", rule.names, rule.where, is_test=True)]
+        first: Expr = Num(len(rule.goals))
+        for index, goal in reversed(list(enumerate(rule.goals))):
+            first = scalar("if", goal.test, index, first)
+        return found + [Function("goal_at", rule.names, first, is_test=False)] * bool(rule.goals)
+
+    def legal(self, clause: FlatClause) -> Expr:
+        """The test that the target of `clause` is a move."""
+        kept = tuple(map(Name, self.rule.names))
+        signs = [scalar(">=", x, 0) for part in clause.parts for x in part if x not in kept]
+        return scalar("and", *signs, *(Op("is_part", part) for part in clause.parts if self.rule.where is not None))
+
+
+class Plan(NamedTuple):
+    """`answer` and `valid` take `width` coordinates, then the parameters. `limits` are their largest values."""
+
+    answer: Function
+    valid: Function | None
+    width: int
+    core: Reader | Table | None = None
+    limits: tuple[int, ...] = ()
+
+    @property
+    def grundy(self) -> bool:
+        return not self.answer.is_test
+
+
+def law_plan(finding: Finding) -> Plan:
+    subject = Subject(finding.family, grundy=finding.grundy)
+    try:
+        parts, valid = _positions(finding.family)
+        if finding.formula is not None:
+            return _plan(subject, number(unroll(finding.formula, {})), valid)
+    except NotFlat:
+        raise InputError("this law cannot be exported: it needs sequences as it runs") from None
+    if finding.automaton is not None:
+        call = Op("read_digits", tuple(map(Name, finding.names)))
+        return _plan(subject, call, valid)._replace(core=Reader(finding.automaton, finding.grundy))
+    certificate = finding.certificate
+    assert certificate is not None and certificate.automaton is not None
+    total = fold("^", (Op("read_digits", (*part, *map(Name, subject.parameters))) for part in parts))
+    body = scalar("==", total, 0) if certificate.grundy and not finding.grundy else total
+    return _plan(subject, body, valid)._replace(core=Reader(certificate.automaton, certificate.grundy))
+
+
+def table_plan(family: Family, box: Sequence[int], *, grundy: bool) -> Plan:
+    """`box` has a size for each coordinate. The largest serves the symbolic parameters too."""
+    subject, game = Subject(family, grundy=grundy), family.game
+    if tree_of(game) is None:
+        raise InputError("an opaque Python function cannot be exported as a table: write it as rule text")
+    try:
+        parts, valid = _positions(family)
+        arities = {len(part) for part in parts}
+        if len(arities) != 1 or not game.takes(arity := arities.pop()) or flat_rule(game, arity) is None:
+            raise NotFlat
+    except NotFlat:
+        raise InputError("this rule cannot be exported as a table: it needs sequences as it runs") from None
+    rule = Subject(Family(game, arity=arity), grundy=False).rule
+    assert rule is not None
+    box = (*box, *[max(box)] * len(game.unset))
+    _refuse_cycles(family, box)
+    sums = rule.splits or len(parts) > 1
+    values, whole = grundy or (sums and game.adds_by_xor), sums and not game.adds_by_xor
+    swept = box if family.plain else (max(box),) if family.opening is None else ()
+    if whole or game.unset or prod(swept) > _SWEPT_CELLS:
+        swept = ()
+    nodes = tuple(Op("()", (*part, *map(Name, game.unset))) for part in parts)
+    total = fold("^", (Op("table_value", (node,)) for node in ([Op("[]", nodes)] if whole else nodes)))
+    plan = _plan(subject, total if grundy else scalar("==", total, 0), valid)
+    return plan._replace(core=Table(rule, values, whole, game.misere, swept), limits=tuple(size - 1 for size in box))
+
+
+def _plan(subject: Subject, body: Expr, valid: Expr) -> Plan:
+    answer = Function("grundy" if subject.grundy else "is_p", subject.names, body, is_test=not subject.grundy)
+    check = None if valid == Num(1) else Function("is_position", subject.names, valid, is_test=True)
+    return Plan(answer, check, len(subject.family.names))
+
+
+def _positions(family: Family) -> tuple[list[Coordinates], Expr]:
+    """The parts that the family's names stand for, and the test that they are a position."""
+    names = tuple(map(Name, family.names))
+    parts: list[Coordinates] = [(name,) for name in names] if family.heaps else [names]
+    tests: list[Expr] = []
+    if family.opening is not None:
+        opening, pieces, parts = bind(family.opening, integer_params(family.game)), parts, []
+        for piece in pieces:
+            scope: dict[str, Value] = dict(zip(opening.names, piece, strict=True))
+            tests += [] if opening.where is None else [test(opening.where, scope)]
+            target = unroll(opening.clauses[0].target, scope)
+            for item in target.values if isinstance(target, Items) and target.is_list else [target]:
+                parts.append(tuple(map(number, sequence(item).values if isinstance(item, Items) else [item])))
+        tests += [scalar(">=", x, 0) for part in parts for x in part if not isinstance(x, Name)]
+        if unknown := set().union(*map(free_names, tests)).difference(family.names, family.game.unset):
+            raise InputError(f"the name {min(unknown)} in --start is neither a coordinate nor a parameter")
+    if (tree := tree_of(family.game)) is not None and tree.rule.where is not None:
+        for part in parts:
+            scope = dict(zip(tree.names, part, strict=False))
+            if tree.rest is not None:
+                scope[tree.rest] = Items.of(part[len(tree.names) :])
+            tests.append(test(tree.rule.where, scope))
+    return parts, scalar("and", *tests)
+
+
+def _refuse_cycles(family: Family, box: Sequence[int]) -> None:
+    """Look for a cycle among the small positions. The program itself refuses any that lies further out."""
+    count, side = len(family.names), max(2, int(_PROBED_PARTS ** (1 / len(box))))
+    sides = [range(min(size, side)) for size in box]
+    left = _PROBED_MOVES
+    for given in islice(product(*sides[count:]), 16):
+        chosen = family.given(given)
+        cells = islice(product(*sides[:count]), _PROBED_PARTS)
+        queue = [part for cell in cells for part in chosen.parts(cell) or ()]
+        graph: dict[Part, list[Part]] = {}
+        for part in queue:
+            if left > 0 and part not in graph and chosen.game.goal((part,)) is None:
+                graph[part] = [piece for result in islice(chosen.game.moves(part), left) for piece in result]
+                queue += graph[part]
+                left -= len(graph[part])
+        try:
+            TopologicalSorter(graph).prepare()
+        except CycleError as cycle:
+            part = cycle.args[1][0]
+            raise InputError(f"this game cannot be exported: play can return to {part_text(part)}") from None

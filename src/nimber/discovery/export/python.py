@@ -1,0 +1,130 @@
+"""A plan as Python, which is exact at any size."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from textwrap import fill
+
+from nimber.discovery.export import python_parts as parts
+from nimber.discovery.export.plan import Function, Plan, Reader, Table
+from nimber.discovery.export.text import Names, comment, used_helpers
+from nimber.rules.flat import Loop
+from nimber.rules.scalars import is_boolean, scalar
+from nimber.rules.tree import COMPARISONS, Expr, Name, Num, Op
+
+_OR, _AND, _NOT, _COMPARE, _BITS, _SUM, _PRODUCT, _UNARY, _ATOM = range(9)
+_LEVELS = {"+": _SUM, "-": _SUM, "*": _PRODUCT, "//": _PRODUCT, "%": _PRODUCT}
+
+
+def _literal(value: int) -> str:
+    """Python limits the length of decimal literals only."""
+    return str(value) if value.bit_length() < 2000 else hex(value)
+
+
+class _Writer:
+    def __init__(self) -> None:
+        self.names = Names()
+
+    def text(self, expr: Expr, needs: int = _OR) -> str:
+        text, level = self._write(expr)
+        return text if level >= needs else f"({text})"
+
+    def items(self, items: Iterable[Expr]) -> str:
+        return ", ".join(map(self.text, items))
+
+    def _write(self, expr: Expr) -> tuple[str, int]:
+        match expr:
+            case Num(value):
+                return _literal(value), _ATOM if value >= 0 else _UNARY
+            case Name(name):
+                return self.names[name], _ATOM
+            case Op("or", (Op("==", (left, _)), *_) as args) if members := _members(left, args):
+                return f"{self.text(left, _SUM)} in ({self.items(members)})", _COMPARE
+            case Op("or" | "and" as name, args):
+                return f" {name} ".join(self.text(arg, _NOT) for arg in args), _OR if name == "or" else _AND
+            case Op("not", (arg,)):
+                return "not " + self.text(arg, _UNARY), _NOT
+            case Op("neg" | "~" as name, (arg,)):
+                return ("-" if name == "neg" else "~") + self.text(arg, _ATOM), _UNARY
+            case Op("if", (test, then, otherwise)):
+                return f"({self.text(then)} if {self.text(test)} else {self.text(otherwise)})", _ATOM
+            case Op(name, (left, right)) if name in COMPARISONS:
+                return f"{self.text(left, _SUM)} {name} {self.text(right, _SUM)}", _COMPARE
+            case Op(name, (left, right)) if level := _LEVELS.get(name):
+                return f"{self.text(left, level)} {name} {self.text(right, level + 1)}", level
+            case Op("&" | "|" | "^" | "<<" | ">>" as name, (left, right)):
+                chain = isinstance(left, Op) and left.op == name
+                return f"{self.text(left, _BITS if chain else _UNARY)} {name} {self.text(right, _UNARY)}", _BITS
+            case Op("()", args):
+                return f"({self.items(args)}{',' * (len(args) == 1)})", _ATOM
+            case Op("[]", args):
+                return f"[{self.items(args)}]", _ATOM
+        assert isinstance(expr, Op)
+        return f"{'power' if expr.op == '**' else expr.op}({self.items(expr.args)})", _ATOM
+
+    def function(self, function: Function) -> str:
+        body = self.text(function.body)
+        if function.is_test != (isinstance(function.body, Op) and is_boolean(function.body)):
+            body = f"{'bool' if function.is_test else 'int'}({body})"
+        return f"def {function.name}({self.items(map(Name, function.names))}):\n    return {body}"
+
+    def moves(self, table: Table) -> str:
+        rule = table.rule
+        lines = [f"def moves({self.items(map(Name, rule.names))}):", '    """The parts that each move leaves."""']
+        for clause in rule.clauses:
+            heads = [
+                f"for {self.names[step.name]} in range({self.items((step.low, scalar('+', step.high, 1)))}):"
+                if isinstance(step, Loop)
+                else f"if {self.text(step.test)}:"
+                for step in clause.steps
+            ]
+            if (legal := table.legal(clause)) != Num(1):
+                heads.append(f"if {self.text(legal)}:")
+            heads.append("yield " + self.text(Op("[]", tuple(Op("()", part) for part in clause.parts))))
+            lines += ["    " * depth + head for depth, head in enumerate(heads, 1)]
+        return "\n".join(lines + ["    yield from ()"] * (not rule.clauses))
+
+
+def _members(left: Expr, tests: tuple[Expr, ...]) -> list[Expr]:
+    """The numbers that `left` is compared with, if the `tests` do nothing else."""
+    found = [test.args[1] for test in tests if isinstance(test, Op) and test.op == "==" and test.args[0] == left]
+    return found if len(found) == len(tests) > 1 and all(isinstance(item, Num) for item in found) else []
+
+
+def _wrapped(name: str, value: object) -> str:
+    return fill(f"{name} = {value}", 110, subsequent_indent="    ")
+
+
+def _reader(reader: Reader) -> list[str]:
+    automaton, numeration = reader.automaton, reader.automaton.numeration
+    constants = [
+        f"RADIX, FACTORS = {numeration.radix}, {tuple(numeration)}",
+        *[f"PADDING, DEAD = {reader.padding}, {automaton.dead()}"] * reader.grundy,
+        _wrapped("ACCEPTS", automaton.accepting.astype(int).tolist()),
+        _wrapped("NEXT", automaton.table.tolist()),
+    ]
+    return ["\n".join(constants), parts.SYMBOLS, parts.READ_VALUE if reader.grundy else parts.READ_OUTCOME]
+
+
+def _table(table: Table, writer: _Writer) -> list[str]:
+    goals = [int(not goal.wins) for goal in table.rule.goals]
+    code = [*map(writer.function, table.functions), writer.moves(table)]
+    return code + parts.search(table, goals)
+
+
+def program(plan: Plan, header: list[str], *, function_only: bool) -> str:
+    writer, core = _Writer(), plan.core
+    answer = writer.function(plan.answer)
+    code = _reader(core) if isinstance(core, Reader) else _table(core, writer) if core else []
+    if plan.limits:
+        names = map(Name, plan.answer.names)
+        beyond = scalar("or", *(Op(">", (name, Num(top))) for name, top in zip(names, plan.limits, strict=True)))
+        guard = f'\n    if {writer.text(beyond)}:\n        raise ValueError("beyond the --max of this table")\n'
+        answer = answer.replace("\n", guard)
+    code.append(answer)
+    if not function_only:
+        code += [writer.function(plan.valid)] if plan.valid else []
+        code += parts.input_and_output(plan)
+    code = [*used_helpers(parts.HELPERS, code), *code]
+    imports = [f"import {module}" for module in ("itertools", "math", "sys") if f"{module}." in "".join(code)]
+    return "\n\n\n".join(["\n".join([comment("#", header), *imports]), *code]) + "\n"

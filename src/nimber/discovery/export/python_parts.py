@@ -1,0 +1,178 @@
+"""The fixed text of exported Python programs."""
+
+from __future__ import annotations
+
+from nimber.discovery.export.plan import Plan, Table
+
+HELPERS = {
+    "natural": """def natural(n):
+    if n < 0:
+        raise ValueError("the rule needs a number from 0 where it has a negative one")
+    return n""",
+    "power": "def power(base, exponent):\n    return base ** natural(exponent)",
+    "gcd": "def gcd(a, b):\n    return math.gcd(natural(a), natural(b))",
+    "isqrt": "def isqrt(n):\n    return math.isqrt(n)",
+    "popcount": 'def popcount(n):\n    return bin(natural(n)).count("1")',
+    "bit_length": "def bit_length(n):\n    return natural(n).bit_length()",
+    "is_prime": "def is_prime(n):\n    return natural(n) > 1 and all(n % d for d in range(2, math.isqrt(n) + 1))",
+    "valuation": """def valuation(n, p):
+    natural(min(n, p - 2))
+    times = 0
+    while n and n % p == 0:
+        n, times = n // p, times + 1
+    return times""",
+    "floor_phi": '''def floor_phi(k):
+    """The floor of k times the golden ratio."""
+    return (natural(k) + math.isqrt(5 * k * k)) // 2''',
+    "lowest_fib": '''def lowest_fib(n):
+    """The smallest Zeckendorf term of n, and 0 at 0."""
+    term, following = 1, 2
+    while following <= n:
+        term, following = following, term + following
+    while natural(n) and n != term:
+        if term < n:
+            n -= term
+        term, following = following - term, term
+    return n''',
+}
+
+SYMBOLS = '''def symbols(numbers, padding=0):
+    """The weight of each place from the highest, and the symbol that the numbers' digits spell there."""
+    numbers, weights = list(numbers), [1, RADIX]
+    while len(weights) <= padding or weights[-1 - padding] <= max(numbers):
+        weights.append(FACTORS[0] * weights[-1] + FACTORS[1] * weights[-2])
+    for weight in reversed(weights):
+        symbol = 0
+        for track, number in enumerate(numbers):
+            digit, numbers[track] = divmod(number, weight)
+            symbol = symbol * RADIX + digit
+        yield weight, symbol'''
+
+READ_OUTCOME = """def read_digits(*numbers):
+    state = 0
+    for _, symbol in symbols(numbers):
+        state = NEXT[state][symbol]
+    return ACCEPTS[state]"""
+
+READ_VALUE = '''def read_digits(*numbers):
+    """The one value that the automaton accepts on its last track."""
+    values = {0: 0}
+    for weight, symbol in symbols(numbers, PADDING):
+        values = {
+            NEXT[state][symbol * RADIX + digit]: value + digit * weight
+            for state, value in values.items()
+            for digit in range(RADIX)
+        }
+        values.pop(DEAD, None)
+    for state, value in values.items():
+        if ACCEPTS[state]:
+            return value
+    raise ValueError("not a position")'''
+
+_SUM_MOVES = '''def sum_moves(parts):
+    """These parts do not add by xor, so a whole sum is one entry of the table."""
+    for index, part in enumerate(parts):
+        for result in moves(*part):
+            kept = [piece for piece in result if {ended}next(moves(*piece), None) is not None]
+            yield [tuple(sorted([*parts[:index], *kept, *parts[index + 1 :]]))]'''
+
+_MEX = '''def evaluate(node, missing):
+    """The Grundy value of node, unless that needs entries that it adds to missing."""
+    seen = set()
+    for result in moves(*node):
+        total = 0
+        for part in result:
+            if part in TABLE:
+                total ^= TABLE[part]
+            else:
+                missing.append(part)
+        seen.add(total)
+    return min(set(range(len(seen) + 1)) - seen)'''
+
+_OUTCOME = '''def evaluate(node, missing):
+    """0 for P and 1 for N, unless that needs entries that it adds to missing."""{goals}
+    value = {stuck}
+    for result in {moves}:
+        after = TABLE.get(result[0]) if result else {stuck}
+        if after == 0:
+            missing.clear()
+            return 1
+        if after is None:
+            missing.append(result[0])
+        value = 0
+    return value'''
+
+_FILL = '''def fill(start):
+    """Enter start in the table, after whatever it needs that is not there yet."""
+    stack, waiting = [start], set()
+    while stack:
+        node, missing = stack[-1], []
+        if node not in TABLE:
+            value = evaluate(node, missing)
+            if missing:
+                waiting.add(node)
+                if not waiting.isdisjoint(missing) or len(waiting) > 5_000_000:
+                    raise ValueError("play from here may never end")
+                stack += missing
+                continue
+            TABLE[node] = value
+            waiting.discard(node)
+        stack.pop()
+    return TABLE[start]'''
+
+
+def search(table: Table, goals: list[int]) -> list[str]:
+    """`goals` holds the value of a position at each goal."""
+    code = [_SUM_MOVES.format(ended=f"goal_at(*piece) < {len(goals)} or " * bool(goals))] * table.whole
+    first = f"min((goal_at(*part) for part in node), default={len(goals)})" if table.whole else "goal_at(*node)"
+    ending = f"\n    goal = {first}\n    if goal < {len(goals)}:\n        return {goals}[goal]" * bool(goals)
+    moves = "sum_moves(node)" if table.whole else "moves(*node)"
+    evaluate = _MEX if table.grundy else _OUTCOME.format(goals=ending, stuck=int(table.misere), moves=moves)
+    lines = ["def table_value(node):"]
+    if table.box:
+        sides = ", ".join(f"range({size})" for size in table.box)
+        lines += ["    if not TABLE:", f"        for part in itertools.product({sides}):"]
+        guard = "if is_part(*part):\n                " * (table.rule.where is not None)
+        lines.append(f"            {guard}fill(part)")
+    lines.append(f"    return fill({'tuple(sorted(node))' if table.whole else 'node'})")
+    return [*code, "TABLE = {}", evaluate, _FILL, "\n".join(lines)]
+
+
+_MAIN = """def main():
+    if hasattr(sys, "set_int_max_str_digits"):
+        sys.set_int_max_str_digits(0)
+    for number, line in enumerate(sys.stdin, 1):
+        words = line.partition("#")[0]{plus}.split()
+        try:
+            if not all(word.isascii() and word.isdigit() for word in words):
+                raise ValueError("expected whole numbers from 0")
+            if words:
+                print("P" if loses(list(map(int, words))) else "N")
+        except (ValueError, ArithmeticError) as error:
+            print(f"line {{number}}: {{error}}", file=sys.stderr)
+            sys.exit(2)
+
+
+if __name__ == "__main__":
+    main()"""
+
+
+def input_and_output(plan: Plan) -> list[str]:
+    """`loses`, which answers for the numbers of one position, and `main`, which reads and prints."""
+    width, count = plan.width, len(plan.answer.names)
+    lines = ["# Input and output.", "def loses(numbers):"]
+    if plan.grundy:
+        end = "len(numbers)" + f" - {count - width}" * (count > width)
+        wanted = f"parts of {width} number(s)" + f", then {count - width} parameter(s)" * (count > width)
+        lines += [f"    end, total = {end}, 0", f"    if end < 1{f' or end % {width}' * (width > 1)}:"]
+        lines += [f'        raise ValueError("expected {wanted}")', f"    for at in range(0, end, {width}):"]
+        lines.append(f"        part = numbers[at : at + {width}]" + " + numbers[end:]" * (count > width))
+        if plan.valid:
+            lines += ["        if not is_position(*part):", '            raise ValueError("not a position")']
+        lines += ["        total ^= grundy(*part)", "    return total == 0"]
+    else:
+        lines += [f"    if len(numbers) != {count}:", f'        raise ValueError("expected {count} number(s)")']
+        if plan.valid:
+            lines += ["    if not is_position(*numbers):", '        raise ValueError("not a position")']
+        lines.append("    return is_p(*numbers)")
+    return ["\n".join(lines), _MAIN.format(plus='.replace(" + ", " ")' * plan.grundy)]

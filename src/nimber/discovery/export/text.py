@@ -1,0 +1,95 @@
+"""Users' text inside a program: the comment at its head, and the names of its variables."""
+
+from __future__ import annotations
+
+import builtins
+import keyword
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from textwrap import wrap
+
+from nimber.discovery.export.plan import Plan, Reader
+from nimber.discovery.law import Finding
+from nimber.rules.binding import integer_params
+from nimber.rules.evaluator import tree_of
+from nimber.rules.printer import expr_text, rule_text
+from nimber.rules.tree import Num, literal
+
+_CPP_WORDS = """alignas alignof asm auto bitand bitor bool case catch char compl concept const consteval constexpr
+constinit decltype default delete do double enum explicit export extern false float friend goto inline int long
+mutable namespace new noexcept nullptr operator private protected public register requires short signed sizeof
+static struct switch template this throw true typedef typeid typename typeof union unsigned using virtual void
+volatile xor std errno stdin stdout stderr linux unix i386 mips sparc sun"""
+_OUR_WORDS = "add sub mul power gcd isqrt popcount valuation natural refuse grundy part visit moves"
+_RESERVED = frozenset((*keyword.kwlist, *dir(builtins), *_CPP_WORDS.split(), *_OUR_WORDS.split()))
+
+
+class Names(dict[str, str]):
+    """The variable for each name of the rule. Names with `_` or with several capitals are left to the program."""
+
+    def __missing__(self, name: str) -> str:
+        stem = re.sub("[^A-Za-z0-9]", "", name.replace("$", "k"))
+        stem = stem if len(stem) == 1 else stem.lower()
+        variable = stem = stem if stem[:1].isalpha() else "x" + stem
+        count = 0
+        while variable in _RESERVED or variable in self.values():
+            count += 1
+            variable = f"{stem}{count}"
+        self[name] = variable
+        return variable
+
+
+def comment(mark: str, lines: Iterable[str]) -> str:
+    """Only printable ASCII is kept, without what could join lines or spell a trigraph."""
+    safe = (re.sub(r"[^ -~]|[\\?]|(?<=\*)/", lambda found: f"<U+{ord(found[0]):04X}>", line) for line in lines)
+    rows = (row for line in safe for row in wrap(line, 110, subsequent_indent="    ", break_on_hyphens=False) or [""])
+    return "\n".join(f"{mark} {row}".rstrip() for row in rows)
+
+
+def used_helpers(helpers: Mapping[str, str], code: Sequence[str]) -> list[str]:
+    """The helpers that `code` calls, directly or not. A helper may call those before it."""
+    found: list[str] = []
+    for name, text in reversed(list(helpers.items())):
+        if any(re.search(rf"(?<![\w.:]){name}\(", piece) for piece in (*code, *found)):
+            found.insert(0, text)
+    return found
+
+
+def warning(finding: Finding, plan: Plan) -> str | None:
+    if finding.verdict == "proved" or plan.limits:
+        return None
+    box = _bounds(finding.names, [size - 1 for size in finding.box])
+    return f"this law is checked for {box}, not proved: it may be wrong beyond that"
+
+
+def _bounds(names: Sequence[str], limits: Sequence[int]) -> str:
+    return ", ".join(f"{name} <= {expr_text(Num(limit))}" for name, limit in zip(names, limits, strict=True))
+
+
+def header(finding: Finding, plan: Plan, *, function_only: bool) -> list[str]:
+    """The first two lines hold no text of the user's, since Python looks there for an encoding."""
+    family, game = finding.family, finding.family.game
+    tree = tree_of(game)
+    lines = ["Written by nimber export.", ""]
+    lines.append(f"Rule: {rule_text(tree.written)}" if tree else f"Rule: the Python function {game.name}")
+    lines.append(f"Convention: {'misere play, who cannot move wins' if game.misere else 'who cannot move loses'}")
+    values = [f"{name} = {expr_text(literal(value))}" for name, value in integer_params(game).items()]
+    values += [f"{name} = {value!r}" for name, value in game.params.items() if name not in integer_params(game)]
+    lines.append(f"Parameters: {', '.join([*values, *(f'{name} (symbolic)' for name in game.unset)]) or 'none'}")
+    if family.opening is not None:
+        lines.append(f"Openings: {rule_text(family.opening)}")
+    if plan.limits:
+        lines.append(f"Verdict: no proved law; exact by search for {_bounds(finding.names, plan.limits)}")
+    else:
+        lines.append(f"Verdict: {finding.verdict}")
+        if isinstance(plan.core, Reader):
+            automaton = plan.core.automaton
+            lines.append(f"Law: an automaton of {len(automaton)} states on digits in {automaton.numeration.name}")
+        elif finding.formula is not None:
+            lines.append(f"Law: {'the Grundy value is' if plan.grundy else 'P when'} {expr_text(finding.formula)}")
+    if (doubt := warning(finding, plan)) is not None:
+        lines.append(f"WARNING: {doubt}")
+    if not function_only:
+        shape = " ".join([*family.names, *["..."] * plan.grundy, *game.unset])
+        lines.append(f"Input: a position a line ({shape}). Output: P if the player to move loses, or else N.")
+    return lines
