@@ -32,6 +32,7 @@ CASES = {
     "names": ("law", nimber.game("int, 石 where int >= 1 -> (int-1, 石); (int, 石-1)"), {}, 5),
     "digits": ("automaton", nimber.game(WYTHOFF), {}, 12),
     "digit_values": ("automaton", nimber.game("{1,3,4}"), {"grundy": True}, 30),
+    "digit_sums": ("parts", nimber.game("{1,3,4}"), {"heaps": 2}, 12),
     "squares": ("table", nimber.game(SQUARES), {}, 60),
     "kayles": ("table", nimber.game(KAYLES), {"grundy": True}, 30),
     "misere": ("table", nimber.game(KAYLES, misere=True), {}, 12),
@@ -58,6 +59,8 @@ def plan_of(name):
     if kind == "formula":
         return law_plan(Finding(family, False, "checked", family.read_formula(ARITHMETIC)))
     finding = discover(game, **options)._finding
+    if kind == "parts":
+        return law_plan(finding._replace(formula=None, automaton=None))
     assert finding.automaton is not None
     return law_plan(finding._replace(formula=None))
 
