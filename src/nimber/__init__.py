@@ -27,6 +27,7 @@ __all__ = [
     "chart",
     "check",
     "discover",
+    "export",
     "game",
     "games",
     "judge",
@@ -48,12 +49,14 @@ _HOMES = {
     "api.chart": ("Chart", "chart"),
     "api.law": ("Law", "discover", "verify"),
     "api.check": ("Check", "check"),
+    "api.export": ("export",),
     "api.judge": ("judge",),
 }
 
 if TYPE_CHECKING:
     from nimber.api.chart import Chart, chart
     from nimber.api.check import Check, check
+    from nimber.api.export import export
     from nimber.api.game import Game, Position
     from nimber.api.judge import judge
     from nimber.api.law import Law, discover, verify

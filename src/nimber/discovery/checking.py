@@ -12,12 +12,14 @@ from nimber.discovery.subject import Subject
 from nimber.model.budget import OutOfBudget, current, within
 from nimber.model.errors import InputError
 from nimber.proof.automaton import Automaton, TooLarge
-from nimber.proof.members import Solutions, least
+from nimber.proof.members import first, least
 from nimber.proof.prover import Attempt, Prover
 from nimber.rules.evaluator import evaluate
 from nimber.rules.family import Family
 from nimber.rules.linear import descends
 from nimber.rules.tree import Expr
+
+_ENOUGH_SECONDS = 1.0
 
 
 class Result(NamedTuple):
@@ -61,6 +63,8 @@ class _Check:
             if (failure := first_cell(failed)) is not None and stage:
                 break
             self._box = table.shape
+            if stage > 1 and self._attempt.flaws is None and self._tables.seconds > _ENOUGH_SECONDS:
+                break
             whole = len(self._subject.sides) == table.ndim
             if (stage == 1 or whole) and failure is None and (result := self._prove()) is not None:
                 return result
@@ -105,5 +109,5 @@ class _Check:
         rule = self._subject.rule
         with suppress(TooLarge, OutOfBudget):
             if rule is not None and descends(rule):
-                return next(Solutions(flaws, 0).of(()))
+                return first(flaws)
         return None

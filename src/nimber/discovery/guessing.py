@@ -15,7 +15,7 @@ from nimber.discovery.law import Certificate, Finding
 from nimber.discovery.subject import Subject
 from nimber.discovery.templates import Sample, comparisons, formulas
 from nimber.engines.vector import on_box
-from nimber.model.budget import OutOfBudget, current, within
+from nimber.model.budget import OutOfBudget, OutOfTime, current, within
 from nimber.model.errors import UndecidedError
 from nimber.model.game import D_CELL, P_CELL
 from nimber.proof.automaton import Array, Automaton, TooLarge
@@ -29,7 +29,7 @@ from nimber.rules.tree import Expr
 READABLE = 8
 """Comparisons in a formula that a person takes in at a glance."""
 
-_MOST_CELLS = 3 << 20
+_MOST_CELLS = 10 << 20
 _TABLE_SECONDS = 2.5
 _CHECKED_CELLS, _CHECKED_SECONDS = 1 << 15, 0.15
 
@@ -75,7 +75,8 @@ class Tables:
                 with budget.share(budget.seconds_left * 0.7 if self.last is None else min(budget.seconds_left / 2, 20)):
                     self.last = self._subject.table(box)
             except UndecidedError as error:
-                self.stopped = str(error)
+                late = "a larger table would pass the time budget; --timeout gives more"
+                self.stopped = late if isinstance(error, OutOfTime) else str(error)
                 return
             self.seconds = monotonic() - started
             yield self.last
@@ -120,9 +121,17 @@ class Guessing:
                     return found
             earlier = table
             enough = table.size > _CHECKED_CELLS or self._tables.seconds > _CHECKED_SECONDS
-            if self._checked is not None and previous is not None and enough:
+            if self._checked is not None and previous is not None and enough and not self._may_learn:
                 return None
-        return None
+        # No larger table is left to test on, so the checker itself is the test.
+        return None if earlier is None else self._learned(earlier, earlier)
+
+    @property
+    def _may_learn(self) -> bool:
+        """Whether an automaton might yet be proved where no formula is."""
+        if self._prover is None or self._prover.might_not_end:
+            return False
+        return self.provable and not (self._subject.parameters and self._checked)
 
     def _round(self, kept: list[Expr], earlier: Array, table: Array) -> Finding | None:
         """Guess from the `earlier` table, and try to prove what survives the larger one."""
@@ -139,7 +148,11 @@ class Guessing:
                         )
             if self._checked is not None:
                 break
-        if self.provable and not (subject.parameters and self._checked):
+        return self._learned(earlier, table)
+
+    def _learned(self, earlier: Array, table: Array) -> Finding | None:
+        subject = self._subject
+        if self._may_learn:
             for automaton in learner.automata(earlier, subject.names, subject.sides, grundy=subject.grundy):
                 if learner.agrees(automaton, table, grundy=subject.grundy):
                     key = automaton.numeration, automaton.table.tobytes(), automaton.accepting.tobytes()

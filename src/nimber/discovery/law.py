@@ -14,8 +14,8 @@ Verdict = Literal["proved", "checked", "unknown"]
 class Certificate(NamedTuple):
     """The P-set or the Grundy function of single parts, for the checker.
 
-    It is an `automaton` over the coordinates (and the value), a `formula` for z3, or both if they agree. With `whole`, the
-    "parts" are all the heaps of `--heaps` together, since they do not add by xor.
+    It is an `automaton` over the coordinates (and the value), a `formula` for z3, or both if they agree.
+    With `whole`, the "parts" are all the heaps of `--heaps` together, since they do not add by xor.
     """
 
     grundy: bool

@@ -16,8 +16,17 @@ from nimber.proof.members import accepted
 from nimber.proof.numeration import BINARY, ZECKENDORF, Numeration
 from nimber.proof.relations import shifted_pairs
 
-NUMERATIONS = (BINARY, ZECKENDORF, Numeration(2, 1), Numeration(3), Numeration(3, 1), Numeration(5), Numeration(10))
-_MAX_STATES = 300
+NUMERATIONS = (
+    BINARY,
+    ZECKENDORF,
+    Numeration(2, 1),
+    Numeration(3),
+    Numeration(3, 1),
+    Numeration(2, 2),
+    Numeration(5),
+    Numeration(10),
+)
+_MAX_STATES = 500
 _MAX_SYMBOLS = 256
 _MAX_POINTS = 1 << 17
 

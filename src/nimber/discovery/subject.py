@@ -93,7 +93,7 @@ class Subject:
 
     def table(self, box: Sequence[int]) -> Array:
         """Outcomes or Grundy values, as `nimber table` codes them."""
-        current().reserve(64 * prod(box), "the table")
+        current().reserve(32 * prod(box), "the table")
         values = None
         if self.rule is not None:
             if not self.grundy and self._sieve_pays(self.rule, box):
@@ -103,7 +103,7 @@ class Subject:
                 with suppress(Declined):
                     values = fill(self.rule, box, grundy=self.grundy, misere=self.misere)
         values = self._searched(box) if values is None else values
-        self._sparse = 6 * np.count_nonzero(values == P_CELL) < values.size
+        self._sparse = 6 * int(np.count_nonzero(values == P_CELL)) < values.size
         return values
 
     def _sieve_pays(self, rule: FlatRule, box: Sequence[int]) -> bool:

@@ -50,7 +50,8 @@ class Checker:
         self.numeration, self.misere, self.names = numeration, misere, rule.names
         self.translator = Translator(numeration)
         self.where = TRUE if rule.where is None else self.translator.test(rule.where, ())
-        self.won, self.playing = FALSE, self.where
+        self.won: Formula = FALSE
+        self.playing = self.where
         for goal in rule.goals:
             reached = self.translator.test(goal.test, (self.playing,))
             self.won = any_of([self.won, all_of([self.playing, reached])]) if goal.wins else self.won

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 import numpy as np
 
 from nimber.model.budget import current
-from nimber.proof.automaton import Array, Automaton
+from nimber.proof.automaton import Array, Automaton, symbol_digits
 from nimber.proof.logic import Member, all_of, at_most, automaton_of
 
 _LARGEST = "=largest"
@@ -29,7 +29,7 @@ def values(automaton: Automaton, known: Mapping[str, int]) -> Iterator[int]:
     for symbol in reversed(word):
         current().tick(16)
         if (key := (alive[-1].tobytes(), symbol)) not in steps:
-            steps[key] = alive[-1][table[:, symbol]].any(axis=1)
+            steps[key] = np.asarray(alive[-1][table[:, symbol]].any(axis=1))
         alive.append(steps[key])
     alive.reverse()
     digits: list[int] = []
@@ -68,8 +68,36 @@ def least(automaton: Automaton) -> tuple[int, ...] | None:
     """The tuple whose largest number is least; among those, the first in dictionary order."""
     bounds = [at_most({track: 1}, {_LARGEST: 1}) for track in automaton.tracks]
     bounded = automaton_of(all_of([Member(automaton, automaton.tracks), *bounds]), automaton.numeration)
-    found = next(Solutions(bounded.arranged((_LARGEST, *automaton.tracks)), 0).of(()), None)
+    found = first(bounded.arranged((_LARGEST, *automaton.tracks)), room=0)
     return None if found is None else found[1:]
+
+
+def first(automaton: Automaton, room: int | None = None) -> tuple[int, ...] | None:
+    """The first tuple in dictionary order, among those at most `room` digits longer than the shortest.
+
+    The default is enough for all tuples: no track needs more extra digits than there are states.
+    """
+    if automaton.empty:
+        return None
+    table, length, reached = automaton.table, 0, np.array([0])
+    while not automaton.accepting[reached].any():
+        length, reached = length + 1, np.unique(table[reached])
+    length += len(automaton) * len(automaton.tracks) if room is None else room
+    digits = symbol_digits(automaton.numeration.radix, len(automaton.tracks))
+    allowed, numbers = [np.arange(len(digits))] * length, []
+    for track in digits.T:
+        alive = [automaton.accepting]
+        for symbols in reversed(allowed):
+            current().tick(table.size // 64)
+            alive.append(np.asarray(alive[-1][table[:, symbols]].any(axis=1)))
+        states, chosen = np.array([0]), []
+        for place, symbols in enumerate(allowed):
+            goes_on = alive[length - place - 1][table[states][:, symbols]].any(axis=0)
+            chosen.append(int(track[symbols[goes_on]].min()))
+            allowed[place] = symbols[track[symbols] == chosen[-1]]
+            states = np.unique(table[states][:, allowed[place]])
+        numbers.append(automaton.numeration.value(chosen))
+    return tuple(numbers)
 
 
 def digit_rows(automaton: Automaton, numbers: Array, length: int) -> Iterator[Array]:

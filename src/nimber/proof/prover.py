@@ -52,6 +52,11 @@ class Prover:
                 return True
         return False
 
+    @property
+    def might_not_end(self) -> bool:
+        """Whether a ranking function has been looked for in vain."""
+        return self._ends is False
+
     def automaton(self, law: Automaton) -> Attempt:
         try:
             checker = self.checker(law.numeration)
@@ -84,7 +89,7 @@ class Prover:
             except TooLarge:
                 attempt = Attempt(False, reason="the automata of the proof grew too large")
             break
-        if attempt.automaton is not None or self._ends is False or operators & _BEYOND_ARITHMETIC:
+        if attempt.automaton is not None or self.might_not_end or operators & _BEYOND_ARITHMETIC:
             return attempt
         with current().loading():
             from nimber.proof.smt import proves

@@ -199,6 +199,8 @@ def _apply(name: str, args: list[Value]) -> Value:
             if len(items.guarded) * times > _MAX_ITEMS:
                 raise NotFlat
             return Items.of(_safe(items).values * times, is_list=items.is_list)
+        case "index", [items, Op("%", (_, Num(count))) as index] if 0 < count <= len(_safe(items).values):
+            return _looked_up(_safe(items).values[:count], index, 0)
         case "index", [items, index]:
             return _safe(items).values[_constant(index)]
         case "slice", [Items() as items, *ends]:
@@ -241,6 +243,14 @@ def _apply(name: str, args: list[Value]) -> Value:
 _ARITY = {"valuation": 2} | dict.fromkeys(
     ("abs", "isqrt", "popcount", "bit_length", "is_prime", "floor_phi", "lowest_fib"), 1
 )
+
+
+def _looked_up(values: list[Value], index: Expr, start: int) -> Value:
+    """A binary search, as `if`, for the item at an index that is known to be in range."""
+    if (half := len(values) // 2) == 0:
+        return values[0] if start or is_total(index) else _choose(scalar("==", index, 0), values[0], values[0])
+    lower, upper = _looked_up(values[:half], index, start), _looked_up(values[half:], index, start + half)
+    return _choose(scalar("<", index, start + half), lower, upper)
 
 
 def _sorted(values: list[Expr]) -> list[Expr]:
