@@ -15,6 +15,7 @@ from nimber.engines import kernel_source as source
 from nimber.engines.intervals import TooWide
 from nimber.engines.kernel_expressions import PYTHON_HELPERS
 from nimber.engines.plan import Plan, plan_for
+from nimber.engines.resume import Resume
 from nimber.model.budget import current, drive
 from nimber.model.game import UNDECIDED, Ruleset
 from nimber.model.oracle import Declined
@@ -31,22 +32,42 @@ _ROOM_TO_GROW = 1 << 26
 _LONGEST_SIDE = 1 << 16
 
 
-def compiled_table(game: Ruleset, box: Sequence[int], *, grundy: bool, force_jit: bool = False) -> Values:
+def compiled_table(
+    game: Ruleset, box: Sequence[int], *, grundy: bool, force_jit: bool = False, resume: Resume | None = None
+) -> Values:
     """Outcomes or Grundy values for coordinate i in `0..box[i]-1`.
 
     Raises `Declined` wherever the evaluator must take over: the rule has no flat form, play cycles or
     leaves every box, a value might pass 64 bits, or the rule raises an error.
     """
-    return fill(_flat(game, len(box)), box, grundy=grundy, misere=game.misere, force_jit=force_jit)
+    return fill(_flat(game, len(box)), box, grundy=grundy, misere=game.misere, force_jit=force_jit, resume=resume)
 
 
-def fill(rule: FlatRule, box: Sequence[int], *, grundy: bool, misere: bool, force_jit: bool = False) -> Values:
+def fill(
+    rule: FlatRule,
+    box: Sequence[int],
+    *,
+    grundy: bool,
+    misere: bool,
+    force_jit: bool = False,
+    resume: Resume | None = None,
+) -> Values:
     """`compiled_table` for a flat rule."""
     rule = _prepared(rule, grundy=grundy, misere=misere)
     job = _Fill(rule, tuple(box), grundy=grundy or rule.splits, misere=misere, force_jit=force_jit)
-    drive(job)
-    values = np.ascontiguousarray(job.table[tuple(map(slice, box))])
-    return np.minimum(values, 1).astype(np.int8) if job.grundy and not grundy else values
+
+    def as_asked(values: Values) -> Values:
+        values = np.ascontiguousarray(values[tuple(map(slice, box))])
+        return np.minimum(values, 1).astype(np.int8) if job.grundy and not grundy else values
+
+    if resume is None:
+        drive(job)
+    else:
+        # Outcomes cannot restore the Grundy values that a rule which splits is filled with.
+        if resume.known is not None and resume.known.ndim == len(box) and job.grundy == grundy:
+            job.restore(resume.known)
+        drive(job, lambda: resume.offer(lambda: as_asked(job.snapshot())))
+    return as_asked(job.table)
 
 
 def estimate(game: Ruleset, box: Sequence[int], *, grundy: bool) -> float:
@@ -103,6 +124,20 @@ class _Fill:
         self.total = plan.cells if plan.sweep else prod(self.box)
         self._kernel: Callable[..., int] | None = None
         self._jit = self._jit or plan.moves > _PYTHON_MOVES or jit.is_loaded(self._source(jit=True))
+
+    def restore(self, known: Values) -> None:
+        common = tuple(slice(min(sizes)) for sizes in zip(known.shape, self.table.shape, strict=True))
+        self.table.fill(UNDECIDED)
+        self.table[common] = known[common]
+        if self.plan.sweep:
+            gaps = self.table.reshape(-1) == UNDECIDED
+            self._state[source.NEXT] = gaps.argmax() if gaps.any() else gaps.size
+
+    def snapshot(self) -> Values:
+        values: Values = np.maximum(self.table, UNDECIDED)
+        if self.plan.sweep:
+            values.reshape(-1)[self.done :] = UNDECIDED
+        return values
 
     @property
     def done(self) -> int:
