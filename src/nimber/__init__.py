@@ -34,6 +34,7 @@ __all__ = [
     "load",
     "moves",
     "solve",
+    "survey",
     "table",
     "verify",
 ]
@@ -51,6 +52,7 @@ _HOMES = {
     "api.check": ("Check", "check"),
     "api.export": ("export",),
     "api.judge": ("judge",),
+    "api.survey": ("survey",),
 }
 
 if TYPE_CHECKING:
@@ -63,6 +65,7 @@ if TYPE_CHECKING:
     from nimber.api.moves import moves
     from nimber.api.naming import game, games, load
     from nimber.api.solve import Answer, solve
+    from nimber.api.survey import survey
     from nimber.api.table import Table, table
     from nimber.model.errors import InputError, NimberError, RefutedError, UndecidedError
 else:

@@ -16,7 +16,7 @@ from nimber.cli.progress import ProgressBar
 from nimber.model.budget import reporting_to
 from nimber.model.errors import NimberError, RefutedError, UndecidedError
 
-COMMANDS = ("solve", "moves", "chart", "table", "discover", "check", "verify", "export", "games", "judge")
+COMMANDS = ("solve", "moves", "chart", "table", "discover", "check", "verify", "export", "survey", "games", "judge")
 FAILED, BAD_INPUT, UNDECIDED, INTERRUPTED = 1, 2, 3, 130
 
 

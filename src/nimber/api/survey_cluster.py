@@ -1,0 +1,129 @@
+"""A survey's games on a Dask cluster.
+
+A task hands its game to a `Worker` process beside the Dask worker. Dask cannot stop a running thread, and it
+blames the death of a worker on every task that the worker held, so no game runs in the Dask worker itself.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Generator, Iterable
+from contextlib import suppress
+from itertools import islice
+from math import inf
+from queue import Empty, SimpleQueue
+from threading import Timer
+from time import monotonic
+from typing import Any
+from uuid import uuid4
+
+from nimber.api.survey_worker import POLL, Worker
+from nimber.formats.survey import Row
+from nimber.model.errors import InputError, NimberError, UndecidedError
+
+_CONNECT = 10.0
+_IDLE = 3.0
+_idle: dict[object, Worker] = {}
+
+
+def _retire(ticket: object) -> None:
+    if (worker := _idle.pop(ticket, None)) is not None:
+        worker.close()
+
+
+def survey_game(request: Row, key: str) -> Row:
+    """The task. Its process stays warm for the next game, and ends if none comes."""
+    from distributed import get_worker
+
+    state = get_worker().state
+
+    def cancelled() -> bool:
+        return getattr(state.tasks.get(key), "state", "cancelled") == "cancelled"
+
+    try:
+        worker = _idle.popitem()[1]
+    except KeyError:
+        worker = Worker(state.nthreads)
+    result = worker.run(request, cancelled)
+    ticket = object()
+    _idle[ticket] = worker
+    timer = Timer(_IDLE, _retire, (ticket,))
+    timer.daemon = True
+    timer.start()
+    return result
+
+
+def _connect(address: str) -> Any:
+    try:
+        from distributed import Client
+    except ImportError:
+        raise InputError('--scheduler needs Dask: in a checkout of nimber, run pip install ".[cluster]"') from None
+    try:
+        return Client(address, timeout=_CONNECT, set_as_default=False)
+    except Exception as error:  # Dask's errors for a bad address or another kind of server share no base.
+        raise InputError(f"cannot reach a Dask scheduler at {address}: {error}") from None
+
+
+def _lost(address: str) -> UndecidedError:
+    return UndecidedError(f"the scheduler at {address} was lost; with -o, the same command resumes the survey")
+
+
+def _result(future: Any, address: str) -> Row | None:
+    """None if the worker that held the result is gone, and Dask is computing it again."""
+    from distributed import KilledWorker
+
+    try:
+        return dict(future.result(timeout=1))
+    except KilledWorker as error:
+        return {"error": f"{error.allowed_failures + 1} Dask workers died while they held this game"}
+    except TimeoutError:
+        return None
+    except NimberError:
+        raise
+    except Exception as error:
+        if future.cancelled() or future.client.status != "running":
+            raise _lost(address) from None
+        raise InputError(
+            f"the cluster at {address} cannot run a survey ({type(error).__name__}: {error}): "
+            "its scheduler and workers need the same versions of nimber, Dask and Python as this machine"
+        ) from None
+
+
+def on_cluster(
+    requests: Iterable[tuple[int, Row]], address: str, jobs: int | None, waiting: Callable[[str], None]
+) -> Generator[tuple[int, Row], None, None]:
+    """Each request's number and result, as they end. Closing the client cancels what is left."""
+    client = _connect(address)
+    requests, run = iter(requests), uuid4().hex
+    ended: SimpleQueue[Any] = SimpleQueue()
+    flying: dict[str, tuple[int, Any]] = {}
+    threads, counted = 0, -inf
+    try:
+        while True:
+            if client.status != "running":
+                raise _lost(address)
+            if monotonic() - counted > 1:
+                threads, counted = sum(client.nthreads().values()), monotonic()
+            # A short queue: each task that waits on a worker shares the blame for its death.
+            room = (jobs or 2 * threads or 1) - len(flying)
+            for number, request in islice(requests, max(room, 0)):
+                key = f"survey-{run}-{number}"
+                future = client.submit(survey_game, request, key, key=key, priority=-number)
+                flying[key] = number, future
+                future.add_done_callback(ended.put)
+            if room > 0 and not flying:
+                return
+            waiting("surveying" if threads else "waiting for Dask workers")
+            with suppress(Empty):
+                future = ended.get(timeout=POLL)
+                if (result := _result(future, address)) is None:
+                    future.add_done_callback(ended.put)
+                else:
+                    future.release()
+                    yield flying.pop(future.key)[0], result
+    except Exception as error:
+        if isinstance(error, NimberError) or (client.status == "running" and not isinstance(error, OSError)):
+            raise
+        raise _lost(address) from None
+    finally:
+        with suppress(Exception):
+            client.close(timeout=2)

@@ -1,0 +1,45 @@
+from __future__ import annotations
+
+import json
+import sys
+from collections import Counter
+from typing import Any
+
+import click
+
+from nimber.api.survey import survey
+from nimber.cli import options, progress
+
+
+def _show_row(row: dict[str, Any]) -> None:
+    if sys.stdout.isatty():
+        progress.clear()
+    print(json.dumps(row), flush=True)
+
+
+@click.command("survey")
+@click.argument("file")
+@click.option("--task", type=click.Choice(["period", "discover"]), default="period", help="Default: period.")
+@options.grundy_values
+@click.option("--max", type=options.COUNT, help="The largest heap that `period` looks at.")
+@click.option("-j", "--jobs", type=options.COUNT, help="Games at once (default: one for each core).")
+@click.option("-o", "--output", metavar="FILE", help="Add the rows to this file, and skip the games that it holds.")
+@click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster.")
+@click.option("--json", is_flag=True, expose_value=False, help="Rows are JSON with or without this.")
+@options.budget()
+def command(file: str, output: str | None, **asked: Any) -> None:
+    """Run one task over many games.
+
+    FILE has a game a line, with its options; - is standard input. Each game has its own --timeout and
+    --memory, and gives one row of JSON.
+
+    \b
+      nimber survey codes.txt -o periods.jsonl
+      nimber survey rules.txt --task discover --timeout 10
+    """
+    printing = output in (None, "-")
+    rows = survey(file, output=None if printing else output, on_row=_show_row if printing else None, **asked)
+    counts = Counter(row.get("verdict", "failed") for row in rows)
+    tally = ", ".join(f"{count:,} {verdict}" for verdict, count in counts.most_common())
+    progress.clear()
+    click.echo(f"{len(rows):,} game{'s' * (len(rows) != 1)}{': ' * bool(rows)}{tally}", err=True)

@@ -1,0 +1,161 @@
+"""A survey's two files: the list of games, and the results as JSON Lines."""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+import sys
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from io import FileIO
+from typing import Any
+
+from nimber.formats.files import PathName
+from nimber.formats.numbers import read_number, read_numbers
+from nimber.formats.stored import opened
+from nimber.model.errors import InputError
+
+Row = dict[str, Any]
+
+VERSION = 1
+_KIND = "survey"
+_OPENING = f'{{"format": "nimber {_KIND}"'.encode()
+_LONGEST_ROW = 1 << 29
+_SHAPE = {"line": int, "game": str, "task": str, "options": dict}
+# In `n -> n -p for p in 1..3`, -p is a subtraction.
+_OPTION = re.compile(r"""\s(--[a-z][a-z-]+|-p(?=\s*['"]?\w+\s*=(?!=)))=?""")
+
+
+def _unquoted(text: str) -> str:
+    text = text.strip()
+    return text[1:-1] if len(text) > 1 and text[0] == text[-1] and text[0] in "'\"" else text
+
+
+def read_line(line: str) -> tuple[str, dict[str, Any]]:
+    """The game on a line, and its options. Quotes are optional.
+
+    >>> read_line("'{1,3,4}' --misere")
+    ('{1,3,4}', {'params': {}, 'misere': True})
+    >>> read_line("n -> n -p for p in 1..m -p m=3")
+    ('n -> n -p for p in 1..m', {'params': {'m': 3}})
+    """
+    spec, *rest = _OPTION.split(line)
+    options: dict[str, Any] = {"params": {}}
+    for flag, value in zip(rest[::2], map(_unquoted, rest[1::2]), strict=True):
+        if flag in ("-p", "--param"):
+            _set_parameter(options["params"], value)
+        elif flag in ("--misere", "--signed"):
+            if value:
+                raise InputError(f"{flag} takes no value, and {value[:60]!r} follows it")
+            options[flag[2:]] = True
+        elif flag not in ("--start", "--arity", "--heaps"):
+            raise InputError(f"a line takes -p, --misere, --start, --arity, --heaps and --signed, not {flag[:60]}")
+        elif not value or flag[2:] in options:
+            raise InputError(f"{flag} takes one value")
+        else:
+            options[flag[2:]] = value if flag == "--start" else read_number(value)
+    return _unquoted(spec), options
+
+
+def _set_parameter(params: dict[str, Any], setting: str) -> None:
+    name, _, text = map(_unquoted, setting.partition("="))
+    if not name.isidentifier() or not text:
+        raise InputError(f"a parameter is set like -p m=3 or -p S=2,5, not {setting[:60]!r}")
+    if name in params:
+        raise InputError(f"the parameter {name} is set twice")
+    values = read_numbers(text)
+    params[name] = values[0] if len(values) == 1 and not re.search(r",|\.\.", text) else tuple(values)
+
+
+def make_row(line: int, game: str, task: str, options: Mapping[str, Any], result: Mapping[str, Any]) -> Row:
+    head = {"format": f"nimber {_KIND}", "version": VERSION, "line": line, "game": game, "task": task}
+    head["options"] = dict(options)
+    return head | {key: value for key, value in result.items() if key not in head}
+
+
+class Results:
+    """A results file, open for more rows. `rows` are those that it held."""
+
+    def __init__(self, file: FileIO, name: str, *, regular: bool) -> None:
+        self._file, self._name, self._regular = file, name, regular
+        self.rows: list[Row] = []
+        if regular:
+            self._lock()
+            self._resume()
+
+    def _lock(self) -> None:
+        if sys.platform != "win32":
+            import fcntl
+
+            try:
+                fcntl.flock(self._file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            except BlockingIOError:
+                raise InputError(f"another survey is writing to {self._name}") from None
+            except OSError:  # Some network file systems have no locks.
+                pass
+
+    def _resume(self) -> None:
+        """Read every row, and only then mend the end of the file."""
+        whole, last = 0, b"\n"
+        with open(self._file.fileno(), "rb", closefd=False) as reader:
+            reader.seek(0)
+            for number, data in enumerate(iter(lambda: reader.readline(_LONGEST_ROW), b""), 1):
+                if not data.endswith(b"\n") and len(data) < _LONGEST_ROW and self._torn(data):
+                    self._file.truncate(whole)
+                    break
+                if data.strip():
+                    self.rows.append(self._row(data, number))
+                whole, last = whole + len(data), data[-1:]
+        if last != b"\n":
+            self._write(b"\n")
+
+    def _torn(self, data: bytes) -> bool:
+        """Whether `data` is the start of a row. A power cut can leave zero bytes in place of the rest."""
+        with suppress(ValueError, RecursionError):
+            json.loads(data)
+            return False
+        start = data.rstrip(b"\0")[: len(_OPENING)]
+        return _OPENING.startswith(start) and bool(start or self.rows)
+
+    def _row(self, data: bytes, number: int) -> Row:
+        name = f"line {number} of {self._name}"
+        try:
+            row = opened(data.decode("utf-8-sig", errors="replace"), _KIND, VERSION, name)
+            shaped = all(type(row.get(key)) is kind for key, kind in _SHAPE.items())
+            if not shaped or not isinstance(row.get("verdict", row.get("error")), str):
+                raise InputError(f"{name} is damaged: it lacks a key that every row has")
+        except InputError as error:
+            raise InputError(f"{error}. The file was left as it is") from None
+        return row
+
+    def _write(self, data: bytes) -> None:
+        while data:
+            data = data[self._file.write(data) :]
+
+    def add(self, row: Row) -> None:
+        with _writing(self._name):
+            self._write(json.dumps(row).encode() + b"\n")
+
+
+@contextmanager
+def _writing(name: str) -> Iterator[None]:
+    try:
+        yield
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise InputError(f"cannot write {name}: {error.strerror or error}") from None
+
+
+@contextmanager
+def open_results(path: PathName) -> Iterator[Results]:
+    """A file that holds anything but rows is refused unchanged. A pipe or device is only written to."""
+    name = os.fspath(path)
+    regular = os.path.isfile(path) or not os.path.exists(path)
+    with _writing(name):
+        file = FileIO(path, "a+" if regular else "a")
+    with file:
+        with _writing(name):
+            results = Results(file, name, regular=regular)
+        yield results
