@@ -30,11 +30,11 @@ def _retire(ticket: object) -> None:
         worker.close()
 
 
-def survey_game(request: Row, key: str) -> Row:
+def survey_game(request: Row) -> Row:
     """The task. Its process stays warm for the next game, and ends if none comes."""
     from distributed import get_worker
 
-    state = get_worker().state
+    state, key = get_worker().state, get_worker().get_current_task()
 
     def cancelled() -> bool:
         return getattr(state.tasks.get(key), "state", "cancelled") == "cancelled"
@@ -107,7 +107,7 @@ def on_cluster(
             room = (jobs or 2 * threads or 1) - len(flying)
             for number, request in islice(requests, max(room, 0)):
                 key = f"survey-{run}-{number}"
-                future = client.submit(survey_game, request, key, key=key, priority=-number)
+                future = client.submit(survey_game, request, key=key, priority=-number)
                 flying[key] = number, future
                 future.add_done_callback(ended.put)
             if room > 0 and not flying:

@@ -1,6 +1,7 @@
 from __future__ import annotations
 
 import json
+import logging
 import sys
 from collections import Counter
 from typing import Any
@@ -37,6 +38,9 @@ def command(file: str, output: str | None, **asked: Any) -> None:
       nimber survey codes.txt -o periods.jsonl
       nimber survey rules.txt --task discover --timeout 10
     """
+    if asked["scheduler"] is not None:  # Dask logs a traceback for each lost connection.
+        logging.disable()
+        click.get_current_context().call_on_close(lambda: logging.disable(logging.NOTSET))
     printing = output in (None, "-")
     rows = survey(file, output=None if printing else output, on_row=_show_row if printing else None, **asked)
     counts = Counter(row.get("verdict", "failed") for row in rows)
