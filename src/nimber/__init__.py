@@ -20,6 +20,7 @@ __all__ = [
     "InputError",
     "Law",
     "NimberError",
+    "Period",
     "Position",
     "RefutedError",
     "Table",
@@ -33,6 +34,7 @@ __all__ = [
     "judge",
     "load",
     "moves",
+    "period",
     "solve",
     "survey",
     "table",
@@ -47,6 +49,7 @@ _HOMES = {
     "api.solve": ("Answer", "solve"),
     "api.moves": ("moves",),
     "api.table": ("Table", "table"),
+    "api.period": ("Period", "period"),
     "api.chart": ("Chart", "chart"),
     "api.law": ("Law", "discover", "verify"),
     "api.check": ("Check", "check"),
@@ -64,6 +67,7 @@ if TYPE_CHECKING:
     from nimber.api.law import Law, discover, verify
     from nimber.api.moves import moves
     from nimber.api.naming import game, games, load
+    from nimber.api.period import Period, period
     from nimber.api.solve import Answer, solve
     from nimber.api.survey import survey
     from nimber.api.table import Table, table

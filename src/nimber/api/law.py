@@ -12,6 +12,7 @@ from nimber.discovery.families import Derivation
 from nimber.discovery.law import Finding
 from nimber.discovery.law_file import law_text, read_law
 from nimber.discovery.law_oracle import LawOracle
+from nimber.discovery.periodic.oracle import PeriodOracle
 from nimber.discovery.subject import Subject
 from nimber.discovery.verifying import verified
 from nimber.discovery.wording import describe, evidence
@@ -20,6 +21,7 @@ from nimber.formats.text import decode
 from nimber.model.budget import DEFAULT_TIMEOUT, Budget
 from nimber.model.errors import InputError, RefutedError, UndecidedError
 from nimber.model.game import Outcome, Parts, Ruleset, value_text
+from nimber.model.oracle import Oracle
 from nimber.rules.evaluator import tree_of
 from nimber.rules.printer import expr_text
 from nimber.solver.solver import Solver
@@ -47,10 +49,12 @@ class Law:
     def _base(self) -> Subject | None:
         return Derivation(Subject(self._finding.family, grundy=self.grundy)).base
 
-    def _oracle(self, game: Ruleset) -> LawOracle:
+    def _oracle(self, game: Ruleset) -> Oracle:
         """The law as an oracle for `game`, which has its rule and a value for every parameter."""
         if self._finding.certificate is None or self._base is None:
             raise UndecidedError(f"this law is {self.verdict}, and only a proved law gives answers")
+        if (found := self._finding.certificate.period) is not None:
+            return PeriodOracle(game, found)
         return LawOracle(game, self._base, self._finding.certificate)
 
     def _solver(self, numbers: tuple[int, ...]) -> tuple[Solver, Parts]:
@@ -89,12 +93,14 @@ class Law:
         """What `nimber discover --json` prints."""
         finding = self._finding
         automaton = finding.automaton or (finding.certificate and finding.certificate.automaton)
+        found = finding.certificate and finding.certificate.period
         return {
             "verdict": self.verdict,
             "formula": self.formula,
             "names": list(self.names),
             "symbolic": list(self.parameters),
             "automaton": {"numeration": automaton.numeration.name, "states": len(automaton)} if automaton else None,
+            "period": {"period": found.period, "preperiod": found.preperiod} if found else None,
             "max": self.max and list(self.max),
             "note": finding.note or None,
             **evidence(finding),

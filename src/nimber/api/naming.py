@@ -14,6 +14,7 @@ from nimber.formats.text import plain
 from nimber.model.errors import InputError
 from nimber.model.game import Ruleset
 from nimber.rules.binding import refuse_unused
+from nimber.rules.codes import code_rule, looks_like_a_code, read_code
 from nimber.rules.evaluator import TreeGame
 from nimber.rules.parser import parse_rule
 
@@ -58,7 +59,7 @@ def game(
     arity: int | None = None,
     law: Law | None = None,
 ) -> Game | Callable[[Spec], Game]:
-    """A game from a catalogue name, a subtraction set, rule text or a Python function. It opens no file.
+    """A game from a catalogue name, a subtraction set, a code, rule text or a Python function. It opens no file.
 
     `params` gives parameters their values. With `misere`, who cannot move wins. With `signed`, coordinates
     may be negative. `start` names a family of openings, and `arity` fixes the length of a `*h` rule.
@@ -137,6 +138,8 @@ def rule_for(spec: str) -> str | None:
         )
     if names_a_file(word):
         raise InputError(f"{word[:80]} looks like a file, and only nimber.load and the command line open files")
+    if looks_like_a_code(word):
+        return code_rule(read_code(word))
     return None if re.fullmatch(r"[\w'-]*", word) else spec
 
 

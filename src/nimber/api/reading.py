@@ -9,6 +9,7 @@ from nimber.api.game import Game, Position
 from nimber.formats.numbers import ambiguous, grouped_number, is_number, read_number, split_words
 from nimber.formats.text import plain
 from nimber.model.errors import InputError
+from nimber.rules.codes import looks_like_a_code
 
 Resolver = Callable[[str], Game]
 
@@ -17,7 +18,7 @@ def read_position(game: Game, words: Sequence[str], resolve: Resolver) -> Positi
     """`8 13 + 3 5 + nim 4`. After a `+`, a word that is no number names the game from there on."""
     groups: list[list[str]] = [[]]
     for word in map(plain, words):
-        whole = "->" in word or word.startswith("{")
+        whole = "->" in word or word.startswith("{") or looks_like_a_code(word)
         for piece in [word] if whole else re.sub(r"(?<=[)\]])\+|\+(?=[(\[])", " + ", word).split():
             if piece == "+":
                 groups.append([])
@@ -36,7 +37,7 @@ def read_position(game: Game, words: Sequence[str], resolve: Resolver) -> Positi
 
 
 def _names_a_game(word: str) -> bool:
-    if "->" in word or word.startswith("{"):
+    if "->" in word or word.startswith("{") or (looks_like_a_code(word) and not re.fullmatch(r".*[0-9]e[0-9]+", word)):
         return True
     return not all(map(is_number, split_words(word))) and re.fullmatch(r"[-+0-9]*", word) is None
 

@@ -58,11 +58,13 @@ def table(
     heaps: int | None = None,
     timeout: float | None = None,
     memory: int | None = None,
+    checkpoint: str | os.PathLike[str] | None = None,
 ) -> Table:
     """The outcome, or the Grundy value, of every position with coordinates from 0 to `max` inclusive.
 
     `heaps` takes that many parts of a one-coordinate game as one position. Where play may never end, a cell
-    that is not decided in 5 s (or in half of `timeout`) is marked undecided.
+    that is not decided in 5 s (or in half of `timeout`) is marked undecided. `checkpoint` names a file
+    that keeps the values as they are computed, for a later run to go on from.
 
     >>> import nimber
     >>> nimber.table(nimber.game("{1,3,4}"), max=7, grundy=True).values.tolist()
@@ -71,5 +73,5 @@ def table(
     game = as_game(game)
     family = game._family(heaps)
     with Budget(timeout, memory):
-        values, basis = tabulate(family, box_for(family, read_limits(max)), grundy=grundy)
+        values, basis = tabulate(family, box_for(family, read_limits(max)), grundy=grundy, checkpoint=checkpoint)
     return Table(game, family.names, values, grundy, basis)

@@ -16,7 +16,20 @@ from nimber.cli.progress import ProgressBar
 from nimber.model.budget import reporting_to
 from nimber.model.errors import NimberError, RefutedError, UndecidedError
 
-COMMANDS = ("solve", "moves", "chart", "table", "discover", "check", "verify", "export", "survey", "games", "judge")
+COMMANDS = (
+    "solve",
+    "moves",
+    "chart",
+    "table",
+    "period",
+    "discover",
+    "check",
+    "verify",
+    "export",
+    "survey",
+    "games",
+    "judge",
+)
 FAILED, BAD_INPUT, UNDECIDED, INTERRUPTED = 1, 2, 3, 130
 
 
@@ -77,7 +90,7 @@ def cli() -> None:
     formula and proves it.
 
     \b
-    GAME is a name from `nimber games`, a subtraction set, a rule or a file:
+    GAME is a name from `nimber games`, a subtraction set, a code such as 0.77, a rule or a file:
       nimber solve wythoff 8 13
       nimber solve '{1,3,4}' 100
       nimber chart "a, b -> (a-1, b); (a, b-2); (a-2, b-1)" --max 12

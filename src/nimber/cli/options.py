@@ -154,6 +154,7 @@ def budget(*, open_ended: bool = True) -> Decorator:
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 heaps = click.option("--heaps", type=COUNT, metavar="K", help="Take K parts of a one-coordinate game as a position.")
 limit = click.option("--limit", type=COUNT, default=1000, help="List at most this many (default 1000; 0 for all).")
+checkpoint = click.option("--checkpoint", metavar="FILE", help="Keep the values in FILE, and go on from them.")
 grundy_values = click.option("--grundy", is_flag=True, help="Grundy values, not outcomes.")
 
 

@@ -7,6 +7,8 @@ from math import prod
 from nimber.discovery.families import Derivation
 from nimber.discovery.guessing import Guessing, Tables, guessed_formulas
 from nimber.discovery.law import Certificate, Finding
+from nimber.discovery.periodic.law import is_one_heap, period_certificate, period_formula
+from nimber.discovery.periodic.shape import shape_of
 from nimber.discovery.subject import Subject
 from nimber.model.budget import current, within
 from nimber.proof.automaton import Automaton
@@ -21,12 +23,38 @@ def discover(family: Family, *, grundy: bool) -> Finding:
     """It ends within the current budget, with the verdict `unknown` if need be."""
     subject = Subject(family, grundy=grundy)
     derivation = Derivation(subject)
-    if derivation.base is not None and derivation.base is not subject:
+    base, budget = derivation.base, current()
+    shape = shape_of(family.game) if base is not None and is_one_heap(base) else None
+    if base is None or shape is None or not shape.splits:
+        with budget.share(budget.seconds_left * (0.7 if shape is not None and shape.reach is not None else 1)):
+            finding = _guessed(derivation)
+        if base is None or shape is None or finding.verdict == "proved":
+            return finding
+        return _by_period(derivation, base) or finding
+    with budget.share(budget.seconds_left / 2):
+        periodic = _by_period(derivation, base)
+    return periodic or _guessed(derivation)
+
+
+def _guessed(derivation: Derivation) -> Finding:
+    if derivation.base is not None and derivation.base is not derivation.subject:
         with current().share(current().seconds_left * 0.6):
             certificate = Guessing(derivation.base).run().certificate
         if certificate is not None:
             return _derived(derivation, certificate)
-    return Guessing(subject).run()
+    return Guessing(derivation.subject).run()
+
+
+def _by_period(derivation: Derivation, base: Subject) -> Finding | None:
+    subject = derivation.subject
+    if (certificate := period_certificate(base)) is None:
+        return None
+    with current().overtime(max(current().seconds_left, 3)):
+        if certificate.period is None or not is_one_heap(subject):
+            return _derived(derivation, certificate)
+        formula = period_formula(subject, certificate.period)
+        automaton = within(2, lambda: derivation.automaton(certificate))
+    return Finding(subject.family, subject.grundy, "proved", formula, automaton, certificate)
 
 
 def _derived(derivation: Derivation, certificate: Certificate) -> Finding:

@@ -156,7 +156,7 @@ class Guessing:
             for automaton in learner.automata(earlier, subject.names, subject.sides, grundy=subject.grundy):
                 if learner.agrees(automaton, table, grundy=subject.grundy):
                     key = automaton.numeration, automaton.table.tobytes(), automaton.accepting.tobytes()
-                    if (attempt := self._attempt(key, automaton)).proved:
+                    if self._attempt(key, automaton).proved:
                         return self._proved(automaton, None, table)
         return None
 

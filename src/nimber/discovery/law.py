@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Literal, NamedTuple
 
 from nimber.proof.automaton import Array, Automaton
+from nimber.proof.periods import Periodic
 from nimber.rules.family import Family
 from nimber.rules.tree import Expr
 
@@ -16,12 +17,14 @@ class Certificate(NamedTuple):
 
     It is an `automaton` over the coordinates (and the value), a `formula` for z3, or both if they agree.
     With `whole`, the "parts" are all the heaps of `--heaps` together, since they do not add by xor.
+    With a `period`, a window of values is the proof, and the automaton and the formula only restate it.
     """
 
     grundy: bool
     automaton: Automaton | None = None
     formula: Expr | None = None
     whole: bool = False
+    period: Periodic | None = None
 
 
 class Finding(NamedTuple):

@@ -17,6 +17,7 @@ from nimber.model.errors import InputError
 from nimber.proof.automaton import Automaton, TooLarge, from_table
 from nimber.proof.checker import VALUE
 from nimber.proof.numeration import Numeration
+from nimber.proof.periods import Periodic
 from nimber.rules.evaluator import TreeGame, tree_of
 from nimber.rules.family import Family
 from nimber.rules.parser import parse_rule
@@ -41,7 +42,9 @@ def law_text(law: Finding) -> str:
     if law.verdict == "unknown":
         raise InputError("there is no law to save")
     proof: dict[str, Any] | None = None
-    if certificate is not None:
+    if certificate is not None and certificate.period is not None:
+        proof = {"preperiod": certificate.period.preperiod, "period": certificate.period.period}
+    elif certificate is not None:
         proof = {"formula": _text(certificate.formula), "automaton": None}
         if (automaton := certificate.automaton) is not None:
             table, accepting = automaton.table.tolist(), np.flatnonzero(automaton.accepting).tolist()
@@ -49,9 +52,15 @@ def law_text(law: Finding) -> str:
     contents = {
         "rule": rule_text(tree.written),
         "params": {name: _exact(value) for name, value in tree.params.items()},
-        "misere": tree.misere, "signed": tree.signed,
-        "start": family.start, "arity": family.arity, "heaps": family.heaps, "grundy": law.grundy,
-        "verdict": law.verdict, "formula": _text(law.formula), "max": [size - 1 for size in law.box],
+        "misere": tree.misere,
+        "signed": tree.signed,
+        "start": family.start,
+        "arity": family.arity,
+        "heaps": family.heaps,
+        "grundy": law.grundy,
+        "verdict": law.verdict,
+        "formula": _text(law.formula),
+        "max": [size - 1 for size in law.box],
         "certificate": proof,
     }
     lines = (
@@ -108,6 +117,10 @@ def _claim(contents: dict[str, Any]) -> Finding:
     proof, base = _field(contents, "certificate", dict), Derivation(subject).base
     if base is None:
         raise InputError("its rule is not one that nimber can prove a law of")
+    if "period" in proof:
+        start, length = _integers([_field(proof, key, int) for key in ("preperiod", "period")], "a period", 1 << 40)
+        claim = Certificate(base.grundy, period=Periodic(start, length, 0, np.zeros(0)))
+        return Finding(family, subject.grundy, "proved", formula, certificate=claim)
     written, machine = _field(proof, "formula", str, optional=True), _field(proof, "automaton", dict, optional=True)
     certificate = Certificate(
         base.grundy,

@@ -10,6 +10,7 @@ from operator import xor
 
 import numpy as np
 
+from nimber.discovery.periodic.codes import code_table
 from nimber.engines.compiled import fill
 from nimber.engines.intervals import Ranges, TooWide
 from nimber.engines.search import Search
@@ -94,17 +95,21 @@ class Subject:
     def table(self, box: Sequence[int]) -> Array:
         """Outcomes or Grundy values, as `nimber table` codes them."""
         current().reserve(32 * prod(box), "the table")
-        values = None
-        if self.rule is not None:
+        values = self._by_code(box[0]) if self.family.plain and len(box) == 1 else None
+        if values is None and self.rule is not None:
             if not self.grundy and self._sieve_pays(self.rule, box):
                 with suppress(Declined):
                     values = sieve(tightened(self.rule), box, misere=self.misere)
             if values is None:
                 with suppress(Declined):
                     values = fill(self.rule, box, grundy=self.grundy, misere=self.misere)
-        values = self._searched(box) if values is None else values
+        values = self.searched(box) if values is None else values
         self._sparse = 6 * int(np.count_nonzero(values == P_CELL)) < values.size
         return values
+
+    def _by_code(self, count: int) -> Array | None:
+        values = code_table(self.family.game, count)
+        return values if values is None or self.grundy else np.minimum(values, 1)
 
     def _sieve_pays(self, rule: FlatRule, box: Sequence[int]) -> bool:
         try:
@@ -113,7 +118,7 @@ class Subject:
             return False
         return moves > (12 if self._sparse else 100) and prod(box) * moves > 20_000
 
-    def _searched(self, box: Sequence[int]) -> Array:
+    def searched(self, box: Sequence[int]) -> Array:
         values = np.full(box, NO_POSITION, np.int32)
         count, budget = len(self.family.names), current()
         for given in np.ndindex(*box[count:]):

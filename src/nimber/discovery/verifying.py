@@ -7,6 +7,7 @@ from contextlib import suppress
 from nimber.discovery.families import Derivation
 from nimber.discovery.guessing import first_cell, mistakes
 from nimber.discovery.law import Certificate, Finding
+from nimber.discovery.periodic.law import is_one_heap, period_formula, proved_again
 from nimber.discovery.subject import Subject
 from nimber.model.errors import RefutedError
 from nimber.model.game import part_text
@@ -27,8 +28,14 @@ def verified(law: Finding) -> Finding:
         return law
     derivation = Derivation(subject)
     assert derivation.base is not None
-    _prove(derivation.base, law.certificate)
+    if (claim := law.certificate.period) is None:
+        _prove(derivation.base, law.certificate)
+    else:
+        law = law._replace(certificate=proved_again(derivation.base, claim.preperiod, claim.period))
+    assert law.certificate is not None
     derived = derivation.formula(law.certificate)
+    if law.certificate.period is not None and is_one_heap(subject):
+        derived = period_formula(subject, law.certificate.period)
     if law.formula is not None and derived is not None and expr_text(law.formula) == expr_text(derived):
         return law._replace(automaton=law.certificate.automaton if derivation.base is subject else None)
     automaton = derivation.automaton(law.certificate)

@@ -33,6 +33,11 @@ say = Wording(
         "Verdict: proved for every size, by an automaton of {states} states on digits in {numeration}.",
         "结论：已证明，对任意规模成立（{states} 状态自动机，{numeration}）。",
     ),
+    by_period=(
+        "Verdict: proved for every size: a heap's values have period {period} from {preperiod} on.",
+        "结论：已证明，对任意规模成立（单堆的值从 {preperiod} 起以 {period} 为周期）。",
+    ),
+    too_long=("A formula would be too long, but `solve` can use the period.", "公式太长，但 solve 可以使用这个周期。"),
     by_z3=("Verdict: proved for every size, by z3.", "结论：已证明，对任意规模成立（z3）。"),
     checked=("Verdict: checked for {box}, but not proved: {note}.", "结论：已在 {box} 内验证，但未证明：{note}。"),
     unknown=("Verdict: unknown: {note}.", "结论：未知：{note}。"),
@@ -106,6 +111,9 @@ def describe(law: Finding) -> list[Message]:
         lines.append(say("symbolic", names=", ".join(symbolic)))
     if law.certificate is None:
         return [*lines, say("checked", box=box_text(law.names, law.box), note=law.note or "it has no proof")]
+    if (found := law.certificate.period) is not None:
+        too_long = [say("too_long")] * (law.formula is None)
+        return [*lines, say("by_period", period=found.period, preperiod=found.preperiod), *too_long]
     if (automaton := law.certificate.automaton) is None:
         return [*lines, say("by_z3")]
     lines.append(say("by_automaton", states=len(automaton), numeration=automaton.numeration.name))

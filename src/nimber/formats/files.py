@@ -32,12 +32,20 @@ def text_blocks(path: PathName) -> Iterator[str]:
         raise _failed("read", path, error) from None
 
 
-def read_bytes(path: PathName, limit: int) -> bytes:
+@contextmanager
+def opened(path: PathName) -> Iterator[BinaryIO]:
     try:
+        if "\0" in os.fspath(path):
+            raise InputError("a file name cannot hold a null character")
         with open(path, "rb") as file:
-            data = file.read(limit + 1)
-    except (OSError, ValueError) as error:
+            yield file
+    except OSError as error:
         raise _failed("read", path, error) from None
+
+
+def read_bytes(path: PathName, limit: int) -> bytes:
+    with opened(path) as file:
+        data = file.read(limit + 1)
     if len(data) > limit:
         raise LimitError(f"{os.fspath(path)} passes the limit of {limit:,} bytes")
     return data

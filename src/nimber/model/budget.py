@@ -132,6 +132,12 @@ class Budget:
         part._deadline = min(self._deadline, monotonic() + seconds)
         return part
 
+    def overtime(self, seconds: float) -> Budget:
+        """A few seconds past the deadline, to make use of work that is already done."""
+        part = self.share(seconds)
+        part._deadline = monotonic() + seconds
+        return part
+
     def tick(self, steps: int = 1) -> None:
         """Count cheap steps of work, and `check` now and then."""
         self._fuel -= steps

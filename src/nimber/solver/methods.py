@@ -1,6 +1,7 @@
 """The oracles that need no knowledge of a game beyond its rule. A new method is added here."""
 
 from nimber.discovery.discoverer import Discoverer
+from nimber.discovery.periodic.oracle import HeapOracle
 from nimber.engines.search import Glance, Search
 from nimber.engines.table_oracle import TableOracle
 from nimber.model.oracle import Oracle
@@ -8,4 +9,4 @@ from nimber.model.oracle import Oracle
 
 def general_oracles(search: Search) -> list[Oracle]:
     """The glance comes first, and the others are asked in order of their cost."""
-    return [Glance(search), TableOracle(search.game), Discoverer(search.game), search]
+    return [Glance(search), HeapOracle(search.game), TableOracle(search.game), Discoverer(search.game), search]

@@ -25,6 +25,10 @@ def _started(items: Iterator[T]) -> Iterator[T]:
     return chain(list(islice(items, 1)), items)
 
 
+def _size(part: Part) -> int:
+    return sum(x for x in part if isinstance(x, int))
+
+
 def distinct(parts: Parts, moves: Iterable[Move]) -> Iterator[Move]:
     """`moves`, less each one that leads to the same ordered position as an earlier one."""
     seen: set[object] = set()
@@ -45,6 +49,8 @@ class Solver:
         """The bases that were used since the set was last cleared."""
         self.members = [Solver(member, self.bases) for member in game.members] if isinstance(game, Union) else []
         self._cycles = False
+        self._proved: Oracle | None = None
+        """A period or a law that has been found. From then on it answers for small positions too."""
 
     @property
     def basis(self) -> Basis:
@@ -64,13 +70,15 @@ class Solver:
 
     def _oracles(self, parts: Parts) -> Iterator[Oracle]:
         yield from self.game.oracles  # These cost nothing, so the others need not even be loaded.
-        glance, *others = self._general
+        if self._proved is not None:
+            yield self._proved
+        glance, *others = (oracle for oracle in self._general if oracle is not self._proved)
         yield glance  # Even working out the others' costs would take longer than most searches.
         yield from sorted(others, key=lambda oracle: oracle.cost(parts))
 
     def consulted(self) -> Sequence[Oracle]:
         """The oracles that may have had a say so far."""
-        return [*self.game.oracles, *(self._general if "proof" in self.bases else ())]
+        return [*self.game.oracles, *(self._general if self.bases & {"period", "proof"} else ())]
 
     def ask(self, parts: Parts, question: Callable[[Oracle], T], wanted: str = "the outcome") -> T:
         tried: list[str] = []
@@ -83,6 +91,8 @@ class Solver:
                 raise type(error)(self._undecided(parts, wanted, [*tried, str(error)])) from None
             else:
                 self.bases.add(oracle.basis)
+                if oracle.basis in ("period", "proof") and oracle not in self.game.oracles:
+                    self._proved = oracle
                 return answer
         raise UndecidedError(self._undecided(parts, wanted, tried))
 
@@ -102,8 +112,12 @@ class Solver:
 
     def values(self, parts: Parts) -> list[int] | None:
         """The Grundy value of each part, or None where parts do not add by xor."""
+        if not self.game.adds_by_xor:
+            return None
         try:
-            return list(map(self.part_grundy, parts)) if self.game.adds_by_xor else None
+            if len(parts) > 1 and not self.game.oracles:
+                self.part_grundy(max(parts, key=_size))  # What the largest part needs serves the others.
+            return list(map(self.part_grundy, parts))
         except NoGrundyValue:
             self._cycles = True
             self.bases.add("search")

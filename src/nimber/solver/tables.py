@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import reduce
 from itertools import product
 from math import inf, prod
@@ -10,7 +11,11 @@ from math import inf, prod
 import numpy as np
 
 from nimber.arith.decimal import brief
+from nimber.discovery.periodic.codes import code_table, heap_engine
+from nimber.engines.checkpoint import Checkpoint
 from nimber.engines.compiled import Values, compiled_table
+from nimber.engines.resume import Resume
+from nimber.formats.files import PathName
 from nimber.model import limits
 from nimber.model.budget import current, within
 from nimber.model.errors import InputError, LimitError, UndecidedError
@@ -34,22 +39,39 @@ def box_for(family: Family, maximum: Sequence[int]) -> tuple[int, ...]:
     return tuple(limit + 1 for limit in maximum) * (count // len(maximum))
 
 
-def tabulate(family: Family, box: Sequence[int], *, grundy: bool) -> tuple[Values, Basis]:
+def tabulate(
+    family: Family, box: Sequence[int], *, grundy: bool, checkpoint: PathName | None = None
+) -> tuple[Values, Basis]:
     game = family.game
     game.require_parameters()
     if grundy and not game.adds_by_xor:
         raise InputError(f"there are no Grundy values {'in misère play' if game.misere else 'in a game with goals'}")
     if len(box) > limits.COORDINATES or prod(box) > limits.CELLS:
         raise LimitError(f"a table holds at most {limits.CELLS:,} cells in {limits.COORDINATES} coordinates")
-    current().reserve(prod(box) * (4 if grundy else 1), "the table")
-    try:
+    current().reserve(prod(box), "the table")
+    if checkpoint is None:
+        return _tabulate(family, box, grundy, Resume())
+    by_code = family.plain and heap_engine(game) is not None
+    with Checkpoint(checkpoint, family, grundy=grundy or by_code) as resume:
+        values, basis = _tabulate(family, box, grundy, resume)
+        if not by_code:
+            resume.offer(lambda: values)
+    return values, basis
+
+
+def _tabulate(family: Family, box: Sequence[int], grundy: bool, resume: Resume) -> tuple[Values, Basis]:
+    game = family.game
+    with suppress(Declined):
+        if family.plain and (values := code_table(game, box[0], resume)) is not None:
+            return values if grundy else np.minimum(values, 1).astype(np.int8, copy=False), "search"
         if family.plain:
-            return compiled_table(game, box, grundy=grundy), "search"
+            return compiled_table(game, box, grundy=grundy, resume=resume), "search"
         if family.heaps is not None and family.opening is None and game.adds_by_xor:
-            return _sums(compiled_table(game, (max(box),), grundy=True), box, grundy), "search"
-    except Declined:
-        pass
-    return _cell_by_cell(family, box, grundy)
+            heap = code_table(game, max(box))
+            return _sums(
+                compiled_table(game, (max(box),), grundy=True) if heap is None else heap, box, grundy
+            ), "search"
+    return _cell_by_cell(family, box, grundy, resume)
 
 
 def _sums(heap: Values, box: Sequence[int], grundy: bool) -> Values:
@@ -62,9 +84,13 @@ def _sums(heap: Values, box: Sequence[int], grundy: bool) -> Values:
     return total
 
 
-def _cell_by_cell(family: Family, box: Sequence[int], grundy: bool) -> tuple[Values, Basis]:
+def _cell_by_cell(family: Family, box: Sequence[int], grundy: bool, resume: Resume) -> tuple[Values, Basis]:
     solver, budget = Solver(family.game), current()
+    budget.reserve(prod(box) * (4 if grundy else 1), "the table")
     values: Values = np.full(box, UNDECIDED, np.int32 if grundy else np.int8)
+    if (known := resume.known) is not None:
+        common = tuple(slice(min(sizes)) for sizes in zip(known.shape, box, strict=True))
+        values[common] = known[common]
     patience = _PATIENCE if budget.timeout == inf and not solver.search.surely_ends else budget.timeout / 2
     left: list[tuple[Part, Parts]] = []
 
@@ -79,6 +105,9 @@ def _cell_by_cell(family: Family, box: Sequence[int], grundy: bool) -> tuple[Val
         budget.tick(16)
         if done % 1024 == 0:
             budget.report("filling the table", done, values.size)
+        if values[cell] != UNDECIDED:
+            continue
+        resume.offer(lambda: values)
         if (parts := family.parts(cell)) is None:
             values[cell] = NO_POSITION
             continue

@@ -20,6 +20,7 @@ from nimber.model.game import UNDECIDED
 @options.heaps
 @click.option("--format", "form", type=click.Choice(FORMATS, False), help="By default text, or the suffix of -o.")
 @click.option("-o", "--output", metavar="FILE", help="Write to a file.")
+@options.checkpoint
 @options.as_json
 @options.budget(open_ended=False)
 def command(

@@ -1,0 +1,135 @@
+"""Periods of games on one heap."""
+
+from __future__ import annotations
+
+import os
+from contextlib import nullcontext
+from operator import index
+from typing import Any
+
+from nimber.api.game import Game, as_game
+from nimber.discovery.periodic.finder import PeriodFinder, PeriodFinding
+from nimber.discovery.periodic.sequence import HeapSequence
+from nimber.engines.checkpoint import Checkpoint
+from nimber.model.budget import DEFAULT_TIMEOUT, Budget
+from nimber.model.errors import InputError
+from nimber.model.messages import Message, Wording
+
+_SHOWN = 60
+
+say = Wording(
+    "period",
+    values=("Grundy values", "SG 函数值"),
+    outcomes=("Outcomes", "胜负"),
+    repeat=(
+        "{what} repeat with period {period} from heap {preperiod} on.",
+        "{what}从 {preperiod} 起以 {period} 为周期。",
+    ),
+    rise=(
+        "From heap {preperiod} on, G(n + {period}) = G(n) + {saltus}: period {period}, saltus {saltus}.",
+        "从 {preperiod} 起，G(n + {period}) = G(n) + {saltus}：周期 {period}，增量 {saltus}。",
+    ),
+    block=("Heaps {low} to {high}: {values}", "{low} 到 {high}：{values}"),
+    guy_smith=(
+        "Verdict: proved for every size, by the Guy-Smith theorem on heaps up to {max}.",
+        "结论：已证明，对任意规模成立（Guy-Smith 定理，算到 {max}）。",
+    ),
+    window=(
+        "Verdict: proved for every size, since a window as long as the largest move repeats by heap {max}.",
+        "结论：已证明，对任意规模成立（算到 {max}，与最大取法等长的一段重复出现）。",
+    ),
+    checker=("Verdict: proved for every size, by the checker.", "结论：已证明，对任意规模成立（自动机检验）。"),
+    checked=(
+        "Verdict: checked for heaps up to {max}, but not proved: {note}.",
+        "结论：已验证到 {max}，但未证明：{note}。",
+    ),
+    unknown=(
+        "Verdict: unknown. Heaps up to {max} show no period: {note}.",
+        "结论：未知。算到 {max} 未见周期：{note}。",
+    ),
+)
+
+
+class Period:
+    """What `period` found.
+
+    - `verdict`: "proved" (for every size), "checked" (it holds up to `max`) or "unknown".
+    - `period`, `preperiod`, `saltus`: the least p, then the least n0, with G(n + p) = G(n) + saltus for all
+      n >= n0. They are None if the verdict is "unknown".
+    - `values`: a NumPy array for the heaps from 0 to `max`. They are Grundy values if `grundy` is true. In
+      misère play and with goals they are outcomes, coded like a table.
+    """
+
+    period: int | None
+    preperiod: int | None
+    saltus: int | None
+
+    def __init__(self, game: Game, sequence: HeapSequence, finding: PeriodFinding) -> None:
+        self.game, self.verdict, self.grundy = game, finding.verdict, sequence.grundy
+        self.preperiod, self.period, self.saltus = finding.found[:3] if finding.found else (None, None, None)
+        self.max, self.values = max(finding.heaps - 1, 0), sequence.values[: finding.heaps]
+        self._note = finding.note or (None if self.verdict == "proved" else "--max gives more")
+        self._proof = None
+        if self.verdict == "proved":
+            splits = sequence.window is not None and sequence.window.heaps > 1
+            self._proof = "checker" if finding.automaton is not None else "guy_smith" if splits else "window"
+
+    def _lines(self, language: str) -> list[Message]:
+        verdict = say(self._proof or self.verdict, max=f"{self.max:,}", note=self._note)
+        if self.period is None or self.preperiod is None:
+            return [verdict]
+        what = say("values" if self.grundy else "outcomes").text(language)
+        facts = {"what": what, "period": self.period, "preperiod": self.preperiod, "saltus": self.saltus}
+        block = self.values[self.preperiod :][: min(self.period, _SHOWN)].tolist()
+        words = ("-" if value < 0 else str(value) if self.grundy else "PND"[value] for value in block)
+        shown = say("block", low=self.preperiod, high=self.preperiod + len(block) - 1, values=" ".join(words))
+        return [say("rise" if self.saltus else "repeat", **facts), shown, verdict]
+
+    def text(self, language: str = "en") -> str:
+        return "\n".join(line.text(language) for line in self._lines(language))
+
+    def to_json(self) -> dict[str, Any]:
+        """What `nimber period --json` prints."""
+        keys = ("verdict", "period", "preperiod", "saltus", "grundy", "max")
+        return {key: getattr(self, key) for key in keys} | {"note": self._note}
+
+    def __str__(self) -> str:
+        return self.text()
+
+    def __repr__(self) -> str:
+        found = f": {self.period} from {self.preperiod}" + f", saltus {self.saltus}" * bool(self.saltus)
+        return f"<Period {self.verdict}{found * (self.period is not None)}>"
+
+
+def period(
+    game: Game | str,
+    max: int | None = None,
+    *,
+    timeout: float | None = DEFAULT_TIMEOUT,
+    memory: int | None = None,
+    checkpoint: str | os.PathLike[str] | None = None,
+) -> Period:
+    """Find the least period of a game on one heap, and prove it. It looks at heaps up to `max`.
+
+    When the budget ends, the verdict is "checked" or "unknown". `checkpoint` names a file that keeps the
+    values for a later run; with one, the default `timeout` does not apply.
+
+    >>> import nimber
+    >>> nimber.period(nimber.game("0.77"))
+    <Period proved: 12 from 71>
+    """
+    game = as_game(game)
+    rules = game._rules
+    rules.require_parameters()
+    if not rules.one_coordinate or game._start is not None:
+        what = "a family of openings" if rules.one_coordinate else f"({rules.signature})"
+        raise InputError(f"a period belongs to a game on one heap, not to {what}: try discover")
+    if max is not None and not (hasattr(max, "__index__") and index(max) >= 0):
+        raise InputError(f"--max is one whole number, 0 or more, not {max!r}")
+    left_alone = timeout is DEFAULT_TIMEOUT  # By identity: a caller who writes 60 means it.
+    with Budget(None if checkpoint is not None and left_alone else timeout, memory):
+        kept = None if checkpoint is None else Checkpoint(checkpoint, game._family(), grundy=rules.adds_by_xor)
+        with kept or nullcontext():
+            sequence = HeapSequence(rules, kept)
+            finding = PeriodFinder(sequence).run(None if max is None else index(max) + 1, thorough=max is not None)
+    return Period(game, sequence, finding)

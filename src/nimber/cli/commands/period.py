@@ -1,0 +1,30 @@
+from __future__ import annotations
+
+from typing import Any
+
+import click
+
+from nimber.api.period import period
+from nimber.cli import options
+from nimber.cli.output import show_result
+from nimber.model.errors import UndecidedError
+
+
+@click.command("period")
+@options.takes_game
+@click.option("--max", type=options.COUNT, help="The largest heap to look at.")
+@options.checkpoint
+@options.as_json
+@options.budget()
+def command(request: options.Request, as_json: bool, **asked: Any) -> None:
+    """Find the least period of a game on one heap, and prove it.
+
+    \b
+      nimber period 0.77
+      nimber period '{2,5,7}'
+      nimber period 0.104 --checkpoint 104.ckpt
+    """
+    found = period(request.game, **asked)
+    show_result(found, as_json)
+    if found.verdict == "unknown":
+        raise UndecidedError("no period was found")

@@ -1,0 +1,75 @@
+"""Keeping the values of a long run in a file, so that another run can go on from them."""
+
+from __future__ import annotations
+
+import json
+import os
+from collections.abc import Callable
+from hashlib import sha256
+from time import monotonic
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from nimber.engines.resume import Resume
+from nimber.formats.checkpoint import read_checkpoint, write_checkpoint
+from nimber.formats.files import PathName
+from nimber.model.errors import InputError
+from nimber.model.game import UNDECIDED
+from nimber.rules.evaluator import tree_of
+from nimber.rules.family import Family
+from nimber.rules.printer import rule_text
+
+_LEAST_GAP = 1.0
+_WORK_PER_SAVE = 20
+"""Saving takes at most about this part of the time."""
+
+
+def _identity(family: Family) -> str:
+    if (tree := tree_of(family.game)) is None:
+        raise InputError("a checkpoint needs a rule that can be recognised later, and this Python function is opaque")
+    opening = None if family.opening is None else [rule_text(family.opening), sorted(map(str, tree.params.items()))]
+    facts = [rule_text(tree.rule), tree.misere, tree.signed, opening, len(family.names), family.heaps]
+    return sha256(json.dumps(facts).encode()).hexdigest()
+
+
+def _decided(values: NDArray[Any]) -> int:
+    return values.size if values.dtype.kind == "u" else int(np.count_nonzero(values != UNDECIDED))
+
+
+class Checkpoint(Resume):
+    """Leaving `with checkpoint:` saves it, for whatever reason. A file never trades its values for fewer."""
+
+    def __init__(self, path: PathName, family: Family, *, grundy: bool) -> None:
+        self._path, name = path, os.fspath(path)
+        self._about = {"game": " ".join(family.game.name.split())[:200], "hash": _identity(family), "grundy": grundy}
+        self._snapshot: Callable[[], NDArray[Any]] | None = None
+        self._due, self._stored = monotonic() + _LEAST_GAP, 0
+        if not os.path.lexists(path):
+            write_checkpoint(path, self._about, np.zeros((0,) * len(family.names), np.int8))  # Fail now, not later.
+            return
+        header, self.known = read_checkpoint(path)
+        if header.get("hash") != self._about["hash"]:
+            raise InputError(f"{name} is for another game, or for other options: it was made for {header.get('game')}")
+        if header.get("grundy") != grundy:
+            kinds = ("outcomes", "Grundy values")
+            raise InputError(f"{name} holds {kinds[not grundy]}, and this run computes {kinds[grundy]}")
+        self._stored = _decided(self.known)
+
+    def __enter__(self) -> Checkpoint:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._save()
+
+    def offer(self, snapshot: Callable[[], NDArray[Any]]) -> None:
+        self._snapshot = snapshot
+        if (started := monotonic()) >= self._due:
+            self._save()
+            self._due = monotonic() + max(_LEAST_GAP, _WORK_PER_SAVE * (monotonic() - started))
+
+    def _save(self) -> None:
+        if self._snapshot is not None and (count := _decided(values := self._snapshot())) > self._stored:
+            write_checkpoint(self._path, self._about, values)
+            self._stored = count
