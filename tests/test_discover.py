@@ -64,7 +64,8 @@ def test_the_fibonacci_numbers_lose():
 
 @pytest.mark.parametrize("t", [2, 3])
 def test_a_wythoff(t):
-    rule = f"a, b -> (a-k, b) for k in 1..a; (a, b-k) for k in 1..b; (a-i, b-j) for i in 1..a for j in 1..b if abs(i-j) < {t}"
+    rule = "a, b -> (a-k, b) for k in 1..a; (a, b-k) for k in 1..b; "
+    rule += f"(a-i, b-j) for i in 1..a for j in 1..b if abs(i-j) < {t}"
     law = nimber.discover(rule)
     assert (law.verdict, law.outcome(1, t + 1), law.outcome(10**50, 10**50)) == ("proved", "P", "N")
 
@@ -96,7 +97,10 @@ def test_verdicts(rule, options, verdict, formula):
     assert (law.verdict, law.formula, law.max is None) == (verdict, formula, verdict == "proved")
 
 
-CHOMP = "a, b, c where a >= b >= c and a >= 1 -> (k, min(b, k), min(c, k)) for k in 1..a-1; (a, k, min(c, k)) for k in 0..b-1; (a, b, k) for k in 0..c-1"
+CHOMP = (
+    "a, b, c where a >= b >= c and a >= 1 -> (k, min(b, k), min(c, k)) for k in 1..a-1; "
+    "(a, k, min(c, k)) for k in 0..b-1; (a, b, k) for k in 0..c-1"
+)
 
 
 @pytest.mark.parametrize("rule", [SQUARES, CHOMP, "n -> n+1", "n -> n-1; n if n == 2"])

@@ -172,10 +172,11 @@ def test_endless_loops_stop_at_the_budget(clause):
 
 
 SHAPED = [
-    "a, b, c -> sort(a-k*x, b-k*y, c-k*z) for x, y, z in product((0, 1), repeat=3) if x+y+z > 0 for k in 1..max(a, b, c)",
+    "a, b, c -> sort(a-k*x, b-k*y, c-k*z) for x, y, z in product((0, 1), repeat=3) if x+y+z for k in 1..max(a, b, c)",
     "*h -> put(h, i, v) for i in range(len(h)) for v in 0..h[i]-1 if v not in h",
     "n, *s -> (n-k, *s) for k in s if any(x > 1 for x in s) and sum(x for x in s if x < n)",
-    "a, b, c -> (a-d, b, c) for d in divisors(a); (a, b-(1 << i), c) for i in bits(b); (a, b, k) for k in range(c, -1, -2)",
+    "a, b, c -> (a-d, b, c) for d in divisors(a); (a, b-(1 << i), c) for i in bits(b); "
+    "(a, b, k) for k in range(c, -1, -2)",
 ]
 
 
