@@ -256,13 +256,26 @@ def test_a_missing_extra_names_its_command(monkeypatch):
 
 
 @needs_dask
-def test_an_unreachable_scheduler_is_named(monkeypatch):
+@pytest.mark.parametrize("scheme", ["tcp", "typo"])
+def test_an_unreachable_scheduler_is_named(scheme, monkeypatch):
     monkeypatch.setattr(survey_cluster, "_CONNECT", 0.3)
     with socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))
-        address = f"tcp://127.0.0.1:{deaf.getsockname()[1]}"
+        address = f"{scheme}://127.0.0.1:{deaf.getsockname()[1]}"
         result = run("survey", "-", "--scheduler", address, input="nim\n")
     assert (result.exit_code, f"cannot reach a Dask scheduler at {address}" in result.stderr) == (2, True)
+
+
+@needs_dask
+@needs_signals
+def test_ctrl_c_while_connecting(tmp_path):
+    (games := tmp_path / "games").write_text("nim\n")
+    with socket.create_server(("127.0.0.1", 0)) as mute:
+        mute.settimeout(120)
+        args = "nimber", "survey", games, "--scheduler", f"127.0.0.1:{mute.getsockname()[1]}"
+        with started(*args, stderr=subprocess.PIPE) as process, mute.accept()[0]:
+            process.send_signal(signal.SIGINT)
+            assert (process.wait(60), process.stderr.read()) == (130, "nimber: interrupted\n")
 
 
 @needs_dask

@@ -11,8 +11,8 @@ from contextlib import suppress
 from itertools import islice
 from math import inf
 from queue import Empty, SimpleQueue
-from threading import Timer
-from time import monotonic
+from threading import Thread, Timer
+from time import monotonic, sleep
 from typing import Any
 from uuid import uuid4
 
@@ -52,15 +52,35 @@ def survey_game(request: Row) -> Row:
     return result
 
 
-def _connect(address: str) -> Any:
+def _connect(address: str, waiting: Callable[[str], None]) -> Any:
+    """A client that fails or is interrupted as it starts hangs as it closes, so a plain call goes first."""
     try:
-        from distributed import Client
+        from distributed import Client, Security, rpc
     except ImportError:
         raise InputError('--scheduler needs Dask: in a checkout of nimber, run pip install ".[cluster]"') from None
-    try:
-        return Client(address, timeout=_CONNECT, set_as_default=False)
-    except Exception as error:  # Dask's errors for a bad address or another kind of server share no base.
-        raise InputError(f"cannot reach a Dask scheduler at {address}: {error}") from None
+    import asyncio
+
+    async def identify() -> Any:
+        async with rpc(address, timeout=_CONNECT, connection_args=Security().get_connection_args("client")) as server:
+            return (await server.identity())["type"]
+
+    def connect() -> None:
+        try:
+            if (kind := asyncio.run(asyncio.wait_for(identify(), _CONNECT))) != "Scheduler":
+                raise InputError(f"that is a {kind}")
+            outcome.put(Client(address, timeout=_CONNECT, set_as_default=False))
+        except Exception as error:  # Dask's errors for a bad address or another kind of server share no base.
+            outcome.put(error)
+
+    outcome: SimpleQueue[Any] = SimpleQueue()
+    Thread(target=connect, daemon=True).start()  # A notebook's own thread already runs an event loop.
+    while outcome.empty():
+        waiting("connecting")
+        sleep(POLL)
+    if isinstance(client := outcome.get(), Exception):
+        reason = str(client) or f"none answered in {_CONNECT:g} s"
+        raise InputError(f"cannot reach a Dask scheduler at {address}: {reason}")
+    return client
 
 
 def _lost(address: str) -> UndecidedError:
@@ -74,7 +94,7 @@ def _result(future: Any, address: str) -> Row | None:
     try:
         return dict(future.result(timeout=1))
     except KilledWorker as error:
-        return {"error": f"{error.allowed_failures + 1} Dask workers died while they held this game"}
+        return {"error": f"each Dask worker that held this game died ({error.allowed_failures + 1} in all)"}
     except TimeoutError:
         return None
     except NimberError:
@@ -92,7 +112,7 @@ def on_cluster(
     requests: Iterable[tuple[int, Row]], address: str, jobs: int | None, waiting: Callable[[str], None]
 ) -> Generator[tuple[int, Row], None, None]:
     """Each request's number and result, as they end. Closing the client cancels what is left."""
-    client = _connect(address)
+    client = _connect(address, waiting)
     requests, run = iter(requests), uuid4().hex
     ended: SimpleQueue[Any] = SimpleQueue()
     flying: dict[str, tuple[int, Any]] = {}
