@@ -14,6 +14,7 @@ from nimber.api.game import Game, Position
 from nimber.api.naming import build, names_a_file
 from nimber.api.reading import read_position
 from nimber.formats.numbers import read_number, read_numbers, read_size
+from nimber.formats.schema import parse_say, parse_schema
 from nimber.formats.text import plain
 from nimber.model.budget import DEFAULT_TIMEOUT
 from nimber.model.errors import InputError
@@ -156,6 +157,34 @@ heaps = click.option("--heaps", type=COUNT, metavar="K", help="Take K parts of a
 limit = click.option("--limit", type=COUNT, default=1000, help="List at most this many (default 1000; 0 for all).")
 checkpoint = click.option("--checkpoint", metavar="FILE", help="Keep the values in FILE, and go on from them.")
 grundy_values = click.option("--grundy", is_flag=True, help="Grundy values, not outcomes.")
+
+
+def _checked(parse: Callable[[str], object]) -> Callable[[click.Context, click.Parameter, str | None], str | None]:
+    """A callback that refuses what `parse` cannot read, and passes the text on as it was typed."""
+
+    def callback(_: click.Context, param: click.Parameter, text: str | None) -> str | None:
+        try:
+            if text is not None:
+                parse(text)
+        except InputError as error:
+            raise type(error)(f"{param.opts[-1]}: {error}") from None
+        return text
+
+    return callback
+
+
+input_schema = click.option(
+    "--input",
+    metavar="FORMAT",
+    callback=_checked(parse_schema),
+    help='The input format, such as "T: n m", "n m until 0 0" or "T: k; h[k]=1..1e9".',
+)
+say = click.option(
+    "--say",
+    metavar="WIN,LOSE",
+    callback=_checked(parse_say),
+    help="The answers for when the player to move wins and loses, such as First,Second.",
+)
 
 
 def maximum(*, required: bool = True, note: str = "The largest value of each coordinate.") -> Decorator:

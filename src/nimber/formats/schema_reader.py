@@ -1,0 +1,142 @@
+"""Reading and writing the cases of an input that a schema describes."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import repeat
+
+from nimber.arith.decimal import brief, to_decimal
+from nimber.formats.numbers import read_number
+from nimber.formats.schema import Case, Field, Schema
+from nimber.model.budget import tick
+from nimber.model.errors import InputError
+
+
+class _Numbers:
+    """The numbers of a text. No line is asked for before it is needed."""
+
+    def __init__(self, blocks: Iterable[str], limits: bool) -> None:
+        self._lines = enumerate((line for block in blocks for line in block.removesuffix("\n").split("\n")), 1)
+        self._limits = limits
+        self._words: list[str] = []
+        self._at = 0
+        self._ahead: list[tuple[int, list[str]]] = []
+        self.line = 1
+
+    def more(self) -> bool:
+        while self._at == len(self._words):
+            if not (line := self._ahead.pop(0) if self._ahead else self._next_line()):
+                return False
+            (self.line, self._words), self._at = line, 0
+        return True
+
+    def _next_line(self) -> tuple[int, list[str]] | None:
+        return next(((number, words) for number, line in self._lines if (words := line.split())), None)
+
+    def stops(self, end: Sequence[int]) -> bool:
+        """Whether the input is over, or has the marker `end` next, which is then skipped."""
+        if not self.more():
+            return True
+        words = self._words[self._at : self._at + len(end)]
+        words += [word for _, line in self._ahead for word in line[: len(end)]]
+        for index, number in enumerate(end):
+            if index == len(words) and (line := self._next_line()):
+                self._ahead.append(line)
+                words += line[1][: len(end)]
+            try:
+                if index == len(words) or read_number(words[index]) != number:
+                    return False
+            except InputError:
+                return False
+        return bool(end) and bool(self._take(Field("the end marker"), len(end), None, None))
+
+    def _take(self, field: Field, count: int, low: int | None, high: int | None) -> list[int]:
+        values: list[int] = []
+        while len(values) < count:
+            if not self.more():
+                found = "is missing" if field.count is None else f"has {len(values)} of its {brief(count)} numbers"
+                raise InputError(f"line {self.line}: the input ends too soon: {field.name} {found}")
+            words = self._words[self._at : self._at + count - len(values)]
+            self._at += len(words)
+            try:
+                fresh = list(map(read_number, words))
+            except InputError as error:
+                raise type(error)(f"line {self.line}, {field.name}: {error}") from None
+            if low is not None and high is not None and not low <= min(fresh) <= max(fresh) <= high:
+                value = next(value for value in fresh if not low <= value <= high)
+                limits = f"{brief(low)}..{brief(high)}"
+                raise InputError(f"line {self.line}, {field.name}: {brief(value)} is outside the limits {limits}")
+            values += fresh
+        return values
+
+    def case(self, fields: Sequence[Field], outer: Case) -> Case:
+        tick()
+        case: Case = {}
+        known = dict(outer)
+        for field in fields:
+            count = amount(field.count, known)
+            if count is not None and count < 0:
+                raise InputError(f"line {self.line}, {field.count}: a count cannot be {brief(count)}")
+            if field.fields:
+                case[field.name] = group = []
+                while not self.stops(field.end) if count is None else len(group) < count:
+                    group.append(self.case(field.fields, known))
+                continue
+            low, high = (amount(field.low, known), amount(field.high, known)) if self._limits else (None, None)
+            values = self._take(field, 1 if count is None else count, low, high)
+            known[field.name] = case[field.name] = values[0] if count is None else values
+        return case
+
+
+def amount(written: int | str | None, case: Case) -> int | None:
+    """The value of a count or a limit in `case`."""
+    return case[written] if isinstance(written, str) else written
+
+
+def read_cases(schema: Schema, blocks: Iterable[str], *, limits: bool = True) -> Iterator[tuple[int, Case]]:
+    r"""Each case as it arrives, after the number of the line where it starts.
+
+    `blocks` hold whole lines that have been through `text.plain`. With `limits`, a number outside its limits
+    is an error. So is anything after the last of a counted number of cases. Nothing after a marker is read.
+
+    >>> from nimber.formats.schema import parse_schema
+    >>> list(read_cases(parse_schema("k h[k] until 0"), ["2\n4 5\n1 7\n0\n"]))
+    [(1, {'k': 2, 'h': [4, 5]}), (3, {'k': 1, 'h': [7]})]
+    """
+    numbers = _Numbers(blocks, limits)
+    if schema.repeat in ("eof", "marker"):
+        while not numbers.stops(schema.end):
+            yield numbers.line, numbers.case(schema.fields, {})
+        return
+    count = 1 if schema.tests is None else numbers.case([schema.tests], {})[schema.tests.name]
+    if count < 0:
+        raise InputError(f"line {numbers.line}: the number of cases cannot be {brief(count)}")
+    for index in range(count):
+        if not numbers.more():
+            raise InputError(f"line {numbers.line}: the input ends too soon, after {index} of {brief(count)} cases")
+        yield numbers.line, numbers.case(schema.fields, {})
+    if numbers.more():
+        raise InputError(f"line {numbers.line}: the input goes on after its {count} case{'s' * (count != 1)}")
+
+
+def write_cases(schema: Schema, cases: Sequence[Case]) -> str:
+    """The input that holds `cases`."""
+    lines = [str(len(cases))] * (schema.repeat == "count")
+    lines += _lines(schema.fields, cases, schema.end)
+    return "\n".join(lines) + "\n"
+
+
+def _lines(fields: Sequence[Field], cases: Iterable[Case], end: Sequence[int]) -> Iterator[str]:
+    for case in cases:
+        words: list[str] = []
+        for field in fields:
+            if words and (field.new_line or field.fields):
+                yield " ".join(words)
+                words = []
+            if field.fields:
+                yield from _lines(field.fields, case[field.name], field.end)
+            else:
+                words += map(to_decimal, [case[field.name]] if field.count is None else case[field.name])
+        if words:
+            yield " ".join(words)
+    yield from repeat(" ".join(map(to_decimal, end)), bool(end))
