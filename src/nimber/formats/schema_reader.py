@@ -8,7 +8,7 @@ from itertools import repeat
 from nimber.arith.decimal import brief, to_decimal
 from nimber.formats.numbers import read_number
 from nimber.formats.schema import Case, Field, Schema
-from nimber.model.budget import tick
+from nimber.model.budget import current
 from nimber.model.errors import InputError
 
 
@@ -70,7 +70,7 @@ class _Numbers:
         return values
 
     def case(self, fields: Sequence[Field], outer: Case) -> Case:
-        tick()
+        current().tick()
         case: Case = {}
         known = dict(outer)
         for field in fields:
