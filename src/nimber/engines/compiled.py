@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from math import prod
 from time import perf_counter
 from typing import Any
@@ -14,8 +15,11 @@ from nimber.engines import jit
 from nimber.engines import kernel_source as source
 from nimber.engines.intervals import TooWide
 from nimber.engines.kernel_expressions import PYTHON_HELPERS
-from nimber.engines.plan import Plan, plan_for
+from nimber.engines.plan import Plan, narrowest, plan_for
 from nimber.engines.resume import Resume
+from nimber.engines.shapes.line_source import line_source, side_arguments
+from nimber.engines.shapes.lines import lines_of
+from nimber.engines.shapes.subtraction import SubtractionFill, heap_cost, subtraction_set
 from nimber.model.budget import current, drive
 from nimber.model.game import UNDECIDED, Ruleset
 from nimber.model.oracle import Declined
@@ -27,6 +31,8 @@ Values = NDArray[np.signedinteger[Any]]
 _PYTHON_SECONDS = 0.5
 _PYTHON_MOVES = 1 << 20  # A cell cannot be interrupted, so these bound the moves of one cell.
 _COMPILED_MOVES = 1 << 30
+_PYTHON_STEPS = 1 << 20  # Lines with less work than this stay interpreted, however busy the machine is.
+_FEW_MOVES = 16
 _MAX_CLAUSES = 256
 _ROOM_TO_GROW = 1 << 26
 _LONGEST_SIDE = 1 << 16
@@ -53,11 +59,14 @@ def fill(
     resume: Resume | None = None,
 ) -> Values:
     """`compiled_table` for a flat rule."""
-    rule = _prepared(rule, grundy=grundy, misere=misere)
-    job = _Fill(rule, tuple(box), grundy=grundy or rule.splits, misere=misere, force_jit=force_jit)
+    job: _Fill | SubtractionFill
+    if (moves := _subtraction(rule, box, grundy=grundy, misere=misere)) is not None:
+        job = SubtractionFill(moves, box[0], grundy=grundy, misere=misere, force_jit=force_jit)
+    else:
+        rule = _prepared(rule, grundy=grundy, misere=misere)
+        job = _Fill(rule, tuple(box), grundy=grundy or rule.splits, misere=misere, force_jit=force_jit)
 
     def as_asked(values: Values) -> Values:
-        values = np.ascontiguousarray(values[tuple(map(slice, box))])
         return np.minimum(values, 1).astype(np.int8) if job.grundy and not grundy else values
 
     if resume is None:
@@ -67,13 +76,31 @@ def fill(
         if resume.known is not None and resume.known.ndim == len(box) and job.grundy == grundy:
             job.restore(resume.known)
         drive(job, lambda: resume.offer(lambda: as_asked(job.snapshot())))
-    return as_asked(job.table)
+    values = as_asked(job.table[tuple(map(slice, box))])
+    if grundy and values.itemsize < 4:
+        current().reserve(4 * values.size, "the table")
+    return np.ascontiguousarray(values, np.int32 if grundy else np.int8)
 
 
 def estimate(game: Ruleset, box: Sequence[int], *, grundy: bool) -> float:
     """Roughly the seconds that `compiled_table` takes. Raises `Declined` if it would at once."""
-    plan = _plan(_prepared(_flat(game, len(box)), grundy=grundy, misere=game.misere), box)
-    return plan.cells * (plan.moves / 4 + 2) * 1e-9
+    rule = _flat(game, len(box))
+    if (moves := _subtraction(rule, box, grundy=grundy, misere=game.misere)) is not None:
+        return box[0] * heap_cost(moves) * 1e-9
+    plan = _plan(_prepared(rule, grundy=grundy, misere=game.misere), box)
+    shapes = lines_of(plan, grundy=grundy)
+    return plan.cells * (shapes.cost / (2 if shapes.lines else 4) + 2) * 1e-9
+
+
+def _subtraction(rule: FlatRule, box: Sequence[int], *, grundy: bool, misere: bool) -> tuple[int, ...] | None:
+    """The rule's subtraction set, unless it has none or another kernel is as quick."""
+    if len(box) != 1 or box[0] >> 60 or (grundy and misere):
+        return None
+    with suppress(Declined):
+        shapes = lines_of(_plan(_prepared(rule, grundy=grundy, misere=misere), box), grundy=grundy)
+        if shapes.lines and shapes.cost < _FEW_MOVES:
+            return None
+    return subtraction_set(rule, box[0]) or subtraction_set(tightened(rule), box[0])
 
 
 def _flat(game: Ruleset, arity: int) -> FlatRule:
@@ -105,37 +132,43 @@ class _Fill:
         self.box, self.grundy, self.misere, self._jit = box, grundy, misere, force_jit
         self.table: Values = np.empty((0,) * len(box), np.int32 if grundy else np.int8)
         self._stack = np.zeros(1024, np.int64)
-        self._spent = 0.0
+        self._spent, self._restored = 0.0, 0
         self._start(_plan(rule, box))
 
     def _start(self, plan: Plan) -> None:
         """Move to the storage of `plan`, keeping the values that are known."""
-        self.plan, known = plan, self.table
+        known, shapes = self.table, lines_of(plan, grundy=self.grundy)
         # A mex is at most the number of moves, and an xor of such values less than twice that.
         marks = 2 * plan.moves + 2 if plan.rule.splits else min(plan.moves, plan.cells) + 2
-        marks = marks if self.grundy else 1
-        current().reserve(plan.cells * known.itemsize + 8 * marks, "the table")
-        self.table = np.empty(plan.shape, known.dtype)
-        if not plan.sweep:
-            self.table.fill(UNDECIDED)
-            self.table[tuple(map(slice, known.shape))] = np.maximum(known, UNDECIDED)
+        dtype = narrowest(marks) if self.grundy and shapes.lines else known.dtype
+        marks = marks if self.grundy and shapes.plain else 1
+        current().reserve(plan.cells * dtype.itemsize + 8 * marks, "the table")
+        table = np.empty(plan.shape, dtype)
+        blank = plan.sweep and not known.size
+        if not blank:
+            table.fill(UNDECIDED)
+            table[tuple(map(slice, known.shape))] = np.maximum(known, UNDECIDED)
+        self.plan, self.table, self._shapes, self._blank = plan, table, shapes, blank
         self._seen = np.zeros(marks, np.int64)
         self._state = np.zeros(source.NEEDED + len(self.box), np.int64)
         self.total = plan.cells if plan.sweep else prod(self.box)
         self._kernel: Callable[..., int] | None = None
+        self._side: list[Any] = []
         self._jit = self._jit or plan.moves > _PYTHON_MOVES or jit.is_loaded(self._source(jit=True))
 
     def restore(self, known: Values) -> None:
+        """Take over `known`. A sweep goes on from its first gap."""
         common = tuple(slice(min(sizes)) for sizes in zip(known.shape, self.table.shape, strict=True))
         self.table.fill(UNDECIDED)
-        self.table[common] = known[common]
+        self.table[common], self._blank = known[common], False
         if self.plan.sweep:
             gaps = self.table.reshape(-1) == UNDECIDED
-            self._state[source.NEXT] = gaps.argmax() if gaps.any() else gaps.size
+            self._state[source.NEXT] = self._restored = int(gaps.argmax()) if gaps.any() else gaps.size
 
     def snapshot(self) -> Values:
+        """The whole storage, since a sweep cannot go on from the box alone."""
         values: Values = np.maximum(self.table, UNDECIDED)
-        if self.plan.sweep:
+        if self._blank:
             values.reshape(-1)[self.done :] = UNDECIDED
         return values
 
@@ -144,12 +177,18 @@ class _Fill:
         return int(self._state[source.NEXT])
 
     def _source(self, *, jit: bool) -> str:
+        if self._shapes.lines:
+            text = line_source(self.plan, self._shapes, grundy=self.grundy, misere=self.misere, jit=jit)
+            return f"{text}# {self.table.dtype}\n"  # Each type of cell is compiled on its own.
         return source.kernel_source(self.plan, grundy=self.grundy, misere=self.misere, jit=jit)
 
     def advance(self, effort: int) -> bool:
         arrays: list[Any] = [self.table.reshape(-1), self._seen, self._stack, self._state]
-        cells = max(1, effort // (self.plan.moves + 1))
+        cells = max(1, effort // (self._shapes.cost + 1))
+        if self._kernel is None and self._shapes.lines:
+            self._side = side_arguments(self.plan, self._shapes, self.done, grundy=self.grundy, jit=self._jit)
         arguments = (*(arrays if self._jit else (a.data for a in arrays)), cells, *self.box, *self.plan.shape)
+        arguments += tuple(self._side)
         if self._kernel is None:
             text = self._source(jit=self._jit)
             self._kernel = jit.compiled(text, arguments) if self._jit else jit.interpreted(text, **PYTHON_HELPERS)
@@ -172,8 +211,10 @@ class _Fill:
 
     def _is_long(self) -> bool:
         """Whether Python would pass its half second. Only a sweep has a pace to judge by."""
+        if self._shapes.lines and self.total * self._shapes.cost < _PYTHON_STEPS:
+            return False
         if self.plan.sweep and self._spent > 0.005:
-            return self._spent * (self.total - self.done) > _PYTHON_SECONDS * self.done
+            return self._spent * (self.total - self.done) > _PYTHON_SECONDS * (self.done - self._restored)
         return self._spent > _PYTHON_SECONDS
 
     def _grow(self) -> None:

@@ -26,24 +26,27 @@ _MASK_BITS = 31
 
 
 def kernel_source(plan: Plan, *, grundy: bool, misere: bool, jit: bool) -> str:
-    return _Kernel(plan, grundy=grundy, misere=misere, jit=jit).write()
+    return Kernel(plan, grundy=grundy, misere=misere, jit=jit).write()
 
 
-class _Kernel:
+class Kernel:
+    """The plain kernel, which visits every move. A subclass may replace `moves` and `mex`."""
+
     def __init__(self, plan: Plan, *, grundy: bool, misere: bool, jit: bool) -> None:
         self.plan, self.rule, self.grundy, self.misere = plan, plan.rule, grundy, misere
         self.axes = range(len(plan.shape))
         self.out = KernelWriter({name: f"x{i}" for i, name in enumerate(self.rule.names)}, jit=jit)
         self.mask = plan.moves <= _MASK_BITS
         self.stops_early = not grundy and not plan.may_fail  # Stopping must not skip an error.
+        self.more_arguments: list[str] = []
 
     def write(self) -> str:
-        sizes = ", ".join(f"{letter}{i}" for letter in "bd" for i in self.axes)
+        sizes = ", ".join([*(f"{letter}{i}" for letter in "bd" for i in self.axes), *self.more_arguments])
         with self.out.block(f"def kernel(t, seen, stack, state, effort, {sizes})"):
-            self._sweep() if self.plan.sweep else self._on_demand()
+            self.sweep() if self.plan.sweep else self._on_demand()
         return self.out.source()
 
-    def _index(self, coordinates: list[str]) -> str:
+    def index(self, coordinates: list[str]) -> str:
         text = coordinates[0]
         for axis in self.axes[1:]:
             text = f"({text}) * d{axis} + {coordinates[axis]}"
@@ -55,18 +58,18 @@ class _Kernel:
             self.out.line(f"x{axis} = rest % {sizes}{axis}", f"rest //= {sizes}{axis}")
         self.out.line("x0 = rest")
 
-    def _sweep(self) -> None:
+    def sweep(self) -> None:
         """One pass in storage order, a row at a time."""
         out, last = self.out, self.axes[-1]
         out.line(f"total = {' * '.join(f'd{i}' for i in self.axes)}", f"i = state[{NEXT}]")
         out.line("stop = min(total, i + effort)")
         with out.block("while i < stop"):
             self._decode("i", "d")
-            out.line(f"row = {self._index([*(f'x{i}' for i in self.axes[:-1]), '0'])}")
+            out.line(f"row = {self.index([*(f'x{i}' for i in self.axes[:-1]), '0'])}")
             out.line(f"end = min(d{last}, stop - row)")
             with out.block(f"while x{last} < end"):  # numba makes a tighter loop of this than of a `range`.
                 out.line(f"i = row + x{last}", "serial = i + 1")
-                self._cell()
+                self.cell()
                 out.line(f"{out.at('t', 'i')} = value", f"x{last} += 1")
             out.line("i = row + end")
         out.line(f"state[{NEXT}] = i", f"return {FINISHED} if i == total else {PAUSED}")
@@ -81,21 +84,21 @@ class _Kernel:
             with out.block("if top == 0"):
                 out.line(f"if state[{NEXT}] == total:", f"    return {FINISHED}")
                 self._decode(f"state[{NEXT}]", "b")
-                out.line(f"stack[0] = {self._index([f'x{i}' for i in self.axes])}")
+                out.line(f"stack[0] = {self.index([f'x{i}' for i in self.axes])}")
                 out.line(f"state[{NEXT}] += 1", "top = 1")
             out.line(f"i = {out.at('stack', 'top - 1')}")
             with out.block(f"if {out.at('t', 'i')} >= {NO_POSITION}"):
                 out.line("top -= 1", "continue")
             self._decode("i", "d")
             out.line(f"{out.at('t', 'i')} = {OPEN}", "base = top", "serial += 1")
-            self._cell()
+            self.cell()
             settled = "top == base" + ("" if self.grundy else " or won")
             with out.block(f"if status == {PAUSED} and ({settled})"):
                 out.line(f"{out.at('t', 'i')} = value", "top = base - 1")
             out.line(f"elif status != {PAUSED}:", "    top = base")
         out.line(f"state[{TOP}] = top", f"state[{SERIAL}] = serial", "return status")
 
-    def _cell(self) -> None:
+    def cell(self) -> None:
         """Set `value` for the position (x0, x1, ...)."""
         out = self.out
         out.line("mask = 0" if self.grundy else "won = False")
@@ -108,16 +111,22 @@ class _Kernel:
                 blocks.enter_context(out.block("else"))
             if self.misere:
                 out.line("stuck = True")
-            for clause in self.rule.clauses:
-                self._clause(clause)
+            self.moves()
             if not self.grundy:
                 out.line(f"value = 1 if won{' or stuck' * self.misere} else 0")
             else:
-                taken = "mask >> value & 1" if self.mask else f"{out.at('seen', 'value')} == serial"
-                out.line("value = 0", f"while {taken}:", "    value += 1")
+                self.mex()
 
-    def _clause(self, clause: FlatClause) -> None:
-        out, facts = self.out, Facts(clause)
+    def moves(self) -> None:
+        for clause in self.rule.clauses:
+            self.clause(clause)
+
+    def mex(self) -> None:
+        taken = "mask >> value & 1" if self.mask else f"{self.out.at('seen', 'value')} == serial"
+        self.out.line("value = 0", f"while {taken}:", "    value += 1")
+
+    def clause(self, clause: FlatClause) -> None:
+        out = self.out
         with ExitStack() as blocks:
             if self.stops_early:
                 blocks.enter_context(out.block("if not won"))
@@ -129,32 +138,37 @@ class _Kernel:
                         out.line("if won:", "    break")
                 else:
                     blocks.enter_context(out.block(f"if {out.test(step.test)}"))
-            signs = []
-            for p, part in enumerate(clause.parts):
-                for axis, coordinate in enumerate(part):
-                    text = out.value(coordinate)
-                    out.line(f"y{p}_{axis} = " + (f"min({text}, d{axis} - 1)" if axis in self.plan.clamped else text))
-                    if not facts.at_least(coordinate, Num(0)):
-                        signs.append(f"y{p}_{axis} >= 0")
-            if signs:
-                blocks.enter_context(out.block(f"if {' and '.join(signs)}"))
-            values = [self._look_up(p) for p in range(len(clause.parts))]
-            if values and (self.rule.where is not None or not self.plan.sweep):
-                blocks.enter_context(out.block(f"if {' and '.join(f'{v} >= 0' for v in values)}"))
-            nothing_left = "1" if self.misere else "0"  # The empty position is N in misère play.
-            self._mark(" ^ ".join(values) or nothing_left)
+            self._mark(self.target(clause, blocks))
+
+    def target(self, clause: FlatClause, blocks: ExitStack) -> str:
+        """The value of the clause's target. What is written inside `blocks` runs only if that is a position."""
+        out, facts = self.out, Facts(clause)
+        signs = []
+        for p, part in enumerate(clause.parts):
+            for axis, coordinate in enumerate(part):
+                text = out.value(coordinate)
+                out.line(f"y{p}_{axis} = " + (f"min({text}, d{axis} - 1)" if axis in self.plan.clamped else text))
+                if not facts.at_least(coordinate, Num(0)):
+                    signs.append(f"y{p}_{axis} >= 0")
+        if signs:
+            blocks.enter_context(out.block(f"if {' and '.join(signs)}"))
+        values = [self._look_up(p) for p in range(len(clause.parts))]
+        if values and (self.rule.where is not None or not self.plan.sweep):
+            blocks.enter_context(out.block(f"if {' and '.join(f'{v} >= 0' for v in values)}"))
+        nothing_left = "1" if self.misere else "0"  # The empty position is N in misère play.
+        return " ^ ".join(values) or nothing_left
 
     def _look_up(self, part: int) -> str:
         out, value = self.out, f"v{part}"
         target = [f"y{part}_{axis}" for axis in self.axes]
         if self.plan.sweep:
-            out.line(f"{value} = {out.at('t', self._index(target))}")
+            out.line(f"{value} = {out.at('t', self.index(target))}")
             return value
         with out.block(f"if {' or '.join(f'{y} >= d{axis}' for axis, y in enumerate(target))}"):
             out.line(f"{value} = {UNDECIDED}", f"status = {LEFT_THE_BOX}")
             out.line(*(f"state[{NEEDED + i}] = max(state[{NEEDED + i}], {y})" for i, y in enumerate(target)))
         with out.block("else"):
-            out.line(f"j = {self._index(target)}", f"{value} = {out.at('t', 'j')}")
+            out.line(f"j = {self.index(target)}", f"{value} = {out.at('t', 'j')}")
             with out.block(f"if {value} < {NO_POSITION}"):
                 out.line(f"if {value} == {OPEN}:", f"    status = {CYCLE}")
                 out.line("elif top == len(stack):", f"    status = {STACK_FULL}")

@@ -5,7 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import lru_cache
 from math import prod
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+import numpy as np
 
 from nimber.engines.intervals import Ranges
 from nimber.rules.flat import FlatRule
@@ -30,6 +32,11 @@ class Plan(NamedTuple):
     @property
     def cells(self) -> int:
         return prod(self.shape)
+
+
+def narrowest(most: int) -> np.dtype[np.signedinteger[Any]]:
+    """The smallest type of cell for values up to `most`."""
+    return np.dtype(np.int8 if most < 1 << 7 else np.int16 if most < 1 << 15 else np.int32)
 
 
 def plan_for(rule: FlatRule, box: Sequence[int]) -> Plan:
