@@ -17,6 +17,7 @@ __all__ = [
     "Chart",
     "Check",
     "Game",
+    "Graph",
     "InputError",
     "Law",
     "NimberError",
@@ -31,6 +32,7 @@ __all__ = [
     "export",
     "game",
     "games",
+    "graph",
     "judge",
     "load",
     "moves",
@@ -54,6 +56,7 @@ _HOMES = {
     "api.law": ("Law", "discover", "verify"),
     "api.check": ("Check", "check"),
     "api.export": ("export",),
+    "api.graph": ("Graph", "graph"),
     "api.judge": ("judge",),
     "api.survey": ("survey",),
 }
@@ -63,6 +66,7 @@ if TYPE_CHECKING:
     from nimber.api.check import Check, check
     from nimber.api.export import export
     from nimber.api.game import Game, Position
+    from nimber.api.graph import Graph, graph
     from nimber.api.judge import judge
     from nimber.api.law import Law, discover, verify
     from nimber.api.moves import moves

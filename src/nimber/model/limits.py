@@ -26,3 +26,6 @@ CELLS = 2**36
 
 CHART_CELLS = 250_000
 """Cells in a text or SVG chart."""
+
+GRAPH = 2_000_000_000
+"""Vertices, and edges, in a graph: each has a 32-bit index. The memory budget usually ends it sooner."""
