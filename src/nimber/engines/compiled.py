@@ -160,7 +160,10 @@ class _Fill:
         """Take over `known`. A sweep goes on from its first gap."""
         common = tuple(slice(min(sizes)) for sizes in zip(known.shape, self.table.shape, strict=True))
         self.table.fill(UNDECIDED)
+        # The kernel's side arrays have no room for a larger value. It is found again, once the storage has grown.
+        most = min(self.plan.moves, self.plan.cells) if self.grundy else 1
         self.table[common], self._blank = known[common], False
+        self.table[common][known[common] > most] = UNDECIDED
         if self.plan.sweep:
             gaps = self.table.reshape(-1) == UNDECIDED
             self._state[source.NEXT] = self._restored = int(gaps.argmax()) if gaps.any() else gaps.size
