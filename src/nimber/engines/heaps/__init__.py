@@ -2,22 +2,44 @@
 
 from __future__ import annotations
 
+import sys
+from time import process_time
+
+from nimber.engines.heaps import general, octal_kernels
+from nimber.engines.heaps.octal import Octal
 from nimber.engines.heaps.plain import Plain
 from nimber.engines.heaps.store import Method, Store, Values
 from nimber.engines.resume import Resume
-from nimber.model.budget import drive
-from nimber.rules.codes import Code
+from nimber.model.budget import current, drive
+from nimber.rules.codes import THREE_HEAPS, TWO_HEAPS, Code
 
-MODES = ("auto", "plain")
+MODES = ("auto", "plain", "general", "dense", "sparse", "blocks")
+"""The last three are for finite codes with at most two parts; on another code they mean "general"."""
+
+_PYTHON_SECONDS = 0.5
+_LOAD_SECONDS = 1.0
 
 
 class HeapValues:
+    """Normal-play Grundy values of the heaps 0, 1, 2, ..., computed as far as they are asked for.
+
+    >>> from nimber.rules.codes import read_code
+    >>> kayles = HeapValues(read_code("0.77"))
+    >>> kayles.extend(12)
+    >>> kayles.values.tolist()
+    [0, 1, 2, 3, 1, 4, 3, 2, 1, 4, 2, 6]
+    """
+
     doing = "computing heaps"
 
     def __init__(self, code: Code, resume: Resume | None = None, *, mode: str = "auto") -> None:
-        self.code, self._resume, self._store = code, resume or Resume(), Store()
-        self.total = 0
+        if mode not in MODES:
+            raise ValueError(f"no mode is called {mode!r}")
+        self.code, self.total = code, 0
+        self._resume, self._mode, self._store = resume or Resume(), mode, Store()
+        self._octal = not code.repeat and code.most_heaps < 3 and mode != "general"
         self._method: Method | None = None
+        self._python_seconds = 0.0
         known = self._resume.known
         if known is not None and known.ndim == 1 and len(known):
             known = known[: (known < 0).argmax()] if known.min() < 0 else known
@@ -28,6 +50,7 @@ class HeapValues:
 
     @property
     def values(self) -> Values:
+        """The values that are final, also after an interruption."""
         return self._store.values
 
     @property
@@ -35,16 +58,64 @@ class HeapValues:
         return self._store.done
 
     def estimate(self, count: int) -> float:
-        return max(count**2 - self.done**2, 0) * 1e-9
+        """Roughly the seconds that `extend(count)` takes. A code counts as dense until it shows a sparse space."""
+        if count <= self.done:
+            return 0.0
+        if self._interprets(count):
+            return self._seconds(count, 2e-6, 1e-9, 5e-8)
+        if isinstance(self._method, Octal) and self._method.rare_terms is not None:
+            return self._seconds(count, 2e-8 + 2e-10 * self._method.rare_terms / len(self.code.digits), 0, 0)
+        return _LOAD_SECONDS * (not self._loaded) + self._seconds(count, 1e-8, 5e-11 if self._octal else 3e-10, 2e-9)
 
     def extend(self, count: int) -> None:
-        if count > self.done:
-            self.total = count
-            self._store.make_room(count)
-            self._method = Plain(self.code, self._store)
+        """Compute the heaps below `count`, under the current budget."""
+        if count <= self.done:
+            return
+        self.total = count
+        try:
             drive(self, lambda: self._resume.offer(lambda: self.values))
+        except BaseException:
+            self._method = None  # It may have been stopped between two updates of its tables.
+            raise
 
     def advance(self, effort: int) -> bool:
-        assert self._method is not None
-        self._method.advance(self.total, effort)
-        return self.done >= self.total
+        store = self._store
+        if store.done == store.capacity:
+            self._grow()
+        interprets = self._interprets(self.total)
+        if self._method is None or (isinstance(self._method, Plain) and not interprets):
+            self._method = Plain(self.code, store) if interprets else self._compiled()
+        started = process_time()
+        self._method.advance(min(self.total, store.capacity), effort)
+        self._python_seconds += (process_time() - started) * isinstance(self._method, Plain)
+        return store.done >= self.total
+
+    def _grow(self) -> None:
+        """Take room for the whole request if it fits easily, and else by stages, so that a run gets somewhere."""
+        store = self._store
+        wanted = max(self.total, store.done * 5 // 4, 1024)
+        easy = wanted < 1 << 48 and current().fits(4 * wanted * store.array.itemsize)
+        store.make_room(wanted if easy else min(wanted, max(store.done * 2, 1024)))
+
+    def _compiled(self) -> Method:
+        return Octal(self.code, self._store, self._mode) if self._octal else general.General(self.code, self._store)
+
+    @property
+    def _loaded(self) -> bool:
+        return (octal_kernels.stepwise if self._octal else general.kernel).loaded
+
+    def _interprets(self, count: int) -> bool:
+        if self._mode == "plain" or sys.byteorder != "little":  # The kernels read bytes as words.
+            return True
+        if self._mode != "auto" or self._loaded:
+            return False
+        ahead = self._seconds(count, 2e-6, 1e-9, 5e-8)
+        return ahead < _PYTHON_SECONDS and self._python_seconds < 2 * _PYTHON_SECONDS
+
+    def _seconds(self, count: int, a_digit: float, a_pair: float, a_triple: float) -> float:
+        digits, count = self.code.digits + self.code.repeat, min(count, 1 << 100)
+        seconds = (count - self.done) * a_digit * (len(digits) + 3 * (self.code.most_heaps > 1))
+        if any(digit & THREE_HEAPS for digit in digits):
+            a_pair += a_triple
+        splits = any(digit & (TWO_HEAPS | THREE_HEAPS) for digit in digits)
+        return seconds + (count**2 - self.done**2) * a_pair * splits

@@ -11,7 +11,7 @@ from nimber.model.budget import current
 
 Values = NDArray[np.unsignedinteger[Any]]
 
-SLACK = 256
+SLACK = 1024
 """Cells past the last heap, which a vector may read."""
 
 

@@ -1,0 +1,297 @@
+"""Kernels for codes with finitely many digits that leave at most two heaps.
+
+A term (gap, change) says that heap n has an option of value `G[n - gap] ^ change`; lists of terms are flat.
+`mirror[-i]` is `G[i]`. `common[2 * value + n % 2]` says whether a value would be common at heap n.
+"""
+
+from __future__ import annotations
+
+from nimber.engines.heaps.loading import Kernel
+
+BLOCK = 512
+"""Heaps that are guessed, then proved, together."""
+FAR = 256
+"""Terms with at least this gap are applied to this many heaps at once."""
+WITNESSES = 1024
+"""Terms that are remembered for each rare value."""
+GROUPS = (4, 5, 7, 6, 2, 3, 1, 0)
+"""The low three bits of a term's change, in an order where neighbours differ by one bit."""
+
+_SCAN = """
+@inner
+def scan(G, mirror, splits, unequal, n, first, value):
+    # A split of heap n into `value` with a smaller part of `first` or more: that part, and the stones taken.
+    last = (n - at(splits, 0)) >> 1 if len(splits) else 0
+    while first <= last:
+        for s in range(len(splits)):
+            taken = at(splits, s)
+            rest = n - taken
+            top = (rest - (unequal if taken == 0 else 0)) >> 1
+            i, end = first + 63, min(top, first + 1023) + 64
+            while i < end:
+                found = xor_equal(mirror, len(mirror) - i, G, rest - i, value)
+                if found:
+                    found &= -1 << max(i - top, 0)
+                    if found:
+                        return i - lowest(found), taken
+                i += 64
+        first += 1024
+    return 0, 0
+"""
+
+stepwise = Kernel(
+    _SCAN
+    + """
+@inner
+def mark_splits(G, seen, rest, count):
+    i = 1
+    while i + 3 <= count:
+        a, b = at(G, i) ^ at(G, rest - i), at(G, i + 1) ^ at(G, rest - i - 1)
+        c, d = at(G, i + 2) ^ at(G, rest - i - 2), at(G, i + 3) ^ at(G, rest - i - 3)
+        put(seen, a, 1)
+        put(seen, b, 1)
+        put(seen, c, 1)
+        put(seen, d, 1)
+        i += 4
+    while i <= count:
+        put(seen, at(G, i) ^ at(G, rest - i), 1)
+        i += 1
+
+@jit
+def kernel(G, mirror, digits, takes, splits, unequal, common, terms, used, seen, marked, n, stop, quiet, calm):
+    # Exact values, one heap at a time, until `calm` heaps in a row are common. A value that needs more room is
+    # returned and not stored. Without a sparse space, `terms` is empty and nothing is common.
+    bound = (len(common) >> 1) - 1
+    while n < stop and quiet < calm:
+        for i in range(0, bound + 1, 64):
+            save(seen, i, spread(0))
+        valid = used
+        while valid and n - at(terms, valid - 2 * len(splits)) <= at(splits, len(splits) - 1):
+            valid -= 2 * len(splits)
+        for t in range(valid >> 1):
+            put(seen, at(G, n - at(terms, 2 * t)) ^ at(terms, 2 * t + 1), 1)
+        for t in range(valid, used, 2):
+            if at(terms, t) < n:
+                put(seen, at(G, n - at(terms, t)) ^ at(terms, t + 1), 1)
+        if unequal and not n & 1:  # A term may have split the heap in halves. Here 0 is rare, so it is scanned for.
+            put(seen, 0, 0)
+        if n < len(digits) and at(digits, n) & 1:
+            put(seen, 0, 1)
+        for t in range(len(takes)):
+            if at(takes, t) < n:
+                put(seen, at(G, n - at(takes, t)), 1)
+        for s in range(len(splits)):
+            rest = n - at(splits, s)
+            mark_splits(G, seen, rest, min(marked, (rest - (unequal if rest == n else 0)) >> 1))
+        value = scanned = 0
+        while True:
+            unseen = lowest(equal(seen, value, 0))
+            value += unseen
+            if unseen < 64:
+                if value == bound or at(common, 2 * value + (n & 1)):
+                    break
+                part, _ = scan(G, mirror, splits, unequal, n, marked + 1, value)
+                if not part:
+                    break
+                scanned += 32 + ((part - marked) * G.itemsize >> 5)
+                value += 1
+        # Marking more splits leaves fewer values to scan for: keep the two costs level.
+        if 2 * scanned > marked * len(splits):
+            marked = min(marked + (marked >> 5), max(n, 64))
+        else:
+            marked = max(marked - (marked >> 5), 64)
+        rare = len(terms) > 0 and not at(common, 2 * value + (n & 1))
+        if value == bound or (rare and used + 2 * len(splits) > len(terms)):
+            return n, used, marked, quiet, value
+        put(G, n, value)
+        if n <= len(mirror):
+            put(mirror, len(mirror) - n, value)
+        quiet += 1
+        if rare:
+            quiet = 0
+            for s in range(len(splits)):
+                put(terms, used, n + at(splits, s))
+                put(terms, used + 1, value)
+                used += 2
+        n += 1
+    return n, used, marked, quiet, -1
+"""
+)
+
+blockwise = Kernel(
+    _SCAN
+    + f"BLOCK, FAR, WITNESSES = {BLOCK}, {FAR}, {WITNESSES}\n"
+    + """
+@inner
+def swap_after(group):
+    step = (group + 1) & -(group + 1) & 7
+    return step, 0x5555555555555555 if step == 1 else 0x3333333333333333 if step == 2 else 0x0F0F0F0F0F0F0F0F
+
+@inner
+def apply_far(planes, offsets, starts, height, place, reached):
+    for plane in range(height):
+        a = b = c = d = spread(0)
+        for group in range(8):
+            for t in range(at(starts, 8 * plane + group), at(starts, 8 * plane + group + 1)):
+                i = place + at(offsets, t)
+                a, b = either(a, load(planes, i)), either(b, load(planes, i + 64))
+                c, d = either(c, load(planes, i + 128)), either(d, load(planes, i + 192))
+            if group < 7:
+                step, low = swap_after(group)
+                a, b, c, d = swapped(a, step, low), swapped(b, step, low), swapped(c, step, low), swapped(d, step, low)
+        save(reached, plane * FAR, a)
+        save(reached, plane * FAR + 64, b)
+        save(reached, plane * FAR + 128, c)
+        save(reached, plane * FAR + 192, d)
+
+@inner
+def apply_middle(planes, offsets, starts, height, place, reached, lane, stride, cells, words):
+    # Leaves words[64 * w + j]: which of the common values 64w to 64w + 63 are options of the j-th heap.
+    for plane in range(height):
+        a = spread(0)
+        first = 8 * (height + plane)
+        for group in range(8):
+            for t in range(at(starts, first + group), at(starts, first + group + 1)):
+                a = either(a, load(planes, place + at(offsets, t)))
+            if group < 7:
+                step, low = swap_after(group)
+                a = swapped(a, step, low)
+        save(cells, 64 * plane, either(a, load(reached, plane * FAR + lane)))
+    for first in range(0, height, 8):
+        for j in range(0, stride, 8):
+            a = spread(0)
+            for plane in range(8):
+                a = either(a, raised(load_bytes(cells, 64 * (first + plane) + j), 8 * plane))
+            save(words, 8 * first + j, a)
+
+@inner
+def first_common(G, takes, terms, common, seen, n):
+    bound = (len(common) >> 1) - 1
+    for value in range(bound):
+        put(seen, value, 0)
+    for t in range(len(terms) >> 1):
+        put(seen, at(G, n - at(terms, 2 * t)) ^ at(terms, 2 * t + 1), 1)
+    for t in range(len(takes)):
+        put(seen, at(G, n - at(takes, t)), 1)
+    for value in range(bound):
+        if at(common, 2 * value + (n & 1)) and not at(seen, value):
+            return value
+    return bound
+
+@inner
+def toggle(planes, bitmaps, width, ranks, common, n, place, value):
+    bit = value * width + place
+    put(bitmaps, bit >> 3, at(bitmaps, bit >> 3) ^ 1 << (bit & 7))
+    rank = at(ranks, value)
+    cell = (rank >> 3) * width + place
+    put(planes, cell, at(planes, cell) ^ at(common, 2 * value + (n & 1)) << (rank & 7))
+
+@inner
+def prove(G, mirror, takes, splits, unequal, bitmaps, width, window, witnesses, counts, need, value, n, place, limit):
+    # Show that `value` is an option of each heap n + j with bit j in `need`. Returns the first for which it is not.
+    first, t = 2 * WITNESSES * value, 0
+    count = at(counts, value)
+    left = load(need, 0)
+    while busy_words(left):
+        if t == count:
+            save(need, 0, left)
+            word = lowest(busy_words(left))
+            heap = n + 64 * word + lowest(at(need, word))
+            if heap >= limit:
+                break
+            gap, partner = 0, value
+            for k in range(len(takes)):
+                if at(G, heap - at(takes, k)) == value:
+                    gap = at(takes, k)
+            if not gap:
+                part, taken = scan(G, mirror, splits, unequal, heap, 1, value)
+                if not part:
+                    limit = heap
+                    break
+                gap, partner = part + taken, value ^ at(G, part)
+            if 2 * gap >= n:  # For another heap of this block, that could be a split into equal parts.
+                put(need, word, at(need, word) & (at(need, word) - 1))
+                left = load(need, 0)
+                continue
+            if count == WITNESSES:
+                t = count = 0
+            put(witnesses, first + 2 * count, gap)
+            put(witnesses, first + 2 * count + 1, partner)
+            count += 1
+        end = min(t + 8, count)
+        while t < end:
+            gap, partner = at(witnesses, first + 2 * t), at(witnesses, first + 2 * t + 1)
+            if gap <= window:
+                left = without(left, bits_from(bitmaps, partner * width + place - gap))
+            else:
+                for word in range(8):
+                    put(need, word, equal(G, n - gap + 64 * word, partner))
+                left = without(left, load(need, 0))
+            t += 1
+    put(counts, value, count)
+    return limit
+
+@jit
+def kernel(
+    G, mirror, takes, splits, unequal, common, terms, seen, near, offsets, starts, stride, ranks, ranked, rank_bits,
+    planes, bitmaps, window, witnesses, counts, reached, cells, words, need, base, entered, n, stop,
+):
+    # Continue while the values are common. Cell 0 of each row of `planes` and `bitmaps` is heap `base`, and they
+    # hold the heaps below `entered`. Returns the first heap that is left to do.
+    bound = (len(common) >> 1) - 1
+    width, height = 8 * len(bitmaps) // (bound + 1), len(starts) >> 4
+    for heap in range(entered, n):
+        toggle(planes, bitmaps, width, ranks, common, heap, heap - base, at(G, heap))
+    while n < stop:
+        block = n & -BLOCK
+        end = min(block + BLOCK, stop)
+        heap = n
+        while heap < end:
+            if heap == n or not heap & (FAR - 1):
+                apply_far(planes, offsets, starts, height, (heap & -FAR) - base - window, reached)
+            first = heap & -stride
+            place = first - base - window
+            apply_middle(planes, offsets, starts, height, place, reached, first & (FAR - 1), stride, cells, words)
+            while heap < min(first + stride, end):
+                value = bound
+                for word in range((height + 7) >> 3):
+                    options = at(words, 64 * word + heap - first)
+                    if options != -1:
+                        row = (2 * word + (heap & 1)) * bound
+                        for t in range(len(near) >> 1):
+                            options |= at(rank_bits, row + (at(G, heap - at(near, 2 * t)) ^ at(near, 2 * t + 1)))
+                        if options != -1:
+                            value = at(ranked, 2 * (64 * word + lowest(~options)) + (heap & 1))
+                            break
+                if value == bound:
+                    value = first_common(G, takes, terms, common, seen, heap)
+                    if value == bound:
+                        end = stop = heap
+                        break
+                put(G, heap, value)
+                toggle(planes, bitmaps, width, ranks, common, heap, heap - base, value)
+                heap += 1
+        limit = end
+        for word in range(8):
+            put(need, word, -1 << max(n - block - 64 * word, 0) if n - block < 64 * word + 64 else 0)
+        fresh, above = load(need, 0), spread(0)
+        for value in range(bound - 2, -1, -1):
+            above = either(above, load(bitmaps, ((value + 1) * width + block - base) >> 3))
+            settled = at(common, 2 * value) * 0x5555555555555555 | at(common, 2 * value + 1) * ~0x5555555555555555
+            left = without(without(above, spread(settled)), without(spread(-1), fresh))
+            if busy_words(left):
+                save(need, 0, left)
+                limit = prove(
+                    G, mirror, takes, splits, unequal, bitmaps, width, window, witnesses, counts, need, value, block,
+                    block - base, limit,
+                )
+        for heap in range(limit, end):
+            toggle(planes, bitmaps, width, ranks, common, heap, heap - base, at(G, heap))
+        for heap in range(n, min(limit, len(mirror) + 1)):
+            put(mirror, len(mirror) - heap, at(G, heap))
+        n = limit
+        if limit < end:
+            break
+    return n
+"""
+)

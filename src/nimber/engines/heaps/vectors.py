@@ -1,0 +1,152 @@
+"""Instructions for the heap kernels. Importing this loads numba.
+
+A vector is 64 bytes in LLVM's generic form, which LLVM lowers to whatever the processor has. Arrays are flat,
+and no index is checked or wrapped.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+from llvmlite import ir
+from numba import njit, types
+from numba.extending import intrinsic, models, register_model
+
+inner = njit(_nrt=False, no_cpython_wrapper=True, no_cfunc_wrapper=True, forceinline=True)
+"""Marks a part of a kernel. It counts no references to its arrays."""
+
+_WORD = ir.IntType(64)
+_WORDS = ir.VectorType(_WORD, 8)
+_VectorType = type("Vector", (types.Type,), {})
+_VECTOR = _VectorType("nimber.vector")
+register_model(_VectorType)(lambda manager, kind: models.PrimitiveModel(manager, kind, _WORDS))
+
+
+def _instruction(result: Any) -> Callable[[Callable[..., Any]], Any]:
+    """Turn `build(builder, *operands)` into an instruction. An array arrives as its address, an integer as a word."""
+
+    def define(build: Callable[..., Any]) -> Any:
+        def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+            operands = [
+                context.make_array(kind)(context, builder, value).data if isinstance(kind, types.Array) else value
+                for kind, value in zip(signature.args, arguments, strict=True)
+            ]
+            built = build(builder, *operands)
+            return context.get_dummy_value() if result is types.void else built
+
+        def typed(*kinds: Any) -> Any:
+            return result(*(types.int64 if isinstance(kind, types.Integer) else kind for kind in kinds)), generate
+
+        by_arity = {
+            1: lambda _, a: typed(a),
+            2: lambda _, a, b: typed(a, b),
+            3: lambda _, a, b, c: typed(a, b, c),
+            5: lambda _, a, b, c, d, e: typed(a, b, c, d, e),
+        }
+        return intrinsic(by_arity[build.__code__.co_argcount - 1])
+
+    return define
+
+
+def _load(builder: Any, array: Any, index: Any, kind: Any) -> Any:
+    return builder.load(builder.bitcast(builder.gep(array, [index]), kind.as_pointer()), align=1)
+
+
+def _spread(builder: Any, word: Any, kind: Any) -> Any:
+    first = builder.insert_element(kind(ir.Undefined), builder.trunc(word, kind.element), _WORD(0))
+    return builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), kind.count)(None))
+
+
+def _cells(builder: Any, array: Any, index: Any) -> Any:
+    return _load(builder, array, index, ir.VectorType(array.type.pointee, 64))
+
+
+def _equal(builder: Any, cells: Any, value: Any) -> Any:
+    return builder.bitcast(builder.icmp_unsigned("==", cells, _spread(builder, value, cells.type)), _WORD)
+
+
+@_instruction(types.int64)
+def at(builder: Any, array: Any, index: Any) -> Any:
+    return builder.zext(builder.load(builder.gep(array, [index])), _WORD)
+
+
+@_instruction(types.void)
+def put(builder: Any, array: Any, index: Any, value: Any) -> None:
+    builder.store(builder.trunc(value, array.type.pointee), builder.gep(array, [index]))
+
+
+@_instruction(types.int64)
+def lowest(builder: Any, word: Any) -> Any:
+    """The place of the lowest set bit, or 64."""
+    return builder.cttz(word, ir.IntType(1)(0))
+
+
+@_instruction(types.int64)
+def equal(builder: Any, array: Any, index: Any, value: Any) -> Any:
+    """A bit for each of 64 cells: whether it holds `value`."""
+    return _equal(builder, _cells(builder, array, index), value)
+
+
+@_instruction(types.int64)
+def xor_equal(builder: Any, left: Any, i: Any, right: Any, j: Any, value: Any) -> Any:
+    """A bit for each of 64 pairs of cells: whether their xor is `value`."""
+    return _equal(builder, builder.xor(_cells(builder, left, i), _cells(builder, right, j)), value)
+
+
+@_instruction(_VECTOR)
+def load(builder: Any, array: Any, index: Any) -> Any:
+    return _load(builder, array, index, _WORDS)
+
+
+@_instruction(_VECTOR)
+def load_bytes(builder: Any, array: Any, index: Any) -> Any:
+    """Eight bytes, one to a word."""
+    return builder.zext(_load(builder, array, index, ir.VectorType(ir.IntType(8), 8)), _WORDS)
+
+
+@_instruction(types.void)
+def save(builder: Any, array: Any, index: Any, vector: Any) -> None:
+    builder.store(vector, builder.bitcast(builder.gep(array, [index]), _WORDS.as_pointer()), align=1)
+
+
+@_instruction(_VECTOR)
+def spread(builder: Any, word: Any) -> Any:
+    return _spread(builder, word, _WORDS)
+
+
+@_instruction(_VECTOR)
+def either(builder: Any, left: Any, right: Any) -> Any:
+    return builder.or_(left, right)
+
+
+@_instruction(_VECTOR)
+def without(builder: Any, left: Any, right: Any) -> Any:
+    return builder.and_(left, builder.not_(right))
+
+
+@_instruction(_VECTOR)
+def raised(builder: Any, vector: Any, places: Any) -> Any:
+    return builder.shl(vector, _spread(builder, places, _WORDS))
+
+
+@_instruction(_VECTOR)
+def bits_from(builder: Any, array: Any, place: Any) -> Any:
+    """512 bits of an array of bytes, from any place."""
+    byte, shift = builder.lshr(place, _WORD(3)), builder.and_(place, _WORD(7))
+    low, high = _load(builder, array, byte, _WORDS), _load(builder, array, builder.add(byte, _WORD(1)), _WORDS)
+    up = _spread(builder, builder.sub(_WORD(8), shift), _WORDS)
+    return builder.or_(builder.lshr(low, _spread(builder, shift, _WORDS)), builder.shl(high, up))
+
+
+@_instruction(_VECTOR)
+def swapped(builder: Any, vector: Any, step: Any, low: Any) -> Any:
+    """Exchange the bits under the mask `low` with those `step` places higher."""
+    step, low = _spread(builder, step, _WORDS), _spread(builder, low, _WORDS)
+    return builder.or_(builder.shl(builder.and_(vector, low), step), builder.and_(builder.lshr(vector, step), low))
+
+
+@_instruction(types.int64)
+def busy_words(builder: Any, vector: Any) -> Any:
+    """A bit for each word that is not zero."""
+    return builder.zext(builder.bitcast(builder.icmp_unsigned("!=", vector, _WORDS(None)), ir.IntType(8)), _WORD)
