@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Hashable, Iterable, Iterator
-from typing import Any, BinaryIO, NamedTuple
+from typing import Any, NamedTuple
 
 from numpy.typing import NDArray
 
@@ -13,10 +13,13 @@ from nimber.api.solve import Answer
 from nimber.engines.graph import NONE, Digraph
 from nimber.engines.graph_tokens import TokenGame, Verdict, by_search, by_xor
 from nimber.formats.graph import GraphData, from_python
+from nimber.formats.graph_reader import read_graph
+from nimber.formats.graph_writer import Solved, format_for, write_texts, written
 from nimber.model.budget import DEFAULT_TIMEOUT, Budget, OutOfBudget
 from nimber.model.errors import InputError
 from nimber.model.game import OUTCOMES, Move, Outcome, value_text
 from nimber.model.oracle import Basis
+from nimber.views.dot import dot
 
 
 class Vertex(NamedTuple):
@@ -38,8 +41,9 @@ class Graph:
 
     basis: Basis = "search"
 
-    def __init__(self, data: GraphData, misere: bool, timeout: float | None, memory: int | None) -> None:
-        self.misere, self._names, self._limits = misere, data.names, (timeout, memory)
+    def __init__(self, data: GraphData, misere: bool) -> None:
+        self.misere, self._names = misere, data.names
+        self._limits: tuple[float | None, int | None] = None, None
         self._graph = Digraph(len(data.names), data.sources, data.targets)
         self.outcomes, self.remoteness, self.moves = self._graph.marks(misere=misere)
         self._values: NDArray[Any] | None = None
@@ -126,23 +130,14 @@ class Graph:
 
     def save(self, path: str | os.PathLike[str], format: str | None = None) -> None:
         """Write every vertex as text, csv, json or dot. By default the file's suffix chooses."""
-        from nimber.formats.files import write_atomically
-        from nimber.formats.graph_writer import format_for
+        with Budget(*self._limits):
+            write_texts(path, self._texts(format or format_for(os.fspath(path))))
 
-        with Budget(*self._limits), write_atomically(path) as file:
-            self._write(format or format_for(os.fspath(path)), file)
-
-    def _write(self, form: str, file: BinaryIO) -> None:
-        from nimber.formats.graph_writer import Solved, written
-        from nimber.views.dot import dot
-
+    def _texts(self, form: str) -> Iterator[str]:
         solved = Solved(self._names, self.outcomes, self.remoteness, self.moves, self._grundy(), self.misere)
-        for text in (
-            dot(solved.blocks(), solved.edges(self._graph.sources, self._graph.targets))
-            if form == "dot"
-            else written(solved, form)
-        ):
-            file.write(text.encode(errors="backslashreplace"))
+        if form == "dot":
+            return dot(solved.rows(), solved.edges(self._graph.sources, self._graph.targets))
+        return written(solved, form)
 
     def __repr__(self) -> str:
         counts = ", ".join(f"{(self.outcomes == code).sum():,} {name}" for code, name in enumerate(OUTCOMES))
@@ -174,18 +169,19 @@ def graph(
     ('D', (('b',), ('b',)))
     """
     with Budget(timeout, memory):
-        return Graph(_data(source, vertices, header, base), bool(misere), timeout, memory)
+        solved = solve_graph(source, misere=misere, vertices=vertices, header=header, base=base)
+    solved._limits = timeout, memory
+    return solved
 
 
-def _data(source: Any, vertices: Iterable[Hashable] | None, header: bool | None, base: int | None) -> GraphData:
+def solve_graph(
+    source: Any, *, misere: bool, vertices: Iterable[Hashable] | None = None, header: bool | None, base: int | None
+) -> Graph:
+    """`graph`, under the budget that is in force."""
     if isinstance(source, str | os.PathLike):
-        from nimber.formats.graph_reader import read_graph
-
         if vertices is not None:
             raise InputError("vertices= is not for a file, which lists such a vertex alone on a line")
-        return read_graph(source, header=header, base=base)
+        return Graph(read_graph(source, header=header, base=base), bool(misere))
     if header is not None or base is not None:
-        raise InputError(
-            "header= and base= describe a file; vertices=range(1, n + 1) names the vertices of other input"
-        )
-    return from_python(source, () if vertices is None else vertices)
+        raise InputError("header= and base= describe a file; for other input, vertices= names the vertices")
+    return Graph(from_python(source, () if vertices is None else vertices), bool(misere))

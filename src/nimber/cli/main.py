@@ -26,6 +26,7 @@ COMMANDS = (
     "check",
     "verify",
     "export",
+    "graph",
     "survey",
     "games",
     "judge",

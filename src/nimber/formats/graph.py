@@ -76,6 +76,8 @@ class Builder:
 
     def __init__(self) -> None:
         self.words: dict[Hashable, int] = {}
+        self.leading: list[Hashable] = []
+        """Words that were added late, and belong before the others."""
         self.lone: list[Array] = []
         self.edges = 0
         self.low, self.high = _NUMBERS, -1
@@ -147,7 +149,7 @@ class Builder:
     def finish(self, numbers: range | None = None) -> GraphData:
         """The graph. `numbers` gives all its vertices, where those are known."""
         if numbers is None:
-            names = Names(self._numbers(), self.words)
+            names = Names(self._numbers(), dict.fromkeys((*self.leading, *self.words)))
         else:
             within_limit(numbers.stop - numbers.start, "vertices")
             current().reserve(8 * len(numbers), "the graph")
@@ -157,11 +159,13 @@ class Builder:
         least = int(names.numbers[0]) if count else 0
         consecutive = not names.words and (not count or names.numbers[-1] - least == count - 1)
         table = None
+        word_places = np.empty(len(names.words), np.uint32)  # Indexed by the codes, so from the far end.
+        word_places[[self.words[word] for word in names.words]] = np.arange(count, len(names))
         if not consecutive and self._dense:
             current().reserve(4 * (self.high + 1) + 12 * len(names), "the graph")
             table = np.empty(self.high + 1 + len(names.words), np.uint32)
             table[names.numbers] = np.arange(count)
-            table[self.high + 1 :] = np.arange(len(names) - 1, count - 1, -1)
+            table[self.high + 1 :] = word_places
 
         def indexes(codes: Array) -> Array:
             if consecutive:
@@ -171,7 +175,8 @@ class Builder:
             order = codes.argsort()  # A search for ascending values misses the cache far less.
             places = np.empty(len(codes), np.int64)
             places[order] = np.searchsorted(names.numbers, codes[order])
-            return np.where(codes < 0, count + ~codes, places)
+            places[codes < 0] = word_places[codes[codes < 0]]
+            return places
 
         current().reserve(8 * self.edges, "the graph")
         columns, at = np.empty((2, self.edges), np.uint32), 0

@@ -1,0 +1,97 @@
+from __future__ import annotations
+
+import json
+import re
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+import click
+
+from nimber.api.graph import Graph, solve_graph
+from nimber.cli import options, progress
+from nimber.cli.output import json_if_undecided
+from nimber.formats.graph_reader import fields, vertex_name
+from nimber.formats.graph_writer import FORMATS, format_for, write_texts
+from nimber.formats.text import plain
+from nimber.model.budget import DEFAULT_TIMEOUT, Budget
+from nimber.model.errors import InputError
+
+
+@click.command("graph", context_settings=options.TAKES_NEGATIVE_NUMBERS)
+@click.argument("file")
+@click.argument("more", nargs=-1, metavar="")
+@click.option("--tokens", multiple=True, metavar="V...", help="Solve one position: a token on each of these vertices.")
+@click.option("--misere", is_flag=True, help="Who cannot move wins.")
+@click.option("--header/--no-header", default=None, help="The first line is the counts `n m`, or is an edge.")
+@click.option("--base", type=options.COUNT, metavar="0|1", help="The first vertex, with a header.")
+@click.option("--format", "form", type=click.Choice(FORMATS, False), help="By default text, or the suffix of -o.")
+@click.option("-o", "--output", metavar="FILE", help="Write to a file.")
+@options.as_json
+@options.budget(open_ended=False)
+def command(
+    file: str,
+    more: tuple[str, ...],
+    tokens: tuple[str, ...],
+    form: str | None,
+    output: str | None,
+    as_json: bool,
+    timeout: float | None,
+    memory: int | None,
+    **asked: Any,
+) -> None:
+    """Solve a game given as a directed graph.
+
+    FILE (- for stdin) has an edge `from to` a line. Each vertex gets its outcome, remoteness, best move and
+    Grundy value. With --tokens, the timeout is 60 s by default.
+
+    \b
+      nimber graph moves.txt
+      nimber graph contest.in --base 1 --tokens 3 5
+      nimber graph moves.txt -o moves.dot
+    """
+    _refuse_leftovers((file, *more), bool(tokens))
+    if as_json and form not in (None, "json"):
+        raise InputError(f"--json and --format {form} ask for different things")
+    output = None if output == "-" else output
+    form = "json" if as_json else form or format_for(output or "")
+    if tokens and form not in ("text", "json"):
+        raise InputError(f"--tokens gives one answer, as text or JSON, and {form} is for the whole graph")
+    timeout = DEFAULT_TIMEOUT if tokens and timeout is None else timeout
+    keys = ("outcome", "grundy", "move", "basis") if tokens else ("vertices", "basis")
+    with json_if_undecided(form == "json" and output is None, dict.fromkeys(keys)), Budget(timeout, memory):
+        solved = solve_graph(file, **asked)
+        if tokens:
+            answer = solved._solve(_vertices(solved, (*tokens, *more)))
+            texts: Iterable[str] = [json.dumps(answer.to_json()) if form == "json" else answer.text(), "\n"]
+        else:
+            texts = solved._texts(form)
+        if output is not None:
+            write_texts(output, texts)
+            return
+    for text in texts:
+        progress.clear()
+        sys.stdout.buffer.write(text.encode(errors="backslashreplace"))
+
+
+def _refuse_leftovers(words: Sequence[str], tokens: bool) -> None:
+    ctx = click.get_current_context()
+    for word in words:
+        if re.match(r"--?[a-zA-Z]", word):
+            known = [name for param in ctx.command.params for name in (*param.opts, *param.secondary_opts)]
+            raise click.NoSuchOption(word.partition("=")[0], possibilities=known, ctx=ctx)
+    if len(words) > 1 and not tokens:
+        raise InputError(f"graph reads one file, so {words[1]} is one too many; vertices go after --tokens")
+
+
+def _vertices(solved: Graph, words: Iterable[str]) -> Iterator[int | str]:
+    """A word is a vertex as it stands, or else a list such as `3,5`. A free-standing + only joins, as in `solve`."""
+    for word in map(plain, words):
+        if vertex_name(word) in solved:
+            yield vertex_name(word)
+        elif word != "+":
+            try:
+                names = fields(word.strip())
+            except InputError:
+                names = []
+            yield from map(vertex_name, names or [word])

@@ -1,0 +1,315 @@
+"""Graph files: an edge list, or contest form with a first line `n m`. What could be either is refused."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from nimber.formats.files import PathName, text_blocks
+from nimber.formats.graph import NUMBER_DIGITS, Builder, GraphData, within_limit
+from nimber.formats.graph_pairs import number_pairs
+from nimber.model.budget import current
+from nimber.model.errors import InputError
+
+_BLOCK = 1 << 17
+_SMALL_BLOCK = 1 << 12
+_HEAD_LINES = 6
+_FEW_EDGES = 4
+
+_NAME = r"""(?:(?!->)[^\s,;|"#()\[\]{}])+"""
+_PIECE = re.compile(rf"""\s*(?:"((?:[^"]|"")*)"|({_NAME})|([,;|]|->)|(#.*)|(\S))""")
+_SIMPLE = re.compile(r"([\w.+@-]+)(?:[ \t]*[,;][ \t]*|[ \t]+)([\w.+@-]+)")
+_COMMENT = re.compile(r"#|//|%|sep=.$|\x1a$")
+_BRACKETED = re.compile(r"(?:\((.*)\)|\[(.*)\]|(.*\s)\{\})[\s,;]*(?:#.*)?")
+_RESPELT = re.compile(r"[+']?0*([0-9]{1,16})(?:\.0*)?")
+_JOINED = re.compile(r"[0-9]+[-:>/=<]+[0-9]+")
+_COLUMNS = re.compile(
+    r"(?:from|source|src|start|tail|parent|origin)[_ ]?(\w*),(?:to|target|dst|dest|destination|end|head|child)[_ ]?\1"
+    r"|(node|vertex|state|position)[_ ]?1,\2[_ ]?2|(?:node|vertex|state|position),(?:next|option|move|successor)"
+    r"|起点,终点|从,到"
+)
+_LETTERS = ("u,v", "n,m")
+
+
+class _Line(NamedTuple):
+    number: int
+    text: str
+
+
+class _Quoted(str):
+    """A name that was written in quotes."""
+
+
+def vertex_name(word: str) -> int | str:
+    """A natural number in its plain spelling is that number. Anything else is a word."""
+    plain = word.isascii() and word.isdigit() and len(word) <= NUMBER_DIGITS and (word[0] != "0" or word == "0")
+    return int(word) if plain else str(word)
+
+
+def fields(line: str) -> list[str]:
+    """The names on a line, which is stripped.
+
+    >>> fields('a -> "New York"  # far'), fields("(1, 2),"), fields("// nothing")
+    (['a', 'New York'], ['1', '2'], [])
+    """
+    if simple := _SIMPLE.fullmatch(line):
+        return list(simple.groups())
+    if _COMMENT.match(line):
+        return []
+    if bracketed := _BRACKETED.fullmatch(line):
+        line = bracketed[bracketed.lastindex or 0].strip()
+    names: list[str] = []
+    marks: list[str] = []
+    name_end = -1
+    for piece in _PIECE.finditer(line):
+        quoted, bare, mark, comment, stray = piece.groups()
+        if mark:
+            marks.append(mark)
+            continue
+        if stray or (piece.start() == name_end and not piece[0][0].isspace()):
+            raise InputError('a name with a bracket, a quote or # in it goes in "double quotes"')
+        if comment:
+            break
+        if quoted == "":
+            continue
+        if len(marks) > bool(names):
+            raise InputError("a vertex is missing")
+        if bare and bare.endswith(":"):
+            raise InputError("an edge is written without a colon, as `from to`")
+        names.append(bare or _Quoted(quoted.replace('""', '"')))
+        marks, name_end = [], piece.end()
+    if "->" in marks:
+        raise InputError("a vertex is missing")
+    return names
+
+
+class _Reader:
+    """Lines go to the builder as they come, but for the first few: only the rest can tell what those are."""
+
+    def __init__(self, name: str, header: bool | None, base: int | None) -> None:
+        self._name, self._header, self._base = name, header, base
+        self._builder = Builder()
+        self._count = 0
+        self._begun = header is False
+        self._head: list[_Line] = []
+        """Lines that may be a title and the names of the columns."""
+        self._columns = ""
+        self._first: tuple[_Line, int, int] | None = None
+        """The first line of data, if it may be `n m`."""
+        self._codes: dict[str, int] = {}
+        self._respelt: dict[int, tuple[_Line, str]] = {}
+        self._extremes: dict[int, _Line] = {}
+        """In contest form, a line that names the vertex 0, and one that names n."""
+
+    def _bad(self, line: _Line, reason: str) -> InputError:
+        shown = "".join(c if c.isprintable() else " " for c in line.text[:60]) + "..." * (len(line.text) > 60)
+        return InputError(f"{self._name}, line {line.number} ({shown}): {reason}")
+
+    def feed(self, text: str) -> None:
+        """Read whole lines. A block with an unusual line is halved, so that little of it takes the slow way."""
+        at = 0
+        while not self._begun and at < len(text):
+            start, at = at, text.index("\n", at) + 1
+            self._count += 1
+            self._opening(_Line(self._count, text[start:at].strip()))
+        text = text[at:]
+        if (pairs := number_pairs(text)) is not None and self._in_range(int(pairs.min()), int(pairs.max())):
+            self._count += len(pairs) // 2
+            self._builder.add_edges(pairs[0::2], pairs[1::2])
+        elif len(text) > _SMALL_BLOCK and not self._builder.words and (half := text.rfind("\n", 0, len(text) // 2) + 1):
+            self.feed(text[:half])
+            self.feed(text[half:])
+        else:
+            lines = text.split("\n")[:-1]
+            self._add(enumerate(map(str.strip, lines), self._count + 1))
+            self._count += len(lines)
+        current().report("reading", self._count)
+
+    def _in_range(self, low: int, high: int) -> bool:
+        """Whether these vertices are in order in contest form, and settle nothing new about the base."""
+        if not self._header or self._first is None:
+            return True
+        count = self._first[1]
+        return high <= count and all(end in self._extremes or not low <= end <= high for end in (0, count))
+
+    def _opening(self, line: _Line) -> None:
+        current().tick()
+        try:
+            names = fields(line.text)
+        except InputError:
+            names = ["?"] * 3
+        if not names:
+            return
+        numbers = [name for name in map(vertex_name, names) if isinstance(name, int)]
+        if len(names) == len(numbers) == 2:
+            self._first, self._begun = (line, *numbers), True  # type: ignore[assignment]
+            if self._header:
+                within_limit(numbers[0], "vertices")
+        elif len(numbers) < len(names) and not self._columns and len(self._head) < _HEAD_LINES:
+            self._head.append(line)
+            if _COLUMNS.fullmatch(columns := ",".join(names).lower()) or columns in _LETTERS:
+                self._columns = columns
+        elif self._header:
+            raise self._not_a_header(line)
+        else:
+            self._begun = True
+            self._add([line])
+
+    def _not_a_header(self, line: _Line) -> InputError:
+        return self._bad(line, "contest form starts with two numbers, `n m`: the counts of vertices and of edges")
+
+    def _add(self, lines: Iterable[tuple[int, str]], *, first: bool = False) -> None:
+        edges: list[int] = []
+        lone: list[int] = []
+        known, tick = self._codes, current().tick
+        for number, text in lines:
+            names = text.split()
+            if len(names) == 2 and names[0] in known and names[1] in known:
+                edges += known[names[0]], known[names[1]]
+                continue
+            tick(8)
+            line = _Line(number, text)
+            try:
+                names = fields(text)
+                if len(names) > 2:
+                    raise InputError(
+                        f"a line is an edge `from to` or one vertex, and this has {len(names)} names; "
+                        'a name with a space goes in "double quotes", and a remark after #'
+                    )
+                if len(names) == 1 and self._header:
+                    raise InputError("an edge needs two vertices")
+                if len(names) == 1 and type(names[0]) is str and _JOINED.fullmatch(names[0]):
+                    raise InputError('write an edge as `from to`, or put the name of one vertex in "double quotes"')
+                (edges if len(names) == 2 else lone).extend([self._code(name, line) for name in names])
+            except InputError as error:
+                raise self._bad(line, str(error)) from None
+        self._builder.add_pairs(edges, first=first)
+        self._builder.add_vertices(lone)
+
+    def _code(self, word: str, line: _Line) -> int:
+        if (code := self._codes.get(word)) is not None:
+            return code
+        name = vertex_name(word)
+        respelt = _RESPELT.fullmatch(word) if isinstance(name, str) else None
+        if self._header:
+            return self._counted(int(respelt[1]) if respelt else name, line)
+        if isinstance(name, int):
+            return name
+        code = self._builder.word(name)
+        if type(word) is str and not _COMMENT.match(word):
+            self._codes[word] = code
+            if respelt:
+                self._respelt.setdefault(int(respelt[1]), (line, word))
+        return code
+
+    def _counted(self, name: int | str, line: _Line) -> int:
+        """A vertex of contest form."""
+        assert self._first is not None
+        count, base = self._first[1], self._base
+        low, high = (0, count) if base is None else (base, base + count - 1)
+        if isinstance(name, str) or not low <= name <= high or not count:
+            counted = "" if base is None else f", counted from {base}"
+            raise InputError(f"{str(name)[:60]} is not one of the {count} vertices that the header gives{counted}")
+        if name in (0, count):
+            if (other := self._extremes.get(count - name)) is not None:
+                raise InputError(f"of {count} vertices, none is {name} if line {other.number} has {count - name}")
+            self._extremes.setdefault(name, line)
+        return name
+
+    def finish(self) -> GraphData:
+        if self._header:
+            return self._contest_form()
+        builder = self._builder
+        if self._first is not None:
+            line, n, m = self._first
+            if self._may_be_counts(n, m):
+                raise self._bad(
+                    line,
+                    f"this could be a header (n = {n} vertices, m = {m} edges) or an edge: "
+                    "say which with --header or --no-header (in Python, header=)",
+                )
+            builder.add_pairs([n, m], first=True)
+        if self._head and not self._head_is_titles():
+            self._add(self._head, first=True)
+            builder.leading = [name for line in self._head for name in fields(line.text) if name in builder.words]
+        graph = builder.finish()
+        if not len(graph.names):
+            raise InputError(f"{self._name} holds no edge and no vertex")
+        for number, (line, word) in self._respelt.items():
+            if graph.names.find(number) is not None:
+                raise self._bad(
+                    line, f'is {word} the vertex {number}? Spell them alike, or write "{word}" for another vertex'
+                )
+        return graph
+
+    def _may_be_counts(self, n: int, m: int) -> bool:
+        """Whether the rest fits n vertices, and has m edges or looks like a file with m miscounted."""
+        rest = self._builder
+        if rest.words or rest.high > n or not n or (rest.low == 0 and rest.high == n):
+            return False
+        return rest.edges == m or (m > n and rest.edges >= _FEW_EDGES)
+
+    def _head_is_titles(self) -> bool:
+        """Column names count as such if no edge uses them. Other words above numbers alone are in doubt."""
+        words, last = self._builder.words, self._head[-1]
+        numbers_follow = not words and self._builder.edges > 0
+        if self._columns:
+            unused = not any(name in words for name in fields(last.text))
+            if not unused or not (numbers_follow or (self._columns not in _LETTERS and self._builder.edges)):
+                return False
+            doubtful = [line for line in self._head[:-1] if _is_edge(line.text)]
+        else:
+            doubtful = self._head if numbers_follow and len(self._head) == 1 and _is_edge(last.text) else []
+            if not doubtful or any(isinstance(vertex_name(name), int) for name in fields(last.text)):
+                return False
+        if doubtful:
+            reason = "this could be a title or an edge: put # before a title, or give --no-header for an edge"
+            raise self._bad(doubtful[0], reason)
+        return True
+
+    def _contest_form(self) -> GraphData:
+        if self._first is None:
+            raise self._not_a_header(self._head[0]) if self._head else InputError(f"{self._name} is empty")
+        line, n, m = self._first
+        if self._builder.edges != m:
+            raise self._bad(line, f"the header gives {m:,} edges, and the file has {self._builder.edges:,}")
+        base = self._base
+        if base is None and n and not self._extremes:
+            raise self._bad(
+                line, f"no edge has the vertex 0 or {n}, so say where the vertices start: --base 0 or --base 1"
+            )
+        if base is None:
+            base = int(0 not in self._extremes)
+        return self._builder.finish(range(base, base + n))
+
+
+def _is_edge(text: str) -> bool:
+    try:
+        return len(fields(text)) == 2
+    except InputError:
+        return False
+
+
+def _joined(blocks: Iterable[str]) -> Iterator[str]:
+    waiting = ""
+    for block in blocks:
+        if len(waiting := waiting + block) >= _BLOCK:
+            yield waiting
+            waiting = ""
+    yield waiting
+
+
+def read_graph(path: PathName, *, header: bool | None = None, base: int | None = None) -> GraphData:
+    """`header` is True for contest form, which `base` implies, and False where every line is data."""
+    if base not in (None, 0, 1):
+        raise InputError(f"the base is 0 or 1, not {base!r}")
+    if base is not None and header is False:
+        raise InputError("--base belongs to a header `n m`, so it cannot go with --no-header")
+    if "\0" in (name := os.fspath(path)):
+        raise InputError("a file name cannot hold a null character")
+    reader = _Reader("the input" if path == "-" else name, header if base is None else True, base)
+    for text in _joined(text_blocks(path)):
+        reader.feed(text)
+    return reader.finish()

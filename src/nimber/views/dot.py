@@ -1,0 +1,40 @@
+"""A solved graph in Graphviz's DOT language."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+
+_LOOKS = {"P": 'fillcolor="#9ecae1", peripheries=2', "N": 'fillcolor="white"', "D": 'fillcolor="#fdd49e", shape=box'}
+_SPECIAL = re.compile(r'[\\"&\x00-\x1f\x7f]')
+_ESCAPES = {"\\": "\\\\", '"': '\\"', "&": "&amp;", "\n": "\\n"}
+
+
+def _escaped(name: str) -> str:
+    r"""In a label, Graphviz would expand `\N` and `&lt;`.
+
+    >>> print(_escaped('a"\\N&lt;'))
+    a\"\\N&amp;lt;
+    """
+    return _SPECIAL.sub(lambda match: _ESCAPES.get(match[0]) or f"&#{ord(match[0])};", name)
+
+
+def _node(name: str, outcome: str, remoteness: str, _move: str, grundy: str) -> str:
+    name = _escaped(name)
+    facts = outcome + f" in {remoteness}" * bool(remoteness) + f", G = {grundy}" * bool(grundy)
+    return f'  "{name}" [label="{name}\\n{facts}", {_LOOKS[outcome]}];\n'
+
+
+def dot(
+    vertices: Iterable[list[tuple[str, str, str, str, str]]], edges: Iterable[list[tuple[str, str, bool]]]
+) -> Iterator[str]:
+    """Both come in blocks: (name, outcome, remoteness, move, Grundy value), and (from, to, is the best move)."""
+    yield "digraph game {\n  node [style=filled];\n  edge [color=gray60];\n"
+    for rows in vertices:
+        yield "".join(_node(*row) for row in rows)
+    for block in edges:
+        yield "".join(
+            f'  "{_escaped(source)}" -> "{_escaped(target)}"{" [color=black, penwidth=2]" * best};\n'
+            for source, target, best in block
+        )
+    yield "}\n"
