@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import cache
 from importlib import import_module
 from typing import NamedTuple
 
+from nimber.arith.decimal import brief
 from nimber.catalog import games
 from nimber.model.errors import InputError
-from nimber.model.game import Parameters, Ruleset
-from nimber.model.oracle import Oracle
+from nimber.model.game import Parameters, Part, Parts, Ruleset
+from nimber.model.oracle import Declined, Oracle
 from nimber.rules.evaluator import TreeGame
 from nimber.rules.parser import parse_rule
 
@@ -21,11 +22,27 @@ class Theorem(Oracle):
 
     basis = "theorem"
 
-    def parameter(self, name: str) -> int:
+    def parameter(self, name: str, *, least: int | None = None) -> int:
         value = self.game.params[name]
         if not isinstance(value, int):
             raise InputError(f"the parameter {name} of {self.game.name} is one number")
+        if least is not None and value < least:
+            raise InputError(f"the parameter {name} of {self.game.name} is at least {least}, not {brief(value)}")
         return value
+
+
+class OutcomeTheorem(Theorem):
+    """A theorem that gives `outcome` and `winning_moves` for one part. Of the Grundy values it knows only 0."""
+
+    def grundy(self, part: Part) -> int:
+        if self.outcome((part,)) != "P":
+            raise Declined
+        return 0
+
+    def moves_to(self, part: Part, value: int) -> Iterator[Parts]:
+        if value:
+            raise Declined
+        return (move.result for move in self.winning_moves((part,)))
 
 
 class Entry(NamedTuple):
