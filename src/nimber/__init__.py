@@ -20,6 +20,7 @@ __all__ = [
     "Graph",
     "InputError",
     "Law",
+    "Nimber",
     "NimberError",
     "Period",
     "Position",
@@ -50,6 +51,7 @@ _HOMES = {
     "api.naming": ("game", "games", "load"),
     "api.solve": ("Answer", "solve"),
     "api.moves": ("moves",),
+    "api.nimbers": ("Nimber",),
     "api.table": ("Table", "table"),
     "api.period": ("Period", "period"),
     "api.chart": ("Chart", "chart"),
@@ -71,6 +73,7 @@ if TYPE_CHECKING:
     from nimber.api.law import Law, discover, verify
     from nimber.api.moves import moves
     from nimber.api.naming import game, games, load
+    from nimber.api.nimbers import Nimber
     from nimber.api.period import Period, period
     from nimber.api.solve import Answer, solve
     from nimber.api.survey import survey
