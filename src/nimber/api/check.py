@@ -1,10 +1,11 @@
-"""Checking a formula against a rule."""
+"""Checking a formula, or a program, against a rule."""
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from contextlib import suppress
 from itertools import islice
-from typing import Any
+from typing import TYPE_CHECKING, Any, overload
 
 from nimber.api.game import Game, Position, as_game, require
 from nimber.arith.decimal import to_decimal
@@ -12,14 +13,19 @@ from nimber.discovery import checking
 from nimber.discovery.wording import box_text
 from nimber.discovery.wording import say as law_say
 from nimber.formats.text import plain
+from nimber.judges.judge import refuse_without_program
 from nimber.model.budget import DEFAULT_TIMEOUT, Budget
-from nimber.model.errors import UndecidedError
+from nimber.model.errors import InputError, UndecidedError
 from nimber.model.game import Move
 from nimber.model.messages import Message, Wording
 from nimber.rules.evaluator import evaluate
 from nimber.rules.family import Family
 from nimber.rules.tree import Expr
 from nimber.solver.solver import Solver
+
+if TYPE_CHECKING:
+    from nimber.api.stress import StressTest
+    from nimber.judges.running import Program
 
 _SECONDS_TO_SHOW = 10
 
@@ -91,16 +97,52 @@ class Check:
         return f"<Check: {self.text().partition(chr(10))[0].removeprefix('Verdict: ').rstrip('.')}>"
 
 
+@overload
 def check(
     game: Game | str,
     formula: str,
     *,
+    grundy: bool = ...,
+    heaps: int | None = ...,
+    timeout: float | None = ...,
+    memory: int | None = ...,
+) -> Check: ...
+@overload
+def check(
+    game: Game | str,
+    *,
+    program: Program,
+    input: str | None = ...,
+    say: str | None = ...,
+    max: int | Sequence[int] | None = ...,
+    cases: int | None = ...,
+    seed: int | None = ...,
+    time_limit: float | None = ...,
+    grundy: bool = ...,
+    heaps: int | None = ...,
+    timeout: float | None = ...,
+    memory: int | None = ...,
+) -> StressTest: ...
+def check(
+    game: Game | str,
+    formula: str | None = None,
+    *,
+    program: Program | None = None,
+    input: str | None = None,
+    say: str | None = None,
+    max: int | Sequence[int] | None = None,
+    cases: int | None = None,
+    seed: int | None = None,
+    time_limit: float | None = None,
     grundy: bool = False,
     heaps: int | None = None,
     timeout: float | None = DEFAULT_TIMEOUT,
     memory: int | None = None,
-) -> Check:
+) -> Check | StressTest:
     """Prove that `formula` is true exactly on P-positions (or is the Grundy value), or find where it is wrong.
+
+    Or run `program` (a command line or a list of arguments) on generated inputs, as `judge` does. It reads a
+    position a line and prints P or N, unless `input` gives another format, or `say` other words.
 
     >>> import nimber
     >>> nimber.check("{1,3,4}", "n % 7 in (0, 2)").verdict
@@ -108,10 +150,19 @@ def check(
     >>> nimber.check("{1,3,4}", "n % 2 == 0").counterexample
     (4,)
     """
-    require(formula, str, "'n % 4 == 0'")
+    if (formula is None) == (program is None):
+        raise InputError("give either a formula to check, or a program with --program (in Python, program=)")
     game = as_game(game)
+    options: dict[str, Any] = {"input": input, "say": say, "max": max, "cases": cases, "seed": seed}
+    if program is not None:
+        from nimber.api.stress import check_program
+
+        options |= {"time_limit": time_limit, "timeout": timeout, "memory": memory}
+        return check_program(game, program, grundy=grundy, heaps=heaps, **options)
+    refuse_without_program("--program", time_limit=time_limit, **options)
+    require(formula, str, "'n % 4 == 0'")
     family = game._family(heaps)
-    claim = family.read_formula(plain(formula))
+    claim = family.read_formula(plain(formula or ""))
     with Budget(timeout, memory):
         found = Check(family, checking.check(family, claim, grundy=grundy))
     if found.counterexample is not None:

@@ -1,19 +1,68 @@
-"""Answering a contest problem in its judge's own format."""
+"""Answering a contest problem in its judge's own format, or testing a solution to it."""
 
-from collections.abc import Iterable, Iterator
+from __future__ import annotations
 
+from collections.abc import Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING, Any, overload
+
+from nimber.api.game import require
 from nimber.formats.text import plain
+from nimber.judges.judge import refuse_without_program
 from nimber.judges.problems import find_judge
+from nimber.model.budget import DEFAULT_TIMEOUT, Budget
+from nimber.model.errors import InputError
+
+if TYPE_CHECKING:
+    from nimber.api.stress import StressTest
+    from nimber.judges.running import Program
 
 
-def answer_blocks(problem: str, blocks: Iterable[str]) -> Iterator[str]:
-    return find_judge(problem).answers(word for block in blocks for word in block.split())
+def answer_blocks(problem: str, blocks: Iterable[str], timeout: float | None, memory: int | None) -> Iterator[str]:
+    return find_judge(problem).answers(blocks, Budget(timeout, memory))
 
 
-def judge(problem: str, input: str) -> str:
+@overload
+def judge(problem: str, input: str, *, timeout: float | None = ..., memory: int | None = ...) -> str: ...
+@overload
+def judge(
+    problem: str,
+    *,
+    check: Program,
+    max: int | Sequence[int] | None = ...,
+    cases: int | None = ...,
+    seed: int | None = ...,
+    time_limit: float | None = ...,
+    timeout: float | None = ...,
+    memory: int | None = ...,
+) -> StressTest: ...
+def judge(
+    problem: str,
+    input: str | None = None,
+    *,
+    check: Program | None = None,
+    max: int | Sequence[int] | None = None,
+    cases: int | None = None,
+    seed: int | None = None,
+    time_limit: float | None = None,
+    timeout: float | None = DEFAULT_TIMEOUT,
+    memory: int | None = None,
+) -> str | StressTest:
     r"""The output that the judge of `problem` expects for `input`.
 
-    >>> judge("hdu1846", "2\n23 2\n4 3\n")
+    Or, with `check` (a command line or a list of arguments), what comes of running that program on generated
+    inputs: about `cases` of them, with no number above `max`, and `time_limit` seconds (5) for each run.
+
+    >>> judge("HDU 1846", "2\n23 2\n4 3\n")
     'first\nsecond\n'
     """
-    return "".join(answer_blocks(problem, [plain(input)]))
+    require(problem, str, "'hdu1846'")
+    if (input is None) == (check is None):
+        raise InputError("give either the input to answer, or a program to test as check=")
+    options: dict[str, Any] = {"max": max, "cases": cases, "seed": seed, "time_limit": time_limit}
+    if check is not None:
+        from nimber.api.stress import stress_test
+
+        return stress_test(find_judge(problem), check, timeout=timeout, memory=memory, **options)
+    refuse_without_program("check=", **options)
+    require(input, str, "'8 4'")
+    return "".join(answer_blocks(problem, [plain(input or "")], timeout, memory))

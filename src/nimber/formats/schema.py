@@ -46,7 +46,7 @@ class Field(NamedTuple):
     """
 
     name: str
-    count: int | str | None = None
+    count: int | str | None = None  # type: ignore[assignment]
     low: int | str | None = None
     high: int | str | None = None
     new_line: bool = False

@@ -78,7 +78,7 @@ class _Numbers:
             if count is not None and count < 0:
                 raise InputError(f"line {self.line}, {field.count}: a count cannot be {brief(count)}")
             if field.fields:
-                case[field.name] = group = []
+                group: list[Case] = case.setdefault(field.name, [])
                 while not self.stops(field.end) if count is None else len(group) < count:
                     group.append(self.case(field.fields, known))
                 continue

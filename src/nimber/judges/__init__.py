@@ -1,1 +1,1 @@
-"""Contest protocols: each judge's exact input and output."""
+"""Contest protocols, and stress-testing a program against them."""

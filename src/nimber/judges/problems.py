@@ -1,76 +1,115 @@
-"""The judge problems, each as its input format and the words of its answer."""
+"""The judge problems: each is its input, with the statement's limits, and what it asks."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
-from itertools import chain, islice
-from typing import NamedTuple
+import re
+from collections.abc import Callable
+from functools import partial
+from typing import Any, NamedTuple
 
-from nimber.catalog.entry import find
-from nimber.formats.numbers import read_number
+from nimber.catalog.entry import Entry, find
+from nimber.formats.schema import Case, parse_say, parse_schema
+from nimber.formats.text import plain
+from nimber.judges import answers
+from nimber.judges.judge import Judge, moves_in_any_order
+from nimber.judges.playing import Playing
 from nimber.model.errors import InputError
-from nimber.model.game import Parts
-from nimber.solver.solver import Solver
 
 
-class Judge(NamedTuple):
-    """A case is `width` numbers, or with no width a count and then that many.
-
-    With `counted` the input starts with the number of cases. Otherwise it runs to `end`, or to its end.
-    """
-
+class Problem(NamedTuple):
     title: str
-    wins: Callable[[list[int]], bool]
-    say: tuple[str, str]
-    width: int | None
-    counted: bool = False
-    end: list[int] | None = None
-
-    def cases(self, words: Iterable[str]) -> Iterator[list[int]]:
-        numbers = map(read_number, words)
-
-        def take(source: Iterator[int], count: int) -> list[int]:
-            taken = list(islice(source, max(0, min(count, 1 << 60))))
-            if len(taken) != count:
-                raise InputError(f"the input ends too soon: {self.title} needs {count} numbers, found {len(taken)}")
-            return taken
-
-        def case(source: Iterator[int]) -> list[int]:
-            return take(source, self.width or take(source, 1)[0])
-
-        if self.counted:
-            yield from (case(numbers) for _ in range(take(numbers, 1)[0]))
-            return
-        for first in numbers:
-            if (found := case(chain([first], numbers))) == self.end:
-                return
-            yield found
-
-    def answers(self, words: Iterable[str]) -> Iterator[str]:
-        return (self.say[not self.wins(case)] + "\n" for case in self.cases(words))
+    summary: str
+    input: str
+    build: Callable[[], Judge]
 
 
-def _wins(name: str, parts: Parts, **params: int) -> bool:
-    game = find(name).build(params)
-    for part in parts:
-        if fault := game.fault(part):
-            raise InputError(f"{' '.join(map(str, part))} is not a position of {name}: {fault}")
-    return Solver(game).outcome(parts) == "N"
+def _game(
+    title: str,
+    summary: str,
+    game: str,
+    input: str,
+    asks: str | Callable[[Playing, Case], str],
+    *,
+    misere: bool = False,
+    params: dict[str, int] | None = None,
+    **more: Any,
+) -> Problem:
+    """A problem about a catalogue game or a rule. `asks` is written like `--say`, or else works out the answer."""
+
+    def build() -> Judge:
+        entry = Entry(title, game, ("", ""), ("", ""), "") if "->" in game else find(game)
+        playing = Playing(
+            lambda given: entry.build({**(params or {}), **given}, misere=misere),
+            parse_schema(input),
+            opening=entry.opening,
+        )
+        if isinstance(asks, str):
+            return playing.judge(title, parse_say(asks), **more)
+        return playing.judge(title, answer=partial(asks, playing), **more)
+
+    return Problem(title, summary, input, build)
 
 
-JUDGES = {
-    "hdu2147": Judge("HDU 2147", lambda c: _wins("kiki", (tuple(c),)), ("Wonderful!", "What a pity!"), 2, end=[0, 0]),
-    "hdu1846": Judge("HDU 1846", lambda c: _wins("bash", ((c[0],),), m=c[1]), ("first", "second"), 2, counted=True),
-    "p2252": Judge("Luogu P2252", lambda c: _wins("wythoff", (tuple(c),)), ("1", "0"), 2),
-    "poj2234": Judge("POJ 2234", lambda c: _wins("nim", tuple(zip(c))), ("Yes", "No"), None),
-    "hdu2516": Judge(
-        "HDU 2516", lambda c: _wins("fibonacci", ((c[0], c[0] - 1),)), ("First win", "Second win"), 1, end=[0]
-    ),
-}
+def _other(title: str, summary: str, input: str, answer: Callable[[Case], str], **more: Any) -> Problem:
+    return Problem(title, summary, input, lambda: Judge(title, parse_schema(input), answer, **more))
+
+
+_PAIR = "a=0..1e9 b=0..1e9"
+_CSES = "t=1..2e5: k=1..2e5; h[k]=1..1e9"
+_CSES_TOTAL = 200_000
+
+# fmt: off
+_PROBLEMS = (
+    _game("HDU 2147", "a token walks to a corner", "kiki", "n=1..2000 m=1..2000 until 0 0", "Wonderful!,What a pity!"),
+    _game("HDU 1846", "take 1 to m", "bash", "C=1..100: n=1..1000 m=1..1000", "first,second"),
+    _game("HDU 2149", "race to a price: the winning bids", "bash", "n=1..1099 m=1..1099", answers.winning_bids),
+    _game("Luogu P2252", "Wythoff", "wythoff", f"once: {_PAIR}", "1,0"),
+    _game("POJ 1067", "Wythoff", "wythoff", _PAIR, "1,0"),
+    _game("HDU 1527", "Wythoff", "wythoff", _PAIR, "1,0"),
+    _game("HDU 2177", "Wythoff: the winning moves", "wythoff", "a=0..1e6 b=a..1e6 until 0 0", answers.pairs_left,
+          essence=moves_in_any_order(answers.takes_from_both)),
+    _game("HDU 2516", "Fibonacci nim", "fibonacci", "n=2..2^31-1 until 0", "First win,Second win"),
+    _game("HDU 2486 / POJ 3922", "k-fold Fibonacci nim: the least winning take", "k-fibonacci",
+          "t=1..20: n=2..1e8 k=1..1e5", answers.least_take, label="Case {}: "),
+    _game("POJ 2234", "Nim", "nim", "M=1..20 h[M]=1..1e7", "Yes,No"),
+    _game("Luogu P2197", "Nim", "nim", "T=1..10: k=1..1e4; h[k]=0..9999", "Yes,No"),
+    _game("Luogu P1247", "Nim: the first winning move", "nim", "once: k=1..5e5; h[k]=1..1e9",
+          answers.first_move_and_heaps),
+    _game("HDU 1850", "Nim: count the winning moves", "nim", "M=2..100; h[M]=1..1e6 until 0", answers.count_moves),
+    _game("HDU 2176", "Nim: the winning moves", "nim", "m=1..2e5; h[m]=1..1e9 until 0",
+          answers.heaps_before_and_after, essence=moves_in_any_order()),
+    _game("HDU 1907 / POJ 3480", "misère Nim", "nim", "T=1..474: N=1..47; h[N]=1..4747", "John,Brother", misere=True),
+    _other("HDU 1536", "sums in a subtraction game",
+           "k=1..100 S[k]=1..1e4; m=1..100; (l=1..100 h[l]=0..1e4)[m] until 0", answers.sums_of_heaps),
+    _game("HDU 1848", "three heaps, take a Fibonacci number", "n -> n-k for k in 1..n if lowest_fib(k) == k",
+          "h[3]=1..1000 until 0 0 0", "Fibo,Nacci"),
+    _other("HDU 1524 / POJ 2425", "tokens on a graph",
+           "N=1..1000; (X=0..N to[X]=0..999)[N]; (M=1..10 at[M]=0..999)[until 0]", answers.tokens_on_a_graph,
+           mend=answers.without_cycles),
+    _other("CSES 1729", "Stick Game: every heap of a subtraction game", "once: n=1..1e6 k=1..100; S[k]=1..n",
+           answers.every_heap, mend=answers.with_amount_one),
+    _game("CSES 1730", "Nim Game I", "nim", _CSES, "first,second", total=_CSES_TOTAL),
+    _game("CSES 1098", "Nim Game II: take 1 to 3", "bash", _CSES, "first,second", params={"m": 3}, total=_CSES_TOTAL),
+    _game("CSES 1099", "Stair Game", "staircase", "t=1..2e5: k=1..2e5; h[k]=0..1e9", "first,second", total=_CSES_TOTAL),
+    _game("CSES 2207", "Grundy's Game", "grundy", "t=1..1e5: n=1..1e6", "first,second"),
+    _other("CSES 2208", "Another Game: take one from any heaps", _CSES, answers.one_from_any_heaps,
+           after_win=answers.evened, total=_CSES_TOTAL),
+)
+# fmt: on
+
+
+def _key(name: str) -> str:
+    """The site and the number, whatever stands between or after them."""
+    letters = re.sub("^(?:luogu|洛谷)p?", "p", "".join(filter(str.isalnum, plain(name).lower())))
+    return re.sub(r"(?<=[0-9])[^0-9].*", "", letters)
+
+
+PROBLEMS = {_key(problem.title): problem for problem in _PROBLEMS}
 
 
 def find_judge(name: str) -> Judge:
-    key = "".join(filter(str.isalnum, name.lower())).removeprefix("luogu")
-    if key not in JUDGES:
-        raise InputError(f"unknown judge problem {name[:60]!r}: the problems are {', '.join(JUDGES)}")
-    return JUDGES[key]
+    """The judge of a problem, by any of its ids, in any case and with any punctuation."""
+    for problem in _PROBLEMS:
+        if _key(name) in map(_key, problem.title.split("/")):
+            return problem.build()
+    raise InputError(f"unknown judge problem {name[:60]!r}: the problems are {', '.join(PROBLEMS)}")

@@ -5,26 +5,29 @@ from typing import Any
 import click
 
 from nimber.api.check import check
-from nimber.cli import options
-from nimber.cli.output import show_result
+from nimber.cli import options, stress
 
 
 @click.command("check", context_settings=options.TAKES_NEGATIVE_NUMBERS)
 @options.takes_game
-@click.argument("formula")
+@click.argument("formula", required=False)
 @options.grundy_values
 @options.heaps
+@click.option("--program", metavar="PROGRAM", help="Test this solution, given as a command line.")
+@options.input_schema
+@options.say
+@stress.options
 @options.as_json
 @options.budget()
-def command(request: options.Request, formula: str, as_json: bool, **asked: Any) -> None:
-    """Prove a formula, or find the smallest position where it is wrong.
+def command(request: options.Request, as_json: bool, **asked: Any) -> None:
+    """Prove a formula or test a program, or find where it is wrong.
 
-    FORMULA is true exactly on P-positions, or with --grundy equals the Grundy value.
+    FORMULA is true exactly on P-positions, or with --grundy equals the Grundy value. PROGRAM reads a position a
+    line and prints P or N, unless --input and --say give its format.
 
     \b
       nimber check bash "n % (m+1) == 0"
       nimber check wythoff "min(a, b) == 1618 * abs(a-b) // 1000"
+      nimber check nim --program ./sol --input "T: k; h[k]" --say First,Second
     """
-    result = check(request.game, formula, **asked)
-    show_result(result, as_json)
-    click.get_current_context().exit({"refuted": 1, "unknown": 3}.get(result.verdict, 0))
+    stress.finish(check(request.game, **asked), as_json)

@@ -1,28 +1,48 @@
+from __future__ import annotations
+
+from typing import Any
+
 import click
 
-from nimber.api.judge import answer_blocks
-from nimber.cli import options
-from nimber.cli.output import show, show_json
+from nimber.api.judge import answer_blocks, judge
+from nimber.cli import options, stress
+from nimber.cli.output import json_if_undecided, show, show_json
 from nimber.formats.files import text_blocks
-from nimber.judges.problems import JUDGES
+from nimber.judges.judge import refuse_without_program
+from nimber.judges.problems import PROBLEMS
+from nimber.model.errors import InputError
 
 
 @click.command("judge")
 @click.argument("problem", metavar="[ID]", required=False)
+@click.option("--check", "program", metavar="PROGRAM", help="Test this solution, given as a command line.")
+@stress.options
 @options.as_json
-def command(problem: str | None, as_json: bool) -> None:
-    """Answer a contest problem, in its judge's exact format.
+@options.budget()
+def command(
+    problem: str | None, program: str | None, as_json: bool, timeout: float, memory: int | None, **asked: Any
+) -> None:
+    """Answer a contest problem in its judge's format, or test a solution.
 
-    It reads the judge's input from stdin. With no ID it lists the problems.
+    It reads the judge's input from stdin. With --check it runs PROGRAM on generated inputs, and shows the
+    smallest on which it fails. With no ID it lists the problems.
 
     \b
       nimber judge hdu1846 < input.txt
+      nimber judge poj1067 --check "python sol.py"
     """
-    if problem is None:
-        titles = {key: judge.title for key, judge in JUDGES.items()}
-        show_json(titles) if as_json else show("\n".join(f"{key:10}{title}" for key, title in titles.items()))
+    if program is not None:
+        if problem is None:
+            raise InputError("--check needs the ID of a problem: `nimber judge` lists them")
+        stress.finish(judge(problem, check=program, timeout=timeout, memory=memory, **asked), as_json)
+    refuse_without_program("--check", **asked)
+    if problem is None and as_json:
+        show_json({key: found.title for key, found in PROBLEMS.items()})
+    elif problem is None:
+        show("\n".join(f"{key:10}{found.title:21}{found.summary}" for key, found in PROBLEMS.items()))
     elif as_json:
-        show_json({"output": "".join(answer_blocks(problem, text_blocks("-")))})
+        with json_if_undecided(as_json, {"output": None}):
+            show_json({"output": "".join(answer_blocks(problem, text_blocks("-"), timeout, memory))})
     else:
-        for text in answer_blocks(problem, text_blocks("-")):
+        for text in answer_blocks(problem, text_blocks("-"), timeout, memory):
             show(text, end="")

@@ -1,0 +1,132 @@
+"""The answers of the problems that ask for more than the winner of a catalogue game."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from functools import reduce
+from operator import xor
+
+from nimber.arith.decimal import brief, to_decimal
+from nimber.formats.schema import Case
+from nimber.judges.judge import NotACase
+from nimber.judges.playing import Playing
+from nimber.model.budget import current
+from nimber.rules.evaluator import TreeGame
+from nimber.rules.family import Family
+from nimber.rules.parser import parse_rule
+
+
+def _row(numbers: Iterable[int]) -> str:
+    return " ".join(map(to_decimal, numbers))
+
+
+def _from(least: int, name: str, values: Sequence[int]) -> None:
+    if min(values, default=least) < least:
+        raise NotACase(f"{name} is at least {least}, not {brief(min(values))}")
+
+
+def count_moves(game: Playing, case: Case) -> str:
+    return str(len(game.winning_moves(case)))
+
+
+def heaps_before_and_after(game: Playing, case: Case) -> str:
+    moves = [_row((case["h"][move.part], *move.result[0])) for move in game.winning_moves(case)]
+    return "\n".join(["Yes", *moves]) if moves else "No"
+
+
+def first_move_and_heaps(game: Playing, case: Case) -> str:
+    if (move := game.first_winning_move(case)) is None:
+        return "lose"
+    heaps, at, (left,) = case["h"], move.part, move.result[0]
+    return f"{_row((heaps[at] - left, at + 1))}\n{_row((*heaps[:at], left, *heaps[at + 1 :]))}"
+
+
+def least_take(game: Playing, case: Case) -> str:
+    takes = [case["n"] - move.result[0][0] for move in game.winning_moves(case)]
+    return to_decimal(min(takes)) if takes else "lose"
+
+
+def pairs_left(game: Playing, case: Case) -> str:
+    """The move that takes from both heaps, which keeps their difference, comes first."""
+    pairs = {tuple(sorted(move.result[0])) for move in game.winning_moves(case)}
+    ordered = sorted(pairs, key=lambda pair: (pair[1] - pair[0] != abs(case["b"] - case["a"]), pair))
+    return "\n".join([str(int(bool(pairs))), *map(_row, ordered)])
+
+
+def takes_from_both(case: Case, words: list[str]) -> bool:
+    readable = len(words) == 2 and all(word.isdecimal() and len(word) < 100 for word in words)
+    return readable and int(words[1]) - int(words[0]) == int(abs(case["b"] - case["a"]))
+
+
+def winning_bids(game: Playing, case: Case) -> str:
+    """The race to n is Bash's game on the distance left, except that the last bid may overshoot."""
+    n, m = case["n"], case["m"]
+    _from(1, "each number", (n, m))
+    current().reserve(100 * max(m - n, 0), "the list of bids")
+    return _row(range(n, m + 1) if n <= m else (n - move.result[0][0] for move in game.winning_moves(case))) or "none"
+
+
+def _subtraction(amounts: Sequence[int], largest: int, *, grundy: bool) -> list[int]:
+    from nimber.solver.tables import tabulate
+
+    _from(1, "an amount", amounts)
+    game = TreeGame(parse_rule("n -> n-k for k in S"), "subtraction", {"S": tuple(sorted(set(amounts)))})
+    values: list[int] = tabulate(Family(game), (largest + 1,), grundy=grundy)[0].tolist()
+    return values
+
+
+def every_heap(case: Case) -> str:
+    _from(0, "n", [case["n"]])
+    return "".join(map("LW".__getitem__, _subtraction(case["S"], case["n"], grundy=False)[1:]))
+
+
+def sums_of_heaps(case: Case) -> str:
+    positions = [position["h"] for position in case["h_groups"]]
+    heaps = [heap for position in positions for heap in position]
+    _from(0, "a heap", heaps)
+    values = _subtraction(case["S"], max(heaps, default=0), grundy=True)
+    return "".join("LW"[reduce(xor, map(values.__getitem__, position), 0) > 0] for position in positions)
+
+
+def with_amount_one(case: Case) -> Case:
+    return {**case, "S": list(dict.fromkeys(case["S"] if 1 in case["S"] else [*case["S"][:-1], 1]))}
+
+
+def tokens_on_a_graph(case: Case) -> str:
+    import numpy as np
+
+    from nimber.engines.graph import NONE, Digraph
+
+    moves, queries = [row["to"] for row in case["to_groups"]], [query["at"] for query in case["at_groups"]]
+    for vertices in filter(None, (*moves, *queries)):
+        if not 0 <= min(vertices) <= max(vertices) < len(moves):
+            raise NotACase(
+                f"the vertices are numbered from 0 to {len(moves) - 1}, and these are not: {_row(vertices)[:60]}"
+            )
+    sources = np.repeat(np.arange(len(moves), dtype=np.uint32), list(map(len, moves)))
+    values = Digraph(len(moves), sources, np.array([to for row in moves for to in row], np.uint32)).grundy().tolist()
+    if NONE in values:
+        raise NotACase(f"the graph has a cycle, which play can reach from vertex {values.index(NONE)}")
+    return "\n".join("WIN" if reduce(xor, map(values.__getitem__, query), 0) else "LOSE" for query in queries)
+
+
+def without_cycles(case: Case) -> Case:
+    """Keeps the edges that descend in a fixed, scrambled order of the vertices."""
+    count = max(len(case["to_groups"]), 1)
+    rank = [(vertex + 1) * 0x9E3779B1 % (1 << 32) for vertex in range(count)]
+    rows = [
+        {**row, "to": [to for to in dict.fromkeys(to % count for to in row["to"]) if rank[to] < rank[vertex]]}
+        for vertex, row in enumerate(case["to_groups"])
+    ]
+    queries = [{**query, "at": [at % count for at in query["at"]]} for query in case["at_groups"]]
+    return {**case, "to_groups": rows, "at_groups": queries}
+
+
+def one_from_any_heaps(case: Case) -> str:
+    """Every move from all-even heaps makes one odd, and taking from exactly the odd ones makes all even."""
+    _from(0, "a heap", case["h"])
+    return "first" if any(heap % 2 for heap in case["h"]) else "second"
+
+
+def evened(case: Case) -> Case:
+    return {**case, "h": [heap - heap % 2 or 2 for heap in case["h"]]}

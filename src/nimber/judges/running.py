@@ -1,0 +1,127 @@
+"""Running the user's program on one input, with no shell, and leaving nothing of it behind."""
+
+from __future__ import annotations
+
+import os
+import shlex
+import signal
+import subprocess
+import sys
+from collections.abc import Sequence
+from contextlib import suppress
+from tempfile import TemporaryFile
+from time import monotonic
+from typing import IO, Literal, NamedTuple
+
+from nimber.model.errors import InputError
+
+Program = str | os.PathLike[str] | Sequence[str | os.PathLike[str]]
+"""A command line, a path, or a list of arguments."""
+
+_POLL = 0.02
+_MOST_STDERR = 1 << 26
+_KEPT_STDERR = 1 << 12
+_SHELL_WORDS = {"|", "||", "&&", "&", ";", "<", ">", ">>", "2>", "2>&1"}
+
+
+class Run(NamedTuple):
+    """`stopped` says why the program was killed, if it was. `stderr` holds only the end of that stream."""
+
+    stopped: Literal["timeout", "flood"] | None
+    exit_code: int | None
+    stdout: str
+    stderr: str
+    seconds: float
+
+
+def split_command(program: Program, *, windows: bool = sys.platform == "win32") -> list[str]:
+    r"""The arguments of a command line. Quotes group words. On Windows a backslash is part of a path.
+
+    >>> split_command(r'C:\py\python.exe "my sol.py"', windows=True)
+    ['C:\\py\\python.exe', 'my sol.py']
+    """
+    if isinstance(program, os.PathLike):
+        words = [os.path.abspath(program)]
+    elif isinstance(program, str):
+        words = [program] if os.path.isfile(program) else _words(program, windows)
+    elif isinstance(program, Sequence) and all(isinstance(word, str | os.PathLike) for word in program):
+        words = [os.fspath(word) for word in program]
+    else:
+        raise InputError(f"a program is a command line or a list of arguments, not a {type(program).__name__}")
+    if not words or not words[0] or any("\0" in word for word in words):
+        raise InputError('no program is named: write its command line, such as ./sol or "python sol.py"')
+    return words
+
+
+def _words(line: str, windows: bool) -> list[str]:
+    lexer = shlex.shlex(line, posix=True)
+    lexer.whitespace_split, lexer.commenters = True, ""
+    if windows:
+        lexer.escape, lexer.quotes = "", '"'
+    try:
+        words = list(lexer)
+    except ValueError as error:
+        raise InputError(f"cannot read the command line {line[:60]!r}: {str(error).lower()}") from None
+    if operator := next((word for word in words if word in _SHELL_WORDS and word in line.split()), None):
+        raise InputError(f"the program runs without a shell, so {operator} has no meaning: put it in a script")
+    return words
+
+
+def _cannot_start(name: str, error: OSError) -> InputError:
+    hint = ""
+    if name.endswith(".py"):
+        hint = f': write "python {name}"'
+    elif name.endswith((".cpp", ".cc", ".c", ".rs", ".java", ".go")):
+        hint = ": compile it first"
+    elif os.path.isfile(name) and not os.path.dirname(name):
+        hint = f": write ./{name}"
+    return InputError(f"cannot run {name[:200]} ({error.strerror}){hint}")
+
+
+def run(command: Sequence[str], text: str, seconds: float, most_output: int) -> Run:
+    """Run `command` on `text`. Files take the place of pipes, so that nothing the program does can block us."""
+    with TemporaryFile() as stdin, TemporaryFile() as stdout, TemporaryFile() as stderr:
+        stdin.write(text.encode())
+        stdin.seek(0)
+        started = monotonic()
+        try:
+            process = subprocess.Popen(command, stdin=stdin, stdout=stdout, stderr=stderr, start_new_session=True)
+        except OSError as error:
+            raise _cannot_start(command[0], error) from None
+        stopped: Literal["timeout", "flood"] | None = None
+        try:
+            while stopped is None and process.returncode is None:
+                with suppress(subprocess.TimeoutExpired):
+                    process.wait(_POLL)
+                if _length(stdout) > most_output or _length(stderr) > _MOST_STDERR:
+                    stopped = "flood"
+                elif process.returncode is None and monotonic() - started > seconds:
+                    stopped = "timeout"
+            spent = monotonic() - started
+        finally:
+            _kill(process)
+        stdout.seek(0)
+        stderr.seek(max(_length(stderr) - _KEPT_STDERR, 0))
+        out, err = stdout.read(most_output), stderr.read(_KEPT_STDERR)
+    code = None if stopped else process.returncode
+    return Run(stopped, code, out.decode("utf-8-sig", "replace"), err.decode(errors="replace"), spent)
+
+
+def _length(file: IO[bytes]) -> int:
+    return os.fstat(file.fileno()).st_size
+
+
+def _kill(process: subprocess.Popen[bytes]) -> None:
+    """End the program, and whatever it started."""
+    if sys.platform != "win32":
+        with suppress(ProcessLookupError, PermissionError):
+            os.killpg(process.pid, signal.SIGKILL)
+    elif process.returncode is None:
+        import psutil
+
+        with suppress(psutil.Error):
+            for child in psutil.Process(process.pid).children(recursive=True):
+                with suppress(psutil.Error):
+                    child.kill()
+    process.kill()
+    process.wait()

@@ -1,0 +1,165 @@
+"""Stress-testing: a program is run on ever larger cases until it fails, and that input is then shrunk."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from math import inf
+from time import monotonic
+from typing import Literal, NamedTuple
+
+from nimber.arith.decimal import brief
+from nimber.formats.schema import Case
+from nimber.judges.cases import legal, numbers, size
+from nimber.judges.generating import Generator
+from nimber.judges.judge import Judge, NotACase
+from nimber.judges.running import Run, run
+from nimber.judges.shrinking import Shrinker
+from nimber.model.budget import OutOfTime, current
+from nimber.model.errors import InputError, UndecidedError
+
+_CASES_A_RUN = 200
+_NUMBERS_A_RUN = 100_000
+_SECONDS_TO_SHRINK = 15.0
+_PATIENCE = 10.0
+"""Where nobody has asked for a size, the seconds that the solver gets for one case."""
+
+
+class Failure(NamedTuple):
+    kind: Literal["wrong", "crash", "timeout", "flood"]
+    cases: list[Case]
+    input: str
+    expected: str
+    run: Run
+
+
+class _Answered(NamedTuple):
+    case: Case
+    answer: str
+    size: tuple[int, int]
+
+
+class Stress:
+    """One stress test. `judge` has limits on every field."""
+
+    def __init__(self, judge: Judge, command: Sequence[str], time_limit: float) -> None:
+        self.judge, self._command, self.time_limit = judge, command, time_limit
+        self.cases = self.runs = self.largest = 0
+        self.slowest = 0.0
+        """These four count only what the program passed."""
+        self.failure: Failure | None = None
+        self.cut_short: str | None = None
+        """Why the largest cases were not reached, if they were not."""
+        self._seen: set[int] = set()
+        tests = judge.schema.tests
+        self._fewest = max(tests.low, 1) if tests and isinstance(tests.low, int) else 1
+        self._most = max(tests.high, 1) if tests and isinstance(tests.high, int) else _CASES_A_RUN
+        self._most = 1 if judge.schema.repeat == "once" else max(min(self._most, 10 * _CASES_A_RUN), self._fewest)
+
+    def test(self, wanted: int, seed: int, *, insist: bool) -> None:
+        """Without `insist`, the cases stop growing where the solver gets slow."""
+        stages, budget = Generator(self.judge, wanted, seed).stages(), current()
+        for index, stage in enumerate(stages):
+            # Each stage has its share of the time, so that a slow program still meets the largest cases.
+            end = monotonic() + budget.seconds_left / (len(stages) - index + 1)
+            answered = self._answered(stage.cases, max(3, wanted / 500), inf if insist else _PATIENCE, end)
+            for batch in self._batches(answered):
+                budget.report(f"testing up to {brief(max(stage.ceiling, 1))}", index, len(stages))
+                if (failure := self._attempt(batch)) is not None:
+                    self.failure = self._shrunk(failure)
+                    return
+            if self.cut_short is not None:
+                return
+        if not self.cases:
+            raise InputError("none of the generated cases is a position of the game: give limits in --input")
+
+    def _answered(self, cases: Iterable[Case], effort: float, patience: float, end: float) -> Iterator[_Answered]:
+        """The new and legal ones of `cases`, until the time `end`, or until they have cost `effort` seconds."""
+        source, judge = iter(cases), self.judge
+        while True:
+            started, found = monotonic(), None
+            try:
+                with current().share(patience) as budget, suppress(NotACase):
+                    budget.check()
+                    if (case := next(source, None)) is None:
+                        return
+                    if (case := legal(judge, case)) and (key := hash(judge.input([case]))) not in self._seen:
+                        self._seen.add(key)
+                        found = _Answered(case, judge.answer(case), size(judge.schema.fields, case))
+            except UndecidedError as error:
+                slow = isinstance(error, OutOfTime) and current().seconds_left > 0
+                self.cut_short = f"nimber needs over {patience:g} s for a larger case" if slow else str(error)
+                return
+            effort -= monotonic() - started
+            if found is not None:
+                yield found
+                if effort < 0 or monotonic() > end:
+                    return
+
+    def _batches(self, answered: Iterable[_Answered]) -> Iterator[list[_Answered]]:
+        batch: list[_Answered] = []
+        room = self.judge.total or _NUMBERS_A_RUN
+        weight = 0
+        for item in answered:
+            if batch and weight + item.size[0] > room:
+                yield batch
+                batch, weight = [], 0
+            batch.append(item)
+            weight += item.size[0]
+            if len(batch) == self._most:
+                yield batch
+                batch, weight = [], 0
+        if batch:
+            yield batch
+
+    def _attempt(self, batch: list[_Answered]) -> Failure | None:
+        ordered = sorted(batch, key=lambda item: item.size)
+        ordered += ordered[-1:] * (self._fewest - len(batch))
+        outcome = self._run([item.case for item in ordered], [item.answer for item in ordered], self.time_limit)
+        if isinstance(outcome, Failure):
+            return outcome
+        self.cases, self.runs, self.slowest = self.cases + len(batch), self.runs + 1, max(self.slowest, outcome.seconds)
+        fields = self.judge.schema.fields
+        self.largest = max(self.largest, *(max(numbers(fields, item.case), default=0) for item in batch))
+        return None
+
+    def _run(self, cases: list[Case], answers: Iterable[str], seconds: float) -> Failure | Run:
+        judge = self.judge
+        text = judge.input(cases)
+        expected = "".join(judge.line(number, answer) for number, answer in enumerate(answers, 1))
+        done = run(self._command, text, seconds, 2 * len(expected) + (1 << 20))
+        if done.stopped or done.exit_code:
+            return Failure(done.stopped or "crash", cases, text, expected, done)
+        if judge.essence(cases, done.stdout) != judge.essence(cases, expected):
+            return Failure("wrong", cases, text, expected, done)
+        return done
+
+    def _shrunk(self, failure: Failure) -> Failure:
+        """A hang is first shrunk under a shorter limit, and the result is then held to the real one."""
+        current().report("shrinking the failing input")
+        hasty = 0.25 + 3 * self.slowest
+        if failure.kind == "timeout" and hasty < self.time_limit:
+            guess = self._shrink(failure, hasty)
+            with current().overtime(_SECONDS_TO_SHRINK), suppress(UndecidedError):
+                again = self._run(guess.cases, map(self.judge.answer, guess.cases), self.time_limit)
+                if isinstance(again, Failure):
+                    return again
+        return self._shrink(failure, self.time_limit)
+
+    def _shrink(self, failure: Failure, seconds: float) -> Failure:
+        passed: set[int] = set()
+
+        def fails(cases: list[Case]) -> bool:
+            nonlocal failure
+            current().check()
+            if (key := hash(self.judge.input(cases))) not in passed:
+                with suppress(NotACase):
+                    if isinstance(outcome := self._run(cases, map(self.judge.answer, cases), seconds), Failure):
+                        failure = outcome
+                        return True
+            passed.add(key)
+            return False
+
+        with current().overtime(_SECONDS_TO_SHRINK), suppress(UndecidedError):
+            Shrinker(self.judge, failure.cases, fails).shrink()
+        return failure
