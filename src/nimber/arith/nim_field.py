@@ -24,7 +24,7 @@ def multiply(a: int, b: int) -> int:
     """The nim product.
 
     >>> multiply(2, 2), multiply(8, 8), multiply(5, 9)
-    (3, 13, 2)
+    (3, 13, 6)
     """
     if a < b:
         a, b = b, a
