@@ -16,6 +16,7 @@ __all__ = [
     "Answer",
     "Chart",
     "Check",
+    "Count",
     "Game",
     "Graph",
     "InputError",
@@ -29,6 +30,7 @@ __all__ = [
     "UndecidedError",
     "chart",
     "check",
+    "count",
     "discover",
     "export",
     "game",
@@ -54,6 +56,7 @@ _HOMES = {
     "api.nimbers": ("Nimber",),
     "api.table": ("Table", "table"),
     "api.period": ("Period", "period"),
+    "api.count": ("Count", "count"),
     "api.chart": ("Chart", "chart"),
     "api.law": ("Law", "discover", "verify"),
     "api.check": ("Check", "check"),
@@ -66,6 +69,7 @@ _HOMES = {
 if TYPE_CHECKING:
     from nimber.api.chart import Chart, chart
     from nimber.api.check import Check, check
+    from nimber.api.count import Count, count
     from nimber.api.export import export
     from nimber.api.game import Game, Position
     from nimber.api.graph import Graph, graph

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from contextlib import suppress
 from itertools import islice
-from typing import Any
+from typing import Any, Literal
 
 from nimber.api.game import Position, require
 from nimber.arith.decimal import to_decimal
@@ -25,6 +25,7 @@ say = Wording(
     move_N=("Winning move: to {move}", "必胜走法：走到 {move}"),
     move_D=("Keeping the draw: to {move}", "保持平局：走到 {move}"),
     truncated=("There are more; --limit shows more than {count}.", "还有更多；用 --limit 可显示多于 {count} 种。"),
+    count=("Winning moves: {count}", "必胜走法共 {count} 种"),
     grundy=("Grundy value: {value}", "SG 函数值：{value}"),
     no_grundy=(
         "Grundy value: none, since it needs normal play, no goal and no cycle",
@@ -42,7 +43,7 @@ class Answer:
     - `move`: the whole position after a winning move (for D, after one that keeps the draw), or None;
       `part` is the index of the part that was moved.
     - `grundy`: None where there is no Grundy value, or where it was not asked for and would cost more work.
-    - `moves`, `truncated`, `remoteness` and `explanation` are filled in only on request.
+    - `moves`, `truncated`, `count` (of winning moves), `remoteness` and `explanation` come only on request.
     """
 
     basis: Basis
@@ -51,6 +52,7 @@ class Answer:
     part: int | None = None
     moves: list[Position] | None = None
     truncated: bool = False
+    count: int | None = None
     remoteness: int | None = None
 
     def __init__(self, position: Position, outcome: Outcome) -> None:
@@ -68,6 +70,8 @@ class Answer:
             lines.append(say(f"move_{self.outcome}", move=move._text(named=False)))
         if self.truncated:
             lines.append(say("truncated", count=len(self.moves or ())))
+        if self.count is not None:
+            lines.append(say("count", count=to_decimal(self.count)))
         if "grundy" in self._asked:
             lines.append(say("no_grundy") if self.grundy is None else say("grundy", value=to_decimal(self.grundy)))
         if self.remoteness is not None:
@@ -86,6 +90,8 @@ class Answer:
         }
         if self.moves is not None:
             data |= {"moves": [move._json() for move in self.moves], "truncated": self.truncated}
+        if self.count is not None:
+            data["count"] = to_decimal(self.count)
         if "remoteness" in self._asked:
             data["remoteness"] = self.remoteness
         if self._reasons:
@@ -106,6 +112,8 @@ def solve(
     grundy: bool = False,
     all: bool = False,
     limit: int = DEFAULT_LIMIT,
+    count: bool = False,
+    take: Literal["least", "most"] | None = None,
     remoteness: bool = False,
     explain: bool = False,
     timeout: float | None = DEFAULT_TIMEOUT,
@@ -113,8 +121,9 @@ def solve(
 ) -> Answer:
     """Say who wins `position`, and how. Raises `UndecidedError` if the budget ends first.
 
-    `all` lists the winning moves, up to `limit` (0 for no limit). With `remoteness`, the move is the
-    quickest win. `timeout` is in seconds (0 or None for no limit), and `memory` in bytes.
+    `all` lists the winning moves, up to `limit` (0 for no limit), and `count` counts them. The move is the
+    one that takes "least" or "most" with `take`, and the quickest win with `remoteness`. `timeout` is
+    in seconds (0 or None for no limit), and `memory` in bytes.
 
     >>> import nimber
     >>> answer = nimber.solve(nimber.game("nim")(3, 4, 5))
@@ -123,10 +132,9 @@ def solve(
     """
     require(position, Position, "nimber.game('nim')(3, 4, 5)")
     rules, parts = position._as_one_game()
+    asked = {"grundy": grundy, "all": all, "count": count, "remoteness": remoteness, "explain": explain}
     with Budget(timeout, memory):
-        return answer_with(
-            Solver(rules), position, parts, grundy=grundy, all=all, limit=limit, remoteness=remoteness, explain=explain
-        )
+        return answer_with(Solver(rules), position, parts, limit=limit, take=take, **asked)
 
 
 def answer_with(
@@ -137,11 +145,17 @@ def answer_with(
     grundy: bool = False,
     all: bool = False,
     limit: int = DEFAULT_LIMIT,
+    count: bool = False,
+    take: Literal["least", "most"] | None = None,
     remoteness: bool = False,
     explain: bool = False,
 ) -> Answer:
     if not isinstance(limit, int) or limit < 0:
         raise InputError(f"the limit on moves is a whole number, 0 or more, not {limit!r}")
+    if take not in (None, "least", "most"):
+        raise InputError(f"take is 'least' or 'most', not {take!r}")
+    if take is not None and remoteness:
+        raise InputError("--take and --remoteness each choose the move: ask for one of them")
     solver.bases.clear()
     value = solver.grundy(parts) if grundy else None
     answer = Answer(position, solver.outcome(parts) if value is None else "N" if value else "P")
@@ -154,6 +168,13 @@ def answer_with(
         answer.remoteness, move = best_play(solver, parts)
     else:
         move = solver.good_move(parts, answer.outcome)
+    answer.count = 0 if count else None
+    if (count or take) and answer.outcome == "N":
+        from nimber.solver.many_moves import WinningMoves
+
+        many = WinningMoves(solver, parts)
+        answer.count = many.count() if count else None
+        move = move if take is None else many.extreme(take)
     if move is not None and answer.outcome != "P":
         answer.move, answer.part = position._after(move, solver.game), move.part
     if all:

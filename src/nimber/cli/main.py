@@ -22,6 +22,7 @@ COMMANDS = (
     "chart",
     "table",
     "period",
+    "count",
     "discover",
     "check",
     "verify",

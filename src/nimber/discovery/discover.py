@@ -19,30 +19,36 @@ from nimber.rules.tree import Expr, walk
 _NAMING_CELLS = 256
 
 
-def discover(family: Family, *, grundy: bool) -> Finding:
-    """It ends within the current budget, with the verdict `unknown` if need be."""
+def discover(family: Family, *, grundy: bool, name: bool = True) -> Finding:
+    """It ends within the current budget, with the verdict `unknown` if need be.
+
+    Without `name` only a proof is of use, and no time goes into a formula that is short or only checked.
+    """
     subject = Subject(family, grundy=grundy)
     derivation = Derivation(subject)
     base, budget = derivation.base, current()
     shape = shape_of(family.game) if base is not None and is_one_heap(base) else None
     if base is None or shape is None or not shape.splits:
         with budget.share(budget.seconds_left * (0.7 if shape is not None and shape.reach is not None else 1)):
-            finding = _guessed(derivation)
+            finding = _guessed(derivation, name)
         if base is None or shape is None or finding.verdict == "proved":
             return finding
         return _by_period(derivation, base) or finding
     with budget.share(budget.seconds_left / 2):
         periodic = _by_period(derivation, base)
-    return periodic or _guessed(derivation)
+    return periodic or _guessed(derivation, name)
 
 
-def _guessed(derivation: Derivation) -> Finding:
-    if derivation.base is not None and derivation.base is not derivation.subject:
+def _guessed(derivation: Derivation, name: bool) -> Finding:
+    subject, base = derivation.subject, derivation.base
+    if not name and (base is None or not Guessing(base).provable):
+        return Finding(subject.family, subject.grundy, "unknown")
+    if base is not None and base is not subject:
         with current().share(current().seconds_left * 0.6):
-            certificate = Guessing(derivation.base).run().certificate
+            certificate = Guessing(base, name=name).run().certificate
         if certificate is not None:
             return _derived(derivation, certificate)
-    return Guessing(derivation.subject).run()
+    return Guessing(subject, name=name).run()
 
 
 def _by_period(derivation: Derivation, base: Subject) -> Finding | None:

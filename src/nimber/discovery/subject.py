@@ -16,7 +16,7 @@ from nimber.engines.intervals import Ranges, TooWide
 from nimber.engines.search import Search
 from nimber.engines.sieve import sieve
 from nimber.model.budget import current
-from nimber.model.errors import InputError
+from nimber.model.errors import CyclesError, InputError
 from nimber.model.game import NO_POSITION, OUTCOMES, P_CELL
 from nimber.model.oracle import Declined, NoGrundyValue
 from nimber.proof.automaton import Array
@@ -131,7 +131,7 @@ class Subject:
                 try:
                     found = reduce(xor, map(search.grundy, parts), 0) if self.grundy else search.outcome(parts)
                 except NoGrundyValue as cycle:
-                    raise InputError(f"there are no Grundy values, since {cycle}") from None
+                    raise CyclesError(f"there are no Grundy values, since {cycle}") from None
                 values[cell + given] = found if isinstance(found, int) else OUTCOMES.index(found)
         return values
 

@@ -35,6 +35,10 @@ class LimitError(InputError):
     """Input, or a value that a rule computes, is past one of the stated limits."""
 
 
+class CyclesError(InputError):
+    """Grundy values were asked for, but play can cycle."""
+
+
 class UndecidedError(NimberError):
     """No exact answer was reached within the budget. The message says what was tried."""
 

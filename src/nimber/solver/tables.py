@@ -18,7 +18,7 @@ from nimber.engines.resume import Resume
 from nimber.formats.files import PathName
 from nimber.model import limits
 from nimber.model.budget import current, within
-from nimber.model.errors import InputError, LimitError, UndecidedError
+from nimber.model.errors import CyclesError, InputError, LimitError, UndecidedError
 from nimber.model.game import NO_POSITION, OUTCOMES, UNDECIDED, Part, Parts
 from nimber.model.oracle import Basis, Declined
 from nimber.rules.family import Family
@@ -29,13 +29,13 @@ _PATIENCE = 5.0
 """With no deadline, the seconds that one cell gets where play might never end."""
 
 
-def box_for(family: Family, maximum: Sequence[int]) -> tuple[int, ...]:
+def box_for(family: Family, maximum: Sequence[int], flag: str = "max") -> tuple[int, ...]:
     """The size of each side, from inclusive limits. One limit serves every coordinate."""
-    count = len(family.names)
+    count, names = len(family.names), ", ".join(family.names)
     if len(maximum) not in (1, count):
-        raise InputError(f"--max takes one number, or one for each of ({', '.join(family.names)}): got {len(maximum)}")
+        raise InputError(f"--{flag} takes one number, or one for each of ({names}): got {len(maximum)}")
     if any(limit < 0 for limit in maximum):
-        raise InputError(f"--max cannot be negative, and is {brief(min(maximum))}")
+        raise InputError(f"--{flag} cannot be negative, and is {brief(min(maximum))}")
     return tuple(limit + 1 for limit in maximum) * (count // len(maximum))
 
 
@@ -98,7 +98,7 @@ def _cell_by_cell(family: Family, box: Sequence[int], grundy: bool, resume: Resu
         if not grundy:
             return OUTCOMES.index(solver.outcome(parts))
         if (found := solver.grundy(parts)) is None:
-            raise InputError("play can cycle in this game, so it has no Grundy values: ask for outcomes")
+            raise CyclesError("play can cycle in this game, so it has no Grundy values: ask for outcomes")
         return found
 
     for done, cell in enumerate(np.ndindex(*box)):

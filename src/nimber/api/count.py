@@ -1,0 +1,152 @@
+"""Counting positions."""
+
+from __future__ import annotations
+
+from operator import index
+from typing import Any
+
+from nimber.api.game import Game, as_game
+from nimber.api.solve import DEFAULT_LIMIT
+from nimber.api.table import Limits, read_limits
+from nimber.arith.decimal import to_decimal
+from nimber.formats.text import plain
+from nimber.model.budget import DEFAULT_TIMEOUT, Budget
+from nimber.model.errors import InputError
+from nimber.model.game import OUTCOMES, Outcome, Part
+from nimber.model.messages import Wording
+from nimber.model.oracle import Basis
+from nimber.rules.family import Family
+from nimber.rules.flat import flat_expr
+from nimber.rules.linear import ONE, linear
+from nimber.rules.tree import Name
+from nimber.solver.counting import counter
+from nimber.solver.counting.question import Question, Tally
+from nimber.solver.tables import box_for
+
+say = Wording(
+    "count",
+    count=("{outcome}-positions: {count}{mod}", "{outcome} 局面的个数：{count}{mod}"),
+    sum=("Sum of {expression}: {sum}{mod}", "{expression} 之和：{sum}{mod}"),
+    truncated=("There are more; --limit lists more than {count}.", "还有更多；用 --limit 可列出多于 {count} 个。"),
+    basis=("Basis: {basis}", "依据：{basis}"),
+)
+
+
+class Count:
+    """What `count` found: the `count`, and its `basis`.
+
+    `sum`, `positions` and `truncated` are filled in only on request.
+    """
+
+    sum: int | None = None
+    positions: list[Part] | None = None
+    truncated = False
+
+    def __init__(self, count: int, basis: Basis, outcome: Outcome, mod: int | None, expression: str | None) -> None:
+        self.count, self.basis = count, basis
+        self._words = {"outcome": outcome, "expression": expression, "mod": f" (mod {to_decimal(mod)})" if mod else ""}
+
+    def text(self, language: str = "en") -> str:
+        listed = [" ".join(map(to_decimal, position)) for position in self.positions or ()]
+        lines = [say("truncated", count=len(listed))] * self.truncated
+        lines.append(say("count", count=to_decimal(self.count), **self._words))
+        if self.sum is not None:
+            lines.append(say("sum", sum=to_decimal(self.sum), **self._words))
+        return "\n".join([*listed, *(line.text(language) for line in [*lines, say("basis", basis=self.basis)])])
+
+    def to_json(self) -> dict[str, Any]:
+        """What `nimber count --json` prints."""
+        data: dict[str, Any] = {"count": to_decimal(self.count), "basis": self.basis}
+        if self.sum is not None:
+            data["sum"] = to_decimal(self.sum)
+        if self.positions is not None:
+            data |= {"positions": [list(map(to_decimal, p)) for p in self.positions], "truncated": self.truncated}
+        return data
+
+    def __int__(self) -> int:
+        return self.count
+
+    def __str__(self) -> str:
+        return self.text()
+
+    def __repr__(self) -> str:
+        return f"<Count {to_decimal(self.count)}, by {self.basis}>"
+
+
+def _whole(flag: str, value: Any, least: int) -> int:
+    if not hasattr(value, "__index__") or index(value) < least:
+        raise InputError(f"--{flag} is a whole number from {least}")
+    return index(value)
+
+
+def _text(flag: str, value: Any) -> str:
+    if not isinstance(value, str):
+        raise InputError(f"{flag} is text in the rule language, not a {type(value).__name__}")
+    return plain(value)
+
+
+def _linear(family: Family, text: str) -> tuple[tuple[int, ...], int]:
+    """The factor of each coordinate, and the constant."""
+    names = list(map(Name, family.names))
+    flat = flat_expr(family.read_formula(text))
+    if flat is None or not set(form := linear(flat)) <= {*names, ONE}:
+        raise InputError(f"--sum takes a linear expression, such as {' + '.join(family.names)}, and not {text[:60]}")
+    return tuple(form.get(name, 0) for name in names), form.get(ONE, 0)
+
+
+def count(
+    game: Game | str,
+    max: Limits,
+    *,
+    min: Limits = 0,
+    heaps: int | None = None,
+    mod: int | None = None,
+    where: str | None = None,
+    outcome: Outcome = "P",
+    sorted: bool = False,
+    sum: str | None = None,
+    list: bool = False,
+    limit: int = DEFAULT_LIMIT,
+    timeout: float | None = DEFAULT_TIMEOUT,
+    memory: int | None = None,
+) -> Count:
+    """Count the positions with this `outcome` that have coordinates from `min` to `max`, and pass `where`.
+
+    With `heaps`, it counts ordered tuples of that many parts, and `where` and `sum` apply to each part. `sorted`
+    keeps only positions whose coordinates, or whose parts, do not fall. `sum` adds up a linear expression over
+    the positions. `mod` reduces the count and the sum. `list` gives the positions too, up to `limit` (0 for all).
+
+    >>> import nimber
+    >>> nimber.count("wythoff", 10**18)
+    <Count 763932022500210305, by proof>
+    >>> nimber.count("nim", 7, heaps=3).count
+    64
+    """
+    game = as_game(game)
+    game._rules.require_parameters()
+    family = game._family()
+    if game._rules.signed:
+        raise InputError("count takes coordinates from 0, and not a game with --signed")
+    if outcome not in OUTCOMES:
+        raise InputError(f"the outcome is P, N or D, not {outcome!r}")
+    heaps, mod = (None if x is None else _whole(flag, x, 1) for flag, x in (("heaps", heaps), ("mod", mod)))
+    low, high = (
+        tuple(size - 1 for size in box_for(family, read_limits(x), flag)) for flag, x in (("min", min), ("max", max))
+    )
+    factors, constant = ((0,) * len(low), 0) if sum is None else _linear(family, _text("sum", sum))
+    test = None if where is None else family.read_formula(_text("where", where))
+    listed = (_whole("limit", limit, 0) or 1 << 60) + 1 if list else 0
+    question = Question(family, low, high, test, factors, outcome, listed)
+    tally: Tally = Tally(0, 0)
+    basis: Basis = "search"
+    if all(least <= top for least, top in zip(low, high, strict=True)):
+        with Budget(timeout, memory):
+            law = None if game._law is None else game._law._finding
+            tally, basis = counter.count(question, heaps=heaps, rising=sorted, modulus=mod, law=law)
+    total = tally.total + constant * tally.number * (heaps or 1)
+    result = Count(tally.number % mod if mod else tally.number, basis, outcome, mod, sum)
+    if sum is not None:
+        result.sum = total % mod if mod else total
+    if list:
+        result.positions, result.truncated = [*tally.positions[: listed - 1]], len(tally.positions) == listed
+    return result

@@ -1,0 +1,93 @@
+"""The moves to a given value as automata, from a proved law: they can be counted without being listed."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import reduce
+from operator import or_
+
+from nimber.discovery.discover import discover
+from nimber.discovery.subject import Subject
+from nimber.model.budget import OutOfTime
+from nimber.model.errors import InputError
+from nimber.model.game import Part, Parts, Ruleset
+from nimber.model.oracle import Basis, Declined
+from nimber.proof.automaton import Automaton, TooLarge
+from nimber.proof.boxes import Boxed
+from nimber.proof.checker import VALUE, Checker
+from nimber.proof.logic import Member, all_of, equal
+from nimber.proof.members import Solutions
+from nimber.proof.translate import Unsupported
+from nimber.rules.family import Family
+from nimber.rules.flat import FlatClause
+from nimber.rules.linear import Facts
+from nimber.rules.scalars import fold, scalar
+from nimber.rules.tree import Name
+
+_STONES = "=stones"
+
+
+class MoveSets:
+    """With `grundy`, moves to a Grundy value; otherwise moves to P-positions. It may raise `Declined`."""
+
+    def __init__(self, game: Ruleset, arity: int, *, grundy: bool) -> None:
+        family = Family(game, arity=arity)
+        try:
+            law, rule = discover(family, grundy=grundy, name=False), Subject(family, grundy=grundy).rule
+            if law.certificate is None or law.automaton is None or rule is None:
+                raise Declined
+            self.basis: Basis = "proof" if law.certificate.period is None else "period"
+            self._checker = Checker(rule, law.automaton.numeration, misere=game.misere)
+            self._given = (*rule.names, *[VALUE] * grundy)
+            by_parts: dict[int, list[Automaton]] = {}
+            for clause in self._checker.rule.clauses:
+                by_parts.setdefault(len(clause.parts), []).append(self._results(clause, law.automaton, grundy))
+            self._sets = {parts: reduce(or_, sets).arranged(sets[0].tracks) for parts, sets in by_parts.items()}
+        except (InputError, OutOfTime, TooLarge, Unsupported):
+            raise Declined from None
+
+    def _results(self, clause: FlatClause, law: Automaton, grundy: bool) -> Automaton:
+        checker = self._checker
+        targets = {f"={i}": x for i, x in enumerate(x for part in clause.parts for x in part)}
+        lands = scalar("and", *(scalar("==", Name(track), x) for track, x in targets.items()))
+        claims = [checker.reaches(clause, law, grundy=grundy), checker.translator.test(lands, checker.turns(clause))]
+        return checker.set_of(all_of(claims, [loop.name for loop in clause.loops]), *[VALUE] * grundy, *targets)
+
+    @property
+    def only_takes(self) -> bool:
+        """Whether a move never adds to a coordinate, nor to the stones of a part that it splits."""
+        names = list(map(Name, self._checker.names))
+        return all(
+            Facts(clause).at_least(name, fold("+", (part[axis] for part in clause.parts)))
+            for clause in self._checker.rule.clauses
+            for axis, name in enumerate(names)
+        )
+
+    def count(self, part: Part, value: int | None) -> int:
+        """The number of different results that leave a part or more."""
+        given = _given(part, value)
+        return sum(Boxed(results, given, given).tally()[0] for parts, results in self._sets.items() if parts)
+
+    def vanishes(self, part: Part, value: int | None) -> bool:
+        return 0 in self._sets and self._sets[0].accepts(_given(part, value))
+
+    def extremes(self, part: Part, value: int | None, *, most: bool) -> Iterator[Parts]:
+        """For each number of parts, a result that takes the most stones, or the least."""
+        known = len(self._given)
+        for results in self._sets.values():
+            left = dict.fromkeys(tracks := results.tracks[known:], 1)
+            measure = (
+                equal({_STONES: 1}, left)
+                if most
+                else equal({_STONES: 1, **left}, dict.fromkeys(self._checker.names, 1))
+            )
+            ranked = self._checker.set_of(
+                all_of([Member(results, results.tracks), measure]), *self._given[len(part) :], _STONES, *tracks
+            )
+            for found in Solutions(ranked, known).of(_given(part, value)):
+                yield tuple(found[at : at + len(part)] for at in range(known + 1, len(found), len(part)))
+                break
+
+
+def _given(part: Part, value: int | None) -> tuple[int, ...]:
+    return part if value is None else (*part, value)
