@@ -13,15 +13,42 @@ int64 = uint64 = int
 
 def jit(function):
     return function
+
+def prefetch(array, index):
+    pass
+
+AHEAD = 1 << 62
 """
 
-COMPILED = _CODES
+# Nearly every access misses the cache, so each loop asks for what it will need some steps ahead.
+COMPILED = f"""{_CODES}
+from llvmlite import ir
+from numba import types
+from numba.extending import intrinsic
+
+@intrinsic
+def prefetch(typing, array, index):
+    def generate(context, builder, signature, arguments):
+        data = context.make_array(array)(context, builder, arguments[0]).data
+        offset = context.cast(builder, arguments[1], index, types.int64)
+        byte, word = ir.IntType(8).as_pointer(), ir.IntType(32)
+        kind = ir.FunctionType(ir.VoidType(), [byte, word, word, word])
+        instruction = builder.module.declare_intrinsic("llvm.prefetch", [byte], kind)
+        builder.call(instruction, [builder.bitcast(builder.gep(data, [offset]), byte), word(0), word(3), word(1)])
+        return context.get_dummy_value()
+
+    return types.void(array, index), generate
+
+AHEAD = 32
+"""
 
 COUNT = """
 @jit
 def kernel(at, end, effort, keys, degrees):
     stop = min(end, at + effort)
     for edge in range(uint64(at), uint64(stop)):
+        if edge + uint64(AHEAD) < uint64(end):
+            prefetch(degrees, keys[edge + uint64(AHEAD)])
         degrees[keys[edge]] += 1
     return stop, end
 """
@@ -31,6 +58,9 @@ GROUP = """
 def kernel(at, end, effort, keys, values, free, ends):
     stop = min(end, at + effort)
     for edge in range(uint64(at), uint64(stop)):
+        if edge + uint64(AHEAD) < uint64(end):
+            prefetch(free, keys[edge + uint64(AHEAD)])
+            prefetch(ends, free[keys[edge + uint64(AHEAD // 2)]])
         key = keys[edge]
         place = free[key]
         free[key] = place + 1
@@ -44,6 +74,15 @@ MARK = """
 @jit
 def kernel(at, end, effort, queue, starts, sources, waiting, outcomes, remoteness, moves):
     while at < end and effort > 0:
+        if at + AHEAD < end:
+            prefetch(starts, queue[at + 16])
+            prefetch(outcomes, queue[at + 16])
+            prefetch(remoteness, queue[at + 16])
+            prefetch(sources, starts[queue[at + 8]])
+            prefetch(sources, starts[queue[at + 8] + 1])
+            soon = queue[at + 2]
+            for edge in range(starts[soon], starts[soon + 1]):
+                prefetch(waiting, sources[edge])
         vertex = queue[at]
         at += 1
         low, high = starts[vertex], starts[vertex + 1]
@@ -80,6 +119,12 @@ ORDER = """
 @jit
 def kernel(at, end, effort, queue, starts, sources, waiting):
     while at < end and effort > 0:
+        if at + AHEAD < end:
+            prefetch(starts, queue[at + 16])
+            prefetch(sources, starts[queue[at + 8]])
+            soon = queue[at + 2]
+            for edge in range(starts[soon], starts[soon + 1]):
+                prefetch(waiting, sources[edge])
         vertex = queue[at]
         at += 1
         low, high = starts[vertex], starts[vertex + 1]
@@ -97,6 +142,12 @@ MEX = """
 @jit
 def kernel(at, end, effort, order, starts, targets, seen, values):
     while at < end and effort > 0:
+        if at + AHEAD < end:
+            prefetch(starts, order[at + 16])
+            prefetch(targets, starts[order[at + 8]])
+            soon = order[at + 2]
+            for edge in range(starts[soon], starts[soon + 1]):
+                prefetch(values, targets[edge])
         vertex = order[at]
         low, high = starts[vertex], starts[vertex + 1]
         effort -= 1 + int64(high) - int64(low)

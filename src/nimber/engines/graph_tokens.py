@@ -57,8 +57,8 @@ def by_xor(game: TokenGame, tokens: Sequence[int], values: Array) -> Verdict:
 def by_search(game: TokenGame, parts: Parts) -> Verdict:
     """The position searched whole. The winning move is the quickest, so that it makes progress on a cycle."""
     whole = WholePositions(game)
-    marked = remoteness(whole, [root := whole.vertex(parts)], whole.options)
-    outcome, distance = marked.get(root, ("D", 0))
+    marked = remoteness(whole, [parts], whole.options)
+    outcome, distance = marked.get(parts, ("D", 0))
     wanted = None if outcome == "D" else ("P", distance - 1)
     good = (move for move in whole.moves(parts) if marked.get(whole.vertex(move.applied(parts))) == wanted)
     return Verdict(outcome, None if outcome == "P" else next(good, None))

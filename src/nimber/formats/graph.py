@@ -222,6 +222,10 @@ def from_python(source: Any, vertices: Iterable[Hashable] = ()) -> GraphData:
         )
     if isinstance(vertices, str) or not isinstance(vertices, Iterable):
         raise InputError(f"vertices is a collection of names, such as range(10), not {vertices!r}")
+    if isinstance(vertices, range) and vertices and vertices.step == 1 and 0 <= vertices[0] <= vertices[-1] < _NUMBERS:
+        if vertices[0] <= builder.low and builder.high <= vertices[-1]:
+            return builder.finish(vertices)
+        within_limit(len(vertices), "vertices")
     remaining = iter(vertices)
     while codes := [builder.code(vertex) for vertex in islice(remaining, _BLOCK)]:
         builder.add_vertices(codes)

@@ -37,7 +37,7 @@ def _squeezed(data: bytes) -> bytes:
     digit = chars - ord("0") < 10
     chars = chars[1:][~blank[1:] | digit[:-1]]
     spare = ((chars[:-1] == ord(" ")) | (chars[:-1] == ord("\t"))) & (chars[1:] - ord("0") >= 10)
-    return chars[np.append(~spare, True)].tobytes()
+    return bytes(chars[np.append(~spare, True)].data)
 
 
 def _pairs(data: bytes) -> Array | None:

@@ -3,12 +3,21 @@
 from __future__ import annotations
 
 import os
-import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from nimber.formats.files import PathName, text_blocks
-from nimber.formats.graph import NUMBER_DIGITS, Builder, GraphData, within_limit
+from nimber.formats.graph import Builder, GraphData, Names, within_limit
+from nimber.formats.graph_lines import (
+    are_columns,
+    edge_or_vertex,
+    fields,
+    is_bare,
+    is_edge,
+    is_placeholder,
+    respelt_number,
+    vertex_name,
+)
 from nimber.formats.graph_pairs import number_pairs
 from nimber.model.budget import current
 from nimber.model.errors import InputError
@@ -18,71 +27,10 @@ _SMALL_BLOCK = 1 << 12
 _HEAD_LINES = 6
 _FEW_EDGES = 4
 
-_NAME = r"""(?:(?!->)[^\s,;|"#()\[\]{}])+"""
-_PIECE = re.compile(rf"""\s*(?:"((?:[^"]|"")*)"|({_NAME})|([,;|]|->)|(#.*)|(\S))""")
-_SIMPLE = re.compile(r"([\w.+@-]+)(?:[ \t]*[,;][ \t]*|[ \t]+)([\w.+@-]+)")
-_COMMENT = re.compile(r"#|//|%|sep=.$|\x1a$")
-_BRACKETED = re.compile(r"(?:\((.*)\)|\[(.*)\]|(.*\s)\{\})[\s,;]*(?:#.*)?")
-_RESPELT = re.compile(r"[+']?0*([0-9]{1,16})(?:\.0*)?")
-_JOINED = re.compile(r"[0-9]+[-:>/=<]+[0-9]+")
-_COLUMNS = re.compile(
-    r"(?:from|source|src|start|tail|parent|origin)[_ ]?(\w*),(?:to|target|dst|dest|destination|end|head|child)[_ ]?\1"
-    r"|(node|vertex|state|position)[_ ]?1,\2[_ ]?2|(?:node|vertex|state|position),(?:next|option|move|successor)"
-    r"|起点,终点|从,到"
-)
-_LETTERS = ("u,v", "n,m")
-
 
 class _Line(NamedTuple):
     number: int
     text: str
-
-
-class _Quoted(str):
-    """A name that was written in quotes."""
-
-
-def vertex_name(word: str) -> int | str:
-    """A natural number in its plain spelling is that number. Anything else is a word."""
-    plain = word.isascii() and word.isdigit() and len(word) <= NUMBER_DIGITS and (word[0] != "0" or word == "0")
-    return int(word) if plain else str(word)
-
-
-def fields(line: str) -> list[str]:
-    """The names on a line, which is stripped.
-
-    >>> fields('a -> "New York"  # far'), fields("(1, 2),"), fields("// nothing")
-    (['a', 'New York'], ['1', '2'], [])
-    """
-    if simple := _SIMPLE.fullmatch(line):
-        return list(simple.groups())
-    if _COMMENT.match(line):
-        return []
-    if bracketed := _BRACKETED.fullmatch(line):
-        line = bracketed[bracketed.lastindex or 0].strip()
-    names: list[str] = []
-    marks: list[str] = []
-    name_end = -1
-    for piece in _PIECE.finditer(line):
-        quoted, bare, mark, comment, stray = piece.groups()
-        if mark:
-            marks.append(mark)
-            continue
-        if stray or (piece.start() == name_end and not piece[0][0].isspace()):
-            raise InputError('a name with a bracket, a quote or # in it goes in "double quotes"')
-        if comment:
-            break
-        if quoted == "":
-            continue
-        if len(marks) > bool(names):
-            raise InputError("a vertex is missing")
-        if bare and bare.endswith(":"):
-            raise InputError("an edge is written without a colon, as `from to`")
-        names.append(bare or _Quoted(quoted.replace('""', '"')))
-        marks, name_end = [], piece.end()
-    if "->" in marks:
-        raise InputError("a vertex is missing")
-    return names
 
 
 class _Reader:
@@ -95,11 +43,12 @@ class _Reader:
         self._begun = header is False
         self._head: list[_Line] = []
         """Lines that may be a title and the names of the columns."""
-        self._columns = ""
+        self._columns: list[str] = []
         self._first: tuple[_Line, int, int] | None = None
         """The first line of data, if it may be `n m`."""
         self._codes: dict[str, int] = {}
         self._respelt: dict[int, tuple[_Line, str]] = {}
+        self._placeholders: dict[str, _Line] = {}
         self._extremes: dict[int, _Line] = {}
         """In contest form, a line that names the vertex 0, and one that names n."""
 
@@ -137,7 +86,7 @@ class _Reader:
     def _opening(self, line: _Line) -> None:
         current().tick()
         try:
-            names = fields(line.text)
+            names = edge_or_vertex(line.text)
         except InputError:
             names = ["?"] * 3
         if not names:
@@ -149,8 +98,8 @@ class _Reader:
                 within_limit(numbers[0], "vertices")
         elif len(numbers) < len(names) and not self._columns and len(self._head) < _HEAD_LINES:
             self._head.append(line)
-            if _COLUMNS.fullmatch(columns := ",".join(names).lower()) or columns in _LETTERS:
-                self._columns = columns
+            if are_columns(names) or are_columns(names[::-1]):
+                self._columns = names
         elif self._header:
             raise self._not_a_header(line)
         else:
@@ -172,16 +121,9 @@ class _Reader:
             tick(8)
             line = _Line(number, text)
             try:
-                names = fields(text)
-                if len(names) > 2:
-                    raise InputError(
-                        f"a line is an edge `from to` or one vertex, and this has {len(names)} names; "
-                        'a name with a space goes in "double quotes", and a remark after #'
-                    )
+                names = edge_or_vertex(text)
                 if len(names) == 1 and self._header:
                     raise InputError("an edge needs two vertices")
-                if len(names) == 1 and type(names[0]) is str and _JOINED.fullmatch(names[0]):
-                    raise InputError('write an edge as `from to`, or put the name of one vertex in "double quotes"')
                 (edges if len(names) == 2 else lone).extend([self._code(name, line) for name in names])
             except InputError as error:
                 raise self._bad(line, str(error)) from None
@@ -192,16 +134,17 @@ class _Reader:
         if (code := self._codes.get(word)) is not None:
             return code
         name = vertex_name(word)
-        respelt = _RESPELT.fullmatch(word) if isinstance(name, str) else None
         if self._header:
-            return self._counted(int(respelt[1]) if respelt else name, line)
+            return self._counted(int(word) if word.isascii() and word.isdigit() and len(word) < 40 else name, line)
         if isinstance(name, int):
             return name
         code = self._builder.word(name)
-        if type(word) is str and not _COMMENT.match(word):
+        if is_bare(word):
             self._codes[word] = code
-            if respelt:
-                self._respelt.setdefault(int(respelt[1]), (line, word))
+            if is_placeholder(word):
+                self._placeholders[word] = line
+        if (is_bare(word) or "," in word) and (number := respelt_number(word)) is not None:
+            self._respelt.setdefault(number, (line, word))
         return code
 
     def _counted(self, name: int | str, line: _Line) -> int:
@@ -231,18 +174,25 @@ class _Reader:
                     "say which with --header or --no-header (in Python, header=)",
                 )
             builder.add_pairs([n, m], first=True)
-        if self._head and not self._head_is_titles():
+        titled = bool(self._head) and self._head_is_titles()
+        if not titled:
             self._add(self._head, first=True)
             builder.leading = [name for line in self._head for name in fields(line.text) if name in builder.words]
         graph = builder.finish()
         if not len(graph.names):
             raise InputError(f"{self._name} holds no edge and no vertex")
+        self._refuse_damaged_numbers(graph.names)
+        backwards = titled and are_columns(self._columns[::-1])
+        return GraphData(graph.names, graph.targets, graph.sources) if backwards else graph
+
+    def _refuse_damaged_numbers(self, names: Names) -> None:
         for number, (line, word) in self._respelt.items():
-            if graph.names.find(number) is not None:
-                raise self._bad(
-                    line, f'is {word} the vertex {number}? Spell them alike, or write "{word}" for another vertex'
-                )
-        return graph
+            if names.find(number) is not None:
+                other = f', or write "{word}" for another vertex' * ("," not in word)
+                raise self._bad(line, f"is {word} the vertex {number}? Spell them alike{other}")
+        if len(names.numbers) and len(self._placeholders) == len(names.words) > 0:
+            word, line = next(iter(self._placeholders.items()))
+            raise self._bad(line, f'{word} looks like a missing number: write "{word}" if it is a vertex')
 
     def _may_be_counts(self, n: int, m: int) -> bool:
         """Whether the rest fits n vertices, and has m edges or looks like a file with m miscounted."""
@@ -253,20 +203,24 @@ class _Reader:
 
     def _head_is_titles(self) -> bool:
         """Column names count as such if no edge uses them. Other words above numbers alone are in doubt."""
-        words, last = self._builder.words, self._head[-1]
-        numbers_follow = not words and self._builder.edges > 0
+        rest, (*above, last) = self._builder, self._head
+        numbers_follow = not rest.words and rest.edges > 0
         if self._columns:
-            unused = not any(name in words for name in fields(last.text))
-            if not unused or not (numbers_follow or (self._columns not in _LETTERS and self._builder.edges)):
+            edges = [line for line in above if is_edge(line.text)]
+            used = {name for line in edges for name in fields(line.text)}
+            if any(name in rest.words or name in used for name in self._columns):
                 return False
-            doubtful = [line for line in self._head[:-1] if _is_edge(line.text)]
+            if len(self._columns[0]) == 1 and self._columns[0].isascii() and not numbers_follow:
+                return False
+            mark = next((mark for mark in ",;" if mark in last.text), "")
+            doubtful = [line for line in edges if mark in line.text.rstrip(",; ")] if rest.edges else [last]
+        elif numbers_follow and not above and is_edge(last.text) and not any(map(str.isdigit, fields(last.text))):
+            doubtful = [last]
         else:
-            doubtful = self._head if numbers_follow and len(self._head) == 1 and _is_edge(last.text) else []
-            if not doubtful or any(isinstance(vertex_name(name), int) for name in fields(last.text)):
-                return False
+            return False
         if doubtful:
             reason = "this could be a title or an edge: put # before a title, or give --no-header for an edge"
-            raise self._bad(doubtful[0], reason)
+            raise self._bad(doubtful[0], reason if rest.edges else "no edge follows; --no-header reads this as one")
         return True
 
     def _contest_form(self) -> GraphData:
@@ -283,13 +237,6 @@ class _Reader:
         if base is None:
             base = int(0 not in self._extremes)
         return self._builder.finish(range(base, base + n))
-
-
-def _is_edge(text: str) -> bool:
-    try:
-        return len(fields(text)) == 2
-    except InputError:
-        return False
 
 
 def _joined(blocks: Iterable[str]) -> Iterator[str]:

@@ -11,7 +11,7 @@ import click
 from nimber.api.graph import Graph, solve_graph
 from nimber.cli import options, progress
 from nimber.cli.output import json_if_undecided
-from nimber.formats.graph_reader import fields, vertex_name
+from nimber.formats.graph_lines import fields, vertex_name
 from nimber.formats.graph_writer import FORMATS, format_for, write_texts
 from nimber.formats.text import plain
 from nimber.model.budget import DEFAULT_TIMEOUT, Budget
