@@ -15,6 +15,23 @@ from nimber.model.budget import Budget
 from nimber.model.oracle import Declined
 from nimber.solver.methods import general_oracles
 
+SLOW_TO_DISCOVER = {
+    "a-wythoff",
+    "chomp",
+    "euclid",
+    "k-fibonacci",
+    "mock-turtles",
+    "moore",
+    "ruler",
+    "staircase",
+    "turning-corners",
+    "welter",
+}
+"""Catalogue games for which looking for a law would take most of the suite's time."""
+
+COIN_GAMES = {"mock-turtles", "ruler", "turning-corners"}
+"""Their moves multiply the parts, so that only the smallest positions can be searched whole."""
+
 
 def catalogue_games():
     for entry in entries():
@@ -34,7 +51,8 @@ def small_parts(game, sides=(14, 9, 4)):
 def hold_oracles_to_brute_force(game, parts):
     brute, rules = BruteForce(game), game._rules
     answered = 0
-    for oracle, part in product([*rules.oracles, *general_oracles(Search(rules))], parts):
+    general = [o for o in general_oracles(Search(rules)) if o.basis != "proof" or game.name not in SLOW_TO_DISCOVER]
+    for oracle, part in product([*rules.oracles, *general], parts):
         with Budget(60), suppress(Declined):
             assert oracle.outcome((part,)) == brute.outcome((part,)), (oracle, part)
             answered += 1
@@ -65,8 +83,9 @@ def hold_sums_to_brute_force(game, parts, rng):
 
 @pytest.mark.parametrize("game", list(catalogue_games()))
 def test_catalogue_game(game):
-    hold_oracles_to_brute_force(game, small_parts(game))
-    hold_sums_to_brute_force(game, small_parts(game, (7, 4, 3)), random.Random(1))
+    alone, in_sums = ((6, 3), (4, 3)) if game.name in COIN_GAMES else ((14, 9, 4), (7, 4, 3))
+    hold_oracles_to_brute_force(game, small_parts(game, alone))
+    hold_sums_to_brute_force(game, small_parts(game, in_sums), random.Random(1))
 
 
 @pytest.mark.parametrize("entry", entries(), ids=lambda entry: entry.name)

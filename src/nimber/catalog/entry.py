@@ -12,7 +12,7 @@ from nimber.arith.decimal import brief
 from nimber.catalog import games
 from nimber.model.errors import InputError
 from nimber.model.game import Parameters, Part, Parts, Ruleset
-from nimber.model.oracle import Declined, Oracle
+from nimber.model.oracle import Basis, Declined, Oracle
 from nimber.rules.evaluator import TreeGame
 from nimber.rules.parser import parse_rule
 
@@ -20,7 +20,7 @@ from nimber.rules.parser import parse_rule
 class Theorem(Oracle):
     """A known closed form. It is built only once every parameter has a value."""
 
-    basis = "theorem"
+    basis: Basis = "theorem"
 
     def parameter(self, name: str, *, least: int | None = None) -> int:
         value = self.game.params[name]
