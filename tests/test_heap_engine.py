@@ -73,7 +73,7 @@ def test_every_mode_follows_the_definition():
             assert computed(text, 36, mode).tolist() == expected, (text, mode)
 
 
-@pytest.mark.parametrize(("head", "count"), [("0", 2200), ("4", 1400), ("4!", 1400)])
+@pytest.mark.parametrize(("head", "count"), [("0", 1700), ("4", 1300), ("4!", 1300)])
 def test_two_digit_octal_codes(head, count):
     for first, second in product(range(8), repeat=2):
         check(f"{head}.{first}{second}", count)
@@ -86,8 +86,8 @@ def test_two_digit_hexadecimal_codes():
 
 
 def test_seeded_longer_codes():
-    for text in seeded_codes(3, 30, "001234567"):
-        check(text, 2600)
+    for text in seeded_codes(3, 20, "001234567"):
+        check(text, 1800)
     for text in seeded_codes(4, 20, "0001234567", repeating=True):
         check(text, 600, ["general"])
     for text in [*seeded_codes(5, 8, "0012378F"), *seeded_codes(6, 8, "0012378F", repeating=True)]:

@@ -7,15 +7,19 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from nimber.engines.heaps.octal_kernels import BLOCK, FAR, GROUPS, WITNESSES, blockwise
+from nimber.engines.heaps.octal_kernels import BLOCK, FAR, GROUPS, REACH, WITNESSES, blockwise
 from nimber.engines.heaps.space import Space
 from nimber.engines.heaps.store import Store, zeros
 
 Words = NDArray[np.int64]
 
-MAX_BOUND = 1 << 12
-_WINDOWS = (1 << 13, 1 << 15, 1 << 16)
-_RUN = 1 << 15  # Heaps between two slides of the window.
+_SEEDS = 8  # How many times over the first witnesses of a value should cover a heap, by chance alone.
+_WINDOWS = (REACH, 2 * REACH, 8 * REACH)
+
+
+def fits(bound: int, terms: int) -> bool:
+    """Whether the tables stay within some tens of megabytes."""
+    return bound <= 1 << 11 and bound * terms <= 1 << 25
 
 
 class Blocks:
@@ -25,18 +29,32 @@ class Blocks:
     with a byte for each heap. A common value's rank is its place among the common ones; ranks xor as values do.
     """
 
-    def __init__(self, store: Store, space: Space, takes: Words, terms: Words) -> None:
-        self._store, self._takes, bound = store, takes, store.bound
+    def __init__(self, store: Store, space: Space, takes: Words, splits: Words, terms: Words) -> None:
+        self._store, self._takes, self._splits, bound = store, takes, splits, store.bound
         self._common = space.common(bound)
         low, values = (space.mask & -space.mask) - 1, np.arange(bound)
         self._ranks = values >> 1 & ~low | values & low
         self._window = _window_for(terms)
-        self._width = self._window + _RUN + 3 * BLOCK  # Not a power of two, or rows would share cache sets.
+        self._width = 2 * self._window + 3 * BLOCK  # Not a power of two, or rows would share cache sets.
         self._planes = zeros(((bound + 15) // 16, self._width), np.uint8)
         self._bitmaps = zeros((bound + 1, self._width // 8), np.uint8)
-        self._witnesses = zeros(2 * WITNESSES * bound, np.int64), np.zeros(bound, np.int64)
+        self._witnesses = zeros(WITNESSES * bound, np.int64), np.zeros(2 * bound, np.int64)
         self._base = self._entered = -self._width
         self.arrange(terms)
+        self.reseed()
+
+    def reseed(self) -> None:
+        """Forget the witnesses. The next ones pair the frequent values of late with small heaps."""
+        values, bound = self._store.values, self._store.bound
+        small = values[1 : max(min(REACH, (len(values) - 2 * BLOCK) // 2) - self._splits[-1], 1)]
+        firsts = np.concatenate([[0], np.bincount(small, minlength=bound).cumsum()]).astype(np.int64)
+        recent = values[-REACH // 4 :]
+        counts = np.bincount(recent)
+        popular = np.argsort(-counts, kind="stable")[:16]
+        quotas = np.minimum(_SEEDS * len(recent) // np.maximum(counts[popular], 1), WITNESSES // 4)
+        pairs = np.stack([popular, quotas], 1).reshape(-1).astype(np.int64)
+        self._seeds = pairs, np.argsort(small, kind="stable").astype(np.int64) + 1, firsts
+        self._witnesses[1][:] = 0
 
     def outgrown(self, terms: Words) -> bool:
         return _window_for(terms) > self._window
@@ -48,16 +66,18 @@ class Blocks:
         # The few heaps with the highest values are cheaper to do alone than to give planes to.
         recent = np.sort(store.values[-2048:], kind="stable")
         height = int(self._ranks[recent[-1 - len(recent) // 256 :]].min()) // 8 + 1
-        self._stride = 32 if height <= 8 else 64
-        offsets, sizes = [], []
-        for chosen in ((gaps >= FAR) & (gaps <= self._window), (gaps >= self._stride) & (gaps < FAR)):
-            groups = np.argsort(GROUPS)[changes[chosen] & 7]
-            order = np.lexsort((changes[chosen], groups))
-            rows = np.arange(height)[:, None] ^ changes[chosen][order] >> 3
-            offsets.append((rows * self._width + self._window - gaps[chosen][order]).reshape(-1))
-            sizes.append(np.tile(np.bincount(groups, minlength=8), height))
-        self._offsets = np.concatenate(offsets).astype(np.uint32)
-        self._starts = np.concatenate([[0], *sizes]).cumsum().astype(np.int64)
+        self._stride = 32
+        far, middle = (gaps >= FAR) & (gaps <= self._window), (gaps >= self._stride) & (gaps < FAR)
+        sources = np.arange(height)[:, None] ^ changes >> 3
+        targets = 8 * np.arange(height)[:, None] + np.argsort(GROUPS)[changes & 7]
+        offsets = sources * self._width + self._window - gaps
+        keys = (sources * 8 * height + targets)[:, far].reshape(-1)
+        kinds, sizes = np.unique(keys, return_counts=True)
+        self._runs = np.stack([sizes.cumsum(), kinds % (8 * height) * FAR], 1).reshape(-1).astype(np.int64)
+        groups = targets[:, middle].reshape(-1)
+        self._starts = np.concatenate([[len(keys)], np.bincount(groups, minlength=8 * height)]).cumsum(dtype=np.int64)
+        ordered = (offsets[:, at].reshape(-1)[by.argsort(kind="stable")] for at, by in ((far, keys), (middle, groups)))
+        self._offsets = np.concatenate([*ordered]).astype(np.uint32)
         alone = terms.reshape(-1, 2)[(gaps < self._stride) | (gaps > self._window)]
         self._near = np.concatenate([np.stack([self._takes, 0 * self._takes], 1), alone]).reshape(-1)
         self.arranged = len(terms)
@@ -69,7 +89,7 @@ class Blocks:
         ranked[2 * ranks + parities] = values
         rank_bits[ranks >> 6, parities, values] = np.int64(1) << (ranks & 63)
         self._ranking = self._ranks, ranked, rank_bits.reshape(-1)
-        reached, cells = np.zeros(height * FAR + 64, np.uint8), np.zeros(512 * words, np.uint8)
+        reached, cells = _aligned(8 * height * FAR + 64), _aligned(512 * words)
         self._scratch = reached, cells, np.zeros(64 * words, np.int64), np.zeros(8, np.int64)
 
     def run(self, game: tuple[Any, ...], terms: Words, seen: NDArray[np.uint8], stop: int) -> bool:
@@ -77,13 +97,13 @@ class Blocks:
         store = self._store
         near = np.concatenate([self._near, terms[self.arranged :]])
         while store.done < stop:
-            if store.done >= self._base + self._window + _RUN:
+            if store.done >= self._base + 2 * self._window:
                 self._slide()
-            end = min(stop, self._base + self._window + _RUN)
+            end = min(stop, self._base + 2 * self._window)
             store.done = self._entered = blockwise(
-                *(store.array, *game, self._common, terms, seen, near, self._offsets, self._starts, self._stride),
-                *(*self._ranking, self._planes.reshape(-1), self._bitmaps.reshape(-1), self._window),
-                *(*self._witnesses, *self._scratch, self._base, self._entered, store.done, end),
+                *(store.array, *game, self._common, terms, seen, near, self._offsets, self._runs, self._starts),
+                *(self._stride, *self._ranking, self._planes.reshape(-1), self._bitmaps.reshape(-1), self._window),
+                *(*self._seeds, *self._witnesses, *self._scratch, self._base, self._entered, store.done, end),
             )
             if store.done < end:
                 return False
@@ -101,3 +121,9 @@ class Blocks:
 def _window_for(terms: Words) -> int:
     widest = terms[-2] if len(terms) else 0
     return next((size for size in _WINDOWS if size >= widest), _WINDOWS[-1])
+
+
+def _aligned(size: int) -> NDArray[np.uint8]:
+    """Zero bytes that start a cache line."""
+    cells = np.zeros(size + 64, np.uint8)
+    return cells[-cells.ctypes.data % 64 :][:size]

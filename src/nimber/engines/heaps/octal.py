@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from nimber.engines.heaps.blocks import MAX_BOUND, Blocks
+from nimber.engines.heaps.blocks import Blocks, fits
 from nimber.engines.heaps.octal_kernels import BLOCK, stepwise
 from nimber.engines.heaps.space import Census, Space
 from nimber.engines.heaps.store import Store, zeros
@@ -43,7 +43,7 @@ class Octal:
         while store.done < stop and effort > 0:
             self._prepare()
             started, sparse = store.done, self._space != _DENSE
-            guessing = sparse and self._mode != "sparse" and started >= first and store.bound <= MAX_BOUND
+            guessing = sparse and self._mode != "sparse" and started >= first and fits(store.bound, self._used)
             if guessing and self._quiet >= calm:
                 cost = 16 + self._used // 16
                 if not self._guess(min(stop, self._next_review, (started + effort // cost + BLOCK) & -BLOCK)):
@@ -81,6 +81,7 @@ class Octal:
             self._seen = zeros(store.bound + 128, np.uint8)
         elif self._blocks is not None:
             self._blocks.arrange(self._terms[: self._used])
+            self._blocks.reseed()
         if space != self._space:
             heaps = np.zeros(0, np.intp) if space == _DENSE else space.rare_heaps(store.values, store.bound)
             self._used, self._quiet = 2 * len(heaps) * len(self._splits), 0
@@ -105,7 +106,7 @@ class Octal:
         terms = self._terms[: self._used]
         if self._blocks is None or self._blocks.outgrown(terms):
             self._blocks = None
-            self._blocks = Blocks(self._store, self._space, self._takes, terms)
-        elif len(terms) > self._blocks.arranged + 64:
+            self._blocks = Blocks(self._store, self._space, self._takes, self._splits, terms)
+        elif len(terms) > self._blocks.arranged * 33 // 32 + 32:
             self._blocks.arrange(terms)
         return self._blocks.run((self._mirror, self._takes, self._splits, self._unequal), terms, self._seen, stop)

@@ -12,7 +12,9 @@ BLOCK = 512
 """Heaps that are guessed, then proved, together."""
 FAR = 256
 """Terms with at least this gap are applied to this many heaps at once."""
-WITNESSES = 1024
+REACH = 1 << 15
+"""The widest gap for which a bitmap serves."""
+WITNESSES = 2048
 """Terms that are remembered for each rare value."""
 GROUPS = (4, 5, 7, 6, 2, 3, 1, 0)
 """The low three bits of a term's change, in an order where neighbours differ by one bit."""
@@ -120,7 +122,7 @@ def kernel(G, mirror, digits, takes, splits, unequal, common, terms, used, seen,
 
 blockwise = Kernel(
     _SCAN
-    + f"BLOCK, FAR, WITNESSES = {BLOCK}, {FAR}, {WITNESSES}\n"
+    + f"BLOCK, FAR, REACH, WITNESSES = {BLOCK}, {FAR}, {REACH}, {WITNESSES}\n"
     + """
 @inner
 def swap_after(group):
@@ -128,35 +130,38 @@ def swap_after(group):
     return step, 0x5555555555555555 if step == 1 else 0x3333333333333333 if step == 2 else 0x0F0F0F0F0F0F0F0F
 
 @inner
-def apply_far(planes, offsets, starts, height, place, reached):
-    for plane in range(height):
-        a = b = c = d = spread(0)
-        for group in range(8):
-            for t in range(at(starts, 8 * plane + group), at(starts, 8 * plane + group + 1)):
-                i = place + at(offsets, t)
-                a, b = either(a, load(planes, i)), either(b, load(planes, i + 64))
-                c, d = either(c, load(planes, i + 128)), either(d, load(planes, i + 192))
-            if group < 7:
-                step, low = swap_after(group)
-                a, b, c, d = swapped(a, step, low), swapped(b, step, low), swapped(c, step, low), swapped(d, step, low)
-        save(reached, plane * FAR, a)
-        save(reached, plane * FAR + 64, b)
-        save(reached, plane * FAR + 128, c)
-        save(reached, plane * FAR + 192, d)
+def apply_far(planes, offsets, runs, place, reached):
+    # A run is the terms with one change, read from one plane. The runs of a plane follow each other, so it stays
+    # in the fastest cache.
+    for i in range(0, len(reached), 64):
+        save(reached, i, spread(0))
+    t = 0
+    for run in range(len(runs) >> 1):
+        end, to = at(runs, 2 * run), at(runs, 2 * run + 1)
+        a, b, c, d = load(reached, to), load(reached, to + 64), load(reached, to + 128), load(reached, to + 192)
+        while t < end:
+            i = place + at(offsets, t)
+            a, b = either(a, load(planes, i)), either(b, load(planes, i + 64))
+            c, d = either(c, load(planes, i + 128)), either(d, load(planes, i + 192))
+            t += 1
+        save(reached, to, a)
+        save(reached, to + 64, b)
+        save(reached, to + 128, c)
+        save(reached, to + 192, d)
 
 @inner
 def apply_middle(planes, offsets, starts, height, place, reached, lane, stride, cells, words):
     # Leaves words[64 * w + j]: which of the common values 64w to 64w + 63 are options of the j-th heap.
     for plane in range(height):
         a = spread(0)
-        first = 8 * (height + plane)
         for group in range(8):
-            for t in range(at(starts, first + group), at(starts, first + group + 1)):
+            a = either(a, load(reached, (8 * plane + group) * FAR + lane))
+            for t in range(at(starts, 8 * plane + group), at(starts, 8 * plane + group + 1)):
                 a = either(a, load(planes, place + at(offsets, t)))
             if group < 7:
                 step, low = swap_after(group)
                 a = swapped(a, step, low)
-        save(cells, 64 * plane, either(a, load(reached, plane * FAR + lane)))
+        save(cells, 64 * plane, a)
     for first in range(0, height, 8):
         for j in range(0, stride, 8):
             a = spread(0)
@@ -187,10 +192,11 @@ def toggle(planes, bitmaps, width, ranks, common, n, place, value):
     put(planes, cell, at(planes, cell) ^ at(common, 2 * value + (n & 1)) << (rank & 7))
 
 @inner
-def prove(G, mirror, takes, splits, unequal, bitmaps, width, window, witnesses, counts, need, value, n, place, limit):
+def prove(G, mirror, takes, splits, unequal, bitmaps, width, witnesses, counts, need, value, n, place, limit):
     # Show that `value` is an option of each heap n + j with bit j in `need`. Returns the first for which it is not.
-    first, t = 2 * WITNESSES * value, 0
-    count = at(counts, value)
+    # A witness is a term, as a place in `bitmaps` or, if its gap is too wide for them, as a negative number.
+    first, t = WITNESSES * value, 0
+    count = at(counts, 2 * value)
     left = load(need, 0)
     while busy_words(left):
         if t == count:
@@ -214,32 +220,46 @@ def prove(G, mirror, takes, splits, unequal, bitmaps, width, window, witnesses, 
                 left = load(need, 0)
                 continue
             if count == WITNESSES:
-                t = count = 0
-            put(witnesses, first + 2 * count, gap)
-            put(witnesses, first + 2 * count + 1, partner)
+                t = count = at(counts, 2 * value + 1)
+            put(witnesses, first + count, (partner * width + REACH - gap) if gap <= REACH else ~(gap << 16 | partner))
             count += 1
-        end = min(t + 8, count)
+        end = min(t + 16, count)
         while t < end:
-            gap, partner = at(witnesses, first + 2 * t), at(witnesses, first + 2 * t + 1)
-            if gap <= window:
-                left = without(left, bits_from(bitmaps, partner * width + place - gap))
+            witness = at(witnesses, first + t)
+            if witness >= 0:
+                left = without(left, bits_from(bitmaps, place + witness))
             else:
                 for word in range(8):
-                    put(need, word, equal(G, n - gap + 64 * word, partner))
+                    put(need, word, equal(G, n - (~witness >> 16) + 64 * word, ~witness & 0xFFFF))
                 left = without(left, load(need, 0))
             t += 1
-    put(counts, value, count)
+    put(counts, 2 * value, count)
     return limit
+
+@inner
+def seed(splits, popular, heaps, firsts, width, witnesses, counts, value):
+    # The first witnesses of a value: splits whose larger part must have one of the most frequent values.
+    count = 0
+    for p in range(len(popular) >> 1):
+        partner = at(popular, 2 * p)
+        for i in range(at(firsts, value ^ partner), at(firsts, (value ^ partner) + 1)):
+            if count < at(popular, 2 * p + 1):
+                gap = at(heaps, i) + at(splits, i % len(splits))
+                put(witnesses, WITNESSES * value + count, partner * width + REACH - gap)
+                count += 1
+    put(counts, 2 * value, count)
+    put(counts, 2 * value + 1, count)
 
 @jit
 def kernel(
-    G, mirror, takes, splits, unequal, common, terms, seen, near, offsets, starts, stride, ranks, ranked, rank_bits,
-    planes, bitmaps, window, witnesses, counts, reached, cells, words, need, base, entered, n, stop,
+    G, mirror, takes, splits, unequal, common, terms, seen, near, offsets, runs, starts, stride, ranks, ranked,
+    rank_bits, planes, bitmaps, window, popular, heaps, firsts, witnesses, counts, reached, cells, words, need, base,
+    entered, n, stop,
 ):
     # Continue while the values are common. Cell 0 of each row of `planes` and `bitmaps` is heap `base`, and they
     # hold the heaps below `entered`. Returns the first heap that is left to do.
     bound = (len(common) >> 1) - 1
-    width, height = 8 * len(bitmaps) // (bound + 1), len(starts) >> 4
+    width, height = 8 * len(bitmaps) // (bound + 1), len(starts) >> 3
     for heap in range(entered, n):
         toggle(planes, bitmaps, width, ranks, common, heap, heap - base, at(G, heap))
     while n < stop:
@@ -248,7 +268,7 @@ def kernel(
         heap = n
         while heap < end:
             if heap == n or not heap & (FAR - 1):
-                apply_far(planes, offsets, starts, height, (heap & -FAR) - base - window, reached)
+                apply_far(planes, offsets, runs, (heap & -FAR) - base - window, reached)
             first = heap & -stride
             place = first - base - window
             apply_middle(planes, offsets, starts, height, place, reached, first & (FAR - 1), stride, cells, words)
@@ -259,7 +279,8 @@ def kernel(
                     if options != -1:
                         row = (2 * word + (heap & 1)) * bound
                         for t in range(len(near) >> 1):
-                            options |= at(rank_bits, row + (at(G, heap - at(near, 2 * t)) ^ at(near, 2 * t + 1)))
+                            option = at(G, heap - at(near, 2 * t)) ^ at(near, 2 * t + 1)
+                            options |= look_up(rank_bits, row + option)
                         if options != -1:
                             value = at(ranked, 2 * (64 * word + lowest(~options)) + (heap & 1))
                             break
@@ -281,9 +302,11 @@ def kernel(
             left = without(without(above, spread(settled)), without(spread(-1), fresh))
             if busy_words(left):
                 save(need, 0, left)
+                if not at(counts, 2 * value):
+                    seed(splits, popular, heaps, firsts, width, witnesses, counts, value)
                 limit = prove(
-                    G, mirror, takes, splits, unequal, bitmaps, width, window, witnesses, counts, need, value, block,
-                    block - base, limit,
+                    G, mirror, takes, splits, unequal, bitmaps, width, witnesses, counts, need, value, block,
+                    block - base - REACH, limit,
                 )
         for heap in range(limit, end):
             toggle(planes, bitmaps, width, ranks, common, heap, heap - base, at(G, heap))

@@ -71,6 +71,12 @@ def at(builder: Any, array: Any, index: Any) -> Any:
     return builder.zext(builder.load(builder.gep(array, [index])), _WORD)
 
 
+@_instruction(types.int64)
+def look_up(builder: Any, words: Any, index: Any) -> Any:
+    """`at`, but never made into a vector gather, which is several times slower on many processors."""
+    return builder.load_atomic(builder.gep(words, [index]), "unordered", 8)
+
+
 @_instruction(types.void)
 def put(builder: Any, array: Any, index: Any, value: Any) -> None:
     builder.store(builder.trunc(value, array.type.pointee), builder.gep(array, [index]))
