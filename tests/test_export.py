@@ -9,6 +9,7 @@ from functools import cache
 from itertools import product
 from math import isqrt
 
+import numpy as np
 import pytest
 from support import FIBONACCI, KAYLES, SQUARES, WYTHOFF, BruteForce, random_rule, run, run_json
 
@@ -17,7 +18,8 @@ from nimber.api.law import discover
 from nimber.discovery.export import cpp, python
 from nimber.discovery.export.plan import law_plan, table_plan
 from nimber.discovery.export.text import comment
-from nimber.discovery.law import Finding
+from nimber.discovery.law import Certificate, Finding
+from nimber.proof.periods import Periodic
 from nimber.rules.evaluator import evaluate
 
 TOP = 2**64 - 1
@@ -29,6 +31,9 @@ CASES = {
     "bash": ("law", nimber.game("n -> n-k for k in 1..m"), {}, 8),
     "nim": ("law", nimber.game("nim"), {"grundy": True}, 9),
     "heaps": ("law", nimber.game("nim"), {"heaps": 3}, 4),
+    "period": ("law", nimber.game("kayles"), {"grundy": True}, 90),
+    "period_zeros": ("law", nimber.game("dawson"), {}, 130),
+    "period_sums": ("law", nimber.game("dawson"), {"heaps": 2}, 9),
     "names": ("law", nimber.game("int, 石 where int >= 1 -> (int-1, 石); (int, 石-1)"), {}, 5),
     "digits": ("automaton", nimber.game(WYTHOFF), {}, 12),
     "digit_values": ("automaton", nimber.game("{1,3,4}"), {"grundy": True}, 30),
@@ -110,6 +115,8 @@ def test_agrees_with_search(ask, name):
                 rows.append(cell + given)
                 if options.get("grundy"):
                     wanted += "P" if brute.grundy(parts[0]) == brute.grundy(parts[1]) else "N"
+                elif name == "period_zeros":
+                    wanted += "N" if brute.grundy(parts[0]) else "P"
                 else:
                     wanted += brute.outcome(parts)
     assert set(wanted) == {"P", "N"} or name.startswith("random")
@@ -177,3 +184,9 @@ def test_what_cannot_be_exported_is_refused():
             table_plan(nimber.game(rule)._family(), [10], grundy=False)
     with pytest.raises(nimber.NimberError, match="python or cpp"):
         nimber.export("nim", target="java")
+
+
+def test_a_period_that_is_too_long_to_list_is_named():
+    certificate = Certificate(True, period=Periodic(105351, 149459, 0, np.zeros(254810, int)))
+    with pytest.raises(nimber.NimberError, match="period 149,459"):
+        law_plan(Finding(nimber.game("0.16")._family(), True, "proved", certificate=certificate))

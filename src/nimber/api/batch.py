@@ -1,18 +1,24 @@
-"""Solving a position a line, in constant memory where a theorem or a law answers."""
+"""Solving many positions, in constant memory where a theorem or a law answers."""
 
 from __future__ import annotations
 
 import json
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from typing import Any
 
-from nimber.api.game import Game
+from nimber.api.binding import binding_for
+from nimber.api.game import Game, Position
 from nimber.api.reading import Resolver, read_position
 from nimber.api.solve import answer_with
+from nimber.api.variants import Variants
+from nimber.formats.numbers import ambiguous, grouped_number, read_number, split_words
+from nimber.formats.schema import Binding, Case, Schema, parse_schema
+from nimber.formats.schema_reader import read_cases
 from nimber.formats.text import without_comment
-from nimber.model.budget import Budget
+from nimber.model.budget import Budget, OutOfBudget
 from nimber.model.errors import InputError, UndecidedError
-from nimber.model.game import Outcome, Parts
+from nimber.model.game import Parts
 from nimber.model.oracle import Declined
 from nimber.rules.evaluator import TreeGame
 from nimber.solver.solver import Solver
@@ -22,14 +28,33 @@ def undecided_json(error: UndecidedError) -> dict[str, Any]:
     return {"outcome": None, "grundy": None, "move": None, "basis": None, "error": str(error)}
 
 
+def spoken(outcome: str, words: tuple[str, str] | None) -> str:
+    """The word for a win or a loss. A draw stays D."""
+    return outcome if words is None or outcome == "D" else words[outcome == "P"]
+
+
+def column_schema(columns: str) -> Schema:
+    if not all(name.isidentifier() and name != "until" for name in split_words(columns) or [""]):
+        raise InputError(f"--columns lists names, like n,lo,hi, not {columns[:60]!r}")
+    return parse_schema(" ".join(split_words(columns)))
+
+
 class Batch:
-    """Each line has its own time budget. An undecided one is answered with `?`, and noted in `undecided`."""
+    """Each case has its own time budget. An undecided one is answered with `?`, and noted in `undecided`."""
 
     def __init__(
-        self, game: Game, resolve: Resolver, *, as_json: bool, timeout: float | None, memory: int | None, **asked: Any
+        self,
+        game: Game,
+        resolve: Resolver,
+        *,
+        as_json: bool,
+        words: tuple[str, str] | None,
+        timeout: float | None,
+        memory: int | None,
+        **asked: Any,
     ) -> None:
         self._game, self._resolve, self._json, self._asked = game, resolve, as_json, asked
-        self._solver = Solver(game._rules)
+        self._words, self._bare = words, not as_json and not any(asked.values())
         self._budget, self._timeout = Budget(None, memory), Budget(timeout).timeout
         self._number = 0
         self.undecided: tuple[int, str] | None = None
@@ -37,7 +62,7 @@ class Batch:
 
     def answers(self, blocks: Iterable[str]) -> Iterator[str]:
         """The output for each block of whole lines. What precedes a bad line is given before the error."""
-        quick = self._quick()
+        quick, solver = self._quick(), Solver(self._game._rules)
         for block in blocks:
             lines = block[:-1].split("\n")
             # `int` reads signs and the digits of every script, which the full reader treats differently.
@@ -50,17 +75,43 @@ class Batch:
             for line in lines:
                 self._number += 1
                 if text := without_comment(line):
-                    yield self._answer(text) + "\n"
+                    yield self._answer(partial(self._read, text, solver)) + "\n"
 
-    def _quick(self) -> Callable[[list[str]], list[Outcome] | None] | None:
+    def cases(self, schema: Schema, blocks: Iterable[str]) -> Iterator[str]:
+        """The output for each case of a contest's input."""
+        return self._each(schema, read_cases(schema, blocks))
+
+    def rows(self, schema: Schema, blocks: Iterable[str]) -> Iterator[str]:
+        """The output for each line that holds the fields of `schema`."""
+        return self._each(schema, _rows([field.name for field in schema.fields], blocks))
+
+    def _each(self, schema: Schema, cases: Iterator[tuple[int, Case]]) -> Iterator[str]:
+        binding = binding_for(self._game, schema)
+        variants = Variants(self._game, binding.parameters)
+        for number, case in cases:
+            self._number = number
+            yield self._answer(partial(self._bound, binding, variants, case), variants.forget) + "\n"
+
+    def _read(self, text: str, solver: Solver) -> tuple[Solver, Position, Parts]:
+        position = read_position(self._game, [text], self._resolve)
+        rules, parts = position._as_one_game()
+        return solver if rules is solver.game else Solver(rules), position, parts
+
+    def _bound(self, binding: Binding, variants: Variants, case: Case) -> tuple[Solver, Position, Parts]:
+        game, solver = variants.at(tuple(binding.params(case).values()))
+        parts = tuple(part for numbers in binding.parts(case) for part in game._parts(numbers))
+        variants.prepare(solver.game, parts, grundy=bool(self._asked.get("grundy")))
+        return solver, Position((game,) * len(parts), parts, game), parts
+
+    def _quick(self) -> Callable[[list[str]], list[str] | None] | None:
         """Answers for a block that holds nothing but plain positions, straight from the theorem."""
         game, rules = self._game, self._game._rules
-        if self._json or any(self._asked.values()) or game._start or not rules.oracles or rules.rest:
+        if not self._bare or game._start or not rules.oracles or rules.rest:
             return None
         outcome, width = rules.oracles[0].outcome, len(rules.names)
         restricted = not isinstance(rules, TreeGame) or rules.rule.where is not None
 
-        def quick(lines: list[str]) -> list[Outcome] | None:
+        def quick(lines: list[str]) -> list[str] | None:
             try:
                 rows = [tuple(map(int, line.split())) for line in lines]
                 positions: Iterable[Parts]
@@ -70,29 +121,55 @@ class Batch:
                     positions = map(game._parts, rows)
                 else:
                     return None
-                return list(map(outcome, positions))
+                found: list[str] = list(map(outcome, positions))
+                return found if self._words is None else [spoken(each, self._words) for each in found]
             except (ValueError, Declined):
                 return None
 
         return quick
 
-    def _answer(self, text: str) -> str:
+    def _answer(self, read: Callable[[], tuple[Solver, Position, Parts]], forget: Callable[[], object] = tuple) -> str:
+        """`forget` frees memory after a case has used up its budget."""
         try:
-            position = read_position(self._game, [text], self._resolve)
-            rules, parts = position._as_one_game()
-            solver = self._solver if rules is self._solver.game else Solver(rules)
             with self._budget.share(self._timeout) as budget:
                 budget.timeout = self._timeout
-                if not self._json and not any(self._asked.values()):
-                    return solver.outcome(parts)
+                solver, position, parts = read()
+                if self._bare:
+                    return spoken(solver.outcome(parts), self._words)
                 data = answer_with(solver, position, parts, **self._asked).to_json()
         except InputError as error:
             raise InputError(f"line {self._number}: {error}") from None
         except UndecidedError as error:
+            if isinstance(error, OutOfBudget):
+                forget()
             count, first = self.undecided or (0, f"line {self._number}: {error}")
             self.undecided = count + 1, first
             return json.dumps(undecided_json(error)) if self._json else "?"
         if self._json:
-            return json.dumps(data)
+            return json.dumps(data if self._words is None else data | {"say": spoken(data["outcome"], self._words)})
+        if self._asked.get("count"):
+            return str(data["count"])
         extras = [data[key] for key in ("grundy", "remoteness") if self._asked.get(key)]
-        return " ".join([data["outcome"], *("-" if extra is None else str(extra) for extra in extras)])
+        shown = ["-" if extra is None else str(extra) for extra in extras]
+        return " ".join([spoken(data["outcome"], self._words), *shown])
+
+
+def _rows(names: list[str], blocks: Iterable[str]) -> Iterator[tuple[int, Case]]:
+    """Each line as a case. A header that repeats the names is passed over."""
+    lines = (line for block in blocks for line in block[:-1].split("\n"))
+    for number, line in enumerate(lines, 1):
+        if not (words := split_words(text := without_comment(line))):
+            continue
+        try:
+            if len(words) != len(names):
+                if grouped := grouped_number(text):
+                    raise ambiguous(grouped)
+                raise InputError(f"--columns names {len(names)} numbers, and the line has {len(words)}")
+            if not words[0].isdigit() and all(word.strip('"').isidentifier() for word in words):
+                if all(name[0] == "_" or name == word.strip('"') for name, word in zip(names, words, strict=True)):
+                    continue
+                raise InputError(f"the header has {','.join(words)[:60]}, which is not what --columns says")
+            case = dict(zip(names, map(read_number, words), strict=True))
+        except InputError as error:
+            raise type(error)(f"line {number}: {error}") from None
+        yield number, case

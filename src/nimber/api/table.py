@@ -3,18 +3,26 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from itertools import product
+from math import prod
 from operator import index
 from typing import Any
 
+import numpy as np
 from numpy.typing import NDArray
 
 from nimber.api.game import Game, as_game
+from nimber.api.naming import build
 from nimber.formats.files import write_atomically
 from nimber.formats.tables import TableData, format_for, write_table
-from nimber.model.budget import Budget
-from nimber.model.errors import InputError
-from nimber.model.oracle import Basis
+from nimber.model import limits
+from nimber.model.budget import Budget, current
+from nimber.model.errors import InputError, LimitError
+from nimber.model.oracle import BASES, Basis
+from nimber.rules.binding import parameter_value, refuse_unused, sequence_names
+from nimber.rules.evaluator import tree_of
+from nimber.rules.tree import Comprehension, For, Name, Op, Rule, expressions, walk
 from nimber.solver.tables import box_for, tabulate
 
 Limits = int | Sequence[int]
@@ -24,14 +32,24 @@ class Table:
     """`values` is a NumPy array indexed by the coordinates in `names`.
 
     Outcomes are 0 for P, 1 for N and 2 for D. In both kinds of table -1 is not a position, and -2 is undecided.
+    A parameter with several values is a leading axis, and `params` gives its value at each index.
     """
 
-    def __init__(self, game: Game, names: Sequence[str], values: NDArray[Any], grundy: bool, basis: Basis) -> None:
+    def __init__(
+        self,
+        game: Game,
+        names: Sequence[str],
+        values: NDArray[Any],
+        grundy: bool,
+        basis: Basis,
+        params: Mapping[str, tuple[int, ...]] | None = None,
+    ) -> None:
+        self.params = dict(params or {})
         self.game, self.names, self.values, self.grundy, self.basis = (game, tuple(names), values, grundy, basis)
 
     @property
     def _data(self) -> TableData:
-        return TableData(self.names, self.values, self.grundy, self.basis)
+        return TableData(self.names, self.values, self.grundy, self.basis, self.params)
 
     def save(self, path: str | os.PathLike[str], format: str | None = None) -> None:
         """Write the table as text, csv, json, bfile or npy. By default the file's suffix chooses."""
@@ -39,7 +57,10 @@ class Table:
             write_table(self._data, format or format_for(os.fspath(path)), file)
 
     def __repr__(self) -> str:
-        box = ", ".join(f"{name} <= {size - 1}" for name, size in zip(self.names, self.values.shape, strict=True))
+        box = ", ".join(
+            f"{size} values of {name}" if name in self.params else f"{name} <= {size - 1}"
+            for name, size in zip(self.names, self.values.shape, strict=True)
+        )
         return f"<Table of {'Grundy values' if self.grundy else 'outcomes'} for {box}, by {self.basis}>"
 
 
@@ -56,6 +77,7 @@ def table(
     *,
     grundy: bool = False,
     heaps: int | None = None,
+    params: Mapping[str, Any] | None = None,
     timeout: float | None = None,
     memory: int | None = None,
     checkpoint: str | os.PathLike[str] | None = None,
@@ -64,14 +86,76 @@ def table(
 
     `heaps` takes that many parts of a one-coordinate game as one position. Where play may never end, a cell
     that is not decided in 5 s (or in half of `timeout`) is marked undecided. `checkpoint` names a file
-    that keeps the values as they are computed, for a later run to go on from.
+    that keeps the values as they are computed, for a later run to go on from. `params` sets parameters. One
+    that the rule uses as a number, but that has several values, becomes a leading axis.
 
     >>> import nimber
     >>> nimber.table(nimber.game("{1,3,4}"), max=7, grundy=True).values.tolist()
     [0, 1, 0, 1, 2, 3, 2, 0]
+    >>> nimber.table("bash", max=4, grundy=True, params={"m": range(1, 3)}).values.tolist()
+    [[0, 1, 0, 1, 0], [0, 1, 2, 0, 1]]
     """
     game = as_game(game)
+    if params is not None and not isinstance(params, Mapping):
+        raise InputError(f"params maps names to values, as in {{'m': 3}}, and is not a {type(params).__name__}")
+    refuse_unused(params or {}, game._rules.parameters)
+    settings = {**game.params, **(params or {})}
+    axes = _axes(game, settings)
+    if axes and checkpoint is not None:
+        raise InputError(f"a checkpoint holds one game, so {next(iter(axes))} needs one value")
+    game = _with(game, settings) if params and not axes else game
     family = game._family(heaps)
+    box = box_for(family, read_limits(max))
     with Budget(timeout, memory):
-        values, basis = tabulate(family, box_for(family, read_limits(max)), grundy=grundy, checkpoint=checkpoint)
-    return Table(game, family.names, values, grundy, basis)
+        if axes:
+            values, basis = _stacked(game, settings, axes, box, grundy, heaps)
+        else:
+            values, basis = tabulate(family, box, grundy=grundy, checkpoint=checkpoint)
+    return Table(game, (*axes, *family.names), values, grundy, basis, axes)
+
+
+def _with(game: Game, params: Mapping[str, Any]) -> Game:
+    shape: dict[str, Any] = {"start": game._start, "arity": game._arity, "name": game.name}
+    return build(game._spec, params, misere=game.misere, signed=game._rules.signed, **shape)
+
+
+def _sequences(rule: Rule) -> set[str]:
+    """`sequence_names`, and those that reach a loop through another expression, as in `for k in S + T`."""
+    nodes = [node for expr in expressions(rule) for node in walk(expr)]
+    places = [s.values for node in nodes if isinstance(node, Comprehension) for s in node.steps if isinstance(s, For)]
+    for place in places:
+        if isinstance(place, Op):
+            places += {"+": place.args, "if": place.args[1:], "put": place.args[:1]}.get(place.op, ())
+    return sequence_names(rule).union(place.id for place in places if isinstance(place, Name))
+
+
+def _axes(game: Game, settings: Mapping[str, Any]) -> dict[str, tuple[int, ...]]:
+    """The parameters that the rule uses as numbers, and that have several values."""
+    several = [name for name in game._rules.parameters if isinstance(settings.get(name), Collection)]
+    if not several or (tree := tree_of(game._rules)) is None:
+        return {}
+    axes = {name: parameter_value(name, settings[name]) for name in several if name not in _sequences(tree.written)}
+    for name, values in axes.items():
+        if not values or not all(isinstance(value, int) for value in values):
+            raise InputError(f"the parameter {name} is a number, so it takes one value or a list of some")
+    return axes
+
+
+def _stacked(
+    game: Game,
+    settings: Mapping[str, Any],
+    axes: Mapping[str, tuple[int, ...]],
+    box: tuple[int, ...],
+    grundy: bool,
+    heaps: int | None,
+) -> tuple[NDArray[Any], Basis]:
+    shape = (*map(len, axes.values()), *box)
+    if len(shape) > limits.COORDINATES or prod(shape) > limits.CELLS:
+        raise LimitError(f"a table holds at most {limits.CELLS:,} cells in {limits.COORDINATES} coordinates")
+    current().reserve(prod(shape) * (8 if grundy else 2), "the table")
+    rows = []
+    for values in product(*axes.values()):
+        current().check()
+        family = _with(game, {**settings, **dict(zip(axes, values, strict=True))})._family(heaps)
+        rows.append(tabulate(family, box, grundy=grundy))
+    return np.stack([row for row, _ in rows]).reshape(shape), max((basis for _, basis in rows), key=BASES.index)

@@ -21,7 +21,23 @@ from nimber.rules.family import Family
 from nimber.rules.flat import FlatRule, flat_expr, flat_rule
 from nimber.rules.scalars import is_total, replaced, scalar
 from nimber.rules.tree import Expr, Name, Op, free_names, substitute
-from nimber.rules.unroll import Items, NotFlat, number, sequence, unroll
+from nimber.rules.unroll import Items, NotFlat, number, sequence, test, unroll
+
+
+def written_parts(family: Family) -> tuple[list[tuple[Expr, ...]], list[Expr]]:
+    """The parts that the family's names stand for, and the tests of its opening. Raises `NotFlat`."""
+    names: tuple[Expr, ...] = tuple(map(Name, family.names))
+    pieces = [(name,) for name in names] if family.heaps else [names]
+    if family.opening is None:
+        return pieces, []
+    rule, parts, tests = bind(family.opening, integer_params(family.game)), [], []
+    for piece in pieces:
+        scope = dict(zip(rule.names, piece, strict=True))
+        target = unroll(rule.clauses[0].target, scope)
+        for part in target.values if isinstance(target, Items) and target.is_list else [target]:
+            parts.append(tuple(map(number, sequence(part).values if isinstance(part, Items) else [part])))
+        tests += [] if rule.where is None else [test(rule.where, scope)]
+    return parts, tests
 
 
 class Derivation:
@@ -39,28 +55,17 @@ class Derivation:
                 self.base = Subject(family, grundy=True) if splits and not subject.grundy else subject
             return
         with suppress(NotFlat):
-            self._parts = self._openings(family)
+            parts, tests = written_parts(family)
+            used = [*tests, *(x for part in parts for x in part)]
+            if not all(is_total(x) and free_names(x) <= set(subject.names) for x in used):
+                raise NotFlat
+            self._parts, self._tests = parts, tests
             arities = {len(part) for part in self._parts}
             rule = flat_rule(game, arity := arities.pop()) if len(arities) == 1 else None
             if rule is not None and game.takes(arity):
                 values = subject.grundy or rule.splits or len(self._parts) > 1
                 if game.adds_by_xor or not values:
                     self.base = Subject(Family(game, arity=arity), grundy=values)
-
-    def _openings(self, family: Family) -> list[tuple[Expr, ...]]:
-        if family.opening is None:
-            return [(Name(name),) for name in family.names]
-        rule, parts = bind(family.opening, integer_params(family.game)), []
-        scopes = [{rule.names[0]: Name(name)} for name in family.names] if family.heaps else [{}]
-        for scope in scopes:
-            target = unroll(rule.clauses[0].target, scope)
-            for part in target.values if isinstance(target, Items) and target.is_list else [target]:
-                parts.append(tuple(map(number, sequence(part).values if isinstance(part, Items) else [part])))
-            self._tests += [] if rule.where is None else [number(unroll(rule.where, scope))]
-        used = [*self._tests, *(x for part in parts for x in part)]
-        if not all(is_total(x) and free_names(x) <= set(self.subject.names) for x in used):
-            raise NotFlat
-        return parts
 
     def _scopes(self) -> list[dict[str, Expr]]:
         assert self.base is not None

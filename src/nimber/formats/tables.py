@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from itertools import product
+from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, BinaryIO, NamedTuple
 
+from nimber.arith.decimal import to_decimal
 from nimber.model.errors import InputError
 from nimber.model.game import NO_POSITION, UNDECIDED
 
@@ -20,6 +23,12 @@ class TableData(NamedTuple):
     values: NDArray[Any]
     grundy: bool
     basis: str
+    params: Mapping[str, Sequence[int]] = MappingProxyType({})
+    """The leading axes that stand for parameters, with the value at each index."""
+
+    @property
+    def labels(self) -> list[list[str]]:
+        return [list(map(to_decimal, values)) for values in self.params.values()]
 
     @property
     def kind(self) -> str:
@@ -29,7 +38,8 @@ class TableData(NamedTuple):
     def head(self) -> dict[str, Any]:
         """The keys of the JSON form, but for `values`."""
         limits = [size - 1 for size in self.values.shape]
-        return {"names": list(self.names), "max": limits, "kind": self.kind, "basis": self.basis}
+        head = {"names": list(self.names), "max": limits, "kind": self.kind, "basis": self.basis}
+        return head | {"params": dict(zip(self.params, self.labels, strict=True))} if self.params else head
 
 
 def cell_text(value: int, *, grundy: bool) -> str:
@@ -42,17 +52,38 @@ def _rows(table: TableData, pattern: str, *, codes: bool = False) -> Iterator[st
     """`pattern` filled in for each position, a block at a time."""
     import numpy as np
 
-    flat = table.values.reshape(-1)
+    flat, labels = table.values.reshape(-1), table.labels
     for start in range(0, flat.size, _BLOCK):
         at = start + np.flatnonzero(flat[start : start + _BLOCK] != NO_POSITION)
         columns = [axis.tolist() for axis in np.unravel_index(at, table.values.shape)]
+        for axis, texts in enumerate(labels):
+            columns[axis] = [texts[index] for index in columns[axis]]
         values = flat[at].tolist()
         words = {value: cell_text(value, grundy=table.grundy or codes) for value in set(values)}
         yield "".join(map(pattern.__mod__, zip(*columns, map(words.get, values), strict=True)))
 
 
+def _grid(table: TableData) -> Iterator[str]:
+    """A row for each setting of the parameters, and a column for each value of the one coordinate."""
+    rows = table.values.reshape(-1, size := table.values.shape[-1])
+    heads = [" ".join(map("{}={}".format, table.params, setting)) for setting in product(*table.labels)]
+    left = max(map(len, (*heads, table.names[-1])))
+    width = len(str(max(size - 1, int(rows.max()))))
+
+    def line(head: str, cells: Iterable[str]) -> str:
+        return f"{head:>{left}}  {' '.join(cell.rjust(width) for cell in cells)}\n"
+
+    yield line(table.names[-1], map(str, range(size)))
+    for head, row in zip(heads, rows, strict=True):
+        yield line(head, (cell_text(value, grundy=table.grundy) or "." for value in row.tolist()))
+
+
 def _text(table: TableData) -> Iterator[str]:
-    widths = [max(len(name), len(str(size - 1))) for name, size in zip(table.names, table.values.shape, strict=True)]
+    if table.params and len(table.names) == len(table.params) + 1:
+        yield from _grid(table)
+        return
+    texts = [*table.labels, *([str(size - 1)] for size in table.values.shape[len(table.params) :])]
+    widths = [max(map(len, (name, *axis))) for name, axis in zip(table.names, texts, strict=True)]
     pattern = "".join(f"%{width}s  " for width in widths) + "%s\n"
     yield pattern % (*table.names, table.kind)
     yield from _rows(table, pattern)
@@ -60,10 +91,12 @@ def _text(table: TableData) -> Iterator[str]:
 
 def _csv(table: TableData) -> Iterator[str]:
     yield ",".join((*table.names, table.kind)) + "\n"  # Names are identifiers, so none needs quotes.
-    yield from _rows(table, "%d," * len(table.names) + "%s\n")
+    yield from _rows(table, "%s," * len(table.names) + "%s\n")
 
 
 def _bfile(table: TableData) -> Iterator[str]:
+    if table.params:
+        raise InputError(f"a b-file has one index, so {table.names[0]} needs one value: use csv for several")
     if len(table.names) != 1:
         raise InputError(f"a b-file has one index, and this table has {len(table.names)}: use csv, or --start")
     known = (table.values >= 0).nonzero()[0]

@@ -17,6 +17,8 @@ from nimber.formats.files import write_atomically
 @click.option("--function-only", is_flag=True, help="Leave out input and output.")
 @options.maximum(required=False, note="With no proved law, export the table up to here.")
 @options.heaps
+@options.input_schema
+@options.say
 @click.option("-o", "--output", metavar="FILE", help="Write the program to a file.")
 @options.as_json
 @options.budget()
@@ -27,6 +29,7 @@ def command(
 
     \b
       nimber export wythoff --target cpp -o wythoff.cpp
+      nimber export bash --input "T: n m" --say first,second --target cpp
       nimber export nim --grundy --target python
       nimber export "n -> n-k*k for k in 1..isqrt(n)" --max 10^5 --target cpp
     """

@@ -7,8 +7,12 @@ import click
 
 from nimber.api.solve import solve
 from nimber.cli import options
-from nimber.cli.output import json_if_undecided, show, show_result
+from nimber.cli.output import json_if_undecided, show, show_json, show_result
+from nimber.formats.schema import parse_say, parse_schema
+from nimber.formats.text import plain
 from nimber.model.errors import InputError, UndecidedError
+
+_EXTRAS = ("grundy", "all", "count", "take", "remoteness", "explain")
 
 
 @click.command("solve", context_settings=options.TAKES_NEGATIVE_NUMBERS)
@@ -17,13 +21,25 @@ from nimber.model.errors import InputError, UndecidedError
 @click.option("--grundy", is_flag=True, help="Give the Grundy value too.")
 @click.option("--all", is_flag=True, help="List every winning move.")
 @options.limit
+@click.option("--count", is_flag=True, help="Count the winning moves without listing them.")
+@click.option("--take", type=click.Choice(["least", "most"]), help="Choose the winning move that takes least, or most.")
 @click.option("--remoteness", is_flag=True, help="Say how long best play lasts, and give the quickest win.")
 @click.option("--explain", is_flag=True, help="Show the reasoning.")
 @click.option("--batch", metavar="FILE", help="Read a position a line (- for stdin), and print P, N or D a line.")
+@click.option("--columns", metavar="NAMES", help="The coordinates and parameters on each line, such as n,lo,hi.")
+@options.input_schema
+@options.say
 @options.as_json
 @options.budget()
 def command(
-    request: options.Request, position: tuple[str, ...], batch: str | None, as_json: bool, **asked: Any
+    request: options.Request,
+    position: tuple[str, ...],
+    batch: str | None,
+    columns: str | None,
+    input: str | None,
+    say: str | None,
+    as_json: bool,
+    **asked: Any,
 ) -> None:
     """Say who wins a position, and how.
 
@@ -32,27 +48,57 @@ def command(
       nimber solve wythoff 10^100 10^100+7
       nimber solve "n -> n-k for k in 1..m" 23 -p m=2
       nimber solve wythoff 8 13 + 3 5 + nim 4
+      nimber solve bash --input "T: n m" --say first,second < input.txt
     """
-    if batch is not None:
+    words = None if say is None else parse_say(say)
+    if (batch, columns, input) != (None, None, None):
         if position:
-            raise InputError(f"--batch reads the positions from its file, so {position[0]} is one too many")
-        _batch(request, batch, as_json, asked)
+            raise InputError(f"the positions come from --batch or stdin, so {position[0]} is one too many")
+        _batch(request, "-" if batch is None else batch, columns, input, words, as_json, asked)
         return
     with json_if_undecided(as_json, dict.fromkeys(("outcome", "grundy", "move", "basis"))):
         answer = solve(request.position(position), **asked)
-    show_result(answer, as_json)
+    if words is None:
+        show_result(answer, as_json)
+        return
+    from nimber.api.batch import spoken
+
+    word = spoken(answer.outcome, words)
+    if as_json:
+        show_json(answer.to_json() | {"say": word})
+    else:
+        show(f"{word}\n{answer.text()}" if any(asked[name] for name in _EXTRAS) else word)
 
 
-def _batch(request: options.Request, path: str, as_json: bool, asked: dict[str, Any]) -> None:
-    from nimber.api.batch import Batch
+def _batch(
+    request: options.Request,
+    path: str,
+    columns: str | None,
+    input: str | None,
+    words: tuple[str, str] | None,
+    as_json: bool,
+    asked: dict[str, Any],
+) -> None:
+    from nimber.api.batch import Batch, column_schema
     from nimber.formats.files import text_blocks
 
-    if not as_json and (asked["all"] or asked["explain"]):
-        raise InputError("with --batch, --all and --explain need --json")
+    if not as_json and (asked["all"] or asked["explain"] or asked["take"]):
+        raise InputError("with many positions, --all, --explain and --take need --json")
+    if not as_json and asked["count"] and (asked["grundy"] or asked["remoteness"] or words):
+        raise InputError("with many positions, --count is the whole answer: add --json to ask for more")
+    if columns is not None and input is not None:
+        raise InputError("--columns and --input both describe the input: keep one")
     if not asked["all"]:
         del asked["limit"]
-    batch = Batch(request.game, request.resolve, as_json=as_json, **asked)
-    for text in batch.answers(text_blocks(path)):
+    batch, blocks = Batch(request.game, request.resolve, as_json=as_json, words=words, **asked), text_blocks(path)
+    schema = parse_schema(input) if input is not None else None if columns is None else column_schema(plain(columns))
+    if schema is None:
+        answers = batch.answers(blocks)
+    elif twice := [field.name for field in schema.fields if field.name in request.params]:
+        raise InputError(f"the parameter {twice[0]} is set by -p and by the input: keep one")
+    else:
+        answers = batch.cases(schema, blocks) if columns is None else batch.rows(schema, blocks)
+    for text in answers:
         show(text, end="")
         if path == "-":
             sys.stdout.flush()

@@ -1,6 +1,7 @@
 from __future__ import annotations
 
 import sys
+from functools import wraps
 from typing import Any
 
 import click
@@ -13,7 +14,21 @@ from nimber.model.errors import InputError, UndecidedError
 from nimber.model.game import UNDECIDED
 
 
+def _keeping_lists(command: options.Command) -> options.Command:
+    """Parameters with several values go to `table`, not to the game, whose theorem may want one number."""
+
+    @wraps(command)
+    def without_lists(settings: tuple[str, ...], **rest: Any) -> Any:
+        given = options._parameters(settings)
+        lists = {name: value for name, value in given.items() if isinstance(value, tuple) and rest["law"] is None}
+        others = [setting for name, setting in zip(given, settings, strict=True) if name not in lists]
+        return command(settings=others, params=lists, **rest)
+
+    return without_lists
+
+
 @click.command("table")
+@_keeping_lists
 @options.takes_game
 @options.maximum()
 @options.grundy_values
@@ -30,6 +45,7 @@ def command(
 
     \b
       nimber table '{1,3,4}' --max 30 --grundy
+      nimber table bash -p m=1..6 --max 20
       nimber table wythoff --max 1000 -o wythoff.npy
     """
     if as_json and form not in (None, "json"):

@@ -1,23 +1,28 @@
-"""A plan as C++17, which is exact for 64-bit input or else refuses it."""
+"""A plan as C++, which is exact or else refuses its input. Automata and tables need C++17, and the rest C++98."""
 
 from __future__ import annotations
 
 import re
+from contextlib import suppress
 from itertools import islice
 from textwrap import fill
 
 from nimber.discovery.export import cpp_parts as parts
+from nimber.discovery.export.contest import Contest, cpp_main
 from nimber.discovery.export.cpp_expressions import LARGEST_INPUT, Expressions, literal
 from nimber.discovery.export.plan import Function, Plan, Reader, Table
 from nimber.discovery.export.text import comment, used_helpers
 from nimber.model.errors import LimitError
+from nimber.proof.periods import Periodic
 from nimber.rules.flat import Loop
 from nimber.rules.scalars import scalar
 from nimber.rules.tree import Name, Num, Op
 
+_NARROW_BITS = (62, 61, 60, 56, 48, 40, 32, 31, 30, 20)
 _HEADERS = {
     "algorithm": "min<|max<|sort|max_element|find",
     "array": "array",
+    "cstdio": "fread",
     "initializer_list": "initializer_list",
     "iostream": "cin",
     "map": "map",
@@ -45,11 +50,24 @@ def _array(declaration: str, values: list[object]) -> str:
     return fill(f"const {declaration} = {braces};", 110, subsequent_indent="    ")
 
 
-def _reader(reader: Reader) -> list[str]:
-    automaton, numeration = reader.automaton, reader.automaton.numeration
-    places = numeration.length(LARGEST_INPUT) + reader.padding
-    if next(islice(numeration.weights(), places + 1, None)).bit_length() > 126:
+def _places(reader: Reader, writer: Expressions) -> int:
+    numeration = reader.automaton.numeration
+    places = numeration.length(writer.largest) + reader.padding
+    if next(islice(numeration.weights(), places + 1, None)) > writer.most // 2:
         raise LimitError("the values of this law may pass 127 bits, so it needs --target python")
+    return places
+
+
+def _period(found: Periodic) -> list[str]:
+    values = _array("int VALUES[]", found.values[: found.size].tolist())
+    return [f"const int START = {found.preperiod}, PERIOD = {found.period};\n{values}", parts.PERIOD_VALUE]
+
+
+def _reader(reader: Reader, narrow: Expressions | None) -> list[str]:
+    automaton, numeration = reader.automaton, reader.automaton.numeration
+    places = str(_places(reader, Expressions()))
+    if narrow is not None:
+        places = f"sizeof(Int) > 8 ? {places} : {_places(reader, narrow)}"
     constants = [
         f"const int RADIX = {numeration.radix}, FACTORS[] = {{{numeration.a}, {numeration.b}}};",
         f"const int PLACES = {places}, PADDING = {reader.padding}, DEAD = {automaton.dead()};",
@@ -81,28 +99,56 @@ def _moves(writer: Expressions, table: Table) -> str:
     return "\n".join([parts.MOVES_HEAD, *lines, "}"])
 
 
-def program(plan: Plan, header: list[str], *, function_only: bool) -> str:
-    writer, core, guard = Expressions(), plan.core, ""
+def _functions(plan: Plan, writer: Expressions, *, function_only: bool) -> list[str]:
+    core, guard = plan.core, ""
     if plan.limits:
         tops = zip(plan.answer.names, plan.limits, strict=True)
         beyond = scalar("or", *(Op(">", (Name(name), Num(min(top, LARGEST_INPUT)))) for name, top in tops))
         guard = f'    if ({writer.test(beyond)}) refuse("beyond the --max of this table");\n'
     code = [_function(writer, plan.answer, guard)]
-    if isinstance(core, Reader):
-        code[:0] = _reader(core)
-    elif core is not None:
+    if isinstance(core, Table):
         tests = [_function(writer, function, _fits(writer, function)) for function in core.functions]
         code[:0] = [parts.types(core), *tests, _moves(writer, core), *parts.search(core)]
+    return [*code, _function(writer, plan.valid)] if plan.valid and not function_only else code
+
+
+def _narrow(plan: Plan, code: list[str], *, function_only: bool) -> Expressions | None:
+    """The largest arguments for which the same `code` is exact in 64-bit integers."""
+    for bits in _NARROW_BITS:
+        writer = Expressions(2**bits - 1, 2**63 - 1)
+        with suppress(LimitError):
+            if isinstance(plan.core, Reader):
+                _places(plan.core, writer)
+            if _functions(plan, writer, function_only=function_only) == code:
+                return writer
+    return None
+
+
+def program(
+    plan: Plan,
+    header: list[str],
+    *,
+    function_only: bool,
+    contest: Contest | None = None,
+    words: tuple[str, str] = ("N", "P"),
+) -> str:
+    code = _functions(plan, Expressions(), function_only=function_only)
+    narrow = _narrow(plan, code, function_only=function_only)
+    if isinstance(plan.core, Reader):
+        code[:0] = _reader(plan.core, narrow)
+    elif isinstance(plan.core, Periodic):
+        code[:0] = _period(plan.core)
     if not function_only:
-        code += [_function(writer, plan.valid)] if plan.valid else []
-        code += parts.input_and_output(plan)
-    code = [parts.INT, *used_helpers(parts.HELPERS, code), *code]
+        code.append(parts.loses(plan))
+        code += cpp_main(contest, words, list(map(literal, contest.schema.end))) if contest else parts.main(plan, words)
+    integers = parts.integers(None if narrow is None else narrow.largest.bit_length())
+    code = [integers, *used_helpers(parts.HELPERS, code), *code]
     text = "\n\n".join(code)
     includes = [f"#include <{name}>" for name, words in _HEADERS.items() if re.search(f"std::({words})", text)]
     return "\n".join([comment("//", header), *includes, "", text, ""])
 
 
 def _fits(writer: Expressions, function: Function) -> str:
-    """A move may lead past 64 bits, where the bounds on expressions no longer hold."""
-    tests = " || ".join(f"{writer.names[name]} > {literal(LARGEST_INPUT)}" for name in function.names)
-    return f'    if ({tests}) refuse("play passes 64 bits");\n'
+    """A move may lead past the largest argument, where the bounds on expressions no longer hold."""
+    tests = " || ".join(f"{writer.names[name]} > LARGEST" for name in function.names)
+    return f"    if ({tests}) refuse(TOO_LARGE);\n"

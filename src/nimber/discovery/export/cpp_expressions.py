@@ -1,4 +1,4 @@
-"""Flat expressions as C++ on 128-bit integers.
+"""Flat expressions as C++ on integers of 128 bits, or of 64.
 
 Interval bounds decide where a plain operator is exact. Anywhere else a helper keeps Python's meaning, and
 refuses a result that does not fit.
@@ -17,7 +17,7 @@ from nimber.rules.tree import COMPARISONS, Expr, Name, Num, Op
 Bounds = tuple[int, int]
 
 LARGEST_INPUT = 2**64 - 1
-_ANY = (-(2**127), 2**127 - 1)
+_ANY = (1 - 2**127, 2**127 - 1)
 _LOGIC, _COMPARE, _BITS, _SUM, _PRODUCT, _UNARY, _ATOM = range(7)
 _LEVELS = {"+": _SUM, "-": _SUM, "*": _PRODUCT, "//": _PRODUCT, "%": _PRODUCT}
 _HELPERS = {
@@ -76,7 +76,10 @@ def _exact(name: str, args: list[Bounds]) -> Bounds:
 
 
 class Expressions:
-    def __init__(self) -> None:
+    """Arguments go up to `largest`, and the integer type holds `most` and its negative."""
+
+    def __init__(self, largest: int = LARGEST_INPUT, most: int = _ANY[1]) -> None:
+        self.largest, self.most = largest, most
         self.names = Names()
         self.loops: dict[str, Bounds] = {}
 
@@ -84,12 +87,12 @@ class Expressions:
         if isinstance(expr, Num):
             return expr.value, expr.value
         if isinstance(expr, Name):
-            return self.loops.get(expr.id, (0, LARGEST_INPUT))
+            return self.loops.get(expr.id, (0, self.largest))
         assert isinstance(expr, Op)
         if is_boolean(expr) or not expr.args:
             return 0, 1
         low, high = _exact(expr.op, list(map(self.bounds, expr.args)))
-        return min(max(low, _ANY[0]), _ANY[1]), max(min(high, _ANY[1]), _ANY[0])
+        return min(max(low, -self.most), self.most), max(min(high, self.most), -self.most)
 
     def items(self, items: Iterable[Expr]) -> str:
         return ", ".join(map(self.number, items))
@@ -118,11 +121,13 @@ class Expressions:
         if name in ("//", "%"):
             return args[0][0] >= 0 and args[1][0] > 0
         low, high = _exact(name, args)
-        return _ANY[0] <= low and high <= _ANY[1] and not (isinstance(left, Num) and isinstance(right, Num))
+        return max(-low, high) <= self.most and not (isinstance(left, Num) and isinstance(right, Num))
 
     def _write(self, expr: Expr) -> tuple[str, int]:
         match expr:
             case Num(value):
+                if self.most < abs(value) <= _ANY[1]:
+                    raise LimitError("this law holds a number that is too large for the integer type")
                 return literal(value), _ATOM if value >= 0 else _UNARY
             case Name(name):
                 return self.names[name], _ATOM

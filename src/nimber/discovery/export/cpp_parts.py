@@ -5,18 +5,43 @@ from __future__ import annotations
 from math import prod
 from string import Template
 
+from nimber.discovery.export.contest import cpp_text
 from nimber.discovery.export.plan import Plan, Table
 
-INT = "__extension__ typedef __int128 Int;  // Arguments go from 0 to 2^64 - 1. The rest is room for arithmetic."
+_WIDE = """__extension__ typedef __int128 Int;  // Arguments go from 0 to LARGEST. The rest is room for arithmetic.
+const Int LARGEST = (Int(1) << 64) - 1;
+const char* const TOO_LARGE = "a number passes 2^64 - 1";"""
 
-_CHECKED = Template("""Int $name(Int a, Int b) {
-    if (__builtin_${name}_overflow(a, b, &a)) refuse("the arithmetic passes 127 bits");
-    return a;
-}""")
+_NARROW = Template("""#ifdef __SIZEOF_INT128__
+$wide
+#else
+typedef long long Int;
+const Int LARGEST = (Int(1) << $bits) - 1;
+const char* const TOO_LARGE = "a number passes 2^$bits - 1, and this compiler has no 128-bit integers";
+#endif""")
+
+
+def integers(bits: int | None) -> str:
+    """`bits` is how long an argument can be on a compiler with 64-bit integers only, if the law allows one."""
+    return _WIDE if bits is None else _NARROW.substitute(wide=_WIDE, bits=bits)
+
 
 HELPERS = {
-    "refuse": "[[noreturn]] void refuse(const char* reason) { throw std::runtime_error(reason); }",
-    **{name: _CHECKED.substitute(name=name) for name in ("add", "sub", "mul")},
+    "refuse": "void refuse(const char* reason) { throw std::runtime_error(reason); }",
+    "most_int": "Int most_int() { return (((Int(1) << (8 * sizeof(Int) - 2)) - 1) << 1) + 1; }",
+    "add": """Int add(Int a, Int b) {
+    if (b > 0 ? a > most_int() - b : a < -most_int() - b) refuse("the arithmetic overflows");
+    return a + b;
+}""",
+    "sub": """Int sub(Int a, Int b) {
+    if (b < 0 ? a > most_int() + b : a < -most_int() + b) refuse("the arithmetic overflows");
+    return a - b;
+}""",
+    "mul": """Int mul(Int a, Int b) {
+    if (b < 0) a = sub(0, a), b = sub(0, b);
+    if (b != 0 && (a > most_int() / b || a < -most_int() / b)) refuse("the arithmetic overflows");
+    return a * b;
+}""",
     "natural": """Int natural(Int n) {
     if (n < 0) refuse("the rule needs a number from 0 where it has a negative one");
     return n;
@@ -40,7 +65,9 @@ HELPERS = {
     return result;
 }""",
     "shift_left": "Int shift_left(Int n, Int count) { return mul(n, power(n == 0 ? 1 : 2, count)); }",
-    "shift_right": "Int shift_right(Int n, Int count) { return n >> (natural(count) < 127 ? count : 127); }",
+    "shift_right": """Int shift_right(Int n, Int count) {
+    return natural(count) < Int(8 * sizeof(Int)) ? n >> count : -Int(n < 0);
+}""",
     "gcd": "Int gcd(Int a, Int b) { return natural(b) == 0 ? natural(a) : gcd(b, natural(a) % b); }",
     "popcount": "Int popcount(Int n) { return natural(n) == 0 ? 0 : 1 + popcount(n & (n - 1)); }",
     "bit_length": "Int bit_length(Int n) { return natural(n) == 0 ? 0 : 1 + bit_length(n >> 1); }",
@@ -85,7 +112,7 @@ template <class Visit> void symbols(std::vector<Int> numbers, Visit visit) {
     int place = PADDING;
     for (Int number : numbers)
         while (weights[place - PADDING] <= number)
-            if (++place > PLACES) refuse("a coordinate passes 64 bits");
+            if (++place > PLACES) refuse(TOO_LARGE);
     while (place-- > 0) {
         int symbol = 0;
         for (Int& number : numbers)
@@ -117,12 +144,15 @@ Int read_digits(std::initializer_list<Int> numbers) {
     for (auto [state, value] : values)
         if (ACCEPTS[state]) return value;
     refuse("not a position");
+    return 0;
 }"""
+
+PERIOD_VALUE = "Int period_value(Int n) { return VALUES[n < START ? n : START + (n - START) % PERIOD]; }"
 
 MOVES_HEAD = """// Calls visit with the parts that each move leaves, until it returns true.
 template <class Visit> void moves([[maybe_unused]] const Part& part, [[maybe_unused]] Visit visit) {
     for (Int x : part)
-        if (x >> 64 != 0) refuse("play passes 64 bits");"""
+        if (x < 0 || x > LARGEST) refuse(TOO_LARGE);"""
 
 _SUM_MOVES = Template("""// These parts do not add by xor, so a whole sum is one entry of the table.
 template <class Visit> void moves(const Node& node, Visit visit) {
@@ -241,8 +271,8 @@ _READ = Template(r"""std::vector<Int> read_numbers(const std::string& line) {
         const bool digit = c >= '0' && c <= '9';
         if (digit) {
             if (!inside) numbers.push_back(0);
-            numbers.back() = numbers.back() * 10 + (c - '0');
-            if (numbers.back() >> 64 != 0) refuse("a number passes 2^64 - 1");
+            Int& number = numbers.back();
+            if (number > LARGEST / 10 || (number = number * 10 + (c - '0')) > LARGEST) refuse(TOO_LARGE);
         } else if (c != ' ' && c != '\t' && c != '\r'$plus) {
             refuse("expected whole numbers from 0");
         }
@@ -251,25 +281,31 @@ _READ = Template(r"""std::vector<Int> read_numbers(const std::string& line) {
     return numbers;
 }""")
 
-_MAIN = r"""int main() {
+_MAIN = Template(r"""int main() {
     std::ios::sync_with_stdio(false);
-    std::cin.tie(nullptr);
+    std::cin.tie(0);
     std::string line;
     for (long long number = 1; std::getline(std::cin, line); ++number) {
         try {
             const std::vector<Int> numbers = read_numbers(line);
-            if (!numbers.empty()) std::cout << (loses(numbers) ? "P\n" : "N\n");
+            if (!numbers.empty()) std::cout << (loses(numbers) ? $lose : $win) << '\n';
         } catch (const std::runtime_error& error) {
             std::cerr << "line " << number << ": " << error.what() << '\n';
             return 2;
         }
     }
     return 0;
-}"""
+}""")
 
 
-def input_and_output(plan: Plan) -> list[str]:
-    """`loses`, which answers for the numbers of one position, and `main`, which reads and prints."""
+def main(plan: Plan, words: tuple[str, str]) -> list[str]:
+    """It reads a position a line."""
+    plus = ' && (at == 0 || line.compare(at - 1, 3, " + ") != 0)' * plan.grundy
+    return [_READ.substitute(plus=plus), _MAIN.substitute(win=cpp_text(words[0]), lose=cpp_text(words[1]))]
+
+
+def loses(plan: Plan) -> str:
+    """It answers for the numbers of one position."""
     width, count = plan.width, len(plan.answer.names)
     lines = ["// Input and output.", "bool loses(const std::vector<Int>& numbers) {"]
     if plan.grundy:
@@ -291,5 +327,4 @@ def input_and_output(plan: Plan) -> list[str]:
             *[f'    if (!is_position({args})) refuse("not a position");'] * bool(plan.valid),
             f"    return is_p({args});\n}}",
         ]
-    plus = ' && (at == 0 || line.compare(at - 1, 3, " + ") != 0)' * plan.grundy
-    return ["\n".join(lines), _READ.substitute(plus=plus), _MAIN]
+    return "\n".join(lines)

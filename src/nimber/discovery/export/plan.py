@@ -8,20 +8,22 @@ from itertools import islice, product
 from math import prod
 from typing import NamedTuple
 
+from nimber.discovery.families import written_parts
 from nimber.discovery.law import Finding
 from nimber.discovery.subject import Subject
-from nimber.model.errors import InputError
+from nimber.model.errors import InputError, LimitError
 from nimber.model.game import Part, part_text
 from nimber.proof.automaton import Automaton
-from nimber.rules.binding import bind, integer_params
+from nimber.proof.periods import Periodic
 from nimber.rules.evaluator import tree_of
 from nimber.rules.family import Family
 from nimber.rules.flat import FlatClause, FlatRule, flat_rule
 from nimber.rules.scalars import fold, scalar
 from nimber.rules.tree import Expr, Name, Num, Op, free_names
-from nimber.rules.unroll import Items, NotFlat, Value, number, sequence, test, unroll
+from nimber.rules.unroll import Items, NotFlat, Value, number, test, unroll
 
 _SWEPT_CELLS = 1 << 26
+_LISTED_VALUES = 20_000
 _PROBED_PARTS, _PROBED_MOVES = 2_000, 50_000
 
 Coordinates = tuple[Expr, ...]
@@ -85,12 +87,15 @@ class Table(NamedTuple):
 
 
 class Plan(NamedTuple):
-    """`answer` and `valid` take `width` coordinates, then the parameters. `limits` are their largest values."""
+    """`answer` and `valid` take `width` coordinates, then the parameters. `limits` are their largest values.
+
+    A `Periodic` core is the function `period_value`, which gives the value of a heap.
+    """
 
     answer: Function
     valid: Function | None
     width: int
-    core: Reader | Table | None = None
+    core: Reader | Periodic | Table | None = None
     limits: tuple[int, ...] = ()
 
     @property
@@ -102,6 +107,9 @@ def law_plan(finding: Finding) -> Plan:
     subject = Subject(finding.family, grundy=finding.grundy)
     try:
         parts, valid = _positions(finding.family)
+        period = None if finding.certificate is None else finding.certificate.period
+        if period is not None and (finding.grundy or finding.formula is None or len(parts) > 1):
+            return _period_plan(subject, period, parts, valid)
         if finding.formula is not None:
             return _plan(subject, number(unroll(finding.formula, {})), valid)
     except NotFlat:
@@ -114,6 +122,16 @@ def law_plan(finding: Finding) -> Plan:
     total = fold("^", (Op("read_digits", (*part, *map(Name, subject.parameters))) for part in parts))
     body = scalar("==", total, 0) if certificate.grundy and not finding.grundy else total
     return _plan(subject, body, valid)._replace(core=Reader(certificate.automaton, certificate.grundy))
+
+
+def _period_plan(subject: Subject, period: Periodic, parts: Sequence[Coordinates], valid: Expr) -> Plan:
+    if period.size > _LISTED_VALUES:
+        raise LimitError(
+            f"the period {period.period:,} from {period.preperiod:,} is proved, but a program lists at most "
+            f"{_LISTED_VALUES:,} values: `nimber table --grundy --max {period.size - 1}` writes them all"
+        )
+    total = fold("^", (Op("period_value", part) for part in parts))
+    return _plan(subject, total if subject.grundy else scalar("==", total, 0), valid)._replace(core=period)
 
 
 def table_plan(family: Family, box: Sequence[int], *, grundy: bool) -> Plan:
@@ -151,23 +169,14 @@ def _plan(subject: Subject, body: Expr, valid: Expr) -> Plan:
 
 def _positions(family: Family) -> tuple[list[Coordinates], Expr]:
     """The parts that the family's names stand for, and the test that they are a position."""
-    names = tuple(map(Name, family.names))
-    parts: list[Coordinates] = [(name,) for name in names] if family.heaps else [names]
-    tests: list[Expr] = []
+    parts, tests = written_parts(family)
     if family.opening is not None:
-        opening, pieces, parts = bind(family.opening, integer_params(family.game)), parts, []
-        for piece in pieces:
-            scope: dict[str, Value] = dict(zip(opening.names, piece, strict=True))
-            tests += [] if opening.where is None else [test(opening.where, scope)]
-            target = unroll(opening.clauses[0].target, scope)
-            for item in target.values if isinstance(target, Items) and target.is_list else [target]:
-                parts.append(tuple(map(number, sequence(item).values if isinstance(item, Items) else [item])))
         tests += [scalar(">=", x, 0) for part in parts for x in part if not isinstance(x, Name)]
         if unknown := set().union(*map(free_names, tests)).difference(family.names, family.game.unset):
             raise InputError(f"the name {min(unknown)} in --start is neither a coordinate nor a parameter")
     if (tree := tree_of(family.game)) is not None and tree.rule.where is not None:
         for part in parts:
-            scope = dict(zip(tree.names, part, strict=False))
+            scope: dict[str, Value] = dict(zip(tree.names, part, strict=False))
             if tree.rest is not None:
                 scope[tree.rest] = Items.of(part[len(tree.names) :])
             tests.append(test(tree.rule.where, scope))

@@ -6,8 +6,10 @@ from collections.abc import Iterable
 from textwrap import fill
 
 from nimber.discovery.export import python_parts as parts
+from nimber.discovery.export.contest import Contest, python_main
 from nimber.discovery.export.plan import Function, Plan, Reader, Table
 from nimber.discovery.export.text import Names, comment, used_helpers
+from nimber.proof.periods import Periodic
 from nimber.rules.flat import Loop
 from nimber.rules.scalars import is_boolean, scalar
 from nimber.rules.tree import COMPARISONS, Expr, Name, Num, Op
@@ -106,16 +108,31 @@ def _reader(reader: Reader) -> list[str]:
     return ["\n".join(constants), parts.SYMBOLS, parts.READ_VALUE if reader.grundy else parts.READ_OUTCOME]
 
 
+def _period(found: Periodic) -> list[str]:
+    values = _wrapped("VALUES", found.values[: found.size].tolist())
+    return [f"START, PERIOD = {found.preperiod}, {found.period}\n{values}", parts.PERIOD_VALUE]
+
+
 def _table(table: Table, writer: _Writer) -> list[str]:
     goals = [int(not goal.wins) for goal in table.rule.goals]
     code = [*map(writer.function, table.functions), writer.moves(table)]
     return code + parts.search(table, goals)
 
 
-def program(plan: Plan, header: list[str], *, function_only: bool) -> str:
+def program(
+    plan: Plan,
+    header: list[str],
+    *,
+    function_only: bool,
+    contest: Contest | None = None,
+    words: tuple[str, str] = ("N", "P"),
+) -> str:
     writer, core = _Writer(), plan.core
     answer = writer.function(plan.answer)
-    code = _reader(core) if isinstance(core, Reader) else _table(core, writer) if core else []
+    if isinstance(core, Periodic):
+        code = _period(core)
+    else:
+        code = _reader(core) if isinstance(core, Reader) else _table(core, writer) if core else []
     if plan.limits:
         names = map(Name, plan.answer.names)
         beyond = scalar("or", *(Op(">", (name, Num(top))) for name, top in zip(names, plan.limits, strict=True)))
@@ -124,7 +141,7 @@ def program(plan: Plan, header: list[str], *, function_only: bool) -> str:
     code.append(answer)
     if not function_only:
         code += [writer.function(plan.valid)] if plan.valid else []
-        code += parts.input_and_output(plan)
+        code += [parts.loses(plan), *(python_main(contest, words) if contest else [parts.main(plan, words)])]
     code = [*used_helpers(parts.HELPERS, code), *code]
     imports = [f"import {module}" for module in ("itertools", "math", "sys") if f"{module}." in "".join(code)]
     return "\n\n\n".join(["\n".join([comment("#", header), *imports]), *code]) + "\n"

@@ -69,6 +69,9 @@ READ_VALUE = '''def read_digits(*numbers):
             return value
     raise ValueError("not a position")'''
 
+PERIOD_VALUE = """def period_value(n):
+    return VALUES[n if n < START else START + (n - START) % PERIOD]"""
+
 _SUM_MOVES = '''def sum_moves(parts):
     """These parts do not add by xor, so a whole sum is one entry of the table."""
     for index, part in enumerate(parts):
@@ -147,7 +150,7 @@ _MAIN = """def main():
             if not all(word.isascii() and word.isdigit() for word in words):
                 raise ValueError("expected whole numbers from 0")
             if words:
-                print("P" if loses(list(map(int, words))) else "N")
+                print({lose} if loses(list(map(int, words))) else {win})
         except (ValueError, ArithmeticError) as error:
             print(f"line {{number}}: {{error}}", file=sys.stderr)
             sys.exit(2)
@@ -157,8 +160,13 @@ if __name__ == "__main__":
     main()"""
 
 
-def input_and_output(plan: Plan) -> list[str]:
-    """`loses`, which answers for the numbers of one position, and `main`, which reads and prints."""
+def main(plan: Plan, words: tuple[str, str]) -> str:
+    """It reads a position a line."""
+    return _MAIN.format(plus='.replace(" + ", " ")' * plan.grundy, win=ascii(words[0]), lose=ascii(words[1]))
+
+
+def loses(plan: Plan) -> str:
+    """It answers for the numbers of one position."""
     width, count = plan.width, len(plan.answer.names)
     lines = ["# Input and output.", "def loses(numbers):"]
     if plan.grundy:
@@ -175,4 +183,4 @@ def input_and_output(plan: Plan) -> list[str]:
         if plan.valid:
             lines += ["    if not is_position(*numbers):", '        raise ValueError("not a position")']
         lines.append("    return is_p(*numbers)")
-    return ["\n".join(lines), _MAIN.format(plus='.replace(" + ", " ")' * plan.grundy)]
+    return "\n".join(lines)

@@ -10,6 +10,7 @@ from textwrap import wrap
 
 from nimber.discovery.export.plan import Plan, Reader
 from nimber.discovery.law import Finding
+from nimber.proof.periods import Periodic
 from nimber.rules.binding import integer_params
 from nimber.rules.evaluator import tree_of
 from nimber.rules.printer import expr_text, rule_text
@@ -20,7 +21,7 @@ constinit decltype default delete do double enum explicit export extern false fl
 mutable namespace new noexcept nullptr operator private protected public register requires short signed sizeof
 static struct switch template this throw true typedef typeid typename typeof union unsigned using virtual void
 volatile xor std errno stdin stdout stderr linux unix i386 mips sparc sun"""
-_OUR_WORDS = "add sub mul power gcd isqrt popcount valuation natural refuse grundy part visit moves"
+_OUR_WORDS = "add sub mul power gcd isqrt popcount valuation natural refuse grundy take part visit moves"
 _RESERVED = frozenset((*keyword.kwlist, *dir(builtins), *_CPP_WORDS.split(), *_OUR_WORDS.split()))
 
 
@@ -66,7 +67,9 @@ def _bounds(names: Sequence[str], limits: Sequence[int]) -> str:
     return ", ".join(f"{name} <= {expr_text(Num(limit))}" for name, limit in zip(names, limits, strict=True))
 
 
-def header(finding: Finding, plan: Plan, *, function_only: bool) -> list[str]:
+def header(
+    finding: Finding, plan: Plan, *, function_only: bool, input: str | None, words: tuple[str, str]
+) -> list[str]:
     """The first two lines hold no text of the user's, since Python looks there for an encoding."""
     family, game = finding.family, finding.family.game
     tree = tree_of(game)
@@ -85,11 +88,14 @@ def header(finding: Finding, plan: Plan, *, function_only: bool) -> list[str]:
         if isinstance(plan.core, Reader):
             automaton = plan.core.automaton
             lines.append(f"Law: an automaton of {len(automaton)} states on digits in {automaton.numeration.name}")
+        elif isinstance(plan.core, Periodic):
+            lines.append(f"Law: the values of a heap have the period {plan.core.period} from {plan.core.preperiod}")
         elif finding.formula is not None:
             lines.append(f"Law: {'the Grundy value is' if plan.grundy else 'P when'} {expr_text(finding.formula)}")
     if (doubt := warning(finding, plan)) is not None:
         lines.append(f"WARNING: {doubt}")
     if not function_only:
         shape = " ".join([*family.names, *["..."] * plan.grundy, *game.unset])
-        lines.append(f"Input: a position a line ({shape}). Output: P if the player to move loses, or else N.")
+        reads = f"a position a line ({shape})" if input is None else input
+        lines.append(f"Input: {reads}. Output: {words[1]} if the player to move loses, or else {words[0]}.")
     return lines

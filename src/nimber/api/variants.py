@@ -1,0 +1,133 @@
+"""One game under many values of its parameters, where these are data that change from case to case."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from copy import copy
+from functools import cached_property, lru_cache
+from typing import TYPE_CHECKING, Any
+
+from nimber.api.game import Game
+from nimber.api.naming import rule_for
+from nimber.catalog.entry import find
+from nimber.model.budget import current, within
+from nimber.model.errors import InputError
+from nimber.model.game import Parameters, Part, Parts, Ruleset
+from nimber.rules.binding import bind, sequence_names
+from nimber.rules.evaluator import TreeGame, evaluate, tree_of
+from nimber.rules.tree import Rule
+from nimber.solver.solver import Solver
+
+if TYPE_CHECKING:
+    from nimber.discovery.law_oracle import LawOracle
+
+_KEPT = 64
+"""How many solvers are kept, each with its searches and tables."""
+_FEW, _SMALL = 16, 1000
+"""Up to this many settings, on numbers up to this size, solving each costs less than a law for all."""
+_SECONDS_FOR_LAW = 20.0
+_MOST_COORDINATES = 6
+
+
+class _Instance(TreeGame):
+    """`general` with values for its other parameters. They enter the rule only if the rule is needed."""
+
+    def __init__(self, general: TreeGame, params: Parameters, where: Callable[[Part], Any] | None) -> None:
+        vars(self).update(vars(general), params={**general.params, **params}, unset=())
+        del vars(self)["rule"]
+        if where is not None:
+            values = tuple(params.values())
+            self._where = lambda part: where(values + part)
+        elif general.rule.where is None:
+            self._where = None
+
+    @cached_property
+    def rule(self) -> Rule:  # type: ignore[override]
+        return bind(self.written, self.params)
+
+
+class Variants:
+    """`game` with any values for the parameters in `names`. A theorem, or one proved law, serves them all."""
+
+    def __init__(self, game: Game, names: Sequence[str]) -> None:
+        self._game, self._names = game, tuple(names)
+        self._general: TreeGame | None = None
+        self._where: Callable[[Part], Any] | None = None
+        rules, spec = game._rules, game._spec
+        self._theorem = find(spec).theorem if isinstance(spec, str) and rule_for(spec) is None else None
+        if names:
+            tree = tree_of(rules.with_params(dict.fromkeys(names, 1)))
+            if tree is not None and sequence_names(tree.written).isdisjoint(names):
+                fixed = {name: value for name, value in tree.params.items() if name not in names}
+                self._general = TreeGame(tree.written, tree.name, fixed, misere=tree.misere, signed=tree.signed)
+                if (where := self._general.rule.where) is not None:
+                    self._where = evaluate(where, (*names, *tree.names), tree.rest)
+        self._laws: dict[tuple[int, int, bool], LawOracle | None] = {}
+        self._made = 0
+        self._kept = lru_cache(_KEPT)(self._make)
+
+    def _make(self, values: Part) -> tuple[Game, Solver]:
+        game, params = self._game, dict(zip(self._names, values, strict=True))
+        if params:
+            rules: Ruleset
+            if self._general is None or not all(type(value) is int for value in values):
+                rules = game._rules.with_params(params)
+            else:
+                rules = _Instance(self._general, params, self._where)
+            if self._theorem is not None:
+                rules.oracles = (self._theorem(rules),)
+            game = copy(game)
+            game._rules = rules
+            vars(game).pop("_openings", None)
+        self._made += 1
+        return game, Solver(game._rules)
+
+    def at(self, values: Part) -> tuple[Game, Solver]:
+        return self._kept(values)
+
+    def forget(self) -> None:
+        """Let go of every search and table."""
+        self._kept.cache_clear()
+
+    def prepare(self, rules: Ruleset, parts: Parts, *, grundy: bool) -> None:
+        """Give `rules`, which came from `at`, the law for all values that covers `parts`, once that pays."""
+        if self._general is None or self._theorem is not None or not parts:
+            return
+        if not all(type(rules.params[name]) is int for name in self._names):
+            return
+        together = len(parts) > 1 and not rules.adds_by_xor
+        key = len(parts) if together else 1, len(parts[0]), rules.adds_by_xor and (grundy or len(parts) > 1)
+        if key not in self._laws:
+            numbers = [*map(rules.params.get, self._names), *(x for part in parts for x in part)]
+            if self._made <= _FEW and all(isinstance(x, int) and x <= _SMALL for x in numbers):
+                return
+            seconds = min(current().seconds_left / 3, _SECONDS_FOR_LAW)
+            self._laws[key] = within(seconds, lambda: self._law(rules, *key))
+        if (law := self._laws[key]) is not None:
+            self._laws[key] = law = copy(law)  # A copy of the latest keeps what the oracle has worked out.
+            law.game, law._given = rules, tuple(rules.params[name] for name in self._general.unset)
+            rules.oracles = (law,)
+
+    def _law(self, rules: Ruleset, heaps: int, arity: int, grundy: bool) -> LawOracle | None:
+        from nimber.discovery.families import Derivation
+        from nimber.discovery.guessing import Guessing
+        from nimber.discovery.law_oracle import LawOracle
+        from nimber.discovery.subject import Subject
+        from nimber.rules.family import Family
+
+        general = self._general
+        assert general is not None
+        if (law := self._game._law) and law.parameters == general.unset and heaps == 1:
+            base, certificate = law._base, law._finding.certificate
+            if base and certificate and certificate.grundy >= grundy and len(base.family.names) == arity:
+                return LawOracle(rules, base, certificate)
+        if heaps * arity > _MOST_COORDINATES:
+            return None
+        with suppress(InputError):  # The rule may fail for small values that the data do not hold.
+            family = Family(general, heaps=heaps) if heaps > 1 else Family(general, arity=arity)
+            base = Derivation(Subject(family, grundy=grundy)).base
+            if base is not None and (guessing := Guessing(base, name=False)).provable:
+                certificate = guessing.run().certificate
+                return None if certificate is None else LawOracle(rules, base, certificate)
+        return None
