@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from contextlib import suppress
 from math import prod
 from typing import Any
 
@@ -13,11 +14,13 @@ from nimber.api.table import Limits, Table, read_limits, table
 from nimber.formats.files import write_atomically
 from nimber.model import limits
 from nimber.model.budget import DEFAULT_TIMEOUT, Budget
-from nimber.model.errors import InputError, LimitError
+from nimber.model.errors import InputError, LimitError, NimberError
 from nimber.solver.tables import box_for, marking_rounds
 from nimber.views import grid
 from nimber.views.chart_svg import chart_svg
 from nimber.views.chart_text import chart_text
+
+_NOTEBOOK_CELLS, _NOTEBOOK_BYTES = 100_000, 500_000
 
 
 class Chart:
@@ -29,9 +32,9 @@ class Chart:
     def _grids(self, language: str) -> list[grid.Grid]:
         names, values = self.table.names, self.table.values
         if self.rounds is None or self.rounds.max() < 0:
-            _refuse_past_limit(values.size)
+            refuse_past_limit(values.size)
             return grid.grids(names, values)
-        _refuse_past_limit(values.size * len(set(self.rounds.reshape(-1).tolist())))
+        refuse_past_limit(values.size * len(set(self.rounds.reshape(-1).tolist())))
         return grid.marking(names, values, self.rounds, language)
 
     def text(self, language: str = "en", *, colour: bool = False) -> str:
@@ -43,10 +46,27 @@ class Chart:
         return chart_svg(str(self.table.game), self._grids(language), key, grundy=self.table.grundy)
 
     def save(self, path: str | os.PathLike[str], language: str = "en") -> None:
-        """Write the chart as SVG or as text, by the file's suffix."""
-        data = (self.svg(language) if chart_format(path) == "svg" else self.text(language) + "\n").encode()
+        """Write the chart as SVG, PNG or text, by the file's suffix. Only PNG takes millions of cells."""
+        if (form := chart_format(path)) == "png":
+            data = self._png()
+        else:
+            data = (self.svg(language) if form == "svg" else self.text(language) + "\n").encode()
         with write_atomically(path) as file:
             file.write(data)
+
+    def _png(self) -> bytes:
+        from nimber.api.pictures import steps_png, table_png
+
+        return table_png(self.table) if self.rounds is None else steps_png(self.table, self._grids("en"))
+
+    def _repr_mimebundle_(self, **_: object) -> dict[str, str | bytes]:
+        """SVG while that is small, then PNG, and where that cannot be had, only the `repr`."""
+        with suppress(InputError):
+            if self.table.values.size <= _NOTEBOOK_CELLS and len(svg := self.svg()) <= _NOTEBOOK_BYTES:
+                return {"image/svg+xml": svg}
+        with suppress(InputError):
+            return {"image/png": self._png()}
+        return {}
 
     def __str__(self) -> str:
         return self.text()
@@ -57,14 +77,31 @@ class Chart:
 
 def chart_format(path: str | os.PathLike[str]) -> str:
     suffix = os.fspath(path).rpartition(".")[2].lower()
-    if suffix not in ("svg", "txt"):
-        raise InputError(f"a chart is saved as .svg or .txt, and {os.fspath(path)} is neither")
+    if suffix not in ("svg", "png", "txt"):
+        raise InputError(f"a chart is saved as .svg, .png or .txt, and not as {os.fspath(path)}")
+    if suffix == "png":
+        from nimber.views.plots import require_matplotlib
+
+        require_matplotlib()
     return suffix
 
 
-def _refuse_past_limit(cells: int) -> None:
+def refuse_past_limit(cells: int) -> None:
     if cells > limits.CHART_CELLS:
-        raise LimitError(f"a chart shows at most {limits.CHART_CELLS:,} cells, all rounds counted: lower --max")
+        raise LimitError(
+            f"a text or SVG chart shows at most {limits.CHART_CELLS:,} cells, all rounds counted: "
+            "lower --max, or save it with -o FILE.png"
+        )
+
+
+def glimpse(game: Game) -> str:
+    """A small chart as SVG, for a notebook, or nothing if it cannot be had at once."""
+    with suppress(NimberError):
+        if (count := len(game._family().names)) <= 2:
+            small = chart(game, 19 if count == 1 else 9, timeout=1)
+            key = grid.legend(small.table.values, grundy=False, language="en")
+            return f"<div>{chart_svg('', small._grids('en'), key, grundy=False)}</div>"
+    return ""
 
 
 def chart(
@@ -93,7 +130,8 @@ def chart(
     if grundy and steps:
         raise InputError("--steps shows the marking of P and N, so it does not go with --grundy")
     family = as_game(game)._family(heaps)
-    _refuse_past_limit(prod(box_for(family, read_limits(max))))
+    if steps:
+        refuse_past_limit(prod(box_for(family, read_limits(max))))
     values = table(game, max, grundy=grundy, heaps=heaps, timeout=timeout, memory=memory)
     with Budget(DEFAULT_TIMEOUT if timeout is None else timeout, memory):
         return Chart(values, marking_rounds(family, values.values) if steps else None)

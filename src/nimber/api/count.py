@@ -6,6 +6,7 @@ from operator import index
 from typing import Any
 
 from nimber.api.game import Game, as_game
+from nimber.api.result import Result
 from nimber.api.solve import DEFAULT_LIMIT
 from nimber.api.table import Limits, read_limits
 from nimber.arith.decimal import to_decimal
@@ -32,7 +33,7 @@ say = Wording(
 )
 
 
-class Count:
+class Count(Result):
     """What `count` found: the `count`, and its `basis`.
 
     `sum`, `positions` and `truncated` are filled in only on request.
@@ -65,9 +66,6 @@ class Count:
 
     def __int__(self) -> int:
         return self.count
-
-    def __str__(self) -> str:
-        return self.text()
 
     def __repr__(self) -> str:
         return f"<Count {to_decimal(self.count)}, by {self.basis}>"

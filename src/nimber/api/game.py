@@ -136,6 +136,13 @@ class Game:
         settings += ["misère"] * self.misere
         return " ".join(self.name.split()) + (f" ({', '.join(settings)})" if settings else "")
 
+    def _repr_html_(self) -> str:
+        from nimber.api.chart import glimpse
+        from nimber.views.html import card
+
+        rule = self.rule
+        return card(str(self) + f"\n{rule}" * (rule is not None and "->" not in self.name), glimpse(self))
+
     def __repr__(self) -> str:
         params = ", ".join(f"{name!r}: {_written(value)}" for name, value in self._rules.params.items())
         options = {"misere": self.misere, "signed": self._rules.signed, "start": self._start, "arity": self._arity}
@@ -207,6 +214,11 @@ class Position:
 
     def __str__(self) -> str:
         return self._text()
+
+    def _repr_html_(self) -> str:
+        from nimber.views.html import card, stones
+
+        return card(str(self), stones(self.parts))
 
     def __repr__(self) -> str:
         calls = (f"{game!r}({', '.join(map(_written, part))})" for game, parts in self._runs() for part in parts)

@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import Any
 
 from nimber.api.game import Game, as_game
+from nimber.api.result import Result
 from nimber.discovery import discover as discovery
 from nimber.discovery.families import Derivation
 from nimber.discovery.law import Finding
@@ -29,7 +30,7 @@ from nimber.solver.solver import Solver
 _FILE_BYTES = 1 << 28
 
 
-class Law:
+class Law(Result):
     """What `discover` found.
 
     - `verdict`: "proved" (for every size), "checked" (it agrees with the table up to `max`) or "unknown".
@@ -105,9 +106,6 @@ class Law:
             "note": finding.note or None,
             **evidence(finding),
         }
-
-    def __str__(self) -> str:
-        return self.text()
 
     def __repr__(self) -> str:
         return f"<Law {self.verdict}{'' if self.formula is None else ': ' + self.formula}>"

@@ -13,6 +13,7 @@ from nimber.catalog.entry import entries, find
 from nimber.formats.text import plain
 from nimber.model.errors import InputError
 from nimber.model.game import Ruleset
+from nimber.model.messages import language_index
 from nimber.rules.binding import refuse_unused
 from nimber.rules.codes import code_rule, looks_like_a_code, read_code
 from nimber.rules.evaluator import TreeGame
@@ -172,10 +173,11 @@ class Listing(NamedTuple):
     example: str
 
 
-def games() -> list[Listing]:
+def games(language: str = "en") -> list[Listing]:
     """The catalogue: each game's `name`, `summary`, `rule`, what is `known`, and an `example` position.
 
     >>> "wythoff" in [listing.name for listing in games()]
     True
     """
-    return [Listing(entry.name, entry.summary[0], entry.rule, entry.known[0], entry.example) for entry in entries()]
+    at = language_index(language)
+    return [Listing(entry.name, entry.summary[at], entry.rule, entry.known[at], entry.example) for entry in entries()]

@@ -8,9 +8,11 @@ from operator import index
 from typing import Any
 
 from nimber.api.game import Game, as_game
+from nimber.api.result import Result
 from nimber.discovery.periodic.finder import PeriodFinder, PeriodFinding
 from nimber.discovery.periodic.sequence import HeapSequence
 from nimber.engines.checkpoint import Checkpoint
+from nimber.formats.files import write_atomically
 from nimber.model.budget import DEFAULT_TIMEOUT, Budget
 from nimber.model.errors import InputError
 from nimber.model.messages import Message, Wording
@@ -50,7 +52,7 @@ say = Wording(
 )
 
 
-class Period:
+class Period(Result):
     """What `period` found.
 
     - `verdict`: "proved" (for every size), "checked" (it holds up to `max`) or "unknown".
@@ -93,12 +95,26 @@ class Period:
         keys = ("verdict", "period", "preperiod", "saltus", "grundy", "max")
         return {key: getattr(self, key) for key in keys} | {"note": self._note}
 
-    def __str__(self) -> str:
-        return self.text()
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Draw the values, with the period marked, as a PNG file. It needs the extra `plot`."""
+        from nimber.api.pictures import period_png
+
+        require_png(path)
+        data = period_png(self)
+        with write_atomically(path) as file:
+            file.write(data)
 
     def __repr__(self) -> str:
         found = f": {self.period} from {self.preperiod}" + f", saltus {self.saltus}" * bool(self.saltus)
         return f"<Period {self.verdict}{found * (self.period is not None)}>"
+
+
+def require_png(path: str | os.PathLike[str]) -> None:
+    from nimber.views.plots import require_matplotlib
+
+    if not os.fspath(path).lower().endswith(".png"):
+        raise InputError(f"a period is drawn as .png, and not as {os.fspath(path)}")
+    require_matplotlib()
 
 
 def period(

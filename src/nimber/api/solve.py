@@ -7,6 +7,7 @@ from itertools import islice
 from typing import Any, Literal
 
 from nimber.api.game import Position, require
+from nimber.api.result import Result
 from nimber.arith.decimal import to_decimal
 from nimber.model.budget import DEFAULT_TIMEOUT, Budget
 from nimber.model.errors import InputError
@@ -36,7 +37,7 @@ say = Wording(
 )
 
 
-class Answer:
+class Answer(Result):
     """What `solve` found.
 
     - `outcome`: "P", "N" or "D", and `basis`: what that rests on.
@@ -98,8 +99,11 @@ class Answer:
             data["explanation"] = [message.text(language) for message in self._reasons]
         return data
 
-    def __str__(self) -> str:
-        return self.text()
+    def _repr_html_(self) -> str:
+        from nimber.views.html import card, stones
+
+        heaps = all(game._rules.one_coordinate for game in self.position.games)
+        return card(self.text(), stones(self.position.parts, self.move and self.move.parts) if heaps else "")
 
     def __repr__(self) -> str:
         move = "" if self.move is None else f", move to {self.move}"

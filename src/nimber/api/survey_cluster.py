@@ -18,7 +18,7 @@ from uuid import uuid4
 
 from nimber.api.survey_worker import POLL, Worker
 from nimber.formats.survey import Row
-from nimber.model.errors import InputError, NimberError, UndecidedError
+from nimber.model.errors import InputError, NimberError, UndecidedError, missing_extra
 
 _CONNECT = 10.0
 _IDLE = 3.0
@@ -57,7 +57,7 @@ def _connect(address: str, waiting: Callable[[str], None]) -> Any:
     try:
         from distributed import Client, Security, rpc
     except ImportError:
-        raise InputError('--scheduler needs Dask: in a checkout of nimber, run pip install ".[cluster]"') from None
+        raise missing_extra("--scheduler", "Dask", "cluster") from None
     import asyncio
 
     async def identify() -> Any:

@@ -15,6 +15,7 @@ from nimber import __version__
 from nimber.cli.progress import ProgressBar
 from nimber.model.budget import reporting_to
 from nimber.model.errors import NimberError, RefutedError, UndecidedError
+from nimber.model.messages import LANGUAGES
 
 COMMANDS = (
     "solve",
@@ -29,10 +30,23 @@ COMMANDS = (
     "export",
     "graph",
     "survey",
+    "play",
     "games",
     "judge",
 )
 FAILED, BAD_INPUT, UNDECIDED, INTERRUPTED = 1, 2, 3, 130
+
+
+def _choose_language(ctx: click.Context, _: click.Parameter, name: str | None) -> None:
+    if name is not None:
+        if (language := name.lower().replace("_", "-").partition("-")[0]) not in LANGUAGES:
+            raise click.BadParameter(f"{name!r} is not one of {', '.join(LANGUAGES)}")
+        ctx.meta["language"] = language
+
+
+_language = click.option(
+    "--lang", metavar="en|zh", expose_value=False, callback=_choose_language, help="By default the locale's language."
+)
 
 
 class _Commands(click.Group):
@@ -45,6 +59,8 @@ class _Commands(click.Group):
         name = cmd_name.lower()
         if name in COMMANDS:
             command: click.Command = import_module(f"nimber.cli.commands.{name}").command
+            if not any("--lang" in param.opts for param in command.params):
+                _language(command)
             return command
         if not ctx.resilient_parsing and not name.startswith("-"):
             from difflib import get_close_matches
@@ -86,6 +102,7 @@ def _stop(ctx: click.Context, message: str | None, code: int) -> NoReturn:
 
 
 @click.group("nimber", cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@_language
 @click.version_option(__version__, message="nimber %(version)s")
 def cli() -> None:
     """Give the rule of an impartial game. nimber says who wins and how, draws the P/N chart, finds the

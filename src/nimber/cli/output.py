@@ -8,6 +8,8 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
+import click
+
 from nimber.cli import progress
 from nimber.model.errors import UndecidedError
 
@@ -26,9 +28,21 @@ def show_json(data: Any) -> None:
 def show_result(result: Any, as_json: bool) -> None:
     """Print a result that has `text` and `to_json`."""
     if as_json:
-        show_json(result.to_json())
+        show_json(result.to_json(language()) if getattr(result, "_reasons", None) else result.to_json())
     else:
-        show(result.text())
+        show(result.text(language()))
+
+
+def language() -> str:
+    """What --lang chose, or else the locale's language."""
+    if (ctx := click.get_current_context(silent=True)) is not None and "language" in ctx.meta:
+        return str(ctx.meta["language"])
+    name = next(filter(None, map(os.environ.get, ("LC_ALL", "LC_MESSAGES", "LANG"))), None)
+    if name is None and sys.platform == "win32":
+        from locale import getlocale
+
+        name = getlocale()[0]
+    return "zh" if (name or "").lower().startswith(("zh", "chinese")) else "en"
 
 
 def use_colour() -> bool:

@@ -45,3 +45,7 @@ class UndecidedError(NimberError):
 
 class RefutedError(NimberError):
     """A stored law does not pass its proof. The message gives the reason."""
+
+
+def missing_extra(feature: str, package: str, extra: str) -> InputError:
+    return InputError(f'{feature} needs {package}: in a checkout of nimber, run pip install ".[{extra}]"')

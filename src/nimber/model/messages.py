@@ -4,8 +4,15 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from nimber.arith.decimal import brief
+from nimber.model.errors import InputError
 
 LANGUAGES = ("en", "zh")
+
+
+def language_index(language: str) -> int:
+    if language not in LANGUAGES:
+        raise InputError(f"the language is {' or '.join(LANGUAGES)}, not {language!r}")
+    return LANGUAGES.index(language)
 
 
 class Message(NamedTuple):
@@ -17,7 +24,7 @@ class Message(NamedTuple):
 
     def text(self, language: str = "en") -> str:
         shown = {name: brief(v) if isinstance(v, int) else v for name, v in self.values.items()}
-        return self.templates[LANGUAGES.index(language)].format_map(shown)
+        return self.templates[language_index(language)].format_map(shown)
 
 
 class Wording:

@@ -1,13 +1,15 @@
 from __future__ import annotations
 
+from math import prod
 from typing import Any
 
 import click
 
-from nimber.api.chart import chart, chart_format
+from nimber.api.chart import chart, chart_format, refuse_past_limit
 from nimber.cli import options
 from nimber.cli.commands.table import refuse_undecided
-from nimber.cli.output import json_if_undecided, show, show_json, use_colour
+from nimber.cli.output import json_if_undecided, language, show, show_json, use_colour
+from nimber.solver.tables import box_for
 
 
 @click.command("chart")
@@ -16,7 +18,7 @@ from nimber.cli.output import json_if_undecided, show, show_json, use_colour
 @options.grundy_values
 @click.option("--steps", is_flag=True, help="Show the rounds of P/N marking one by one.")
 @options.heaps
-@click.option("-o", "--output", metavar="FILE", help="Write the chart to FILE.svg or FILE.txt.")
+@click.option("-o", "--output", metavar="FILE", help="Write the chart to FILE.svg, FILE.png or FILE.txt.")
 @options.as_json
 @options.budget(open_ended=False)
 def command(
@@ -29,20 +31,22 @@ def command(
     \b
       nimber chart kiki --max 7,7 --steps
       nimber chart wythoff --max 60 -o wythoff.svg
+      nimber chart wythoff --max 2000 --grundy -o wythoff.png
     """
-    if output is not None:
-        chart_format(output)
+    form = None if output is None else chart_format(output)
     if maximum is None:
         coordinates = len(request.game._family(asked["heaps"]).names)
         maximum = [{1: 19, 2: 7}.get(coordinates, 2) if asked["steps"] else {1: 59, 2: 20}.get(coordinates, 3)]
+    if form != "png":
+        refuse_past_limit(prod(box_for(request.game._family(asked["heaps"]), maximum)))
     with json_if_undecided(as_json, {"values": None, "basis": None}):
         picture = chart(request.game, maximum, **asked)
     table = picture.table
     if output is not None:
-        picture.save(output)
+        picture.save(output, language())
     if as_json:
         rounds = {} if picture.rounds is None else {"rounds": picture.rounds.tolist()}
         show_json({**table._data.head, "values": table.values.tolist(), **rounds})
     elif output is None:
-        show(picture.text(colour=use_colour()))
+        show(picture.text(language(), colour=use_colour()))
     refuse_undecided(table)

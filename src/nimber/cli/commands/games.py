@@ -2,7 +2,7 @@ import click
 
 from nimber.api.naming import games
 from nimber.cli import options
-from nimber.cli.output import show, show_json
+from nimber.cli.output import language, show, show_json
 
 
 @click.command("games")
@@ -10,9 +10,10 @@ from nimber.cli.output import show, show_json
 def command(as_json: bool) -> None:
     """List the catalogue of known games."""
     if as_json:
-        show_json({"games": [listing._asdict() for listing in games()]})
+        show_json({"games": [listing._asdict() for listing in games(language())]})
         return
     blocks = (
-        f"{game.name}: {game.summary}\n  {game.rule}\n  {game.known}\n  nimber solve {game.example}" for game in games()
+        f"{game.name}: {game.summary}\n  {game.rule}\n  {game.known}\n  nimber solve {game.example}"
+        for game in games(language())
     )
     show("\n\n".join(blocks))

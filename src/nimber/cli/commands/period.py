@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from nimber.api.period import period
+from nimber.api.period import period, require_png
 from nimber.cli import options
 from nimber.cli.output import show_result
 from nimber.model.errors import UndecidedError
@@ -13,10 +13,11 @@ from nimber.model.errors import UndecidedError
 @click.command("period")
 @options.takes_game
 @click.option("--max", type=options.COUNT, help="The largest heap to look at.")
+@click.option("-o", "--output", metavar="FILE.png", help="Plot the values, with the period marked.")
 @options.checkpoint
 @options.as_json
 @options.budget()
-def command(request: options.Request, as_json: bool, **asked: Any) -> None:
+def command(request: options.Request, output: str | None, as_json: bool, **asked: Any) -> None:
     """Find the least period of a game on one heap, and prove it.
 
     \b
@@ -24,7 +25,11 @@ def command(request: options.Request, as_json: bool, **asked: Any) -> None:
       nimber period '{2,5,7}'
       nimber period 0.104 --checkpoint 104.ckpt
     """
+    if output is not None:
+        require_png(output)
     found = period(request.game, **asked)
     show_result(found, as_json)
+    if output is not None:
+        found.save(output)
     if found.verdict == "unknown":
         raise UndecidedError("no period was found")

@@ -1,0 +1,164 @@
+"""Playing against the engine: what the terminal and the page share."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice
+from typing import NamedTuple
+
+from nimber.api.game import Position
+from nimber.formats.numbers import read_number, split_words
+from nimber.formats.text import plain
+from nimber.model.budget import DEFAULT_TIMEOUT, Budget, current
+from nimber.model.errors import InputError, UndecidedError
+from nimber.model.game import Move, Outcome, Part, part_text
+from nimber.model.messages import Message, Wording
+from nimber.solver.legal import results_like
+from nimber.solver.many_moves import WinningMoves
+from nimber.solver.remoteness import best_play
+from nimber.solver.solver import Solver
+
+_SECONDS_TO_RESIST = 2.0
+_MOVES_WEIGHED = 2000
+_EXAMPLES = 4
+
+say = Wording(
+    "move",
+    one_part=(
+        "A move changes exactly one of the {count} parts. Keep the others as they are.",
+        "一步只能改变 {count} 个部分中的一个，其余保持不变。",
+    ),
+    no_part=("There is no part {index}: they run from 1 to {count}.", "没有第 {index} 部分：只有 1 到 {count}。"),
+    which_part=("Say which part, as in 1: take 2.", "请指明是哪一部分，例如 1: 取 2。"),
+    same=("That changes nothing, and passing is not a move here.", "局面没有变化，这里不能不走。"),
+    dropped=("{target} is not a position: {reason}.", "{target} 不是合法局面（{reason}）。"),
+    negative=("There are not that many: no number may go below 0.", "没有那么多：数量不能小于 0。"),
+    stuck=("{part} has no move.", "{part} 已经无法行动。"),
+    no_move=(
+        "The rule has no move from {part} to {target}. It has moves to {examples}.",
+        "按规则不能从 {part} 走到 {target}。可以走到 {examples}。",
+    ),
+    several=(
+        "Several moves start like that: give every number, as in {example}.",
+        "有多种走法以此开头：请写出全部数字，例如 {example}。",
+    ),
+)
+
+
+class IllegalMove(InputError):
+    def __init__(self, message: Message) -> None:
+        super().__init__(message.text())
+        self.message = message
+
+
+class Reply(NamedTuple):
+    """`outcome` is for the player who makes `move`. If it is not `sure`, the move is only a legal one."""
+
+    move: Position
+    outcome: Outcome | None
+    sure: bool
+
+
+def ending(position: Position) -> Outcome | None:
+    """The outcome for the player to move, if the game is over."""
+    rules, parts = position._as_one_game()
+    if (outcome := rules.goal(parts)) is not None or any(next(rules.moves(p), None) is not None for p in parts):
+        return outcome
+    return "N" if rules.misere else "P"
+
+
+def reply(position: Position, *, timeout: float | None = DEFAULT_TIMEOUT, memory: int | None = None) -> Reply:
+    """The engine's move in a game that is not over: a winning one, or else the longest resistance.
+
+    Where the longest resistance cannot be found in a moment, it takes as little as it can.
+    """
+    rules, parts = position._as_one_game()
+    solver, move = Solver(rules), None
+    outcome: Outcome | None = None
+    with suppress(UndecidedError), Budget(timeout, memory) as budget:
+        outcome = solver.outcome(parts)
+        move = solver.good_move(parts, outcome)
+        if outcome == "P":
+            with budget.share(_SECONDS_TO_RESIST):
+                move = best_play(solver, parts)[1]
+    sure = outcome == "P" or move is not None
+    if move is None:
+        moves = (Move(i, r) for i, part in enumerate(parts) for r in islice(rules.moves(part), _MOVES_WEIGHED))
+        with Budget(timeout, memory):
+            move = min(moves, key=WinningMoves(solver, parts).taken)
+    return Reply(position._after(move, rules), outcome if sure else None, sure)
+
+
+def options(position: Position) -> Iterator[Position]:
+    """The positions after each move, part by part in the rule's order."""
+    seen = set()
+    for index, (game, part) in enumerate(zip(position.games, position.parts, strict=True)):
+        for result in game._rules.moves(part):
+            current().tick()
+            if (after := position._after(Move(index, result), game._rules)) not in seen:
+                seen.add(after)
+                yield after
+
+
+def refusal(position: Position, after: Position) -> Message | None:
+    """Why no move leads from `position` to `after`; None if one does."""
+    try:
+        with Budget(DEFAULT_TIMEOUT):
+            _whole(position, tuple(x for part in after.parts for x in part))
+    except IllegalMove as error:
+        return error.message
+    return None
+
+
+def read_move(position: Position, text: str) -> Position:
+    """The position after a move as a player types it: `1 4 5`, or for one part `2: 1` or `2: take 3`."""
+    match = re.fullmatch(
+        r"\s*(?:(\d{1,9})\s*:)?\s*(take|取走|取|拿|-(?=\s*\d+\s*$))?(.*)", plain(text).lower(), re.DOTALL
+    )
+    assert match is not None
+    numbers = tuple(map(read_number, split_words(re.sub(r"(?<=\s)\+(?=\s)|个", " ", match[3]))))
+    count = len(position.parts)
+    if match[1] is None and match[2] is None:
+        return _whole(position, numbers)
+    if match[1] is None and count > 1:
+        raise IllegalMove(say("which_part"))
+    if not 0 <= (index := int(match[1] or 1) - 1) < count:
+        raise IllegalMove(say("no_part", index=index + 1, count=count))
+    if match[2] is not None:
+        numbers = tuple(x - taken for x, taken in zip(position.parts[index], numbers, strict=False))
+    return _in_part(position, index, numbers)
+
+
+def _whole(position: Position, numbers: Part) -> Position:
+    flat, start, first_refusal = tuple(x for part in position.parts for x in part), 0, None
+    for index, part in enumerate(position.parts):
+        end = len(numbers) - (len(flat) - start - len(part))
+        if start <= end and numbers[:start] == flat[:start] and numbers[end:] == flat[start + len(part) :]:
+            try:
+                return _in_part(position, index, numbers[start:end])
+            except IllegalMove as error:
+                first_refusal = first_refusal or error
+        start += len(part)
+    raise first_refusal or IllegalMove(say("one_part", count=len(position.parts)))
+
+
+def _in_part(position: Position, index: int, numbers: Part) -> Position:
+    rules, part = position.games[index]._rules, position.parts[index]
+    found = results_like(rules, part, numbers)
+    if len(found) == 1:
+        return position._after(Move(index, found[0]), rules)
+    examples = [" + ".join(map(part_text, r)) or "()" for r in dict.fromkeys(islice(rules.moves(part), _EXAMPLES + 1))]
+    if found:
+        raise IllegalMove(say("several", example=" + ".join(map(part_text, found[0]))))
+    if numbers == part:
+        raise IllegalMove(say("same"))
+    if not rules.signed and min(numbers, default=0) < 0:
+        raise IllegalMove(say("negative"))
+    if not examples:
+        raise IllegalMove(say("stuck", part=part_text(part)))
+    if len(numbers) == len(part) and (reason := rules.fault(numbers)) is not None:
+        raise IllegalMove(say("dropped", target=part_text(numbers), reason=reason))
+    examples[_EXAMPLES:] = ["..."] * (len(examples) > _EXAMPLES)
+    raise IllegalMove(say("no_move", part=part_text(part), target=part_text(numbers), examples=", ".join(examples)))

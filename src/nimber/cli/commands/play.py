@@ -1,0 +1,161 @@
+from __future__ import annotations
+
+import sys
+from itertools import islice
+from typing import Any
+
+import click
+
+from nimber.api.game import Position
+from nimber.api.match import IllegalMove, ending, options, read_move, reply
+from nimber.api.solve import solve
+from nimber.cli import options as shared
+from nimber.cli.output import language, show
+from nimber.formats.files import text_blocks
+from nimber.model.budget import Budget
+from nimber.model.errors import NimberError
+from nimber.model.game import part_text
+from nimber.model.messages import Wording
+
+_STONES, _ROWS, _LISTED = 40, 12, 20
+_WORDS = {
+    "hint": ("hint", "h", "提示"),
+    "why": ("why", "w", "为什么"),
+    "moves": ("moves", "m", "走法"),
+    "undo": ("undo", "u", "悔棋"),
+    "help": ("help", "?", "帮助"),
+    "quit": ("quit", "q", "exit", "退出"),
+}
+
+say = Wording(
+    "play",
+    normal=("Who cannot move loses.", "无法行动者输。"),
+    misere=("Who cannot move wins.", "无法行动者赢。"),
+    rule=("Rule: {rule}", "规则：{rule}"),
+    help=(
+        "Type the position after your move, or change one part: `2: 5`, or `2: take 3`.\n"
+        "Other words: hint, why, moves, undo, help, quit.",
+        "输入你走完之后的局面；或只改一部分，如“2: 5”或“2: 取 3”。\n其他命令：提示、为什么、走法、悔棋、帮助、退出。",
+    ),
+    position=("Position: {position}", "当前局面：{position}"),
+    prompt=("Your move> ", "轮到你> "),
+    engine=("nimber moves to {position}.", "nimber 走到 {position}。"),
+    unsure=(
+        "nimber cannot solve this position in time, so it only plays a legal move.",
+        "nimber 来不及求解，只是走了合法的一步。",
+    ),
+    hint_N=("You can win: move to {position}.", "你能赢：走到 {position}。"),
+    hint_P=("This is a P-position, so you lose to best play. Try {position}.", "这是必败点。可以试试 {position}。"),
+    hint_D=("You can keep a draw: move to {position}.", "你可以保持平局：走到 {position}。"),
+    hint_None=("nimber cannot solve this position in time.", "nimber 来不及求解这个局面。"),
+    nothing_to_undo=("There is no move of yours to take back.", "没有可以悔的棋。"),
+    won=("You win.", "你赢了。"),
+    lost=("nimber wins.", "nimber 赢了。"),
+)
+
+
+def tell(key: str, **values: object) -> None:
+    show(say(key, **values).text(language()))
+
+
+def _written(position: Position) -> str:
+    return position._text(named=False)
+
+
+class Table:
+    """A game in progress. `history` holds each position in which the player was to move."""
+
+    def __init__(self, position: Position, budget: dict[str, Any]) -> None:
+        self.position, self.history, self._budget = position, list[Position](), budget
+        self._lines = (line for block in text_blocks("-") for line in block.splitlines())
+
+    def draw(self) -> None:
+        parts = self.position.parts
+        show("")
+        tell("position", position=_written(self.position))
+        width = max((len(part_text(part)) for part in parts), default=0)
+        for index, part in enumerate(parts if len(parts) <= _ROWS else (), 1):
+            heap = part[0] if len(part) == 1 and isinstance(part[0], int) and 0 <= part[0] <= _STONES else None
+            if heap is not None or len(parts) > 1:
+                show(f"  {index}: {part_text(part):>{width}}  {'o' * (heap or 0)}".rstrip())
+
+    def engine_moves(self) -> None:
+        found = reply(self.position, **self._budget)
+        if not found.sure:
+            tell("unsure")
+        self.position = found.move
+        tell("engine", position=_written(self.position))
+
+    def player_moves(self) -> bool:
+        """False if the player leaves."""
+        self.draw()
+        while True:
+            show(say("prompt").text(language()), end="")
+            sys.stdout.flush()
+            line = next(self._lines, "quit").strip()
+            if not sys.stdin.isatty():
+                show(line)
+            word = next((word for word, forms in _WORDS.items() if line.lower() in forms), None)
+            if word == "quit":
+                return False
+            try:
+                if word is None and any(map(str.isdigit, line)) | line.endswith(("()", "[]", ":")):
+                    after = self._read(line)
+                    self.history.append(self.position)
+                    self.position = after
+                    return True
+                self._answer(word or "help")
+            except IllegalMove as error:
+                show(error.message.text(language()))
+            except NimberError as error:
+                show(str(error))
+
+    def _read(self, line: str) -> Position:
+        with Budget(**self._budget):
+            return read_move(self.position, line)
+
+    def _answer(self, word: str) -> None:
+        if word == "hint":
+            found = reply(self.position, **self._budget)
+            tell(f"hint_{found.outcome}", position=_written(found.move))
+        elif word == "why":
+            show(solve(self.position, explain=True, **self._budget).text(language()))
+        elif word == "moves":
+            with Budget(**self._budget):
+                listed = list(map(_written, islice(options(self.position), _LISTED + 1)))
+            show("\n".join(f"  {text}" for text in listed[:_LISTED] + ["..."] * (len(listed) > _LISTED)))
+        elif word == "undo" and self.history:
+            self.position = self.history.pop()
+            self.draw()
+        else:
+            tell("nothing_to_undo" if word == "undo" else "help")
+
+
+@click.command("play", context_settings=shared.TAKES_NEGATIVE_NUMBERS)
+@shared.takes_game
+@click.argument("position", nargs=-1)
+@click.option("--first", type=click.Choice(("you", "nimber"), False), default="you", help="Who starts (default you).")
+@shared.budget()
+def command(request: shared.Request, position: tuple[str, ...], first: str, **budget: Any) -> None:
+    """Play against a perfect player.
+
+    \b
+      nimber play nim 3 4 5
+      nimber play wythoff 8 12 + kayles 7 --first nimber
+    """
+    table, yours = Table(request.position(position), budget), first == "you"
+    for rule in dict.fromkeys(game.rule for game in table.position.games if game.rule):
+        tell("rule", rule=rule)
+    tell("misere" if request.game.misere else "normal")
+    tell("help")
+    while True:
+        with Budget(**budget):
+            outcome = ending(table.position)
+        if outcome is not None:
+            tell("won" if (outcome == "N") == yours else "lost")
+            return
+        if not yours:
+            table.engine_moves()
+        elif not table.player_moves():
+            return
+        yours = not yours

@@ -1,0 +1,62 @@
+"""Finding the move that a player means, even among too many to list."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from nimber.model.budget import current, within
+from nimber.model.errors import UndecidedError
+from nimber.model.game import Part, Parts, Ruleset
+from nimber.model.oracle import Declined
+
+_SECONDS_TO_LIST = 0.5
+
+
+def _heaps(numbers: Part) -> Part:
+    return tuple(sorted(filter(None, numbers)))
+
+
+def results_like(game: Ruleset, part: Part, numbers: Part) -> list[Parts]:
+    """The results of the moves from `part` that `numbers` write out, or else those that they hint at.
+
+    Heaps may come in any order, with or without the empty ones. Other parts may leave out their last coordinates.
+    """
+
+    def listed() -> list[Parts]:
+        near: dict[Parts, None] = {}
+        for result in game.moves(part):
+            current().tick()
+            if (flat := tuple(x for piece in result for x in piece)) == numbers:
+                return [result]
+            if _heaps(flat) == _heaps(numbers) if game.one_coordinate else numbers and flat[: len(numbers)] == numbers:
+                near[result] = None
+        return list(near)[: 1 if game.one_coordinate else 2]
+
+    if (found := within(_SECONDS_TO_LIST, listed)) is not None:
+        return found
+    try:
+        solved = _solved(game, part, numbers)
+        return [result for _, result in zip(range(1 if game.one_coordinate else 2), solved, strict=False)]
+    except (Declined, UndecidedError):
+        return listed()
+
+
+def _solved(game: Ruleset, part: Part, numbers: Part) -> Iterator[Parts]:
+    from nimber.discovery.periodic.shape import shape_of
+    from nimber.proof.smt import results
+    from nimber.rules.flat import flat_rule
+    from nimber.rules.scalars import scalar
+    from nimber.rules.tree import Name
+
+    shape, rule = shape_of(game), flat_rule(game, len(part))
+    if min(numbers, default=0) < 0:
+        return iter(())
+    if shape is not None and shape.splits and shape.code is not None:
+        left = _heaps(numbers)
+        return shape.spelled(part[0], left) if len(left) <= shape.code.most_heaps else iter(())
+    if rule is None or any(len(clause.parts) != 1 for clause in rule.clauses):
+        raise Declined
+    if not 0 < len(numbers) <= len(part):
+        return iter(())
+    there = scalar("and", *(scalar("==", Name(name), x) for name, x in zip(rule.names, numbers, strict=False)))
+    return iter(results(rule, there, part, misere=False, value=None))
