@@ -194,6 +194,6 @@ def check_program(
         return build(game._spec, params, misere=rules.misere, signed=rules.signed)._rules if given else rules
 
     playing = Playing(with_params, schema, start=game._start, opening=game._opening)
-    judge = playing.judge(game.name, None if say is None else parse_say(say), written=written)
+    judge = playing.judge(None if say is None else parse_say(say), written=written)
     sets = [field.name for field in schema.fields if field.count and field.name in playing.binding.parameters]
     return stress_test(judge._replace(answer=playing.grundy) if grundy else judge, program, positive=sets, **options)

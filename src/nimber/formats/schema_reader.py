@@ -11,6 +11,9 @@ from nimber.formats.schema import Case, Field, Schema
 from nimber.model.budget import current
 from nimber.model.errors import InputError
 
+_SHORT = 600
+"""`int` reads this many digits under every setting."""
+
 
 class _Numbers:
     """The numbers of a text. No line is asked for before it is needed."""
@@ -31,12 +34,17 @@ class _Numbers:
         return True
 
     def _next_line(self) -> tuple[int, list[str]] | None:
-        return next(((number, words) for number, line in self._lines if (words := line.split())), None)
+        for number, line in self._lines:
+            if words := line.split():
+                return number, words
+        return None
 
     def stops(self, end: Sequence[int]) -> bool:
         """Whether the input is over, or has the marker `end` next, which is then skipped."""
         if not self.more():
             return True
+        if not end:
+            return False
         words = self._words[self._at : self._at + len(end)]
         words += [word for _, line in self._ahead for word in line[: len(end)]]
         for index, number in enumerate(end):
@@ -48,7 +56,8 @@ class _Numbers:
                     return False
             except InputError:
                 return False
-        return bool(end) and bool(self._take(Field("the end marker"), len(end), None, None))
+        self._take(Field("the end marker"), len(end), None, None)
+        return True
 
     def _take(self, field: Field, count: int, low: int | None, high: int | None) -> list[int]:
         values: list[int] = []
@@ -58,8 +67,10 @@ class _Numbers:
                 raise InputError(f"line {self.line}: the input ends too soon: {field.name} {found}")
             words = self._words[self._at : self._at + count - len(values)]
             self._at += len(words)
+            digits = "".join(words)
+            short = len(digits) < _SHORT or max(map(len, words)) < _SHORT
             try:
-                fresh = list(map(read_number, words))
+                fresh = list(map(int if short and digits.isascii() and digits.isdigit() else read_number, words))
             except InputError as error:
                 raise type(error)(f"line {self.line}, {field.name}: {error}") from None
             if low is not None and high is not None and not low <= min(fresh) <= max(fresh) <= high:
@@ -82,7 +93,8 @@ class _Numbers:
                 while not self.stops(field.end) if count is None else len(group) < count:
                     group.append(self.case(field.fields, known))
                 continue
-            low, high = (amount(field.low, known), amount(field.high, known)) if self._limits else (None, None)
+            limited = self._limits and field.low is not None
+            low, high = (amount(field.low, known), amount(field.high, known)) if limited else (None, None)
             values = self._take(field, 1 if count is None else count, low, high)
             known[field.name] = case[field.name] = values[0] if count is None else values
         return case

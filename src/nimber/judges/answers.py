@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import reduce
 from operator import xor
 
 from nimber.arith.decimal import brief, to_decimal
+from nimber.catalog.entry import find
 from nimber.formats.schema import Case
 from nimber.judges.judge import NotACase
 from nimber.judges.playing import Playing
@@ -35,9 +36,9 @@ def heaps_before_and_after(game: Playing, case: Case) -> str:
 
 
 def first_move_and_heaps(game: Playing, case: Case) -> str:
-    if (move := game.first_winning_move(case)) is None:
+    if not (moves := game.winning_moves(case, 1)):
         return "lose"
-    heaps, at, (left,) = case["h"], move.part, move.result[0]
+    heaps, at, (left,) = case["h"], moves[0].part, moves[0].result[0]
     return f"{_row((heaps[at] - left, at + 1))}\n{_row((*heaps[:at], left, *heaps[at + 1 :]))}"
 
 
@@ -66,25 +67,48 @@ def winning_bids(game: Playing, case: Case) -> str:
     return _row(range(n, m + 1) if n <= m else (n - move.result[0][0] for move in game.winning_moves(case))) or "none"
 
 
-def _subtraction(amounts: Sequence[int], largest: int, *, grundy: bool) -> list[int]:
-    from nimber.solver.tables import tabulate
-
-    _from(1, "an amount", amounts)
-    game = TreeGame(parse_rule("n -> n-k for k in S"), "subtraction", {"S": tuple(sorted(set(amounts)))})
-    values: list[int] = tabulate(Family(game), (largest + 1,), grundy=grundy)[0].tolist()
-    return values
-
-
 def every_heap(case: Case) -> str:
-    _from(0, "n", [case["n"]])
-    return "".join(map("LW".__getitem__, _subtraction(case["S"], case["n"], grundy=False)[1:]))
+    """Each losing heap marks those that can move to it. Compiling a kernel for one set would take longer."""
+    import numpy as np
+
+    n, budget = case["n"], current()
+    _from(0, "n", [n])
+    _from(1, "an amount", case["S"])
+    budget.reserve(4 * n, "the answer")
+    letters = bytearray(b"L") * (2 * n + 1)
+    marks, amounts = np.frombuffer(letters, np.uint8), np.array([k for k in case["S"] if k <= n], np.intp)
+    heap = 0
+    while heap >= 0:
+        budget.tick()
+        marks[heap:][amounts] = ord("W")
+        heap = letters.find(b"L", heap + 1, n + 1)
+    return letters[1 : n + 1].decode()
+
+
+def grundys_game() -> Callable[[Case], str]:
+    """One table, which grows as it is needed, serves every case."""
+    from nimber.discovery.periodic.codes import heap_engine
+
+    engine = heap_engine(find("grundy").build({}))
+    assert engine is not None
+
+    def answer(case: Case) -> str:
+        _from(0, "n", [n := case["n"]])
+        engine.extend(n + 1)
+        return "first" if engine.values[n] else "second"
+
+    return answer
 
 
 def sums_of_heaps(case: Case) -> str:
+    from nimber.solver.tables import tabulate
+
     positions = [position["h"] for position in case["h_groups"]]
     heaps = [heap for position in positions for heap in position]
     _from(0, "a heap", heaps)
-    values = _subtraction(case["S"], max(heaps, default=0), grundy=True)
+    _from(1, "an amount", case["S"])
+    game = TreeGame(parse_rule("n -> n-k for k in S"), "subtraction", {"S": tuple(sorted(set(case["S"])))})
+    values = tabulate(Family(game), (max(heaps, default=0) + 1,), grundy=True)[0].tolist()
     return "".join("LW"[reduce(xor, map(values.__getitem__, position), 0) > 0] for position in positions)
 
 

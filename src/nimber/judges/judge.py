@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from math import inf
+from time import monotonic
 from typing import NamedTuple
 
 from nimber.formats.schema import Case, Schema
@@ -43,7 +45,6 @@ def moves_in_any_order(leads: Callable[[Case, list[str]], bool] | None = None) -
 class Judge(NamedTuple):
     """A problem: its input, with limits, and the `answer` to one case, without the last line end."""
 
-    title: str
     schema: Schema
     answer: Callable[[Case], str]
     after_win: Callable[[Case], Case | None] | None = None
@@ -65,9 +66,12 @@ class Judge(NamedTuple):
         Each case has the whole time of `budget`, so that waiting for input costs none.
         """
         schema = self.schema._replace(repeat="eof") if self.schema.repeat == "once" else self.schema
+        renewal = -inf
         for number, (line, case) in enumerate(read_cases(schema, blocks, limits=False), 1):
             try:
-                with budget.overtime(budget.timeout):
+                if monotonic() > renewal:  # A new budget for each case would cost more than most answers.
+                    allowance, renewal = budget.overtime(budget.timeout), monotonic() + 0.01
+                with allowance:
                     answer = self.answer(case)
             except InputError as error:
                 raise InputError(f"line {line}: {error}") from None

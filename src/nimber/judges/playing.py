@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import lru_cache
+from itertools import chain, islice
 from typing import Any
 
 from nimber.arith.decimal import to_decimal
@@ -11,12 +13,30 @@ from nimber.formats.schema import Case, Schema, bind
 from nimber.judges.judge import Judge, NotACase
 from nimber.model.errors import InputError
 from nimber.model.game import Move, Parameters, Part, Parts, Ruleset, part_text
+from nimber.model.oracle import Declined
+from nimber.rules.evaluator import TreeGame
 from nimber.rules.family import Family, parse_start
-from nimber.solver.solver import Solver
+from nimber.solver.solver import Solver, distinct
 
 
-def _first_win(solver: Solver, parts: Parts, *, any_will_do: bool) -> Move | None:
-    return next(solver.winning_moves(parts, any_will_do=any_will_do), None) if solver.outcome(parts) == "N" else None
+def _outcome(solver: Solver, parts: Parts) -> str:
+    """A theorem takes a long sum at once, where the solver would go part by part."""
+    for theorem in solver.game.oracles:
+        try:
+            return theorem.outcome(parts)
+        except Declined:
+            continue
+    return solver.outcome(parts)
+
+
+def _wins(solver: Solver, parts: Parts, most: int | None = None) -> list[Move]:
+    """The first `most` winning moves, part by part."""
+    if _outcome(solver, parts) != "N":
+        return []
+    for theorem in solver.game.oracles:
+        with suppress(Declined):
+            return list(islice(distinct(parts, theorem.winning_moves(parts)), most))
+    return list(islice(solver.winning_moves(parts, any_will_do=most is not None), most))
 
 
 class Playing:
@@ -55,16 +75,19 @@ class Playing:
 
     def position(self, case: Case) -> tuple[Solver, Parts]:
         solver, family = self._prepared(tuple(self.binding.params(case).items()))
+        parts, game = self.binding.parts(case), solver.game
+        unrestricted = family is None and isinstance(game, TreeGame) and game.rule.where is None
+        if unrestricted and min(chain.from_iterable(parts), default=0) >= 0:
+            return solver, parts
         found: list[Part] = []
-        for part in self.binding.parts(case):
-            if isinstance(read := family.read(part) if family else solver.game.fault(part), str):
+        for part in parts:
+            if isinstance(read := family.read(part) if family else game.fault(part), str):
                 raise NotACase(f"{part_text(part)} is not a position: {read}")
             found += (part,) if read is None else read
         return solver, tuple(found)
 
     def outcome(self, case: Case) -> str:
-        solver, parts = self.position(case)
-        return solver.outcome(parts)
+        return _outcome(*self.position(case))
 
     def grundy(self, case: Case) -> str:
         solver, parts = self.position(case)
@@ -72,19 +95,15 @@ class Playing:
             raise InputError("this game has no Grundy values: they need normal play, with no goal and no cycle")
         return to_decimal(value)
 
-    def winning_moves(self, case: Case) -> list[Move]:
-        solver, parts = self.position(case)
-        return list(solver.winning_moves(parts)) if solver.outcome(parts) == "N" else []
-
-    def first_winning_move(self, case: Case) -> Move | None:
-        return _first_win(*self.position(case), any_will_do=False)
+    def winning_moves(self, case: Case, most: int | None = None) -> list[Move]:
+        return _wins(*self.position(case), most)
 
     def after_win(self, case: Case) -> Case | None:
         """Coordinates that a case has no field for are lost, so the result need not be a P-position."""
         solver, parts = self.position(case)
-        if (move := _first_win(solver, parts, any_will_do=True)) is None:
+        if not (moves := _wins(solver, parts, 1)):
             return None
-        after, binding = move.applied(parts), self.binding
+        after, binding = moves[0].applied(parts), self.binding
         if not all(part and all(isinstance(value, int) for value in part) for part in after):
             return None
         if binding.heaps is not None:
@@ -94,7 +113,7 @@ class Playing:
         rest = {binding.rest: list(after[0][len(binding.coordinates) :])} if binding.rest else {}
         return {**case, **dict(zip(binding.coordinates, after[0], strict=False)), **rest}
 
-    def judge(self, title: str, say: tuple[str, str] | None = None, **more: Any) -> Judge:
+    def judge(self, say: tuple[str, str] | None = None, **more: Any) -> Judge:
         """The problem that asks who wins. Without `say` its answers are P, N and D."""
 
         def answer(case: Case) -> str:
@@ -104,4 +123,4 @@ class Playing:
                 raise InputError(f"{position} is a draw, and --say has no answer for that")
             return outcome if say is None else say[outcome == "P"]
 
-        return Judge(title, self.schema, **{"answer": answer, "after_win": self.after_win, **more})
+        return Judge(self.schema, **{"answer": answer, "after_win": self.after_win, **more})

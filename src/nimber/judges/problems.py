@@ -19,7 +19,6 @@ from nimber.model.errors import InputError
 class Problem(NamedTuple):
     title: str
     summary: str
-    input: str
     build: Callable[[], Judge]
 
 
@@ -44,14 +43,14 @@ def _game(
             opening=entry.opening,
         )
         if isinstance(asks, str):
-            return playing.judge(title, parse_say(asks), **more)
-        return playing.judge(title, answer=partial(asks, playing), **more)
+            return playing.judge(parse_say(asks), **more)
+        return playing.judge(answer=partial(asks, playing), **more)
 
-    return Problem(title, summary, input, build)
+    return Problem(title, summary, build)
 
 
 def _other(title: str, summary: str, input: str, answer: Callable[[Case], str], **more: Any) -> Problem:
-    return Problem(title, summary, input, lambda: Judge(title, parse_schema(input), answer, **more))
+    return Problem(title, summary, lambda: Judge(parse_schema(input), answer, **more))
 
 
 _PAIR = "a=0..1e9 b=0..1e9"
@@ -91,7 +90,8 @@ _PROBLEMS = (
     _game("CSES 1730", "Nim Game I", "nim", _CSES, "first,second", total=_CSES_TOTAL),
     _game("CSES 1098", "Nim Game II: take 1 to 3", "bash", _CSES, "first,second", params={"m": 3}, total=_CSES_TOTAL),
     _game("CSES 1099", "Stair Game", "staircase", "t=1..2e5: k=1..2e5; h[k]=0..1e9", "first,second", total=_CSES_TOTAL),
-    _game("CSES 2207", "Grundy's Game", "grundy", "t=1..1e5: n=1..1e6", "first,second"),
+    Problem("CSES 2207", "Grundy's Game",
+            lambda: Judge(parse_schema("t=1..1e5: n=1..1e6"), answers.grundys_game())),
     _other("CSES 2208", "Another Game: take one from any heaps", _CSES, answers.one_from_any_heaps,
            after_win=answers.evened, total=_CSES_TOTAL),
 )

@@ -1,0 +1,260 @@
+"""Stress-testing: wrong programs are caught with a small input, right ones pass, and nothing is left running."""
+
+import shlex
+import shutil
+import signal
+import subprocess
+import sys
+import time
+
+import psutil
+import pytest
+from support import WYTHOFF, run, run_json
+
+import nimber
+from nimber.judges.running import split_command
+
+READ = "import sys\nfrom math import isqrt\nwords = map(int, sys.stdin.read().split())\n"
+DOUBLES, EXACT = "int(k * ((1 + 5**0.5) / 2))", "(k + isqrt(5 * k * k)) // 2"
+PAIRS = "for a, b in zip(words, words):\n    k = abs(a - b)\n    print({words}[min(a, b) == {floor}])\n"
+LISTS = """
+for _ in range(next(words)):
+    h, x = [next(words) for _ in range(next(words))], 0
+    for n in {heaps}:
+        x ^= n
+    print("first" if x else "second")
+"""
+needs_posix = pytest.mark.skipif(sys.platform == "win32", reason="sends signals")
+
+
+@pytest.fixture
+def program(tmp_path):
+    def write(source):
+        path = tmp_path / "my solution.py"
+        path.write_text(READ + source)
+        return [sys.executable, "-S", "-E", str(path)]
+
+    return write
+
+
+def line(command):
+    return subprocess.list2cmdline(command) if sys.platform == "win32" else shlex.join(command)
+
+
+def output(command, given):
+    return subprocess.run(command, input=given, capture_output=True, text=True).stdout
+
+
+@pytest.mark.parametrize("problem", ["poj1067", "p2252"])
+def test_wythoff_in_doubles_is_caught(program, problem):
+    command = program(PAIRS.format(words="'10'", floor=DOUBLES))
+    found = run_json("judge", problem, "--check", line(command), "--cases", 1, code=1)
+    assert (found["verdict"], found["failure"], found["input"].split()) == ("refuted", "wrong", found["counterexample"])
+    assert found["actual"] == output(command, found["input"]) != found["expected"]
+    assert found["expected"] == nimber.judge(problem, found["input"])
+    assert min(map(int, found["counterexample"])) > 10**8
+
+
+def test_exact_wythoff_passes(program):
+    found = nimber.judge("poj1067", check=program(PAIRS.format(words="'10'", floor=EXACT)))
+    assert (found.verdict, found.max, found.input) == ("checked", 10**9, None)
+    assert found.cases > 2000
+
+
+@pytest.mark.parametrize(("floor", "verdict"), [(DOUBLES, "refuted"), (EXACT, "checked")])
+def test_a_program_is_checked_against_a_game(program, floor, verdict):
+    command = program(PAIRS.format(words="'NP'", floor=floor))
+    found = run_json("check", "wythoff", "--program", line(command), "--cases", 300, code=int(verdict == "refuted"))
+    assert found["verdict"] == verdict
+
+
+def test_small_faults_are_shown_at_their_smallest(program):
+    command = program(PAIRS.format(words="'NP'", floor="1618 * k // 1000"))
+    assert nimber.check(WYTHOFF, program=command, max=20, cases=100).verdict == "checked"
+    assert sorted(nimber.check("wythoff", program=command).counterexample) == [376, 609]
+
+
+def test_staircase_with_the_wrong_parity_is_caught(program):
+    command = program(LISTS.format(heaps="h[::2]"))
+    sample = "3\n3\n0 2 1\n4\n1 1 1 1\n2\n5 3\n"
+    assert output(command, sample) == nimber.judge("cses1099", sample)
+    result = run("judge", "CSES 1099", "--check", line(command))
+    assert result.exit_code == 1
+    assert result.stdout.splitlines()[1:] == [
+        "Input:",
+        "  1",
+        "  1",
+        "  1",
+        "Expected:",
+        "  second",
+        "Actual:",
+        "  first",
+    ]
+
+
+def test_the_right_staircase_passes(program):
+    command = program(LISTS.format(heaps="h[1::2]"))
+    assert nimber.judge("cses1099", check=command, cases=100, time_limit=60).verdict == "checked"
+    found = nimber.check("staircase", program=command, input="T: k; h[k]", say="first,second", cases=300)
+    assert (found.verdict, found.max) == ("checked", 10**9)
+
+
+def test_a_long_list_is_shrunk(program):
+    found = nimber.judge("cses1730", check=program(LISTS.format(heaps="h[:12]")), cases=200)
+    assert found.counterexample == (1,) * 13
+
+
+def test_a_fault_that_needs_two_cases_keeps_both(program):
+    source = "x = 0\nfor k in words:\n    for _ in range(k): x ^= next(words)\n    print('Yes' if x else 'No')"
+    assert nimber.judge("poj2234", check=program(source)).input == "1 1\n1 1\n"
+
+
+def test_parameters_follow_the_coordinates(program):
+    command = program("for n, m in zip(words, words): print('NP'[n % (m + 1) % 2**20 == 0])")
+    assert nimber.check("bash", program=command, max=10**6, cases=300).verdict == "checked"
+    n, m = nimber.check("bash", program=command).counterexample
+    assert n % (m + 1) == 2**20
+
+
+@pytest.mark.parametrize(
+    ("game", "options", "source"),
+    [
+        ("nim", {"heaps": 3}, "for a, b, c in zip(words, words, words): print('NP'[a ^ b == c])"),
+        ("{1,2}", {"grundy": True, "max": 500}, "for n in words: print(n % 3)"),
+        ("kiki", {}, "for n, m in zip(words, words): print('NP'[n * m % 2] if n * m else 1 / 0)"),
+        ("n -> n-1; n if n == 2", {"max": 3}, "for n in words: print('PNDD'[n])"),
+        (
+            "fibonacci",
+            {"input": "n=2..1e18 until 0", "say": "A,B"},
+            "for n in list(words)[:-1]: print('AB'[any(isqrt(5*n*n + d)**2 == 5*n*n + d for d in (4, -4))])",
+        ),
+        (
+            "staircase",
+            {},
+            "sys.stdin.seek(0)\nfor row in sys.stdin: print('NP'[eval('^'.join(['0', *row.split()[1::2]])) == 0])",
+        ),
+    ],
+)
+def test_right_programs_pass(program, game, options, source):
+    found = nimber.check(game, program=program(source), cases=100, **options)
+    assert found.verdict == "checked", found.text()
+
+
+def test_a_crash_is_shrunk_and_shows_its_message(program):
+    command = program("for n in words: print('NP'[n % 4 == 0] if n < 70_000 else sys.exit('\\x1b[2Jtoo large'))")
+    found = nimber.check(nimber.game("bash", params={"m": 3}), program=command, cases=50)
+    assert (found.failure, found.input, found.to_json()["exit_code"]) == ("crash", "70000\n", 1)
+    assert "\\x1b[2Jtoo large" in found.text()
+    assert "运行错误" in found.text("zh")
+
+
+def test_endless_output_is_stopped(program):
+    found = nimber.check("nim", program=program("while True: print('N' * 9999)"), max=3)
+    assert (found.failure, found.input) == ("flood", "0\n")
+    assert len(found.text()) < 6000
+
+
+def spawning(pids):
+    child = "subprocess.Popen([sys.executable, '-c', 'import time; time.sleep(120)'])"
+    return f"""
+import subprocess
+for n in words:
+    if n == 2:
+        child = {child}
+        with open({str(pids)!r}, "a") as file: print(child.pid, file=file)
+        child.wait()
+    print('NP'[n == 0])
+"""
+
+
+def assert_ended(pids):
+    for pid in map(int, pids.read_text().split()):
+        for _ in range(200):
+            try:
+                if psutil.Process(pid).status() == psutil.STATUS_ZOMBIE:
+                    break
+            except psutil.NoSuchProcess:
+                break
+            time.sleep(0.05)
+        else:
+            pytest.fail(f"process {pid} is still running")
+
+
+def test_a_hang_is_found_and_its_children_are_killed(program, tmp_path):
+    found = nimber.check("nim", program=program(spawning(tmp_path / "pids")), max=3, time_limit=2)
+    assert (found.failure, found.input) == ("timeout", "2\n")
+    assert_ended(tmp_path / "pids")
+
+
+@needs_posix
+def test_ctrl_c_kills_the_program(program, tmp_path):
+    pids = tmp_path / "pids"
+    arguments = ["check", "nim", "--program", line(program(spawning(pids))), "--time-limit", "100"]
+    with subprocess.Popen([sys.executable, "-m", "nimber", *arguments], stderr=subprocess.DEVNULL) as process:
+        while process.poll() is None and not (pids.exists() and pids.read_text()):
+            time.sleep(0.05)
+        process.send_signal(signal.SIGINT)
+        assert process.wait(60) == 130
+    assert_ended(pids)
+
+
+def test_a_seed_fixes_the_inputs(program, tmp_path):
+    def inputs(seed):
+        log = tmp_path / "log"
+        log.write_text("")
+        source = f"for n in words: print('NP'[n == 0]); print(n, file=open({str(log)!r}, 'a'))"
+        nimber.check("nim", program=program(source), max=999, cases=60, seed=seed)
+        return log.read_text()
+
+    assert inputs(1) == inputs(1) != inputs(2)
+
+
+def test_limits_out_of_the_solvers_reach_are_unknown(program):
+    def take_one(n):
+        return [abs(*[n - 1])] * (n > 0)
+
+    found = nimber.check(
+        nimber.game(take_one), program=program("for n in words: print('PN'[n % 2])"), max=10**9, timeout=2
+    )
+    assert found.verdict == "unknown"
+    assert "--timeout" in found.text()
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["check", "nim"], "either a formula"),
+        (["check", "nim", "n == 0", "--program", "x"], "either a formula"),
+        (["check", "nim", "n == 0", "--seed", "1"], "--seed is for testing a program"),
+        (["judge", "poj1067", "--max", "5"], "--max is for testing a program"),
+        (["judge", "--check", "x"], "needs the ID"),
+        (["judge", "poj1067", "--check", ""], "no program is named"),
+        (["judge", "poj1067", "--check", "./no-such-program"], "cannot run ./no-such-program"),
+        (["judge", "poj1067", "--check", "no-such-sol.py"], 'write "python no-such-sol.py"'),
+        (["judge", "poj1067", "--check", "a | b"], "without a shell"),
+        (["judge", "poj1067", "--check", '"a'], "no closing quotation"),
+        (["judge", "poj1067", "--check", "x", "--time-limit", "0"], "above 0"),
+        (["judge", "hdu2516", "--check", "x", "--max", "1"], "no value for n"),
+        (["check", "bash", "--program", "x", "--input", "n"], "the parameter m has no value"),
+        (["check", "bash", "-p", "m=2", "--program", "x", "--input", "n m"], "keep one"),
+        (["check", "kiki", "--program", "x", "--max", "0"], "none of the generated cases"),
+        (["check", "n -> n", "--program", "x", "--say", "A,B"], "is a draw"),
+    ],
+)
+def test_mistakes_are_named(arguments, message):
+    result = run(*arguments)
+    assert (result.exit_code, message in result.stderr) == (2, True), result.stderr
+
+
+def test_command_lines():
+    assert split_command("python 'my sol.py' a#b $HOME *", windows=False) == [
+        "python",
+        "my sol.py",
+        "a#b",
+        "$HOME",
+        "*",
+    ]
+    assert split_command(r'"C:\Program Files\py.exe" C:\Bob' + "'s.py", windows=True) == [
+        r"C:\Program Files\py.exe",
+        r"C:\Bob's.py",
+    ]
