@@ -13,6 +13,7 @@ from support import run, run_json
 
 import nimber
 from nimber.engines import graph as engine
+from nimber.engines import graph_tokens
 from nimber.formats.graph_pairs import number_pairs
 from nimber.formats.graph_reader import read_graph
 from nimber.model import limits
@@ -77,8 +78,11 @@ def test_every_vertex_agrees_with_the_definitions(compiled, misere, monkeypatch)
     assert met == {"P", "N", "D"}
 
 
+@pytest.mark.parametrize("by_product", [False, True])
 @pytest.mark.parametrize("misere", [False, True])
-def test_tokens_agree_with_the_graph_of_whole_positions(misere):
+def test_tokens_agree_with_the_graph_of_whole_positions(misere, by_product, monkeypatch):
+    if by_product:
+        monkeypatch.setattr(graph_tokens, "within", lambda seconds, work: None)
     rng, met = Random(6), set()
     for _ in range(60):
         options, size = random_graph(rng, 6), rng.randint(1, 3)
@@ -122,6 +126,9 @@ def test_python_forms_give_the_same_graph():
     assert nimber.graph(pairs, vertices=range(3)).vertices == [0, 1, 2, 3, 7]
     assert nimber.graph([((1, 2), -1), (-1, 10**30)])[1, 2].move == -1
     assert nimber.graph([]).vertices == []
+    for start, kind in ((2**53, np.uint64), (2**31 - 9, np.int64), (3, np.uint32)):
+        long = np.arange(start, start + 70_001, dtype=kind)
+        assert nimber.graph((long[1:], long[:-1]))[start + 3] == (start + 3, "N", 3, start + 2, 1)
     with pytest.raises(nimber.InputError, match="undirected"):
         nimber.graph(networkx.Graph(pairs))
 

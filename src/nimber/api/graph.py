@@ -118,7 +118,7 @@ class Graph:
             verdict = by_xor(self._rules, places, values)
         else:
             try:
-                verdict = by_search(self._rules, parts)
+                verdict = by_search(self._rules, places)
             except OutOfBudget as error:
                 why = "in misère play" if self.misere else "where play can cycle"
                 raise type(error)(f"tokens do not add {why}, so they were searched together; {error}") from None

@@ -42,14 +42,12 @@ class _Pass:
     """One kernel, run until it has reached the end of its work. A kernel that keeps a queue moves that end."""
 
     def __init__(self, doing: str, kernel: Callable[..., Any], arrays: tuple[Any, ...], end: int, total: int) -> None:
-        self.doing, self.total = doing, total
-        self.done: int = 0
-        self.end: int = end
+        self.doing, self.done, self.end, self.total = doing, 0, end, total
         self._kernel, self._arrays = kernel, arrays
 
     def advance(self, effort: int) -> bool:
         self.done, self.end = self._kernel(self.done, self.end, effort, *self._arrays)
-        return self.done == self.end
+        return bool(self.done == self.end)
 
 
 class Digraph:

@@ -97,8 +97,9 @@ class Builder:
         low, high = int(codes.min()), int(codes.max())
         self.low, self.high = min(self.low, low), max(self.high, high)
         kind = np.int32 if high < 2**31 else np.int64
-        current().reserve(len(codes) * np.dtype(kind).itemsize * (codes.dtype != kind), "the graph")
-        return codes.astype(kind, copy=False)
+        if len(codes) <= _BLOCK:  # Small pieces are left to the budget's own polling.
+            return codes.astype(kind)
+        return codes
 
     def add_edges(self, sources: Array, targets: Array, *, first: bool = False) -> None:
         if len(sources):
@@ -136,7 +137,7 @@ class Builder:
             return np.flatnonzero(present[: self.high + 1])
         found, size, merged = [np.empty(0, np.int64)], 0, 0
         for codes in self._codes():
-            found.append(codes[codes >= 0])
+            found.append(codes[codes >= 0].astype(np.int64))
             if (size := size + len(codes)) > 4 * merged + _BLOCK:
                 found = [_distinct(found)]
                 size = merged = len(found[0])
@@ -169,9 +170,10 @@ class Builder:
 
         def indexes(codes: Array) -> Array:
             if consecutive:
-                return codes - np.int64(least) if least >= 2**31 else codes - least if least else codes
+                return np.subtract(codes, least, dtype=np.int64, casting="unsafe") if least else codes
             if table is not None:
-                return table.take(codes)
+                return table.take(codes.astype(np.intp))
+            codes = codes.astype(np.int64)
             order = codes.argsort()  # A search for ascending values misses the cache far less.
             places = np.empty(len(codes), np.int64)
             places[order] = np.searchsorted(names.numbers, codes[order])

@@ -114,7 +114,7 @@ class _Reader:
         lone: list[int] = []
         known, tick = self._codes, current().tick
         for number, text in lines:
-            names = text.split()
+            names = text.split("," if "," in text else None)
             if len(names) == 2 and names[0] in known and names[1] in known:
                 edges += known[names[0]], known[names[1]]
                 continue
