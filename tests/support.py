@@ -1,12 +1,15 @@
 """What tests share: a brute force that knows nothing of nimber's engines, random rules, and a CLI runner."""
 
+import importlib
 import json
+import os
 import subprocess
 import sys
 from functools import cache, reduce
 from itertools import count
 from operator import xor
 
+import pytest
 from click.testing import CliRunner
 
 from nimber.cli.main import cli
@@ -20,6 +23,11 @@ SQUARES = "n -> n-k*k for k in 1..isqrt(n)"
 def run(*args, input=None):
     """Run the command line in this process. Any exception that escapes it fails the test."""
     return CliRunner().invoke(cli, [str(arg) for arg in args], input=input, catch_exceptions=False)
+
+
+def needs_module(name):
+    """An optional package. CI installs them all, so there a missing one is a failure."""
+    return importlib.import_module(name) if os.environ.get("CI") else pytest.importorskip(name)
 
 
 def run_json(*args, code=0, input=None):

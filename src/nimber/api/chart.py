@@ -98,10 +98,17 @@ def glimpse(game: Game) -> str:
     """A small chart as SVG, for a notebook, or nothing if it cannot be had at once."""
     with suppress(NimberError):
         if (count := len(game._family().names)) <= 2:
-            small = chart(game, 19 if count == 1 else 9, timeout=1)
-            key = grid.legend(small.table.values, grundy=False, language="en")
-            return f"<div>{chart_svg('', small._grids('en'), key, grundy=False)}</div>"
+            return small_svg(table(game, 19 if count == 1 else 9, timeout=1))
     return ""
+
+
+def small_svg(shown: Table) -> str:
+    """The corner of a table of one or two coordinates, for a notebook."""
+    if (count := shown.values.ndim) > 2:
+        return ""
+    corner = shown.values[(slice(200 if count == 1 else 16),) * count]
+    key = grid.legend(corner, grundy=shown.grundy, language="en")
+    return f"<div>{chart_svg('', grid.grids(shown.names, corner), key, grundy=shown.grundy)}</div>"
 
 
 def chart(

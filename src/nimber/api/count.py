@@ -15,7 +15,7 @@ from nimber.model.budget import DEFAULT_TIMEOUT, Budget
 from nimber.model.errors import InputError
 from nimber.model.game import OUTCOMES, Outcome, Part
 from nimber.model.messages import Wording
-from nimber.model.oracle import Basis
+from nimber.model.oracle import Basis, say_basis
 from nimber.rules.family import Family
 from nimber.rules.flat import flat_expr
 from nimber.rules.linear import ONE, linear
@@ -29,7 +29,6 @@ say = Wording(
     count=("{outcome}-positions: {count}{mod}", "{outcome} 局面的个数：{count}{mod}"),
     sum=("Sum of {expression}: {sum}{mod}", "{expression} 之和：{sum}{mod}"),
     truncated=("There are more; --limit lists more than {count}.", "还有更多；用 --limit 可列出多于 {count} 个。"),
-    basis=("Basis: {basis}", "依据：{basis}"),
 )
 
 
@@ -53,7 +52,7 @@ class Count(Result):
         lines.append(say("count", count=to_decimal(self.count), **self._words))
         if self.sum is not None:
             lines.append(say("sum", sum=to_decimal(self.sum), **self._words))
-        return "\n".join([*listed, *(line.text(language) for line in [*lines, say("basis", basis=self.basis)])])
+        return "\n".join([*listed, *(line.text(language) for line in [*lines, say_basis(self.basis)])])
 
     def to_json(self) -> dict[str, Any]:
         """What `nimber count --json` prints."""

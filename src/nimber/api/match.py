@@ -37,8 +37,8 @@ say = Wording(
     negative=("There are not that many: no number may go below 0.", "没有那么多：数量不能小于 0。"),
     stuck=("{part} has no move.", "{part} 已经无法行动。"),
     no_move=(
-        "The rule has no move from {part} to {target}. It has moves to {examples}.",
-        "按规则不能从 {part} 走到 {target}。可以走到 {examples}。",
+        "The rule has no move from {part} to {target}. Some moves lead to: {examples}",
+        "按规则不能从 {part} 走到 {target}。可以走到：{examples}",
     ),
     several=(
         "Several moves start like that: give every number, as in {example}.",

@@ -44,6 +44,8 @@ def _names_a_game(word: str) -> bool:
 
 def _numbers(game: Game, text: str) -> list[int]:
     words, rules = split_words(text), game._rules
+    if rules.rest is not None and (board := re.fullmatch(r"([0-9]{1,5}) ?[xX*] ?([0-9]+)", text)):
+        return [read_number(board[2])] * int(board[1])
     if grouped := grouped_number(text):
         one_reading = rules.rest is None and len(words) == len(rules.names) and game._opening is None
         if ",0" in grouped or not one_reading:

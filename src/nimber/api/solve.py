@@ -13,7 +13,7 @@ from nimber.model.budget import DEFAULT_TIMEOUT, Budget
 from nimber.model.errors import InputError
 from nimber.model.game import Move, Outcome, Parts
 from nimber.model.messages import Message, Wording
-from nimber.model.oracle import Basis, Declined
+from nimber.model.oracle import Basis, Declined, say_basis
 from nimber.solver.solver import Solver
 
 DEFAULT_LIMIT = 1000
@@ -33,7 +33,6 @@ say = Wording(
         "SG 函数值：不存在（需要正常规则、没有目标且无环）",
     ),
     remoteness=("Remoteness: {moves} (moves left in best play)", "最优对局还要走 {moves} 步"),
-    basis=("Basis: {basis}", "依据：{basis}"),
 )
 
 
@@ -77,7 +76,7 @@ class Answer(Result):
             lines.append(say("no_grundy") if self.grundy is None else say("grundy", value=to_decimal(self.grundy)))
         if self.remoteness is not None:
             lines.append(say("remoteness", moves=self.remoteness))
-        return "\n".join(line.text(language) for line in [*lines, say("basis", basis=self.basis)])
+        return "\n".join(line.text(language) for line in [*lines, say_basis(self.basis)])
 
     def to_json(self, language: str = "en") -> dict[str, Any]:
         """What `nimber solve --json` prints."""

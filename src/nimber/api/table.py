@@ -56,6 +56,12 @@ class Table:
         with write_atomically(path) as file:
             write_table(self._data, format or format_for(os.fspath(path)), file)
 
+    def _repr_html_(self) -> str:
+        from nimber.api.chart import small_svg
+        from nimber.views.html import card
+
+        return card(repr(self).strip("<>"), small_svg(self))
+
     def __repr__(self) -> str:
         box = ", ".join(
             f"{size} values of {name}" if name in self.params else f"{name} <= {size - 1}"

@@ -4,11 +4,19 @@ from collections.abc import Iterator, Sequence
 from typing import Literal
 
 from nimber.model.game import Move, Outcome, Part, Parts, Ruleset
-from nimber.model.messages import Message
+from nimber.model.messages import Message, Wording
 
 Basis = Literal["theorem", "period", "proof", "search"]
 BASES: tuple[Basis, ...] = ("theorem", "period", "proof", "search")
 """An answer that rests on several bases names the last of them in this order."""
+
+say_basis = Wording(
+    "basis",
+    theorem=("Basis: theorem", "依据：定理"),
+    period=("Basis: period", "依据：已证明的周期"),
+    proof=("Basis: proof", "依据：机器证明"),
+    search=("Basis: search", "依据：穷举搜索"),
+)
 
 
 class Declined(Exception):

@@ -1,0 +1,105 @@
+import random
+import shlex
+
+import pytest
+from support import BruteForce, random_rule, run
+
+import nimber
+from nimber.api.match import ending, options, read_move, refusal, reply
+from nimber.catalog.entry import entries
+
+
+def play(*args, lines):
+    result = run("play", *args, input="".join(line + "\n" for line in lines).encode())
+    assert result.exit_code == 0, result.output
+    return result.stdout
+
+
+@pytest.mark.parametrize("seed", range(25))
+def test_the_engine_wins_when_it_can_and_otherwise_resists_longest(seed):
+    rng = random.Random(seed)
+    game = nimber.game(random_rule(rng), misere=seed % 3 == 0)
+    brute = BruteForce(game)
+    for _ in range(6):
+        part = tuple(rng.randint(0, 6) for _ in game.names)
+        if game._rules.fault(part):
+            continue
+        position = game(*part)
+        assert [after.parts for after in options(position)] == brute.options(position.parts)
+        if not brute.options(position.parts):
+            assert ending(position) == brute.outcome(position.parts)
+            continue
+        move, outcome, sure = reply(position)
+        assert (outcome, sure, refusal(position, move)) == (brute.outcome(position.parts), True, None)
+        if outcome == "N":
+            assert brute.outcome(move.parts) == "P"
+        else:
+            assert brute.remoteness(move.parts) == brute.remoteness(position.parts) - 1
+
+
+def test_a_game_to_its_end():
+    assert play("nim", 1, 2, lines=["1 1", "0 0"]).endswith("You win.\n")
+    assert play("nim", 1, 2, "--first", "nimber", lines=["0 1"]).endswith("nimber wins.\n")
+    assert play("nim", 2, "--misere", lines=["take 1"]).endswith("You win.\n")
+    assert play("n -> n+k for k in 1..3; wins if n >= 5", 0, lines=["1", "5"]).endswith("You win.\n")
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("1 1 1", "exactly one"), ("3 4 5", "changes nothing"), ("1: take 4", "below 0"), ("7: 1", "no part 7"),
+        ("take 1", "which part"), ("9 4 5", "no move from 3 to 9"), ("1.5 4 5", "not a whole number"),
+    ],
+)  # fmt: skip
+def test_an_illegal_move_is_explained_and_asked_again(line, cause):
+    text = play("nim", 3, 4, 5, lines=[line, "1 4 5"])
+    assert cause in text
+    assert "nimber moves to" in text.partition(cause)[2]
+
+
+def test_hint_why_and_undo():
+    text = play("wythoff", 8, 12, lines=["undo", "hint", "why", "8 11", "undo"])
+    assert "no move of yours" in text
+    assert "You can win: move to 6 10." in text
+    assert text.count("Position: 8 12") == 2
+
+
+@pytest.mark.parametrize(
+    ("game", "numbers", "typed", "parts"),
+    [
+        ("fibonacci", (83,), "81", ((81, 4),)),
+        ("fibonacci", (83,), "取 2 个", ((81, 4),)),
+        ("kayles", (9, 2), "５，３，２", ((3,), (5,), (2,))),
+        ("kayles", (10**30,), "10^30-10^20-1 10^20", ((10**20,), (10**30 - 10**20 - 1,))),
+        ("wythoff", (10**30, 10**30 + 7), "3 10", ((3, 10),)),
+    ],
+)
+def test_moves_as_people_type_them(game, numbers, typed, parts):
+    assert read_move(nimber.game(game)(*numbers), typed).parts == parts
+
+
+def test_an_illegal_move_among_too_many_to_list():
+    wythoff = nimber.game("wythoff")
+    assert refusal(wythoff(10**30, 10**30 + 7), wythoff(3, 11)).key == "move.no_move"
+
+
+@pytest.mark.parametrize("name", ["巴什", "威佐夫博弈", "尼姆博弈", "斐波那契"])
+def test_chinese_names(name):
+    assert nimber.game(name).name in ("bash", "wythoff", "nim", "fibonacci")
+
+
+def test_chinese_by_flag_or_locale(monkeypatch):
+    assert "奇异局势" in run("solve", "wythoff", 8, 13, "--explain", "--lang", "zh").stdout
+    assert "异或" in run("--lang", "zh-CN", "solve", "nim", 1, 2, "--explain", "--json").stdout.encode().decode(
+        "unicode_escape"
+    )
+    monkeypatch.setenv("LC_MESSAGES", "zh_CN.UTF-8")
+    assert play("尼姆", 1, lines=["提示", "0"]).endswith("你赢了。\n")
+    assert "is N" in run("solve", "nim", 1, "--lang", "en").stdout
+
+
+@pytest.mark.parametrize("entry", entries(), ids=lambda entry: entry.name)
+def test_the_example_of_each_game_works_in_both_languages(entry):
+    results = [run("solve", *shlex.split(entry.example), "--explain", "--lang", lang) for lang in ("en", "zh")]
+    assert [result.exit_code for result in results] == [0, 0]
+    assert "依据" in results[1].stdout
