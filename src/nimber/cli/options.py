@@ -53,6 +53,7 @@ def _seconds(text: str) -> float:
 
 
 COUNT = Typed("N", _count)
+SECONDS = Typed("SECONDS", _seconds)
 
 
 class Request:
@@ -147,7 +148,7 @@ def budget(*, open_ended: bool = True) -> Decorator:
     default = DEFAULT_TIMEOUT if open_ended else None
     note = f"Give up after this long (default {default:g}; 0 for never)." if default else "Give up after this long."
     return stacked(
-        click.option("--timeout", type=Typed("SECONDS", _seconds), default=default, help=note),
+        click.option("--timeout", type=SECONDS, default=default, help=note),
         click.option("--memory", type=Typed("SIZE", read_size), help="Such as 4G (default: half of what is free)."),
     )
 

@@ -6,7 +6,7 @@ from typing import Any, NoReturn
 
 import click
 
-from nimber.cli.options import COUNT, Typed, _seconds, stacked
+from nimber.cli.options import COUNT, SECONDS, Typed, stacked
 from nimber.cli.output import show_result
 from nimber.formats.numbers import read_numbers
 
@@ -14,7 +14,7 @@ options = stacked(
     click.option("--max", type=Typed("N[,M...]", read_numbers), help="Give the program no number above this."),
     click.option("--cases", type=COUNT, help="About how many cases (default 3000; 150 at one case a run)."),
     click.option("--seed", type=COUNT, help="Another seed gives other random cases (default 0)."),
-    click.option("--time-limit", type=Typed("SECONDS", _seconds), help="For each run of the program (default 5)."),
+    click.option("--time-limit", type=SECONDS, help="For each run of the program (default 5)."),
 )
 
 
