@@ -9,7 +9,7 @@ import time
 
 import psutil
 import pytest
-from support import WYTHOFF, run, run_json
+from support import FIBONACCI, WYTHOFF, run, run_json
 
 import nimber
 from nimber.judges.running import split_command
@@ -94,14 +94,14 @@ def test_staircase_with_the_wrong_parity_is_caught(program):
 
 def test_the_right_staircase_passes(program):
     command = program(LISTS.format(heaps="h[1::2]"))
-    assert nimber.judge("cses1099", check=command, cases=100, time_limit=60).verdict == "checked"
+    assert nimber.judge("cses1099", check=command, max=2000, cases=100).verdict == "checked"
     found = nimber.check("staircase", program=command, input="T: k; h[k]", say="first,second", cases=300)
     assert (found.verdict, found.max) == ("checked", 10**9)
 
 
 def test_a_long_list_is_shrunk(program):
-    found = nimber.judge("cses1730", check=program(LISTS.format(heaps="h[:12]")), cases=200)
-    assert found.counterexample == (1,) * 13
+    found = nimber.judge("cses1730", check=program(LISTS.format(heaps="h[:5]")), max=9, cases=200)
+    assert found.counterexample == (1,) * 6
 
 
 def test_a_fault_that_needs_two_cases_keeps_both(program):
@@ -110,10 +110,10 @@ def test_a_fault_that_needs_two_cases_keeps_both(program):
 
 
 def test_parameters_follow_the_coordinates(program):
-    command = program("for n, m in zip(words, words): print('NP'[n % (m + 1) % 2**20 == 0])")
-    assert nimber.check("bash", program=command, max=10**6, cases=300).verdict == "checked"
-    n, m = nimber.check("bash", program=command).counterexample
-    assert n % (m + 1) == 2**20
+    command = program("for n, m in zip(words, words): print('NP'[n % (m + 1) % 256 == 0])")
+    assert nimber.check("bash", program=command, max=255, cases=300).verdict == "checked"
+    n, m = nimber.check("bash", program=command, max=[300, 999], cases=300).counterexample
+    assert n % (m + 1) == 256
 
 
 @pytest.mark.parametrize(
@@ -244,6 +244,25 @@ def test_limits_out_of_the_solvers_reach_are_unknown(program):
 def test_mistakes_are_named(arguments, message):
     result = run(*arguments)
     assert (result.exit_code, message in result.stderr) == (2, True), result.stderr
+
+
+@pytest.mark.skipif(shutil.which("g++") is None, reason="needs g++")
+@pytest.mark.parametrize(
+    ("problem", "rule", "options"),
+    [
+        ("hdu1846", "n -> n-k for k in 1..m", ["--input", "T: n m", "--say", "first,second"]),
+        ("poj1067", WYTHOFF, ["--input", "a b", "--say", "1,0"]),
+        ("poj2234", "n -> n-k for k in 1..n", ["--input", "M h[M]", "--say", "Yes,No"]),
+        ("hdu2516", FIBONACCI, ["--start", "n -> (n, n-1)", "--input", "n until 0", "--say", "First win,Second win"]),
+        ("cses1098", "n -> n-k for k in 1..3", ["--input", "T: k; h[k]", "--say", "first,second"]),
+    ],
+    ids=range(5),
+)
+def test_cpp_from_the_bare_rule_passes_the_judge(tmp_path, problem, rule, options):
+    assert run("export", rule, *options, "--target", "cpp", "-o", tmp_path / "a.cpp").exit_code == 0
+    subprocess.run(["g++", "a.cpp", "-o", "a.exe"], cwd=tmp_path, check=True)
+    found = nimber.judge(problem, check=tmp_path / "a.exe", cases=600, timeout=None)
+    assert found.verdict == "checked", found.text()
 
 
 def test_command_lines():

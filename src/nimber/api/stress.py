@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import signal
 from collections.abc import Iterable, Sequence
+from functools import partial
 from math import inf
 from operator import index
 from typing import Any
 
+from nimber.api.binding import binding_for
 from nimber.api.game import Game, require
-from nimber.api.naming import build
+from nimber.api.variants import Variants
 from nimber.arith.decimal import to_decimal
 from nimber.formats.schema import Field, Schema, parse_say, parse_schema
 from nimber.judges.cases import counts, numbers
@@ -20,7 +22,6 @@ from nimber.judges.running import Program, split_command
 from nimber.judges.stress import Stress
 from nimber.model.budget import Budget
 from nimber.model.errors import InputError
-from nimber.model.game import Parameters, Ruleset
 from nimber.model.messages import Wording
 
 _CASES, _CASES_ONE_A_RUN, _TIME_LIMIT = 3000, 150, 5.0
@@ -187,13 +188,14 @@ def check_program(
     for text, example in ((input, "'T: n m'"), (say, "'First,Second'")):
         require("" if text is None else text, str, example)
     schema, written = _a_position_a_line(game, heaps) if input is None else (parse_schema(input), None)
-    rules = game._rules
-
-    def with_params(given: Parameters) -> Ruleset:
-        params = {**rules.params, **given}
-        return build(game._spec, params, misere=rules.misere, signed=rules.signed)._rules if given else rules
-
-    playing = Playing(with_params, schema, start=game._start, opening=game._opening)
+    variants = Variants(game, binding_for(game, schema).parameters)
+    playing = Playing(
+        lambda given: variants.at(tuple(given.values()))[0]._rules if given else game._rules,
+        schema,
+        start=game._start,
+        opening=game._opening,
+        prepare=partial(variants.prepare, grundy=grundy) if game._rules.unset else None,
+    )
     judge = playing.judge(None if say is None else parse_say(say), written=written)
     sets = [field.name for field in schema.fields if field.count and field.name in playing.binding.parameters]
     return stress_test(judge._replace(answer=playing.grundy) if grundy else judge, program, positive=sets, **options)

@@ -43,6 +43,7 @@ class Playing:
     """`build` makes the game, given the parameters that a case sets.
 
     `start` names the positions that cases stand for. `opening` does so if they give too few numbers.
+    `prepare` sees each position before it is solved, and may give its game a law.
     """
 
     def __init__(
@@ -52,6 +53,7 @@ class Playing:
         *,
         start: str | None = None,
         opening: str | None = None,
+        prepare: Callable[[Ruleset, Parts], None] | None = None,
     ) -> None:
         self._build, self.schema, game = build, schema, build({})
         names, rest = (parse_start(start).names, None) if start else (game.names, game.rest)
@@ -62,11 +64,9 @@ class Playing:
         for name in game.parameters:
             if name in self.binding.parameters and name not in game.unset:
                 raise InputError(f"the parameter {name} is set, and is also a field of the input: keep one")
-            if name in game.unset and name not in self.binding.parameters:
-                raise InputError(f"the parameter {name} has no value: set it with -p {name}=3, or name it in --input")
-        self._prepared = lru_cache(32)(self._prepare)
+        self._variant, self._prepare = lru_cache(32)(self._new_variant), prepare
 
-    def _prepare(self, params: tuple[tuple[str, Any], ...]) -> tuple[Solver, Family | None]:
+    def _new_variant(self, params: tuple[tuple[str, Any], ...]) -> tuple[Solver, Family | None]:
         try:
             game = self._build(dict(params))
         except InputError as error:
@@ -74,7 +74,13 @@ class Playing:
         return Solver(game), Family(game, start=self._start) if self._start else None
 
     def position(self, case: Case) -> tuple[Solver, Parts]:
-        solver, family = self._prepared(tuple(self.binding.params(case).items()))
+        solver, parts = self._read(case)
+        if self._prepare is not None:
+            self._prepare(solver.game, parts)
+        return solver, parts
+
+    def _read(self, case: Case) -> tuple[Solver, Parts]:
+        solver, family = self._variant(tuple(self.binding.params(case).items()) if self.binding.parameters else ())
         parts, game = self.binding.parts(case), solver.game
         unrestricted = family is None and isinstance(game, TreeGame) and game.rule.where is None
         if unrestricted and min(chain.from_iterable(parts), default=0) >= 0:

@@ -75,7 +75,7 @@ class Stress:
 
     def _answered(self, cases: Iterable[Case], effort: float, patience: float, end: float) -> Iterator[_Answered]:
         """The new and legal ones of `cases`, until the time `end`, or until they have cost `effort` seconds."""
-        source, judge = iter(cases), self.judge
+        source, judge, most_for_one = iter(cases), self.judge, effort / 4
         while True:
             started, found = monotonic(), None
             try:
@@ -90,7 +90,7 @@ class Stress:
                 slow = isinstance(error, OutOfTime) and current().seconds_left > 0
                 self.cut_short = f"nimber needs over {patience:g} s for a larger case" if slow else str(error)
                 return
-            effort -= monotonic() - started
+            effort -= min(monotonic() - started, most_for_one)  # One case may pay for a law or a table that all use.
             if found is not None:
                 yield found
                 if effort < 0 or monotonic() > end:
