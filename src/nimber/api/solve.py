@@ -102,7 +102,8 @@ class Answer(Result):
         from nimber.views.html import card, stones
 
         heaps = all(game._rules.one_coordinate for game in self.position.games)
-        return card(self.text(), stones(self.position.parts, self.move and self.move.parts) if heaps else "")
+        after = None if self.move is None else self.move.parts
+        return card(self.text(), stones(self.position.parts, after) if heaps else "")
 
     def __repr__(self) -> str:
         move = "" if self.move is None else f", move to {self.move}"

@@ -95,7 +95,7 @@ class Worker:
             except OSError as error:
                 raise InputError(f"cannot start a process: {error.strerror}; --jobs asks for fewer") from None
             self._replies: SimpleQueue[bytes] = SimpleQueue()
-            self._share = max(Budget()._memory.limit // self._sharers, 1)
+            self._share = max(Budget().memory // self._sharers, 1)
             Thread(target=_relay, args=(self._process.stdout, self._replies), daemon=True).start()
         assert self._process.stdin is not None
         with suppress(OSError):  # A dead process shows as the end of its replies.

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from copy import copy
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
+from itertools import combinations
 from typing import TYPE_CHECKING, Any
 
 from nimber.api.game import Game
@@ -16,7 +17,7 @@ from nimber.model.errors import InputError
 from nimber.model.game import Parameters, Part, Parts, Ruleset
 from nimber.rules.binding import bind, sequence_names
 from nimber.rules.evaluator import TreeGame, evaluate, tree_of
-from nimber.rules.tree import Rule
+from nimber.rules.tree import Expr, Name, Rule, op, parameters
 from nimber.solver.solver import Solver
 
 if TYPE_CHECKING:
@@ -26,8 +27,29 @@ _KEPT = 64
 """How many solvers are kept, each with its searches and tables."""
 _FEW, _SMALL = 16, 1000
 """Up to this many settings, on numbers up to this size, solving each costs less than a law for all."""
-_SECONDS_FOR_LAW = 20.0
+_SECONDS_FOR_LAW = 15.0
 _MOST_COORDINATES = 6
+_MOST_LAWS = 12
+
+Region = tuple[tuple[str, str, str | int], ...]
+"""Comparisons that the parameters satisfy, each as a sign and its two sides."""
+
+
+def _region(params: Parameters, names: Sequence[str]) -> Region:
+    """Which parameters are positive, and their order. A law such as that of `lo..hi` needs 1 <= lo <= hi."""
+    signs = ((">=", name, 1) if params[name] else ("==", name, 0) for name in names)
+    order = (("<=", a, b) if params[a] <= params[b] else ("<", b, a) for a, b in combinations(names, 2))
+    return (*signs, *order)
+
+
+def _restricted(game: TreeGame, region: Region) -> TreeGame:
+    """No move changes a parameter, so play inside `region` is as it was."""
+    if not region:
+        return game
+    tests: list[Expr] = [op(sign, Name(a), Name(b) if isinstance(b, str) else b) for sign, a, b in region]
+    tests += [] if game.written.where is None else [game.written.where]
+    rule = game.written._replace(where=op("and", *tests) if len(tests) > 1 else tests[0])
+    return TreeGame(rule, game.name, game.params, misere=game.misere, signed=game.signed)
 
 
 class _Instance(TreeGame):
@@ -63,7 +85,11 @@ class Variants:
                 self._general = TreeGame(tree.written, tree.name, fixed, misere=tree.misere, signed=tree.signed)
                 if (where := self._general.rule.where) is not None:
                     self._where = evaluate(where, (*names, *tree.names), tree.rest)
-        self._laws: dict[tuple[int, int, bool], LawOracle | None] = {}
+        self._laws: dict[tuple[int, int, bool, Region], LawOracle | None] = {}
+        self._openings = None
+        if game._opening is not None and (opening := game._openings.opening) and not parameters(opening):
+            self._openings = game._openings
+            _ = self._openings._open  # Compiled once, and shared by the copies.
         self._made = 0
         self._kept = lru_cache(_KEPT)(self._make)
 
@@ -80,6 +106,9 @@ class Variants:
             game = copy(game)
             game._rules = rules
             vars(game).pop("_openings", None)
+            if self._openings is not None:
+                game._openings = copy(self._openings)
+                game._openings.game = rules
         self._made += 1
         return game, Solver(game._rules)
 
@@ -94,31 +123,36 @@ class Variants:
         """Give `rules`, which came from `at`, the law for all values that covers `parts`, once that pays."""
         if self._general is None or self._theorem is not None or not parts:
             return
-        if not all(type(rules.params[name]) is int for name in self._names):
+        params = rules.params
+        if not all(type(params[name]) is int and params[name] >= 0 for name in self._names):
             return
         together = len(parts) > 1 and not rules.adds_by_xor
-        key = len(parts) if together else 1, len(parts[0]), rules.adds_by_xor and (grundy or len(parts) > 1)
-        if key not in self._laws:
-            numbers = [*map(rules.params.get, self._names), *(x for part in parts for x in part)]
-            if self._made <= _FEW and all(isinstance(x, int) and x <= _SMALL for x in numbers):
+        shape = len(parts) if together else 1, len(parts[0]), rules.adds_by_xor and (grundy or len(parts) > 1)
+        for narrow in (False, True):
+            key = (*shape, _region(params, self._names) if narrow else ())
+            if key not in self._laws:
+                numbers = [*map(params.get, self._names), *(x for part in parts for x in part)]
+                small = all(isinstance(x, int) and x <= _SMALL for x in numbers)
+                if (small and self._made <= _FEW) or len(self._laws) >= _MOST_LAWS:
+                    return
+                seconds = min(current().seconds_left / 4, _SECONDS_FOR_LAW)
+                self._laws[key] = within(seconds, partial(self._law, rules, *key))
+            if (law := self._laws[key]) is not None:
+                self._laws[key] = law = copy(law)  # A copy of the latest keeps what the oracle has worked out.
+                law.turn_to(rules)
+                rules.oracles = (law,)
                 return
-            seconds = min(current().seconds_left / 3, _SECONDS_FOR_LAW)
-            self._laws[key] = within(seconds, lambda: self._law(rules, *key))
-        if (law := self._laws[key]) is not None:
-            self._laws[key] = law = copy(law)  # A copy of the latest keeps what the oracle has worked out.
-            law.game, law._given = rules, tuple(rules.params[name] for name in self._general.unset)
-            rules.oracles = (law,)
 
-    def _law(self, rules: Ruleset, heaps: int, arity: int, grundy: bool) -> LawOracle | None:
+    def _law(self, rules: Ruleset, heaps: int, arity: int, grundy: bool, region: Region) -> LawOracle | None:
         from nimber.discovery.families import Derivation
         from nimber.discovery.guessing import Guessing
         from nimber.discovery.law_oracle import LawOracle
         from nimber.discovery.subject import Subject
         from nimber.rules.family import Family
 
-        general = self._general
-        assert general is not None
-        if (law := self._game._law) and law.parameters == general.unset and heaps == 1:
+        assert self._general is not None
+        general = _restricted(self._general, region)
+        if (law := self._game._law) and law.parameters == self._general.unset and heaps == 1:
             base, certificate = law._base, law._finding.certificate
             if base and certificate and certificate.grundy >= grundy and len(base.family.names) == arity:
                 return LawOracle(rules, base, certificate)

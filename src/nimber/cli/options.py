@@ -13,7 +13,7 @@ import click
 from nimber.api.game import Game, Position
 from nimber.api.naming import build, names_a_file
 from nimber.api.reading import read_position
-from nimber.formats.numbers import read_number, read_numbers, read_size
+from nimber.formats.numbers import read_number, read_numbers, read_parameters, read_size
 from nimber.formats.schema import parse_say, parse_schema
 from nimber.formats.text import plain
 from nimber.model.budget import DEFAULT_TIMEOUT
@@ -60,7 +60,7 @@ class Request:
     """The GAME argument and the options that shape it."""
 
     def __init__(self, spec: str, settings: Sequence[str], law: str | None, **options: Any) -> None:
-        self.params = _parameters(settings)
+        self.params = read_parameters(settings)
         self._options = options
         self._games: dict[str, Game] = {}
         self._first = self._games[spec] = self._build(spec, options)
@@ -99,19 +99,6 @@ class Request:
         position = read_position(self._first, words, self.resolve)
         _ = self.game  # Only now are all the games known that might use a parameter.
         return position
-
-
-def _parameters(settings: Sequence[str]) -> dict[str, Any]:
-    params: dict[str, Any] = {}
-    for setting in map(plain, settings):
-        name, _, text = (piece.strip() for piece in setting.partition("="))
-        if not name.isidentifier() or not text:
-            raise InputError(f"a parameter is set like -p m=3 or -p S=2,5, not {setting[:60]!r}")
-        if name in params:
-            raise InputError(f"the parameter {name} is set twice")
-        values = read_numbers(text)
-        params[name] = values[0] if len(values) == 1 and not re.search(r",|\.\.", text) else tuple(values)
-    return params
 
 
 def stacked(*decorators: Decorator) -> Decorator:

@@ -39,10 +39,14 @@ class LawOracle(Oracle):
     def __init__(self, game: Ruleset, subject: Subject, certificate: Certificate) -> None:
         super().__init__(game)
         self._subject, self._certificate = subject, certificate
-        self._given = tuple(game.params[name] for name in subject.parameters)
+        self.turn_to(game)
         self._arity = len(subject.family.names)
         self._formula = None if certificate.formula is None else evaluate(certificate.formula, subject.names)
         self._solutions: dict[int, Solutions] = {}
+
+    def turn_to(self, game: Ruleset) -> None:
+        """Answer for other values of the symbolic parameters, keeping the automata that are built."""
+        self.game, self._given = game, tuple(game.params[name] for name in self._subject.parameters)
 
     def _numbers(self, parts: Parts) -> tuple[int, ...]:
         numbers = tuple(x for part in parts for x in part)

@@ -1,9 +1,11 @@
 """Numbers as people write them, always read exactly."""
 
 import re
+from collections.abc import Iterable
 from math import log10
 
 from nimber.arith.decimal import from_decimal
+from nimber.formats.text import plain
 from nimber.model import limits
 from nimber.model.errors import InputError, LimitError
 
@@ -120,3 +122,20 @@ def read_size(text: str) -> int:
     if not match or not float(match[1]):
         raise InputError(f"{text!r} is not a size: write it like 500M or 4G")
     return max(1, int(float(match[1]) * 1024 ** "bkmgt".index(match[2] or match[3] or "m")))
+
+
+def read_parameters(settings: Iterable[str]) -> dict[str, int | tuple[int, ...]]:
+    """
+    >>> read_parameters(["m=3", "S = 2,5", "T='1..3'"])
+    {'m': 3, 'S': (2, 5), 'T': (1, 2, 3)}
+    """
+    params: dict[str, int | tuple[int, ...]] = {}
+    for setting in map(plain, settings):
+        name, _, text = (piece.strip(" \t'\"") for piece in setting.partition("="))
+        if not name.isidentifier() or not text:
+            raise InputError(f"a parameter is set like -p m=3 or -p S=2,5, not {setting[:60]!r}")
+        if name in params:
+            raise InputError(f"the parameter {name} is set twice")
+        values = read_numbers(text)
+        params[name] = values[0] if len(values) == 1 and not re.search(r",|\.\.", text) else tuple(values)
+    return params

@@ -12,7 +12,7 @@ from io import FileIO
 from typing import Any
 
 from nimber.formats.files import PathName
-from nimber.formats.numbers import read_number, read_numbers
+from nimber.formats.numbers import read_number, read_parameters
 from nimber.formats.stored import opened
 from nimber.model.errors import InputError
 
@@ -41,10 +41,11 @@ def read_line(line: str) -> tuple[str, dict[str, Any]]:
     ('n -> n -p for p in 1..m', {'params': {'m': 3}})
     """
     spec, *rest = _OPTION.split(line)
-    options: dict[str, Any] = {"params": {}}
+    options: dict[str, Any] = {}
+    settings = []
     for flag, value in zip(rest[::2], map(_unquoted, rest[1::2]), strict=True):
         if flag in ("-p", "--param"):
-            _set_parameter(options["params"], value)
+            settings.append(value)
         elif flag in ("--misere", "--signed"):
             if value:
                 raise InputError(f"{flag} takes no value, and {value[:60]!r} follows it")
@@ -55,17 +56,7 @@ def read_line(line: str) -> tuple[str, dict[str, Any]]:
             raise InputError(f"{flag} takes one value")
         else:
             options[flag[2:]] = value if flag == "--start" else read_number(value)
-    return _unquoted(spec), options
-
-
-def _set_parameter(params: dict[str, Any], setting: str) -> None:
-    name, _, text = map(_unquoted, setting.partition("="))
-    if not name.isidentifier() or not text:
-        raise InputError(f"a parameter is set like -p m=3 or -p S=2,5, not {setting[:60]!r}")
-    if name in params:
-        raise InputError(f"the parameter {name} is set twice")
-    values = read_numbers(text)
-    params[name] = values[0] if len(values) == 1 and not re.search(r",|\.\.", text) else tuple(values)
+    return _unquoted(spec), {"params": read_parameters(settings), **options}
 
 
 def make_row(line: int, game: str, task: str, options: Mapping[str, Any], result: Mapping[str, Any]) -> Row:

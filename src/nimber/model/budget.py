@@ -125,6 +125,10 @@ class Budget:
     def seconds_left(self) -> float:
         return self._deadline - monotonic()
 
+    @property
+    def memory(self) -> int:
+        return self._memory.limit
+
     def share(self, seconds: float) -> Budget:
         """A budget for one attempt: the same memory, and at most `seconds` of the time that is left."""
         part = Budget(None, None, self._progress)

@@ -9,6 +9,7 @@ import click
 from nimber.api.table import Table, table
 from nimber.cli import options, progress
 from nimber.cli.output import json_if_undecided
+from nimber.formats.numbers import read_parameters
 from nimber.formats.tables import FORMATS, write_table
 from nimber.model.errors import InputError, UndecidedError
 from nimber.model.game import UNDECIDED
@@ -19,7 +20,7 @@ def _keeping_lists(command: options.Command) -> options.Command:
 
     @wraps(command)
     def without_lists(settings: tuple[str, ...], **rest: Any) -> Any:
-        given = options._parameters(settings)
+        given = read_parameters(settings)
         lists = {name: value for name, value in given.items() if isinstance(value, tuple) and rest["law"] is None}
         others = [setting for name, setting in zip(given, settings, strict=True) if name not in lists]
         return command(settings=others, params=lists, **rest)
