@@ -187,14 +187,15 @@ def test_a_hang_is_found_and_its_children_are_killed(program, tmp_path):
 
 
 @needs_posix
-def test_ctrl_c_kills_the_program(program, tmp_path):
+@pytest.mark.parametrize(("sent", "code"), [(signal.SIGINT, 130), (signal.SIGTERM, -signal.SIGTERM)])
+def test_stopping_nimber_kills_the_program(program, tmp_path, sent, code):
     pids = tmp_path / "pids"
     arguments = ["check", "nim", "--program", line(program(spawning(pids))), "--time-limit", "100"]
     with subprocess.Popen([sys.executable, "-m", "nimber", *arguments], stderr=subprocess.DEVNULL) as process:
         while process.poll() is None and not (pids.exists() and pids.read_text()):
             time.sleep(0.05)
-        process.send_signal(signal.SIGINT)
-        assert process.wait(60) == 130
+        process.send_signal(sent)
+        assert process.wait(60) == code
     assert_ended(pids)
 
 

@@ -82,7 +82,7 @@ def every_heap(case: Case) -> str:
         budget.tick()
         marks[heap:][amounts] = ord("W")
         heap = letters.find(b"L", heap + 1, n + 1)
-    return letters[1 : n + 1].decode()
+    return str(letters[1 : n + 1], "ascii")
 
 
 def grundys_game() -> Callable[[Case], str]:

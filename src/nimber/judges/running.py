@@ -7,8 +7,9 @@ import shlex
 import signal
 import subprocess
 import sys
-from collections.abc import Sequence
-from contextlib import suppress
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from tempfile import TemporaryFile
 from time import monotonic
 from typing import IO, Literal, NamedTuple
@@ -78,9 +79,27 @@ def _cannot_start(name: str, error: OSError) -> InputError:
     return InputError(f"cannot run {name[:200]} ({error.strerror}){hint}")
 
 
+@contextmanager
+def _held_signals() -> Iterator[list[int]]:
+    """A signal that would end this process is noted, and takes effect on leaving, once the program is dead."""
+    held: list[int] = []
+    fatal = [kind for kind in signal.Signals if kind.name in ("SIGTERM", "SIGHUP")]
+    in_main = threading.current_thread() is threading.main_thread()
+    taken = [kind for kind in fatal if in_main and signal.getsignal(kind) == signal.SIG_DFL]
+    for kind in taken:
+        signal.signal(kind, lambda number, _: held.append(number))
+    try:
+        yield held
+    finally:
+        for kind in taken:
+            signal.signal(kind, signal.SIG_DFL)
+        for number in held:
+            signal.raise_signal(number)
+
+
 def run(command: Sequence[str], text: str, seconds: float, most_output: int) -> Run:
     """Run `command` on `text`. Files take the place of pipes, so that nothing the program does can block us."""
-    with TemporaryFile() as stdin, TemporaryFile() as stdout, TemporaryFile() as stderr:
+    with TemporaryFile() as stdin, TemporaryFile() as stdout, TemporaryFile() as stderr, _held_signals() as held:
         stdin.write(text.encode())
         stdin.seek(0)
         started = monotonic()
@@ -90,7 +109,7 @@ def run(command: Sequence[str], text: str, seconds: float, most_output: int) -> 
             raise _cannot_start(command[0], error) from None
         stopped: Literal["timeout", "flood"] | None = None
         try:
-            while stopped is None and process.returncode is None:
+            while stopped is None and process.returncode is None and not held:
                 with suppress(subprocess.TimeoutExpired):
                     process.wait(_POLL)
                 if _length(stdout) > most_output or _length(stderr) > _MOST_STDERR:
