@@ -31,6 +31,7 @@ COMMANDS = (
     "graph",
     "survey",
     "play",
+    "serve",
     "games",
     "judge",
 )

@@ -1,0 +1,1 @@
+"""The local page: a server on loopback, the worker processes that answer it, and its static files."""

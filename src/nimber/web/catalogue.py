@@ -1,0 +1,33 @@
+"""The catalogue, as the page's menu."""
+
+from __future__ import annotations
+
+import re
+from typing import Any
+
+from nimber.catalog.entry import Entry, entries
+
+_SMALL = 30
+
+
+def example_position(entry: Entry) -> str | None:
+    """The position in the entry's example, if it is small enough to play by hand."""
+    words = entry.example.partition(" -")[0].split()[1:]
+    small = all(word == "+" or (word.isdigit() and int(word) <= _SMALL) for word in words)
+    return " ".join(words) if small else None
+
+
+def _listing(entry: Entry) -> dict[str, Any]:
+    fields = {f"p.{name}": value for name, value in re.findall(r"-p (\w+)=(\S+)", entry.example)}
+    return {
+        "name": entry.name,
+        "chinese": next((alias for alias in entry.aliases if not alias.isascii()), None),
+        "rule": entry.rule,
+        "summary": entry.summary,
+        "fields": fields | ({"start": entry.opening} if entry.opening else {}),
+    }
+
+
+def catalogue() -> list[dict[str, Any]]:
+    """Each game with its summary in both languages, and the `fields` that choosing it sets."""
+    return list(map(_listing, entries()))

@@ -1,0 +1,112 @@
+"""The chart, its marking rounds, and the moves from one of its cells."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from math import prod
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from nimber.api.game import Position
+from nimber.api.table import table
+from nimber.engines.sieve import sieve
+from nimber.formats.numbers import read_numbers
+from nimber.model import limits
+from nimber.model.budget import current, within
+from nimber.model.errors import InputError, UndecidedError
+from nimber.model.game import D_CELL, OUTCOMES, UNDECIDED, Parts
+from nimber.model.oracle import Declined
+from nimber.rules.flat import flat_rule
+from nimber.solver.solver import Solver
+from nimber.solver.tables import marking_rounds
+from nimber.views import grid
+from nimber.web.question import Question, Reply, legal_moves
+
+_USUAL_LINE, _LONGEST_LINE = 59, 2499
+_USUAL_SIDE, _LONGEST_SIDE = 20, int(limits.CHART_CELLS**0.5) - 1
+_USUAL_SLICE = 3
+_WORTH_SIEVING = 2000
+_SIEVE_SECONDS = 0.25
+
+
+def _limits(question: Question) -> list[int]:
+    """The largest value of each coordinate. The chart shows two, and holds any others at these values."""
+    count = len(question.family.names)
+    if count == 1:
+        return [question.number("size", _USUAL_LINE, 1, _LONGEST_LINE)]
+    held = [question.number(f"slice.{axis}", _USUAL_SLICE, 0, _LONGEST_SIDE) for axis in range(2, count)]
+    return [question.number("size", _USUAL_SIDE, 1, _LONGEST_SIDE)] * 2 + held
+
+
+def _values(question: Question, maximum: list[int]) -> NDArray[Any]:
+    """The sieve goes first, since it never waits for the compiler, and a rule that is being typed is always new."""
+    family, box = question.family, [limit + 1 for limit in maximum]
+    if family.plain and not question.grundy and prod(box) > _WORTH_SIEVING:
+        with suppress(Declined):
+            if (rule := flat_rule(family.game, len(box))) is not None:
+                sieved = within(_SIEVE_SECONDS, lambda: sieve(rule, box, misere=family.game.misere))
+                if sieved is not None:
+                    return sieved
+    return table(question.charted, maximum, grundy=question.grundy, heaps=question.heaps, **question.budget()).values
+
+
+def _marking(question: Question, values: NDArray[Any], shown: tuple[Any, ...]) -> Reply:
+    """A caption for each step, and for each cell the step that marks it."""
+    only_shown = np.full_like(values, UNDECIDED)
+    only_shown[shown] = values[shown]
+    rounds, values = marking_rounds(question.family, only_shown)[shown], values[shown]
+    kinds = np.unique(np.stack([rounds[values >= 0], values[values >= 0]]), axis=1)
+    # A line with one cell of each kind has the same captions as the whole chart.
+    steps = grid.marking(["n"], kinds[1], kinds[0], question.language) if kinds.size else []
+    marked = np.where(values == D_CELL, len(steps) - 1, np.searchsorted(np.unique(rounds[rounds >= 0]), rounds))
+    return {"captions": [step.caption for step in steps], "steps": marked.reshape(-1).tolist()}
+
+
+def chart(question: Question) -> Reply:
+    """`values` lists the cells with the last of the two coordinates running fastest."""
+    question.require_parameters()
+    maximum = _limits(question)
+    values, shown = _values(question, maximum), (slice(None),) * min(len(maximum), 2) + tuple(maximum[2:])
+    reply = {
+        "names": question.family.names,
+        "max": maximum,
+        "grundy": question.grundy,
+        "values": values[shown].reshape(-1).tolist(),
+        "legend": grid.legend(values[shown], grundy=question.grundy, language=question.language),
+    }
+    return reply | (_marking(question, values, shown) if question["steps"] and not question.grundy else {})
+
+
+def _place(question: Question, parts: Parts, maximum: list[int]) -> list[int] | None:
+    """The cell of the chart that stands for `parts`, if one does."""
+    family, numbers = question.family, [x for part in parts for x in part]
+    if family.opening is not None or len(parts) != (family.heaps or 1) or len(numbers) != len(maximum):
+        return None
+    return numbers[:2] if numbers[2:] == maximum[2:] and max(numbers[:2]) <= maximum[0] else None
+
+
+def cell(question: Question) -> Reply:
+    """The moves from a cell. Each has its own `cell`, where the page can read its value, or else that `value`."""
+    question.require_parameters()
+    family, maximum = question.family, _limits(question)
+    coordinates = (*read_numbers(question["cell"]), *maximum[2:])
+    if len(coordinates) != len(maximum):
+        raise InputError("the cell is not in the chart")
+    if isinstance(parts := family.read(coordinates), str):
+        raise InputError(parts)
+    position = Position((question.game,) * len(parts), parts, question.game)
+    rules = question.game._rules
+    solver, (moves, more) = Solver(rules), legal_moves(position)
+    listed = [
+        {"to": (after := position._after(move, rules))._json(), "cell": _place(question, after.parts, maximum)}
+        for move in moves
+    ]
+    with suppress(UndecidedError), current().share(current().seconds_left / 2):
+        for move, entry in zip(moves, listed, strict=True):
+            if entry["cell"] is None:
+                reached = move.applied(parts)
+                value: Any = solver.grundy(reached) if question.grundy else OUTCOMES.index(solver.outcome(reached))
+                entry["value"] = value
+    return {"at": position._json(), "moves": listed, "more": more}
