@@ -170,6 +170,14 @@ def test_columns_take_large_numbers_with_other_parameters_on_each_line(spec, bas
     assert json.loads(line).items() >= {"move": [[str(10**18)]], "basis": basis, "say": "A"}.items()
 
 
+def test_a_law_that_holds_only_for_ordered_parameters_serves_the_lines_that_have_them():
+    rng = random.Random(2)
+    rows = [(rng.randrange(10**18), *sorted(rng.randint(1, 10**9) for _ in "ab")) for _ in range(500)]
+    wanted = ["P" if n % (lo + hi) < lo else "N" for n, lo, hi in rows]
+    others = [(7, 3, 2), (1, 0, 1), (4, 0, 0)]
+    assert solved(BETWEEN, "--columns", "n,lo,hi", input=lines(rows + others)) == [*wanted, "P", "D", "D"]
+
+
 def test_a_list_in_the_input_is_a_parameter():
     text = "2 2 5  2 5 12\n2 2 5  3 2 4 7\n1 1  2 3 5\n"
     assert solved("n -> n-k for k in S", "--input", "c S[c] l h[l]", input=text) == ["P", "N", "P"]

@@ -27,7 +27,7 @@ from nimber.rules.unroll import Items, NotFlat, number, sequence, test, unroll
 def written_parts(family: Family) -> tuple[list[tuple[Expr, ...]], list[Expr]]:
     """The parts that the family's names stand for, and the tests of its opening. Raises `NotFlat`."""
     names: tuple[Expr, ...] = tuple(map(Name, family.names))
-    pieces = [(name,) for name in names] if family.heaps else [names]
+    pieces: list[tuple[Expr, ...]] = [(name,) for name in names] if family.heaps else [names]
     if family.opening is None:
         return pieces, []
     rule, parts, tests = bind(family.opening, integer_params(family.game)), [], []

@@ -1,6 +1,8 @@
 from __future__ import annotations
 
 import sys
+from collections.abc import Iterable, Iterator
+from time import monotonic
 from typing import Any
 
 import click
@@ -70,6 +72,30 @@ def command(
         show(f"{word}\n{answer.text()}" if any(asked[name] for name in _EXTRAS) else word)
 
 
+class _Output:
+    """Answers are written together while they come quickly, and always before a wait for more input."""
+
+    def __init__(self) -> None:
+        self._pending: list[str] = []
+        self._due = 0.0
+
+    def add(self, text: str) -> None:
+        self._pending.append(text)
+        if monotonic() > self._due:
+            self.flush()
+
+    def flush(self) -> None:
+        text, self._pending, self._due = "".join(self._pending), [], monotonic() + 0.05
+        if text:
+            show(text, end="")
+            sys.stdout.flush()
+
+    def between(self, blocks: Iterable[str]) -> Iterator[str]:
+        for block in blocks:
+            yield block
+            self.flush()
+
+
 def _batch(
     request: options.Request,
     path: str,
@@ -90,7 +116,8 @@ def _batch(
         raise InputError("--columns and --input both describe the input: keep one")
     if not asked["all"]:
         del asked["limit"]
-    batch, blocks = Batch(request.game, request.resolve, as_json=as_json, words=words, **asked), text_blocks(path)
+    batch, output = Batch(request.game, request.resolve, as_json=as_json, words=words, **asked), _Output()
+    blocks = output.between(text_blocks(path))
     schema = parse_schema(input) if input is not None else None if columns is None else column_schema(plain(columns))
     if schema is None:
         answers = batch.answers(blocks)
@@ -98,10 +125,11 @@ def _batch(
         raise InputError(f"the parameter {twice[0]} is set by -p and by the input: keep one")
     else:
         answers = batch.cases(schema, blocks) if columns is None else batch.rows(schema, blocks)
-    for text in answers:
-        show(text, end="")
-        if path == "-":
-            sys.stdout.flush()
+    try:
+        for text in answers:
+            output.add(text)
+    finally:
+        output.flush()
     if batch.undecided is not None:
         count, first = batch.undecided
         raise UndecidedError(first + f" ({count} lines are undecided in all)" * (count > 1))
