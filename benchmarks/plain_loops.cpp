@@ -26,8 +26,8 @@ struct Table {
 };
 
 struct Mex {
-    std::vector<int64_t> seen;
-    int64_t serial = 1;
+    std::vector<int32_t> seen;
+    int32_t serial = 1;
     explicit Mex(int64_t moves) : seen(moves + 2) {}
     int32_t take() {
         int32_t value = 0;
@@ -42,7 +42,7 @@ static Table wythoff(int64_t size) {
     Mex mex(3 * size);
     for (int64_t a = 0; a < size; a++)
         for (int64_t b = 0; b < size; b++) {
-            const int64_t serial = mex.serial;
+            const int32_t serial = mex.serial;
             for (int64_t k = 1; k <= a; k++) mex.seen[t[(a - k) * size + b]] = serial;
             for (int64_t k = 1; k <= b; k++) mex.seen[t[a * size + b - k]] = serial;
             for (int64_t k = 1; k <= std::min(a, b); k++) mex.seen[t[(a - k) * size + b - k]] = serial;
@@ -56,7 +56,7 @@ static Table fibonacci(int64_t size) {
     Mex mex(size);
     for (int64_t n = 0; n < size; n++)
         for (int64_t cap = 0; cap < size; cap++) {
-            const int64_t serial = mex.serial;
+            const int32_t serial = mex.serial;
             for (int64_t k = 1; k <= std::min(n, cap); k++)
                 mex.seen[t[(n - k) * size + std::min(2 * k, size - 1)]] = serial;
             t[n * size + cap] = mex.take();
@@ -68,7 +68,7 @@ static Table subtraction(int64_t size, const std::vector<int32_t>& ascending) {
     Table t(size);
     Mex mex(ascending.size());
     for (int64_t n = 0; n < size; n++) {
-        const int64_t serial = mex.serial;
+        const int32_t serial = mex.serial;
         for (int32_t move : ascending) {
             if (move > n) break;
             mex.seen[t[n - move]] = serial;

@@ -126,6 +126,17 @@ def test_compiled_kernels(text, box):
     check(text, box, [MODES[0], MODES[2]], force_jit=True)
 
 
+@pytest.mark.parametrize(("least", "most", "count"), [(1, 400, 300), (64, 900, 40)])
+def test_compiled_subtraction_with_large_values_or_no_short_move(least, most, count):
+    moves = tuple(sorted(Random(2).sample(range(least, most), count)))
+    rules, expected = nimber.game(f"n -> n-k for k in {moves}")._rules, []
+    for n in range(2500):
+        options = {expected[n - move] for move in moves if move <= n}
+        expected.append(min(set(range(count + 1)) - options))
+    assert max(expected) > 128 or least >= 64
+    assert compiled_table(rules, (2500,), grundy=True, force_jit=True).tolist() == expected
+
+
 def test_compiled_rays_over_many_words():
     rules = nimber.game(WYTHOFF)._rules
     values = compiled_table(rules, (90, 700), grundy=True, force_jit=True)

@@ -3,6 +3,9 @@
 The summary is a count of P-positions for outcomes, and a set of values for Grundy values: 64-bit words when
 compiled, and one Python integer when interpreted. A line that holds nothing builds its summary from the table,
 so the side arrays may be replaced by fresh ones between any two slices.
+
+Compiled sets are interleaved: the first eight words of every open line, then the next eight of each, and so on.
+A sweep then reads a few streams in order, which the processor fetches ahead, and never touches the unused words.
 """
 
 from __future__ import annotations
@@ -15,7 +18,7 @@ import numpy as np
 from nimber.engines.kernel_source import NEXT, Kernel
 from nimber.engines.plan import Plan
 from nimber.engines.shapes.lines import Line, Lines, side_bytes, words_for
-from nimber.engines.shapes.wide_words import LANES, WIDE_WORDS
+from nimber.engines.shapes.wide_words import LANES, WIDE_WORDS, aligned_zeros
 from nimber.model.budget import current
 from nimber.rules.scalars import operands
 from nimber.rules.tree import Expr, free_names
@@ -25,6 +28,8 @@ _LOW, _END, _FIRST, _OPTIONS = range(4)
 
 `_FIRST` is a word before which the set is full. For outcomes it is the number of targets that are P.
 """
+
+_TURNS_AHEAD = 8
 
 
 def line_source(plan: Plan, shapes: Lines, *, grundy: bool, misere: bool, jit: bool) -> str:
@@ -41,7 +46,7 @@ def side_arguments(plan: Plan, shapes: Lines, start: int, *, grundy: bool, jit: 
         sets = (slots + 1) * grundy  # The last stays empty, and stands in where the clause has no move.
         counts = np.zeros(sets * words * 64 * line.slides, np.int32)
         if jit:
-            arguments += [np.zeros(4 * slots, np.int64), np.zeros(sets * words, np.int64), counts]
+            arguments += [np.zeros(4 * slots, np.int64), aligned_zeros(sets * words), counts]
         else:
             arguments += [[0] * (4 * slots), [0] * sets, counts.data]
     return arguments
@@ -66,11 +71,24 @@ class _LineKernel(Kernel):
     def _held(self, n: int, place: int) -> str:
         return self.out.at(f"held{n}", str(place) if self._is_row(n) else f"4 * slot{n} + {place}")
 
+    def _base(self, n: int, slot: str) -> str:
+        return f"base{n} = {slot} * {'words' if self._is_row(n) else LANES}"
+
+    def _group(self, n: int, group: str) -> str:
+        """Where a group of `LANES` words of the line's set starts."""
+        return f"base{n} + {group} * {LANES if self._is_row(n) else f'stride{n}'}"
+
+    def _word(self, n: int, word: str) -> str:
+        index = f"base{n} + {word}" if self._is_row(n) else f"{self._group(n, f'({word} >> 3)')} + ({word} & 7)"
+        return self.out.at(f"sets{n}", index)
+
     def sweep(self) -> None:
         for n, line in enumerate(self.lines):
             self.out.line(f"slots{n} = {self.index([str(x) for x in line.step])}")
             self.out.line(f"slot{n} = (state[{NEXT}] - 1) % slots{n}", f"warm{n} = start + slots{n}")
-            self.out.line(*[f"address{n} = int64(sets{n}.ctypes.data)"] * self.out.jit)
+            if self.out.jit:
+                self.out.line(f"address{n} = int64(sets{n}.ctypes.data)", f"stride{n} = (slots{n} + 1) * {LANES}")
+                self.out.line(f"last{n} = 0")
         super().sweep()
 
     def cell(self) -> None:
@@ -116,7 +134,7 @@ class _LineKernel(Kernel):
         gone = "" if not line.shift else gone if line.shift == 1 else f"{gone} * ({line.shift})"
         less = f" - {gone}" * bool(gone)
         removes = line.slides or not self.grundy
-        out.line(*[f"base{n} = slots{n} * words"] * (self.grundy and out.jit))
+        out.line(*[self._base(n, f"slots{n}")] * (self.grundy and out.jit))
         with ExitStack() as blocks:
             for guard in line.clause.guards:
                 if loop.name not in free_names(guard):
@@ -146,7 +164,7 @@ class _LineKernel(Kernel):
         if not self.grundy:
             out.line(f"zeros{n} = {self._held(n, _FIRST)}", *[f"options{n} = {self._held(n, _OPTIONS)}"] * self.misere)
         elif out.jit:
-            out.line(f"base{n} = {self._slot(n)} * words", f"first{n} = {self._held(n, _FIRST)}")
+            out.line(self._base(n, self._slot(n)), f"first{n} = {self._held(n, _FIRST)}")
         else:
             out.line(f"values{n} = sets{n}[{self._slot(n)}]")
 
@@ -159,7 +177,7 @@ class _LineKernel(Kernel):
             out.line(f"zeros{n} = options{n} = 0")
             return
         if out.jit:
-            out.line(f"first{n} = 0", "for w in range(words):", f"    {out.at(f'sets{n}', f'base{n} + w')} = 0")
+            out.line(f"first{n} = 0", "for w in range(words):", f"    {self._word(n, 'w')} = 0")
         else:
             out.line(f"values{n} = 0")
         if self.lines[n].slides:
@@ -173,6 +191,8 @@ class _LineKernel(Kernel):
                 if line.newest is not None or line.clause.loops[0].name in free_names(guard):
                     blocks.enter_context(out.block(f"if {out.test(guard)}"))
             value, by = self.target(line.clause, blocks), "+=" if sign > 0 else "-="
+            if out.jit and sign > 0 and self._crosses_rows(n):
+                self._fetch_ahead(n)
             if not self.grundy:
                 out.line(f"zeros{n} {by} {value} == 0", *[f"options{n} {by} 1"] * self.misere)
                 return
@@ -182,10 +202,20 @@ class _LineKernel(Kernel):
                 blocks.enter_context(out.block(f"if {self._count(n, value)} == 0"))
             change = "|=" if sign > 0 else "^="
             if out.jit:
-                out.line(f"{out.at(f'sets{n}', f'base{n} + ({value} >> 6)')} {change} 1 << ({value} & 63)")
+                out.line(f"{self._word(n, f'({value} >> 6)')} {change} 1 << ({value} & 63)")
                 out.line(*[f"first{n} = min(first{n}, {value} >> 6)"] * (sign < 0))
             else:
                 out.line(f"values{n} {change} 1 << {value}")
+
+    def _crosses_rows(self, n: int) -> bool:
+        """Whether the cells of a row add targets from many rows, too far apart for the processor to foresee."""
+        clause = self.lines[n].clause
+        return self._is_row(n) and any(clause.loops[0].name in free_names(x) for x in clause.parts[0][:-1])
+
+    def _fetch_ahead(self, n: int) -> None:
+        self.out.line(f"j = {self.index([f'y0_{axis}' for axis in self.axes])}")
+        self.out.line(f"prefetch(int64(t.ctypes.data) + t.itemsize * (j + {_TURNS_AHEAD} * (j - last{n})))")
+        self.out.line(f"last{n} = j")
 
     def _store(self, n: int) -> None:
         out = self.out
@@ -193,7 +223,7 @@ class _LineKernel(Kernel):
             out.line(f"{self._held(n, _FIRST)} = zeros{n}")
             out.line(*[f"{self._held(n, _OPTIONS)} = options{n}"] * self.misere)
         elif out.jit:
-            out.line(f"while {out.at(f'sets{n}', f'base{n} + first{n}')} == -1:", f"    first{n} += 1")
+            out.line(f"while {self._word(n, f'first{n}')} == -1:", f"    first{n} += 1")
             out.line(f"{self._held(n, _FIRST)} = first{n}")
         else:
             out.line(f"sets{n}[{self._slot(n)}] = values{n}")
@@ -209,11 +239,12 @@ class _LineKernel(Kernel):
         if not out.jit:
             out.line("value = (mask ^ (mask + 1)).bit_length() - 1")
             return
-        free = f"free = ~({' | '.join(out.at(f'sets{n}', f'base{n} + word') for n in self.numbers)})"
+        free = f"free = ~({' | '.join(self._word(n, 'word') for n in self.numbers)})"
         if len(self.lines) > 1:  # Together the sets fill many words that none of them fills alone.
-            lanes = f"lanes = open_lanes(({', '.join(f'address{n} + 8 * (base{n} + word)' for n in self.numbers)}))"
-            out.line(lanes, "while lanes == 0:", f"    word += {LANES}", f"    {lanes}")
-            out.line("word += trailing_zeros(lanes)")
+            groups = ", ".join(f"address{n} + 8 * ({self._group(n, 'group')})" for n in self.numbers)
+            lanes = f"lanes = open_lanes(({groups}))"
+            out.line("group = word >> 3", lanes, "while lanes == 0:", "    group += 1", f"    {lanes}")
+            out.line(f"word = {LANES} * group + trailing_zeros(lanes)")
         out.line(free)
         with ExitStack() as blocks:
             if self.plain:

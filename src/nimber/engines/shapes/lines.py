@@ -57,8 +57,8 @@ class Lines(NamedTuple):
 
 
 def words_for(plan: Plan) -> int:
-    """The 64-bit words of a set that holds any Grundy value, with room for a wide scan to stop in."""
-    return min(plan.moves, plan.cells) // 64 + 1 + LANES
+    """The 64-bit words of a set that holds any Grundy value and is never full, in whole groups of `LANES`."""
+    return ((min(plan.moves, plan.cells) + 1) // (64 * LANES) + 1) * LANES
 
 
 def side_bytes(line: Line, plan: Plan, *, grundy: bool) -> int:
@@ -189,7 +189,7 @@ def _priced(line: Line, plan: Plan, grundy: bool) -> list[tuple[float, Line]]:
         slides |= shared < len(old)
     line = line._replace(slides=slides)
     starts = 1 - prod(1 - x / size for x, size in zip(line.step, shape, strict=True))
-    clearing = (words_for(plan) - LANES) * (8 if slides else 0.25) if grundy else 0
+    clearing = (min(plan.moves, plan.cells) // 64 + 1) * (8 if slides else 0.25) if grundy else 0
     work = fmean(changes) + starts * (fmean(lengths) + clearing) + (6 if slides and grundy else 2)
     fits = side_bytes(line, plan, grundy=grundy) <= max(_SPARE_BYTES, 8 * plan.cells)
     return [(work, line)] if fits and work < fmean(lengths) else []

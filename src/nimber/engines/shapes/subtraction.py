@@ -1,7 +1,6 @@
 """Finite subtraction sets. A heap of value g pushes the set, as a shifted mask, onto the heaps that cannot be g.
 
-Heaps are settled 64 at a time and value by value: the first unsettled heap that no mask of g covers has value g.
-Outcomes need only the value 0.
+Heaps are settled 64 at a time: each gets the least g whose masks do not cover it. Outcomes need only the value 0.
 """
 
 from __future__ import annotations
@@ -15,9 +14,8 @@ from numpy.typing import NDArray
 
 from nimber.engines import jit
 from nimber.engines.intervals import Ranges, TooWide
-from nimber.engines.plan import narrowest
 from nimber.engines.shapes.unrolling import unrolled
-from nimber.engines.shapes.wide_words import LANES, WIDE_WORDS
+from nimber.engines.shapes.wide_words import LANES, TRANSPOSE, WIDE_WORDS, aligned_zeros
 from nimber.model.budget import current
 from nimber.model.game import UNDECIDED
 from nimber.rules.flat import FlatClause, FlatRule
@@ -29,45 +27,66 @@ _MAX_TURNS = 1 << 12
 _LARGEST_MOVE = 1 << 16
 _PYTHON_STEPS = 1 << 20
 
-# `covered[g]` is a window of words that starts at the block in hand, and `pushes[p]` is the mask shifted by p.
-# WORDS is a constant so that the loops over a window become a few vector instructions.
-_SOURCE = """\
+# `covered[g]` is a window of words that starts at the block in hand, and `pushes[p]` is the mask shifted by p,
+# less its first word, which is `near[p]`. WORDS is a constant, so a loop over a window is a few vector instructions.
+_WINDOWS = """\
 WORDS = {words}
+ROW = WORDS + 8
 
 @jit
-def kernel(t, covered, pushes, near, start, stop, first, levels, top):  # {dtype}
+def slide(window):
+    for w in range(0, 8 * WORDS, 64):
+        store_union(window + w, (window + w + 8,))
+
+@jit
+def push(window, mask):
+    for w in range(0, 8 * WORDS, 64):
+        store_union(window + w, (window + w, mask + w))
+
+"""
+
+_OUTCOMES = """\
+@jit
+def kernel(t, covered, pushes, near, start, stop, first):
+    window, masks = int64(covered.ctypes.data), int64(pushes.ctypes.data)
+    for block in range(start, stop, 64):
+        free = ~covered[0] & (-1 if block >= first else -1 << (first - block) if first - block < 64 else 0)
+        for p in range(64):
+            t[uint64(block + p)] = 1
+        slide(window)
+        while free:
+            p = trailing_zeros(free)
+            t[uint64(block + p)] = 0
+            free &= ~(near[uint64(p)] | 1 << p)
+            push(window, masks + 8 * WORDS * p)
+    return 1
+"""
+
+# Transposing the first words of 64 windows gives each heap the set of its options in earlier blocks, so a value
+# below 64 takes no branch. `bits[64 + p]` is such a value of heap p as a set, and `short` has 64 - m for
+# each move m below 64.
+_GRUNDY = """\
+@jit
+def kernel(t, covered, pushes, near, options, bits, short, start, stop, top):
     windows, masks = int64(covered.ctypes.data), int64(pushes.ctypes.data)
     for block in range(start, stop, 64):
-        unsettled = -1 if block >= first else -1 << (first - block) if first - block < 64 else 0
-        if levels == 1:
-            for p in range(64):
-                t[uint64(block + p)] = 1
-        g = 0
-        while g < top or (unsettled != 0 and g < levels):
-            row = g * (WORDS + 8)
-            free = unsettled & ~covered[uint64(row)]
-            chosen = 0
-            while free:
-                p = trailing_zeros(free)
-                chosen |= free & -free
-                t[uint64(block + p)] = g
-                free &= near[uint64(p)]
-            unsettled &= ~chosen
-            window = windows + 8 * row
-            for w in range(0, 8 * WORDS, 64):
-                store_union(window + w, (window + w + 8,))
-            while levels == 1 and chosen:
-                mask = masks + 8 * WORDS * trailing_zeros(chosen)
-                chosen &= chosen - 1
-                for w in range(0, 8 * WORDS, 64):
-                    store_union(window + w, (window + w, mask + w))
-            g += 1
-        top = g
-        if levels > 1:  # One loop of fixed length is predicted better than a short one for each value.
-            for p in range(64):
-                window, mask = windows + 8 * (WORDS + 8) * t[uint64(block + p)], masks + 8 * WORDS * p
-                for w in range(0, 8 * WORDS, 64):
-                    store_union(window + w, (window + w, mask + w))
+        for g in range(64):
+            options[g] = covered[g * ROW]
+        transpose(int64(options.ctypes.data))
+        for p in range(64):
+            taken = options[p]{reads}
+            bits[64 + p] = ~taken & (taken + 1)
+            g = trailing_zeros(~taken)
+            if g == 64:
+                while covered[uint64(g * ROW)] >> p & 1:
+                    g += 1
+                covered[uint64(g * ROW)] |= near[p]
+            t[uint64(block + p)] = g
+            top = max(top, g + 1)
+        for g in range(top):
+            slide(windows + 8 * ROW * g)
+        for p in range(64):
+            push(windows + 8 * ROW * t[uint64(block + p)], masks + 8 * WORDS * p)
     return top
 """
 
@@ -128,14 +147,18 @@ class SubtractionFill:
         self._levels = len(moves) + 1 if grundy else 1
         self._first = moves[0] if misere else 0  # In misère play a heap with no move is N.
         self._words = -(-self._span // (64 * LANES)) * LANES
-        dtype = narrowest(self._levels)
-        self._source = WIDE_WORDS + _SOURCE.format(words=self._words, dtype=dtype.name)
+        short = [64 - move for move in moves if move < 64]
+        self._short = (*short, *short[:1] * (-len(short) % 4))  # Padded, so that similar sets share a kernel.
+        reads = "".join(f" | bits[uint64(p + short[{j}])]" for j in range(len(self._short)))
+        kernel = TRANSPOSE + _GRUNDY.format(reads=reads) if grundy else _OUTCOMES
+        self._source = WIDE_WORDS + _WINDOWS.format(words=self._words) + kernel
+        dtype = np.dtype(np.int32 if grundy else np.int8)
         self._jit = force_jit or size * (1 + self._span // 4096) > _PYTHON_STEPS or jit.is_loaded(self._source)
         current().reserve((size + 64) * dtype.itemsize + 16 * (self._levels + 64) * (self._words + LANES), "the table")
         self._storage: NDArray[Any] = np.empty(size + -size % 64, dtype)
         self.table = self._storage[:size]
         self._covered = [0]
-        self._arrays: tuple[NDArray[Any], ...] = ()
+        self._arrays: tuple[Any, ...] = ()
         self._top = 0
 
     def restore(self, known: NDArray[Any]) -> None:
@@ -166,11 +189,13 @@ class SubtractionFill:
             shifted = [self._mask << p for p in range(64)]
             self._top = len(self._covered)
             self._arrays = (
-                _as_words(self._covered + [0] * (self._levels - self._top), self._words + LANES),
+                _as_words(self._covered + [0] * (max(64, self._levels) - self._top), self._words + LANES),
                 _as_words([mask >> 64 for mask in shifted], self._words),
-                _as_words([~(mask | 1 << p) % (1 << 64) for p, mask in enumerate(shifted)], 1),
+                _as_words([mask % (1 << 64) for mask in shifted], 1),
             )
-        arguments = (self._storage, *self._arrays, start, stop, self._first, self._levels, self._top)
+            if self.grundy:
+                self._arrays += (aligned_zeros(64), aligned_zeros(128), self._short)
+        arguments = (self._storage, *self._arrays, start, stop, self._top if self.grundy else self._first)
         self._top = jit.compiled(self._source, arguments)(*arguments)
 
     def _run_interpreted(self, start: int, stop: int) -> None:
@@ -195,7 +220,6 @@ class SubtractionFill:
 def _as_words(numbers: Sequence[int], words: int) -> NDArray[np.int64]:
     """`words` words for each number, starting on a cache line."""
     flat = np.frombuffer(b"".join(number.to_bytes(8 * words, "little") for number in numbers), "<i8")
-    room = np.empty(len(flat) + LANES, np.int64)
-    aligned = room[-room.ctypes.data % 64 // 8 :][: len(flat)]
+    aligned = aligned_zeros(len(flat))
     aligned[:] = flat
     return aligned
