@@ -8,10 +8,15 @@ from nimber.catalog.entry import entries
 from nimber.model import limits
 
 
+def steady(text):
+    """How far a check gets depends on the speed of the machine."""
+    return re.sub(r"(checked for \w+ <=|The program passed) \d+", r"\1", text)
+
+
 @pytest.mark.skipif(shutil.which("bash") is None or shutil.which("g++") is None, reason="needs bash and g++")
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_examples_show_their_real_output(page):
-    assert refreshed(page) == page.read_text(encoding="utf-8")
+    assert steady(refreshed(page)) == steady(page.read_text(encoding="utf-8"))
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -26,6 +26,7 @@ __all__ = [
     "Period",
     "Position",
     "RefutedError",
+    "StressTest",
     "Table",
     "UndecidedError",
     "chart",
@@ -63,6 +64,7 @@ _HOMES = {
     "api.export": ("export",),
     "api.graph": ("Graph", "graph"),
     "api.judge": ("judge",),
+    "api.stress": ("StressTest",),
     "api.survey": ("survey",),
 }
 
@@ -80,6 +82,7 @@ if TYPE_CHECKING:
     from nimber.api.nimbers import Nimber
     from nimber.api.period import Period, period
     from nimber.api.solve import Answer, solve
+    from nimber.api.stress import StressTest
     from nimber.api.survey import survey
     from nimber.api.table import Table, table
     from nimber.model.errors import InputError, NimberError, RefutedError, UndecidedError
