@@ -85,7 +85,19 @@ def test_random_rule(seed):
     assert nimber.count(game, 5, heaps=2).count == sum(a == b for a in values for b in values)
 
 
+@pytest.mark.parametrize("asked", [{}, {"outcome": "N"}, {"heaps": 3}, {"heaps": 2, "sorted": True}])
+def test_a_large_parameter(asked, monkeypatch):
+    game, found = nimber.game("bash", params={"m": 1234}), []
+    for quick in (1e9, -1):
+        monkeypatch.setattr(counter, "_QUICK_TABLE", quick)
+        monkeypatch.setattr(counter, "_LEAST_FOR_A_LAW", 30)
+        found.append(nimber.count(game, 6000, min=700, sum="n", **asked))
+    assert [(each.count, each.sum) for each in found] == [(found[0].count, found[0].sum)] * 2
+    assert [each.basis for each in found] == ["search", "proof"]
+
+
 def test_any_size():
+    assert nimber.count(nimber.game("bash", params={"m": 10**9}), 10**18).count == 10**18 // (10**9 + 1) + 1
     assert run_json("count", "nim", "--max", "2^200-1", "--heaps", 3) == {"count": str(4**200), "basis": "proof"}
     found = nimber.count("nim", 2**60 - 1, heaps=10**18, mod=10**9 + 7)
     assert found.count == pow(2**60, 10**18 - 1, 10**9 + 7)

@@ -9,10 +9,20 @@ from nimber.model.errors import InputError
 from nimber.model.game import Move, Outcome, Part, Parts, Ruleset
 from nimber.model.messages import Message
 from nimber.model.oracle import Declined, Oracle
+from nimber.rules.evaluator import TreeGame, tree_of
 
 _WORTH = 6.0
 _LONGEST = 30.0
 _MOST_COORDINATES = 6
+
+
+def symbolic_twin(game: Ruleset) -> Ruleset | None:
+    """No table shows the pattern of a very large parameter, but a law for all its values covers it."""
+    tree = tree_of(game)
+    if tree is None or not any(isinstance(value, int) and value > 1000 for value in tree.params.values()):
+        return None
+    others = {name: value for name, value in tree.params.items() if not isinstance(value, int) or value < 0}
+    return TreeGame(tree.written, tree.name, others, misere=tree.misere, signed=tree.signed)
 
 
 class Discoverer(Oracle):
@@ -45,9 +55,7 @@ class Discoverer(Oracle):
 
     def _find(self, heaps: int, arity: int, grundy: bool) -> Oracle | str:
         """The oracle, or else what to tell the user."""
-        from nimber.rules.evaluator import TreeGame, tree_of
-
-        if (tree := tree_of(self.game)) is None:
+        if tree_of(self.game) is None:
             return ""
         from nimber.discovery.families import Derivation
         from nimber.discovery.guessing import Guessing
@@ -56,13 +64,8 @@ class Discoverer(Oracle):
         from nimber.rules.family import Family
         from nimber.rules.printer import expr_text
 
-        games = [self.game]
-        if any(isinstance(value, int) and value > 1000 for value in tree.params.values()):
-            # No table shows the pattern of so large a parameter, but a law for all its values covers it.
-            others = {name: value for name, value in tree.params.items() if not isinstance(value, int) or value < 0}
-            games.insert(0, TreeGame(tree.written, tree.name, others, misere=tree.misere, signed=tree.signed))
         message = ""
-        for game in games:
+        for game in filter(None, (symbolic_twin(self.game), self.game)):
             family = Family(game, heaps=heaps) if heaps > 1 else Family(game, arity=arity)
             base = Derivation(Subject(family, grundy=grundy)).base
             if base is None or not (guessing := Guessing(base, name=False)).provable:

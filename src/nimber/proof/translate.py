@@ -26,7 +26,7 @@ from nimber.proof.logic import (
     plus,
 )
 from nimber.proof.numeration import BINARY, ZECKENDORF, Numeration
-from nimber.rules.scalars import operands, replaced, scalar
+from nimber.rules.scalars import operands, replaced, scalar, swapped
 from nimber.rules.tree import COMPARISONS, Expr, Name, Num, Op, free_names, walk
 
 _MAX_CASES = 512
@@ -65,12 +65,6 @@ def member(automaton: Automaton, forms: Sequence[Form]) -> Formula:
             equations.append(equal({name: 1}, form))
         names.append(name)
     return all_of([*equations, Member(automaton, tuple(names))], hidden)
-
-
-def _swap(expr: Expr, old: Expr, new: Expr) -> Expr:
-    if expr == old or not isinstance(expr, Op):
-        return new if expr == old else expr
-    return Op(expr.op, tuple(_swap(arg, old, new) for arg in expr.args))
 
 
 class Translator:
@@ -115,7 +109,7 @@ class Translator:
         for node in walk(expr):
             match node:
                 case Op("%", (inner, Num(modulus))) if 0 < modulus <= _MAX_MODULUS:
-                    outer = _swap(expr, node, Name("%"))
+                    outer = swapped(expr, node, Name("%"))
                     if free_names(outer) != {"%"}:
                         continue
                     results = [replaced(outer, {"%": Num(rest)}) for rest in range(modulus)]

@@ -90,6 +90,13 @@ def replaced(expr: Expr, values: Mapping[str, Expr]) -> Expr:
     return values.get(expr.id, expr) if isinstance(expr, Name) else expr
 
 
+def swapped(expr: Expr, old: Expr, new: Expr) -> Expr:
+    """`expr` with `new` wherever `old` stands in it."""
+    if expr == old or not isinstance(expr, Op):
+        return new if expr == old else expr
+    return Op(expr.op, tuple(swapped(arg, old, new) for arg in expr.args))
+
+
 def fold(name: str, items: Iterable[Expr], start: int = 0) -> Expr:
     """`items` joined by an associative operator whose neutral value is `start`."""
     first: Expr = Num(start)

@@ -8,6 +8,7 @@ from math import inf, prod
 from typing import TypeVar
 
 from nimber.discovery.discover import discover
+from nimber.discovery.discoverer import symbolic_twin
 from nimber.discovery.law import Finding
 from nimber.discovery.periodic.codes import heap_engine
 from nimber.engines.compiled import estimate
@@ -17,14 +18,17 @@ from nimber.model.errors import CyclesError, InputError, LimitError, UndecidedEr
 from nimber.model.oracle import Basis, Declined
 from nimber.proof.automaton import TooLarge
 from nimber.proof.translate import Unsupported
+from nimber.rules.family import Family
 from nimber.rules.printer import expr_text
+from nimber.rules.tree import literal, substitute
 from nimber.solver.counting.by_law import LawCounter, PeriodCounter
+from nimber.solver.counting.by_remainder import RemainderCounter
 from nimber.solver.counting.by_table import TableCounter
 from nimber.solver.counting.question import Question, Tally
 from nimber.solver.counting.sums import of_sums
 
 T = TypeVar("T")
-Counter = TableCounter | LawCounter | PeriodCounter
+Counter = TableCounter | LawCounter | PeriodCounter | RemainderCounter
 
 _QUICK_TABLE = 0.02
 _SEARCH_SECONDS_A_CELL = 2e-5
@@ -92,6 +96,12 @@ def _ask(question: Question, ask: Callable[[Counter], T], law: Finding | None, *
 
 def _by_law(question: Question, law: Finding | None, grundy: bool) -> Counter:
     family = question.family
+    if family.plain and len(family.names) == 1 and (twin := symbolic_twin(family.game)) is not None:
+        with suppress(InputError, Declined), current().share(current().seconds_left / 2):
+            general = discover(Family(twin), grundy=grundy, name=False)
+            if general.certificate is not None and general.formula is not None:
+                values = {name: literal(family.game.params[name]) for name in twin.unset}
+                return RemainderCounter(question, substitute(general.formula, values), grundy=grundy)
     if law is None or (law.grundy, law.names, law.family.start) != (grundy, family.names, family.start):
         try:
             law = discover(family, grundy=grundy, name=False)
