@@ -184,6 +184,21 @@ def test_values_never_wrap(size):
     assert values.tolist() == list(range(size))
 
 
+@pytest.mark.parametrize("far", ["10**18", "10**20"])
+@pytest.mark.parametrize(
+    ("text", "box"),
+    [
+        ("n -> n-k for k in 1..{0}", (40,)),
+        ("n -> k for k in -{0}..n-1", (40,)),
+        ("a, b -> (a-k, b) for k in 1..{0}; (a-i, b-j) for i in 0..{0} for j in 1..{0}", (9, 8)),
+    ],
+)
+def test_kernels_end_a_loop_at_its_last_move(text, box, far):
+    for grundy, misere in MODES:
+        huge, near = (nimber.game(text.format(end), misere=misere) for end in (far, 50))
+        assert np.array_equal(compiled_table(huge._rules, box, grundy=grundy), searched(near, box, grundy))
+
+
 def test_estimates_follow_the_shape():
     for text, box in ((WYTHOFF, (2000, 2000)), (FIBONACCI, (5000, 5000)), ("n -> n-k for k in 1..9999", (10**7,))):
         assert estimate(nimber.game(text)._rules, box, grundy=True) < 1

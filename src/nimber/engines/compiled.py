@@ -13,13 +13,13 @@ from numpy.typing import NDArray
 
 from nimber.engines import jit
 from nimber.engines import kernel_source as source
-from nimber.engines.intervals import TooWide
+from nimber.engines.intervals import TooWide, without_far_bounds
 from nimber.engines.kernel_expressions import PYTHON_HELPERS
 from nimber.engines.plan import Plan, narrowest, plan_for
 from nimber.engines.resume import Resume
 from nimber.engines.shapes.line_source import line_source, side_arguments
 from nimber.engines.shapes.lines import lines_of
-from nimber.engines.shapes.subtraction import SubtractionFill, heap_cost, subtraction_set
+from nimber.engines.shapes.subtraction import SubtractionFill, heap_nanoseconds, subtraction_set
 from nimber.model.budget import current, drive
 from nimber.model.game import UNDECIDED, Ruleset
 from nimber.model.oracle import Declined
@@ -36,6 +36,8 @@ _FEW_MOVES = 16
 _MAX_CLAUSES = 256
 _ROOM_TO_GROW = 1 << 26
 _LONGEST_SIDE = 1 << 16
+_NANOSECONDS = {"lines": (8, 0.8, 2.5), "sweep": (2, 0.5, 1.6), "on demand": (10, 2, 3.5)}
+"""For each kernel, on a 2 GHz core: a cell, a move for outcomes, and a move for Grundy values."""
 
 
 def compiled_table(
@@ -83,13 +85,15 @@ def fill(
 
 
 def estimate(game: Ruleset, box: Sequence[int], *, grundy: bool) -> float:
-    """Roughly the seconds that `compiled_table` takes. Raises `Declined` if it would at once."""
+    """Roughly the seconds that `compiled_table` takes once compiled. Raises `Declined` if it would at once."""
     rule = _flat(game, len(box))
     if (moves := _subtraction(rule, box, grundy=grundy, misere=game.misere)) is not None:
-        return box[0] * heap_cost(moves) * 1e-9
+        return box[0] * heap_nanoseconds(moves, grundy=grundy) * 1e-9
     plan = _plan(_prepared(rule, grundy=grundy, misere=game.misere), box)
+    grundy = grundy or rule.splits
     shapes = lines_of(plan, grundy=grundy)
-    return plan.cells * (shapes.cost / (2 if shapes.lines else 4) + 2) * 1e-9
+    cell, *move = _NANOSECONDS["lines" if shapes.lines else "sweep" if plan.sweep else "on demand"]
+    return plan.cells * (cell + move[grundy] * shapes.cost) * 1e-9
 
 
 def _subtraction(rule: FlatRule, box: Sequence[int], *, grundy: bool, misere: bool) -> tuple[int, ...] | None:
@@ -112,7 +116,7 @@ def _flat(game: Ruleset, arity: int) -> FlatRule:
 def _prepared(rule: FlatRule, *, grundy: bool, misere: bool) -> FlatRule:
     if len(rule.clauses) > _MAX_CLAUSES or ((grundy or rule.splits) and (misere or rule.goals)):
         raise Declined
-    return tight if len((tight := tightened(rule)).clauses) <= _MAX_CLAUSES else rule
+    return without_far_bounds(tight if len((tight := tightened(rule)).clauses) <= _MAX_CLAUSES else rule)
 
 
 def _plan(rule: FlatRule, shape: Sequence[int]) -> Plan:

@@ -7,7 +7,8 @@ from itertools import product
 from math import isqrt
 
 from nimber.rules.flat import FlatClause, FlatRule, Loop
-from nimber.rules.tree import COMPARISONS, Expr, Name, Num, Op
+from nimber.rules.scalars import operands, scalar
+from nimber.rules.tree import COMPARISONS, Expr, If, Name, Num, Op
 
 Interval = tuple[int, int]
 _LIMIT = 1 << 62
@@ -15,6 +16,19 @@ _LIMIT = 1 << 62
 
 class TooWide(Exception):
     """A value might not fit in 64 bits."""
+
+
+def without_far_bounds(rule: FlatRule) -> FlatRule:
+    """`rule` with `min(10**20, n)` as `n` in the ends of its loops. It is the same wherever `Ranges` accepts it."""
+
+    def near(bound: Expr, joiner: str, sign: int) -> Expr:
+        ends = [end for end in operands(bound, joiner) if not (isinstance(end, Num) and sign * end.value >= _LIMIT)]
+        return scalar(joiner, *ends) if ends else bound
+
+    def step(old: Loop | If) -> Loop | If:
+        return Loop(old.name, near(old.low, "max", -1), near(old.high, "min", 1)) if isinstance(old, Loop) else old
+
+    return rule._replace(clauses=tuple(c._replace(steps=tuple(map(step, c.steps))) for c in rule.clauses))
 
 
 class Ranges:

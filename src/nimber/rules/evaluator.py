@@ -9,11 +9,12 @@ from typing import Any, NoReturn
 from nimber.model.errors import InputError, LimitError, NimberError
 from nimber.model.game import Candidate, Outcome, Parameters, Part, Parts, Ruleset, part_text
 from nimber.rules.binding import bind, parameter_value
+from nimber.rules.clip import clipped
 from nimber.rules.codegen import Scope, Source
 from nimber.rules.printer import clause_text, expr_text
-from nimber.rules.ranks import rank, rule_ranks
+from nimber.rules.ranks import Ranks, rank, ranks_after, rule_ranks
 from nimber.rules.targets import read_target
-from nimber.rules.tree import ARITHMETIC, Clause, Comprehension, Expr, For, Name, Num, Op, Rule, parameters, walk
+from nimber.rules.tree import ARITHMETIC, Clause, Comprehension, Expr, For, Name, Num, Op, Rule, Step, parameters, walk
 
 
 def _fail(error: Exception, part: Part) -> NoReturn:
@@ -48,12 +49,12 @@ def evaluate(expr: Expr, names: Sequence[str], rest: str | None = None) -> Calla
     return function
 
 
-def _plain_parts(target: Expr, scope: Scope) -> list[tuple[Expr, ...]] | None:
+def _plain_parts(target: Expr, ranks: Ranks) -> list[tuple[Expr, ...]] | None:
     """The coordinates of each part of `target`, where its form shows them."""
     parts = []
     for part in target.args if isinstance(target, Op) and target.op == "[]" else (target,):
         coordinates = part.args if isinstance(part, Op) and part.op == "()" else (part,)
-        if any(rank(c, scope.ranks) or (isinstance(c, Op) and c.op == "star") for c in coordinates):
+        if any(rank(c, ranks) or (isinstance(c, Op) and c.op == "star") for c in coordinates):
             return None
         parts.append(coordinates)
     return parts
@@ -117,13 +118,13 @@ class TreeGame(Ruleset):
             return False
         return self._where is None or all(map(self._where, parts))
 
-    def _compile(self, innermost: Callable[[int, Source, Scope], list[str]]) -> Any:
+    def _compile(self, innermost: Callable[[int, Source, Scope], list[str]], *, clip: bool = False) -> Any:
         self.require_parameters()
 
         def body(source: Source, scope: Scope) -> list[str]:
             lines = ["yield from ()"]
             for index, clause in enumerate(self.rule.clauses):
-                heads, inner = source.steps(clause.steps, scope)
+                heads, inner = source.steps(self._clipped(clause) if clip else clause.steps, scope)
                 lines += [" " * depth + head + ":" for depth, head in enumerate(heads)]
                 lines += [" " * len(heads) + line for line in innermost(index, source, inner)]
             return lines
@@ -131,17 +132,26 @@ class TreeGame(Ruleset):
         read = partial(read_target, self, integers=True)
         return _function(self.rule, body, read=read, legal=self._legal, where=self._where)
 
+    def _clipped(self, clause: Clause) -> tuple[Step, ...]:
+        ranks, target = rule_ranks(self.rule), clause.target
+        if isinstance(target, Op) and target.op == "sort" and len(target.args) > 1:
+            target = Op("()", target.args)
+        parts = _plain_parts(target, ranks_after(clause.steps, ranks))
+        if parts is None or self.rest is not None or not all(self.takes(len(part)) for part in parts):
+            return clause.steps
+        return clipped(clause.steps, [x for part in parts for x in part], ranks, signed=self.signed)
+
     def moves(self, part: Part) -> Iterator[Parts]:
         return self._moves(part)
 
     @cached_property
     def _moves(self) -> Callable[[Part], Iterator[Parts]]:
-        function: Callable[[Part], Iterator[Parts]] = self._compile(self._yield_move)
+        function: Callable[[Part], Iterator[Parts]] = self._compile(self._yield_move, clip=True)
         return function
 
     def _yield_move(self, index: int, source: Source, scope: Scope) -> list[str]:
         target = self.rule.clauses[index].target
-        parts = _plain_parts(target, scope)
+        parts = _plain_parts(target, scope.ranks)
         if parts is None or self.rest is not None or not all(self.takes(len(part)) for part in parts):
             return [f"parts = read({source.expr(target, scope)})", "if legal(parts): yield parts"]
         lines, signs, tuples = [], [], []

@@ -133,9 +133,8 @@ def _amount(clause: FlatClause, name: str, size: int, ranges: Ranges) -> int | N
     return amount if amount >= size or all(map(always, clause.guards)) else None
 
 
-def heap_cost(moves: Sequence[int]) -> int:
-    """The work of one heap, in moves of a plain loop."""
-    return 4 + moves[-1] // 256
+def heap_nanoseconds(moves: Sequence[int], *, grundy: bool) -> float:
+    return 10 + len(moves) / 25 + moves[-1] / 250 if grundy else 1 + moves[-1] / 2000
 
 
 class SubtractionFill:
