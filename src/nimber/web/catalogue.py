@@ -19,12 +19,18 @@ def example_position(entry: Entry) -> str | None:
 
 def _listing(entry: Entry) -> dict[str, Any]:
     fields = {f"p.{name}": value for name, value in re.findall(r"-p (\w+)=(\S+)", entry.example)}
+    if entry.opening:
+        fields["start"] = entry.opening
+    if (heaps := len((example_position(entry) or "").split())) > 1:
+        rules = entry.build({})
+        if rules.one_coordinate and not rules.may_split:
+            fields["heaps"] = str(heaps)
     return {
         "name": entry.name,
         "chinese": next((alias for alias in entry.aliases if not alias.isascii()), None),
         "rule": entry.rule,
         "summary": entry.summary,
-        "fields": fields | ({"start": entry.opening} if entry.opening else {}),
+        "fields": fields,
     }
 
 

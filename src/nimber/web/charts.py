@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from contextlib import suppress
+from functools import partial
 from math import prod
 from typing import Any
 
@@ -24,28 +25,31 @@ from nimber.solver.tables import marking_rounds
 from nimber.views import grid
 from nimber.web.question import Question, Reply, legal_moves
 
-_USUAL_LINE, _LONGEST_LINE = 59, 2499
-_USUAL_SIDE, _LONGEST_SIDE = 20, int(limits.CHART_CELLS**0.5) - 1
+_LINES, _LONGEST_LINE = (4, 9, 19, 29, 59), 2499
+_SIDES, _LONGEST_SIDE = (2, 4, 7, 12, 20), int(limits.CHART_CELLS**0.5) - 1
+"""The last of `_LINES` and of `_SIDES` is the usual size. A game that is slow to search gets an earlier one."""
+_SECONDS_TO_GROW = 0.6
 _USUAL_SLICE = 3
 _WORTH_SIEVING = 2000
 _SIEVE_SECONDS = 0.25
 
 
-def _limits(question: Question) -> list[int]:
+def _limits(question: Question, size: int | None = None) -> list[int]:
     """The largest value of each coordinate. The chart shows two, and holds any others at these values."""
     count = len(question.family.names)
     if count == 1:
-        return [question.number("size", _USUAL_LINE, 1, _LONGEST_LINE)]
+        return [question.number("size", size or _LINES[-1], 1, _LONGEST_LINE)]
     held = [question.number(f"slice.{axis}", _USUAL_SLICE, 0, _LONGEST_SIDE) for axis in range(2, count)]
-    return [question.number("size", _USUAL_SIDE, 1, _LONGEST_SIDE)] * 2 + held
+    return [question.number("size", size or _SIDES[-1], 1, _LONGEST_SIDE)] * 2 + held
 
 
 def _values(question: Question, maximum: list[int]) -> NDArray[Any]:
-    """The sieve goes first, since it never waits for the compiler, and a rule that is being typed is always new."""
+    """A rule that is being typed is never in the compiler's cache, so one with loops tries the sieve first."""
     family, box = question.family, [limit + 1 for limit in maximum]
     if family.plain and not question.grundy and prod(box) > _WORTH_SIEVING:
         with suppress(Declined):
-            if (rule := flat_rule(family.game, len(box))) is not None:
+            rule = flat_rule(family.game, len(box))
+            if rule is not None and any(clause.loops for clause in rule.clauses):
                 sieved = within(_SIEVE_SECONDS, lambda: sieve(rule, box, misere=family.game.misere))
                 if sieved is not None:
                     return sieved
@@ -64,10 +68,8 @@ def _marking(question: Question, values: NDArray[Any], shown: tuple[Any, ...]) -
     return {"captions": [step.caption for step in steps], "steps": marked.reshape(-1).tolist()}
 
 
-def chart(question: Question) -> Reply:
-    """`values` lists the cells with the last of the two coordinates running fastest."""
-    question.require_parameters()
-    maximum = _limits(question)
+def _chart(question: Question, size: int | None = None) -> Reply:
+    maximum = _limits(question, size)
     values, shown = _values(question, maximum), (slice(None),) * min(len(maximum), 2) + tuple(maximum[2:])
     reply = {
         "names": question.family.names,
@@ -77,6 +79,23 @@ def chart(question: Question) -> Reply:
         "legend": grid.legend(values[shown], grundy=question.grundy, language=question.language),
     }
     return reply | (_marking(question, values, shown) if question["steps"] and not question.grundy else {})
+
+
+def chart(question: Question) -> Reply:
+    """`values` lists the cells with the last of the two coordinates running fastest."""
+    question.require_parameters()
+    rules = question.game._rules
+    searched_whole = rules.may_split and (question["steps"] or not rules.adds_by_xor)
+    if question["size"] or not (searched_whole or rules.rest):
+        return _chart(question)
+    smallest, *larger = _LINES if len(question.family.names) == 1 else _SIDES
+    reply = _chart(question, smallest)
+    for size in larger:
+        grown = within(_SECONDS_TO_GROW, partial(_chart, question, size))
+        if grown is None or UNDECIDED in grown["values"]:
+            break
+        reply = grown
+    return reply
 
 
 def _place(question: Question, parts: Parts, maximum: list[int]) -> list[int] | None:

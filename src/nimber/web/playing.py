@@ -47,6 +47,14 @@ def _usual_opening(question: Question, game: Game) -> Position:
     return playable[0]
 
 
+def _counts_from_one(position: Position) -> bool:
+    """Whether it is one pair of numbers that cannot both be 0, which makes it a square rather than two heaps."""
+    rules, parts = position._as_one_game()
+    with suppress(InputError):
+        return list(map(len, parts)) == [2] and rules.fault((0, 0)) is not None
+    return False
+
+
 def opening(question: Question) -> Reply:
     """The first position. `counters` are coordinates that an opening sets itself, so they are not heaps."""
     question.require_parameters()
@@ -61,6 +69,7 @@ def opening(question: Question) -> Reply:
         "rest": rules.rest,
         "counters": counters,
         "splits": rules.may_split,
+        "look": "board" if _counts_from_one(position) else "stones",
     }
 
 

@@ -22,7 +22,7 @@ const cellOf = (parts) => parts?.flat().map(Number);
 export function fitsBoard(opening, positions) {
   const count = opening.at.flat().length;
   const fits = (parts) => parts.flat().length === count && parts.flat().every((x) => x <= LARGEST[count]);
-  return !opening.splits && count > 0 && positions.every(fits);
+  return !opening.splits && !opening.counters.length && count > 0 && positions.every(fits);
 }
 
 /** `attempt` is called with the position of the cell that the player chooses. */

@@ -25,7 +25,7 @@ export function showCell(chart, cell, valueAt, mark) {
     fill($("cell"), note(say("point")));
     return mark(() => {});
   }
-  const fields = { ...chart.fields, cell: String(cell) };
+  const fields = { ...chart.fields, size: String(chart.max[0]), cell: String(cell) };
   const value = valueAt(cell);
   redraw = () => {
     const reply = known?.key === JSON.stringify(fields) ? known.reply : {};
@@ -63,9 +63,10 @@ function describe(chart, cell, value, reply, moves) {
   if (!moves.length) return $("cell").append(note(say("noMoves")));
   const winning = moves.filter((move) => move.value === P);
   const chips = [...winning, ...moves.filter((move) => move.value !== P)].slice(0, MOST_CHIPS).map((move) => {
-    const label = move.value < 0 ? "?" : chart.grundy ? `→ ${move.value}` : "PND"[move.value];
+    const label = move.value < 0 ? "?" : chart.grundy ? move.value : "PND"[move.value];
     const wins = move.value === P;
-    return element("span", { className: wins ? "chip winning" : "chip" }, wins && "★ ", `${positionText(move.to)} ${label}`);
+    const text = `${wins ? "★ " : ""}${positionText(move.to)}: ${label}`;
+    return element("span", { className: wins ? "chip winning" : "chip" }, text);
   });
   if (moves.length > MOST_CHIPS) chips.push("…");
   const complete = !reply.more && moves.every((move) => move.value >= 0);

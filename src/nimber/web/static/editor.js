@@ -5,7 +5,7 @@ import { Channel } from "./server.js";
 import { familyFields, gameName, get, isTyped, update, without } from "./state.js";
 import { inLanguage, language, say, showProblem } from "./words.js";
 
-const GAME_FIELDS = ["p.", "slice.", "start", "heaps", "arity", "size", "row", "cell", "step", "from"];
+const GAME_FIELDS = ["p.", "slice.", "start", "heaps", "arity", "size", "row", "cell", "step", "from", "look"];
 const channel = new Channel();
 let games = [];
 let fault = null;
@@ -49,7 +49,7 @@ function showShape(shape) {
     $("arity-label").hidden = !shape.arity;
     $("arity-label").lastElementChild.placeholder = shape.arity ?? "";
   }
-  if (shape.arity || fault?.field === "start") $("options").open = true;
+  if (fault?.field === "start") $("options").open = true;
   showFault();
 }
 
@@ -80,6 +80,6 @@ $("rule").addEventListener("input", ({ target }) => {
   // A rule that replaces a catalogue game does not inherit its openings, unless it keeps its coordinates.
   const head = (rule) => rule.split("->")[0];
   const game = chosen();
-  const inherited = game && head(game.rule) !== head(target.value) ? without("start", "from") : {};
+  const inherited = game && head(game.rule) !== head(target.value) ? without("start", "from", "heaps") : {};
   update({ ...inherited, rule: target.value, game: "" });
 });

@@ -4,7 +4,7 @@ import { fitsBoard, showBoard } from "./board.js";
 import { $, element, fill, note, positionText } from "./dom.js";
 import { Channel } from "./server.js";
 import { gameFields, get, update } from "./state.js";
-import { Selection, showStones } from "./stones.js";
+import { Selection, afterMove, showStones } from "./stones.js";
 import { language, say, showProblem } from "./words.js";
 
 const PAUSE = 500;
@@ -22,6 +22,7 @@ const encoded = (parts) => parts.map((part) => part.join(".")).join("-") || "x";
 const decoded = (text) => (text === "x" ? [] : text.split("-").map((part) => part.split(".")));
 const line = () => [opening.at, ...get("line").split("_").filter(Boolean).map(decoded)];
 const isYours = (ply) => (ply % 2 === 0) !== (get("first") === "engine");
+const keyOf = (positions) => JSON.stringify([get("first"), positions]);
 const asking = () => ({ ...gameFields(), at: words(turn.at), lang: language() });
 const mayMove = () => Boolean(turn?.moves && !turn.ending && isYours(turn.ply));
 
@@ -40,6 +41,13 @@ function complain(error) {
   showProblem($("play-problem"), /^(game|p\..*)$/.test(error?.field) ? null : error);
 }
 
+/** The turn cannot go on. The next change of the state, a new game included, starts it afresh. */
+function stall(error) {
+  turn.key = null;
+  complain(error);
+  draw();
+}
+
 function leaveTurn() {
   clearTimeout(pausing);
   for (const channel of [turns, engine, helper]) channel.drop();
@@ -55,8 +63,8 @@ function enterTurn(key, positions) {
   turn = { key, at, ply: positions.length - 1, before: positions.at(-2), selection: new Selection(at, opening) };
   if (unsureAt === key) fill($("advice"), note(say("unsure")));
   turns.ask("turn", asking(), (reply) => {
-    if (reply.error) return complain(reply.error);
-    const moves = reply.moves.map((move) => ({ ...move, to: at.toSpliced(move.part, 1, ...move.result) }));
+    if (reply.error) return stall(reply.error);
+    const moves = reply.moves.map((move) => ({ ...move, to: afterMove(at, move.part, move.result) }));
     Object.assign(turn, reply, { moves });
     if (!turn.ending && !isYours(turn.ply)) answer();
     draw();
@@ -66,9 +74,9 @@ function enterTurn(key, positions) {
 function answer() {
   const asked = performance.now();
   engine.ask("reply", asking(), (reply) => {
-    if (reply.error) return complain(reply.error);
+    if (reply.error) return stall(reply.error);
     const play = () => {
-      unsureAt = reply.sure ? null : JSON.stringify([...line(), reply.to]);
+      unsureAt = reply.sure ? null : keyOf([...line(), reply.to]);
       moveTo(reply.to);
     };
     pausing = setTimeout(play, PAUSE - (performance.now() - asked)); // Time to see one's own move first.
@@ -80,14 +88,16 @@ function showStatus() {
   const result = turn.ending && ((turn.ending === "N") === yours ? "won" : "lost");
   const waiting = yours ? (turn.ply ? "engineMoved" : "yourTurn") : "thinking";
   $("status").className = `grow ${result ?? ""}`;
-  $("status").textContent = turn.moves || !yours ? say(result ?? waiting, positionText(turn.at)) : say("thinking");
+  const key = turn.moves ? (result ?? waiting) : "thinking";
+  $("status").textContent = turn.key ? say(key, brief(turn.at)) : "";
 }
 
 function draw() {
   const active = mayMove();
   const positions = line();
   const fits = fitsBoard(opening, positions);
-  const onBoard = fits && get("look") === "board";
+  const onBoard = fits && (get("look") || opening.look) === "board";
+  for (const button of $("looks").children) button.ariaPressed = String((button.value === "board") === onBoard);
   $("looks").hidden = !fits;
   $("board").hidden = !onBoard;
   $("stones").hidden = $("confirm").hidden = onBoard;
@@ -96,14 +106,14 @@ function draw() {
   showStatus();
   const meant = active && turn.selection.meant(turn.moves);
   $("confirm").textContent = meant?.legal ? say("confirmTo", brief(meant.to)) : say("confirm");
-  const usable = { confirm: meant, hint: active, why: turn.moves, undo: lastOwnMove() >= 0, again: turn.ply };
+  const usable = { confirm: meant, hint: active, why: turn.moves, undo: lastOwnMove() >= 0 };
   for (const [id, able] of Object.entries(usable)) $(id).ariaDisabled = String(!able);
   const chip = ({ to }) => element("button", { className: "chip", onclick: () => moveTo(to) }, positionText(to));
   const chips = active ? turn.moves.slice(0, MOST_CHIPS).map(chip) : [];
   const more = active && (turn.more || turn.moves.length > MOST_CHIPS);
   const hadFocus = $("moves").contains(document.activeElement);
   fill($("moves"), ...chips, more && note(say("firstMoves", MOST_CHIPS)));
-  if (hadFocus) $("to").focus({ preventScroll: true });
+  if (hadFocus) $("moves").focus({ preventScroll: true });
   $("choices").hidden = Boolean(turn.ending);
   const played = positions.slice(1).map((parts, ply) => {
     const mover = element("span", { className: "note" }, say(isYours(ply) ? "you" : "engine"), " → ");
@@ -139,7 +149,7 @@ export function showPlay() {
   if (asked) clear();
   if (!opening) return;
   const positions = line();
-  const key = JSON.stringify(positions);
+  const key = keyOf(positions);
   if (turn?.key !== key) enterTurn(key, positions);
   draw();
 }
@@ -172,10 +182,15 @@ onPress("hint", () =>
   }),
 );
 onPress("why", () =>
-  advise("why", ({ lines: [heading, ...rest] }) => [
-    element("h2", {}, heading),
-    ...rest.map((text) => element("p", { className: /^\s|\S {2}/.test(text) ? "code" : "" }, text)),
-  ]),
+  advise("why", ({ lines: [heading, ...rest] }) => {
+    const shown = [element("h2", {}, heading)];
+    for (const text of rest) {
+      const aligned = /^\s|\S {2}/.test(text);
+      if (aligned && shown.at(-1).tagName === "PRE") shown.at(-1).append(`\n${text}`);
+      else shown.push(element(aligned ? "pre" : "p", {}, text));
+    }
+    return shown;
+  }),
 );
 onPress("undo", () => update({ line: line().slice(1, lastOwnMove() + 1).map(encoded).join("_") }));
 onPress("again", () => update({ line: "" }));

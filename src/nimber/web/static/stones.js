@@ -9,6 +9,8 @@ const MOST_IN_ALL = 600;
 const range = (from, to) => Array.from({ length: Math.max(to - from, 0) }, (_, i) => from + i);
 const sizes = (numbers) => String(numbers.map(Number).filter(Boolean).sort((a, b) => a - b));
 
+export const afterMove = (at, part, result) => [...at.slice(0, part), ...result, ...at.slice(part + 1)];
+
 /** The stones that the player has marked. They all lie in one part. */
 export class Selection {
   #part = null;
@@ -53,7 +55,7 @@ export class Selection {
     if (!this.#taken.size) return null;
     const own = moves.filter((move) => move.part === this.#part);
     const { result, legal, cut } = this.inRows ? this.#inRow(own) : this.#inHeaps(own);
-    return { to: this.at.toSpliced(this.#part, 1, ...result), legal, cut };
+    return { to: afterMove(this.at, this.#part, result), legal, cut };
   }
 
   /** A move that changes only the marked heaps; or else the one move that changes them so, and others too. */
@@ -127,8 +129,9 @@ export function showStones(opening, turn, active, changed) {
   });
   const help = note(say(!drawn ? "pickMove" : selection.inRows ? "pickPins" : "pickStones"));
   help.style.visibility = turn.ending ? "hidden" : "";
-  const atStart = opening.at.flat().reduce((sum, size) => sum + Number(size), 0);
-  box.style.setProperty("--stone", Math.max(atStart, total) > 60 ? "1.5rem" : "2.2rem");
+  const longest = Math.max(1, ...[...opening.at, ...at].flat().filter((size) => size <= MOST_IN_HEAP));
+  box.style.setProperty("--longest", longest > 24 ? 20 : longest);
+  box.style.setProperty("--heaps", Math.max(at.flat().length, 1));
   fill(box, ...parts, help);
   if (focused) $(focused)?.focus();
 }

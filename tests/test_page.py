@@ -1,0 +1,211 @@
+"""The page in Chromium, against a real server."""
+
+import os
+import re
+import shutil
+from importlib.util import find_spec
+from math import isqrt
+from urllib.parse import urlencode
+
+import pytest
+from serving import serving
+from support import WYTHOFF
+
+MISSING = [name for name in ("playwright", "starlette", "uvicorn") if find_spec(name) is None]
+MISSING += ["chromium"] * (shutil.which("chromium") is None)
+pytestmark = pytest.mark.skipif(bool(MISSING) and not os.environ.get("CI"), reason=f"needs {', '.join(MISSING)}")
+
+if "playwright" not in MISSING:
+    from playwright.sync_api import expect, sync_playwright
+
+FLAGS = [
+    "--disable-gpu",
+    "--disable-quic",
+    "--no-first-run",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+]
+PATIENCE = 60_000
+SCRIPT = "<script>window.ran = 1</script><img src=x onerror='window.ran = 1'>"
+
+DARK_CELLS = """(canvas) => {
+  const [left, top, side, rows] = ["left", "top", "side", "rows"].map((name) => Number(canvas.dataset[name]));
+  const { data, width } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
+  const dark = [];
+  for (let x = 0; x < rows; x++) for (let y = 0; y < rows; y++) {
+    const at = 4 * (Math.floor(top + (rows - y - 0.5) * side) * width + Math.floor(left + (x + 0.5) * side));
+    if (data[at + 3] && data[at] + data[at + 1] + data[at + 2] < 384) dark.push([x, y]);
+  }
+  return dark;
+}"""
+
+
+@pytest.fixture(scope="module")
+def site():
+    assert not MISSING, f"needs {', '.join(MISSING)}"
+    expect.set_options(timeout=PATIENCE)
+    with serving("--timeout", "120") as served, sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=FLAGS)
+        yield browser, served.address
+        browser.close()
+
+
+@pytest.fixture
+def visit(site):
+    """Opens the page with these fields in its address. No script may fail, and nothing may come from elsewhere."""
+    browser, address = site
+    pages, faults = [], []
+
+    def open_page(fields=(), **options):
+        pages.append(page := browser.new_page(**{"locale": "en-US"} | options))
+        page.set_default_timeout(PATIENCE)
+        page.on("pageerror", lambda error: faults.append(error))
+        page.on("console", lambda message: message.type == "error" and faults.append(message.text))
+        page.on("request", lambda request: request.url.startswith(address) or faults.append(request.url))
+        page.goto(f"{address}#{urlencode(fields)}")
+        expect(page.locator("main")).to_be_visible()
+        return page
+
+    yield open_page
+    for page in pages:
+        page.close()
+    assert faults == []
+
+
+def press(page, name):
+    page.get_by_role("button", name=name, exact=True).click()
+
+
+def settled(page):
+    expect(page.locator("#chart")).to_have_attribute("aria-busy", "false")
+
+
+def spot(page, grid, column, row_from_bottom):
+    """The middle of a cell, as a place in the grid's element."""
+    layout = page.locator(f"{grid} canvas").first.evaluate("(canvas) => ({ ...canvas.dataset })")
+    left, top, side, rows = (float(layout[name]) for name in ("left", "top", "side", "rows"))
+    return {"x": left + (column + 0.5) * side, "y": top + (rows - row_from_bottom - 0.5) * side}
+
+
+def test_wythoff_from_its_rule_to_its_rays_its_formula_and_its_code(visit):
+    page = visit({"game": "nim"})
+    page.locator("#rule").clear()
+    page.locator("#rule").press_sequentially(WYTHOFF)
+    page.locator("#size").fill("200")
+    settled(page)
+    lower = [(k + isqrt(5 * k * k)) // 2 for k in range(200)]
+    ray = {(a, a + k) for k, a in enumerate(lower) if a + k <= 200}
+    assert set(map(tuple, page.locator("#chart canvas").first.evaluate(DARK_CELLS))) == ray | {(b, a) for a, b in ray}
+    press(page, "Find the formula")
+    expect(page.locator("#verdict")).to_have_text("✓ Proved")
+    expect(page.locator("#formula")).to_have_text("min(a, b) == floor_phi(abs(a - b))")
+    press(page, "C++ code")
+    expect(page.locator("#code")).to_contain_text("int main")
+    press(page, "Misère")
+    expect(page.locator("#law")).to_be_empty()
+    expect(page.locator("#grundy")).to_be_disabled()
+
+
+def test_an_error_is_marked_at_its_column(visit):
+    page = visit()
+    page.locator("#rule").fill("n -> n/2")
+    expect(page.locator("#fault mark")).to_have_text("/")
+    expect(page.locator("#fault")).to_contain_text("Column 7")
+    page.locator("#rule").fill("n -> n-k for k in 1..m")
+    expect(page.locator("#chart-problem")).to_contain_text("Give m a value")
+    page.get_by_label("m =").fill("3")
+    expect(page.locator("#chart-problem")).to_be_empty()
+    expect(page.locator("#fault")).to_be_empty()
+
+
+def test_a_cell_shows_its_moves_by_mouse_and_by_keys(visit):
+    page = visit()
+    settled(page)
+    page.locator("#chart").hover(position=spot(page, "#chart", 9, 12))
+    expect(page.locator("#cell .winning")).to_have_text(["★ (4, 7): P"])
+    page.locator("#chart").focus()
+    for key in ("Up", "Up", "Up", "Right"):
+        page.keyboard.press(f"Arrow{key}")
+    expect(page.locator("#cell h2")).to_contain_text("(1, 2) is P")
+    expect(page.locator("#cell .chip")).to_have_count(4)
+    press(page, "Grundy")
+    expect(page.locator("#cell")).to_contain_text("mex{1, 2} = 0")
+
+
+def test_the_rounds_step_and_the_address_keeps_the_state(visit):
+    page = visit()
+    page.locator("#games").select_option("kiki")
+    press(page, "Step by step")
+    expect(page.locator("#caption")).to_contain_text("Round 0")
+    press(page, "Next round")
+    press(page, "中文")
+    page.wait_for_url(re.compile("lang=zh"))
+    page.reload()
+    expect(page.locator("#caption")).to_have_text("第 1 轮：能走到必败点的是必胜点 N。")
+    expect(page.locator("#games")).to_have_value("kiki")
+
+
+def test_a_game_of_stones_is_won_by_following_the_hints(visit):
+    page = visit({"game": "nim", "view": "play", "from": "1 2 2"})
+    status = page.locator("#status")
+    expect(status).to_have_text("Your move.")
+    press(page, "Why?")
+    expect(page.locator("#advice")).to_contain_text("xor")
+    page.locator("#stone-1-0-1").click()
+    press(page, "Move to 1 + 1 + 2")
+    expect(status).to_have_text("nimber moved to 1 + 1 + 0. Your move.")
+    press(page, "Undo")
+    expect(status).to_have_text("Your move.")
+    while status.inner_text() != "You win!":
+        played = page.locator("#history li").count()
+        press(page, "Hint")
+        expect(page.locator("#advice")).to_contain_text("You can win")
+        page.locator("#confirm").click()
+        page.locator("#history li").nth(played).wait_for()
+        expect(status).to_contain_text(re.compile("Your move|win"))
+
+
+def test_a_game_on_the_board_is_lost_to_the_engine(visit):
+    page = visit({"view": "play", "look": "board", "from": "2 3"})
+    expect(page.locator("#status")).to_have_text("Your move.")
+    press(page, "nimber starts")
+    expect(page.locator("#status")).to_contain_text("moved to (1, 2)")
+    page.locator("#board").click(position=spot(page, "#board", 0, 0))
+    expect(page.locator("#play-problem")).to_contain_text("no move from (1, 2) to (0, 0)")
+    page.keyboard.press("ArrowUp")
+    page.keyboard.press("Enter")
+    expect(page.locator("#status")).to_have_text("nimber wins.")
+    expect(page.locator("#history li")).to_have_text(["nimber → (1, 2)", "You → (0, 1)", "nimber → (0, 0)"])
+
+
+@pytest.mark.parametrize(("game", "move"), [("kayles", "3 + 5"), ("grundy", "3 + 6"), ("fibonacci", "(3, 12)")])
+def test_a_click_on_a_stone_means_the_move_that_the_rule_has(visit, game, move):
+    page = visit({"game": game, "view": "play", "from": "9"})
+    page.locator("#stone-0-0-3").click()
+    expect(page.locator("#confirm")).to_have_text(f"Move to {move}")
+
+
+def test_a_chinese_phone_gets_a_chinese_page_that_fits(visit):
+    page = visit(locale="zh-CN", viewport={"width": 340, "height": 700}, has_touch=True)
+    settled(page)
+    page.locator("#chart").tap(position=spot(page, "#chart", 3, 5))
+    expect(page.locator("#cell h2")).to_have_text("(3, 5) 是必败点 P（奇异局势）")
+    overflow = "document.documentElement.scrollWidth - innerWidth"
+    assert page.evaluate(overflow) <= 0
+    press(page, "从这里对弈")
+    expect(page.locator("#status")).to_have_text("轮到你了。")
+    assert page.evaluate(overflow) <= 0
+
+
+def test_markup_stays_text(visit):
+    page = visit({"game": SCRIPT, "lang": SCRIPT, "cell": SCRIPT, "step": SCRIPT, "law": SCRIPT})
+    expect(page.locator("#rule")).to_have_value(SCRIPT)
+    expect(page.locator("#fault")).to_contain_text("<script>")
+    page.locator("#rule").fill(f"n -> n-1 # {SCRIPT}")
+    expect(page.locator("#fault")).to_be_empty()
+    other = visit({"game": "nim", "view": "play", "line": "<script>", "first": "engine"})
+    expect(other.locator("#history")).to_contain_text("<script>")
+    expect(other.locator("#play-problem")).to_contain_text("<script>")
+    for each in (page, other):
+        assert each.evaluate("[window.ran, document.querySelectorAll('main script, main img').length]") == [None, 0]
