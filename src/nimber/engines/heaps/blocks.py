@@ -7,13 +7,16 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from nimber.engines.heaps.octal_kernels import BLOCK, FAR, GROUPS, REACH, WITNESSES, blockwise
+from nimber.engines.heaps.octal_kernels import BLOCK, FAR, GROUPS, REACH, WIDTH, WITNESSES, blockwise
 from nimber.engines.heaps.space import Space
 from nimber.engines.heaps.store import Store, zeros
 
 Words = NDArray[np.int64]
 
-_SEEDS = 8  # How many times over the first witnesses of a value should cover a heap, by chance alone.
+_POPULAR = 16
+_PRIME = 2654435761
+_SPAN = 1 << 19  # Heaps between two slides.
+_SEEDS = 24  # How many times over the first witnesses of a value should cover a heap, by chance alone.
 _WINDOWS = (REACH, 2 * REACH, 8 * REACH)
 
 
@@ -27,6 +30,7 @@ class Blocks:
 
     `bitmaps` has a row for each value, with a bit for each heap. `planes` has a row for each eight common values,
     with a byte for each heap. A common value's rank is its place among the common ones; ranks xor as values do.
+    As heaps go by, each row runs on into cells that the next row no longer needs.
     """
 
     def __init__(self, store: Store, space: Space, takes: Words, splits: Words, terms: Words) -> None:
@@ -35,25 +39,29 @@ class Blocks:
         low, values = (space.mask & -space.mask) - 1, np.arange(bound)
         self._ranks = values >> 1 & ~low | values & low
         self._window = _window_for(terms)
-        self._width = 2 * self._window + 3 * BLOCK  # Not a power of two, or rows would share cache sets.
-        self._planes = zeros(((bound + 15) // 16, self._width), np.uint8)
-        self._bitmaps = zeros((bound + 1, self._width // 8), np.uint8)
+        self._width, spare = self._window + WIDTH - REACH, self._window + _SPAN
+        self._planes = _aligned((bound + 15) // 16 * self._width + spare)
+        self._bitmaps = _aligned(((bound + 8 * _POPULAR) * WIDTH + spare) // 8)
         self._witnesses = zeros(WITNESSES * bound, np.int64), np.zeros(2 * bound, np.int64)
-        self._base = self._entered = -self._width
+        self._base = (store.done & -BLOCK) - self._window
+        self._entered = max(self._base, 1)
         self.arrange(terms)
         self.reseed()
 
     def reseed(self) -> None:
         """Forget the witnesses. The next ones pair the frequent values of late with small heaps."""
         values, bound = self._store.values, self._store.bound
-        small = values[1 : max(min(REACH, (len(values) - 2 * BLOCK) // 2) - self._splits[-1], 1)]
+        small = values[1 : max(min(REACH - BLOCK, (len(values) - 2 * BLOCK) // 2) - self._splits[-1], 1)]
         firsts = np.concatenate([[0], np.bincount(small, minlength=bound).cumsum()]).astype(np.int64)
         recent = values[-REACH // 4 :]
         counts = np.bincount(recent)
-        popular = np.argsort(-counts, kind="stable")[:16]
-        quotas = np.minimum(_SEEDS * len(recent) // np.maximum(counts[popular], 1), WITNESSES // 4)
-        pairs = np.stack([popular, quotas], 1).reshape(-1).astype(np.int64)
-        self._seeds = pairs, np.argsort(small, kind="stable").astype(np.int64) + 1, firsts
+        popular = np.argsort(-counts, kind="stable")[:_POPULAR].astype(np.int64)
+        popular = popular[4 * counts[popular] >= counts.max()]
+        quota = min(int(_SEEDS * len(recent) / counts[popular].mean()), WITNESSES // 2)
+        # Neighbouring heaps of one value tend to witness the same things, so they are scattered.
+        scattered = np.arange(len(small), dtype=np.int64) * _PRIME % max(len(small), 1)
+        self._seeds = popular, quota, scattered[np.argsort(small[scattered], kind="stable")] + 1, firsts
+        self._copied = self._base
         self._witnesses[1][:] = 0
 
     def outgrown(self, terms: Words) -> bool:
@@ -65,7 +73,7 @@ class Blocks:
         gaps, changes = terms[::2], self._ranks[terms[1::2]]
         # The few heaps with the highest values are cheaper to do alone than to give planes to.
         recent = np.sort(store.values[-2048:], kind="stable")
-        height = int(self._ranks[recent[-1 - len(recent) // 256 :]].min()) // 8 + 1
+        height = int(self._ranks[recent[-1 - len(recent) // 96 :]].min()) // 8 + 1
         self._stride = 32
         far, middle = (gaps >= FAR) & (gaps <= self._window), (gaps >= self._stride) & (gaps < FAR)
         sources = np.arange(height)[:, None] ^ changes >> 3
@@ -97,13 +105,13 @@ class Blocks:
         store = self._store
         near = np.concatenate([self._near, terms[self.arranged :]])
         while store.done < stop:
-            if store.done >= self._base + 2 * self._window:
+            if store.done >= self._base + self._window + _SPAN:
                 self._slide()
-            end = min(stop, self._base + 2 * self._window)
-            store.done = self._entered = blockwise(
+            end = min(stop, self._base + self._window + _SPAN)
+            store.done = self._entered = self._copied = blockwise(
                 *(store.array, *game, self._common, terms, seen, near, self._offsets, self._runs, self._starts),
-                *(self._stride, *self._ranking, self._planes.reshape(-1), self._bitmaps.reshape(-1), self._window),
-                *(*self._seeds, *self._witnesses, *self._scratch, self._base, self._entered, store.done, end),
+                *(self._stride, *self._ranking, self._planes, self._bitmaps, self._window, *self._seeds),
+                *(*self._witnesses, *self._scratch, self._base, self._entered, self._copied, store.done, end),
             )
             if store.done < end:
                 return False
@@ -111,11 +119,10 @@ class Blocks:
 
     def _slide(self) -> None:
         base = (self._store.done & -BLOCK) - self._window
-        for rows, heaps_a_cell in ((self._planes, 1), (self._bitmaps, 8)):
-            kept = rows[:, (base - self._base) // heaps_a_cell :]
-            rows[:, : kept.shape[1]] = kept
-            rows[:, kept.shape[1] :] = 0
-        self._base, self._entered = base, max(self._entered, base, 1)
+        for cells, heaps_a_cell in ((self._planes, 1), (self._bitmaps, 8)):
+            kept = cells[(base - self._base) // heaps_a_cell :]
+            cells[: len(kept)] = kept
+        self._base, self._entered = base, max(self._entered, base)
 
 
 def _window_for(terms: Words) -> int:
@@ -125,5 +132,5 @@ def _window_for(terms: Words) -> int:
 
 def _aligned(size: int) -> NDArray[np.uint8]:
     """Zero bytes that start a cache line."""
-    cells = np.zeros(size + 64, np.uint8)
+    cells = zeros(size + 64, np.uint8)
     return cells[-cells.ctypes.data % 64 :][:size]

@@ -12,8 +12,8 @@ from nimber.engines import jit
 
 _IMPORTS = """\
 from nimber.engines.heaps.vectors import (
-    at, bits_from, busy_words, either, equal, inner, load, load_bytes, look_up, lowest, put, raised, save, spread,
-    swapped, without, xor_equal,
+    at, bits_from, busy_words, either, equal, inner, load, load_bytes, look_up, lowest, put, raised, save, save_xor,
+    spread, swapped, without, xor_among, xor_equal,
 )
 """
 

@@ -11,7 +11,7 @@ from nimber.engines.heaps.store import Store, zeros
 from nimber.rules.codes import ONE_HEAP, TWO_HEAPS, Code
 
 _DENSE = Space(0)
-_RARE_SHARE = 6  # A space pays if at most one heap in this many is rare.
+_RARE_SHARE = 10  # A space pays if at most one heap in this many is rare.
 _CALM = 128  # Common heaps in a row, after which guessing is likely to pay.
 _NEVER = 1 << 62
 
@@ -95,7 +95,8 @@ class Octal:
         store = self._store
         store.done, self._used, self._marked, self._quiet, unstored = stepwise(
             *(store.array, self._mirror, self._digits, self._takes, self._splits, self._unequal, self._common),
-            *(self._terms, self._used, self._seen, self._marked, store.done, stop, self._quiet, calm),
+            *(self._terms, self._used, self._seen, np.zeros(64, store.array.dtype), np.zeros(8, np.int64)),
+            *(self._marked, store.done, stop, self._quiet, calm),
         )
         if unstored >= store.bound:
             store.admit(unstored)

@@ -14,53 +14,76 @@ FAR = 256
 """Terms with at least this gap are applied to this many heaps at once."""
 REACH = 1 << 15
 """The widest gap for which a bitmap serves."""
+WIDTH = REACH + 3 * BLOCK
+"""Heaps in a row of the bitmaps. Not a power of two, or rows would share cache sets."""
 WITNESSES = 2048
 """Terms that are remembered for each rare value."""
 GROUPS = (4, 5, 7, 6, 2, 3, 1, 0)
 """The low three bits of a term's change, in an order where neighbours differ by one bit."""
 
-_SCAN = """
+stepwise = Kernel("""
 @inner
-def scan(G, mirror, splits, unequal, n, first, value):
-    # A split of heap n into `value` with a smaller part of `first` or more: that part, and the stones taken.
-    last = (n - at(splits, 0)) >> 1 if len(splits) else 0
-    while first <= last:
-        for s in range(len(splits)):
-            taken = at(splits, s)
-            rest = n - taken
-            top = (rest - (unequal if taken == 0 else 0)) >> 1
-            i, end = first + 63, min(top, first + 1023) + 64
-            while i < end:
-                found = xor_equal(mirror, len(mirror) - i, G, rest - i, value)
-                if found:
-                    found &= -1 << max(i - top, 0)
-                    if found:
-                        return i - lowest(found), taken
-                i += 64
-        first += 1024
-    return 0, 0
-"""
+def mark_splits(G, mirror, xors, seen, rest, count):
+    for i in range(64, count + 1, 64):
+        save_xor(xors, mirror, len(mirror) - i, G, rest - i)
+        for j in range(64):
+            put(seen, look_up(xors, j), 1)
+    for i in range(max(count, 0) & -64, count):
+        put(seen, at(G, i + 1) ^ at(G, rest - i - 1), 1)
 
-stepwise = Kernel(
-    _SCAN
-    + """
 @inner
-def mark_splits(G, seen, rest, count):
-    i = 1
-    while i + 3 <= count:
-        a, b = at(G, i) ^ at(G, rest - i), at(G, i + 1) ^ at(G, rest - i - 1)
-        c, d = at(G, i + 2) ^ at(G, rest - i - 2), at(G, i + 3) ^ at(G, rest - i - 3)
-        put(seen, a, 1)
-        put(seen, b, 1)
-        put(seen, c, 1)
-        put(seen, d, 1)
-        i += 4
-    while i <= count:
-        put(seen, at(G, i) ^ at(G, rest - i), 1)
-        i += 1
+def mark_wanted(G, mirror, seen, wanted, rest, first, top):
+    # Mark those of four values that the splits with a smaller part from `first` to `top` have.
+    a, b, c, d = at(wanted, 0), at(wanted, 1), at(wanted, 2), at(wanted, 3)
+    i = first + 63
+    while i < top + 64:
+        found = xor_among(mirror, len(mirror) - i, G, rest - i, a, b, c, d)
+        while found:
+            part = i - lowest(found)
+            if part <= top:
+                put(seen, at(G, part) ^ at(G, rest - part), 1)
+            found &= found - 1
+        i += 64
+
+@inner
+def least_missing(G, mirror, splits, unequal, common, seen, wanted, n, marked):
+    # Go round the splits that are not marked, 256 a turn, in search of the four least unseen values. `wanted` has
+    # those, then the turn at which each joined. Returns the first that lasts a round, and the work done.
+    bound = (len(common) >> 1) - 1
+    last = (n - at(splits, 0)) >> 1 if len(splits) else 0
+    turns = max(last - marked + 255, 0) >> 8
+    first, turn, kept, value, joined = marked + 1, 0, 0, 0, 0
+    while True:
+        while kept < 4:
+            unseen = lowest(equal(seen, value, 0))
+            value += unseen
+            if unseen < 64:
+                put(wanted, kept, value)
+                put(wanted, 4 + kept, turn)
+                kept += 1
+                if value < bound and not at(common, 2 * value + (n & 1)):
+                    value += 1
+                    joined += 1
+        least = at(wanted, 0)
+        if least == value or turn - at(wanted, 4) >= turns:
+            return least, 96 * joined + 48 * G.itemsize * turn * len(splits)
+        for s in range(len(splits)):
+            rest = n - at(splits, s)
+            top = (rest - (unequal if rest == n else 0)) >> 1
+            mark_wanted(G, mirror, seen, wanted, rest, first, min(top, first + 255))
+        turn += 1
+        first = first + 256 if first + 256 <= last else marked + 1
+        if at(seen, least) | at(seen, at(wanted, 1)) | at(seen, at(wanted, 2)) | at(seen, at(wanted, 3)):
+            kept = 0
+            for k in range(4):
+                put(wanted, kept, at(wanted, k))
+                put(wanted, 4 + kept, at(wanted, 4 + k))
+                kept += 1 - at(seen, at(wanted, k))
 
 @jit
-def kernel(G, mirror, digits, takes, splits, unequal, common, terms, used, seen, marked, n, stop, quiet, calm):
+def kernel(
+    G, mirror, digits, takes, splits, unequal, common, terms, used, seen, xors, wanted, marked, n, stop, quiet, calm,
+):
     # Exact values, one heap at a time, until `calm` heaps in a row are common. A value that needs more room is
     # returned and not stored. Without a sparse space, `terms` is empty and nothing is common.
     bound = (len(common) >> 1) - 1
@@ -84,24 +107,13 @@ def kernel(G, mirror, digits, takes, splits, unequal, common, terms, used, seen,
                 put(seen, at(G, n - at(takes, t)), 1)
         for s in range(len(splits)):
             rest = n - at(splits, s)
-            mark_splits(G, seen, rest, min(marked, (rest - (unequal if rest == n else 0)) >> 1))
-        value = scanned = 0
-        while True:
-            unseen = lowest(equal(seen, value, 0))
-            value += unseen
-            if unseen < 64:
-                if value == bound or at(common, 2 * value + (n & 1)):
-                    break
-                part, _ = scan(G, mirror, splits, unequal, n, marked + 1, value)
-                if not part:
-                    break
-                scanned += 32 + ((part - marked) * G.itemsize >> 5)
-                value += 1
-        # Marking more splits leaves fewer values to scan for: keep the two costs level.
-        if 2 * scanned > marked * len(splits):
-            marked = min(marked + (marked >> 5), max(n, 64))
+            mark_splits(G, mirror, xors, seen, rest, min(marked, (rest - (unequal if rest == n else 0)) >> 1))
+        value, work = least_missing(G, mirror, splits, unequal, common, seen, wanted, n, marked)
+        # Marking more splits leaves fewer values to search for: keep the two costs level.
+        if work > marked * len(splits):
+            marked = min(marked + 64, max(n & -64, 64))
         else:
-            marked = max(marked - (marked >> 5), 64)
+            marked = max(marked - 64, 64)
         rare = len(terms) > 0 and not at(common, 2 * value + (n & 1))
         if value == bound or (rare and used + 2 * len(splits) > len(terms)):
             return n, used, marked, quiet, value
@@ -117,13 +129,29 @@ def kernel(G, mirror, digits, takes, splits, unequal, common, terms, used, seen,
                 used += 2
         n += 1
     return n, used, marked, quiet, -1
-"""
-)
+""")
 
 blockwise = Kernel(
-    _SCAN
-    + f"BLOCK, FAR, REACH, WITNESSES = {BLOCK}, {FAR}, {REACH}, {WITNESSES}\n"
+    f"BLOCK, FAR, REACH, WIDTH, WITNESSES = {BLOCK}, {FAR}, {REACH}, {WIDTH}, {WITNESSES}\n"
     + """
+@inner
+def scan(G, mirror, splits, unequal, n, value):
+    # A split of heap n into `value`: its smaller part, and the stones taken.
+    for first in range(1, ((n - at(splits, 0)) >> 1) + 1, 1024):
+        for s in range(len(splits)):
+            taken = at(splits, s)
+            rest = n - taken
+            top = (rest - (unequal if taken == 0 else 0)) >> 1
+            i, end = first + 63, min(top, first + 1023) + 64
+            while i < end:
+                found = xor_equal(mirror, len(mirror) - i, G, rest - i, value)
+                if found:
+                    found &= -1 << max(i - top, 0)
+                    if found:
+                        return i - lowest(found), taken
+                i += 64
+    return 0, 0
+
 @inner
 def swap_after(group):
     step = (group + 1) & -(group + 1) & 7
@@ -184,20 +212,40 @@ def first_common(G, takes, terms, common, seen, n):
     return bound
 
 @inner
-def toggle(planes, bitmaps, width, ranks, common, n, place, value):
-    bit = value * width + place
+def clear(planes, bitmaps, plane_width, bound, place):
+    for plane in range((bound + 15) >> 4):
+        for i in range(0, BLOCK, 64):
+            save(planes, plane * plane_width + place + i, spread(0))
+    for value in range(bound):
+        save(bitmaps, (value * WIDTH + place) >> 3, spread(0))
+
+@inner
+def toggle(planes, bitmaps, plane_width, ranks, common, n, place, value):
+    bit = value * WIDTH + place
     put(bitmaps, bit >> 3, at(bitmaps, bit >> 3) ^ 1 << (bit & 7))
     rank = at(ranks, value)
-    cell = (rank >> 3) * width + place
+    cell = (rank >> 3) * plane_width + place
     put(planes, cell, at(planes, cell) ^ at(common, 2 * value + (n & 1)) << (rank & 7))
 
 @inner
-def prove(G, mirror, takes, splits, unequal, bitmaps, width, witnesses, counts, need, value, n, place, limit):
+def copy_popular(bitmaps, popular, bound, place):
+    # After the values' own rows come eight for each popular value, late by 0 to 7 heaps.
+    for row in range(8 * len(popular)):
+        bits = bits_from(bitmaps, at(popular, row >> 3) * WIDTH + place - (row & 7))
+        save(bitmaps, ((bound + row) * WIDTH + place) >> 3, bits)
+
+@inner
+def prove(G, mirror, takes, splits, unequal, bitmaps, witnesses, counts, need, value, n, place, limit):
     # Show that `value` is an option of each heap n + j with bit j in `need`. Returns the first for which it is not.
-    # A witness is a term, as a place in `bitmaps` or, if its gap is too wide for them, as a negative number.
+    # A witness is a term. A seed is a byte of `bitmaps`. A later one is a bit of them or, if its gap is too wide
+    # for them, a negative number.
     first, t = WITNESSES * value, 0
-    count = at(counts, 2 * value)
+    count, seeds = at(counts, 2 * value), at(counts, 2 * value + 1)
     left = load(need, 0)
+    while t < seeds and busy_words(left):
+        for k in range(16):
+            left = without(left, load(bitmaps, (place >> 3) + look_up(witnesses, first + t + k)))
+        t += 16
     while busy_words(left):
         if t == count:
             save(need, 0, left)
@@ -210,7 +258,7 @@ def prove(G, mirror, takes, splits, unequal, bitmaps, width, witnesses, counts, 
                 if at(G, heap - at(takes, k)) == value:
                     gap = at(takes, k)
             if not gap:
-                part, taken = scan(G, mirror, splits, unequal, heap, 1, value)
+                part, taken = scan(G, mirror, splits, unequal, heap, value)
                 if not part:
                     limit = heap
                     break
@@ -220,8 +268,8 @@ def prove(G, mirror, takes, splits, unequal, bitmaps, width, witnesses, counts, 
                 left = load(need, 0)
                 continue
             if count == WITNESSES:
-                t = count = at(counts, 2 * value + 1)
-            put(witnesses, first + count, (partner * width + REACH - gap) if gap <= REACH else ~(gap << 16 | partner))
+                t = count = seeds
+            put(witnesses, first + count, (partner * WIDTH + REACH - gap) if gap <= REACH else ~(gap << 16 | partner))
             count += 1
         end = min(t + 16, count)
         while t < end:
@@ -237,34 +285,45 @@ def prove(G, mirror, takes, splits, unequal, bitmaps, width, witnesses, counts, 
     return limit
 
 @inner
-def seed(splits, popular, heaps, firsts, width, witnesses, counts, value):
-    # The first witnesses of a value: splits whose larger part must have one of the most frequent values.
-    count = 0
-    for p in range(len(popular) >> 1):
-        partner = at(popular, 2 * p)
-        for i in range(at(firsts, value ^ partner), at(firsts, (value ^ partner) + 1)):
-            if count < at(popular, 2 * p + 1):
+def seed(splits, popular, quota, heaps, firsts, bound, witnesses, counts, value):
+    # The first witnesses of a value: splits whose larger part must have a popular value. Those take turns, as each
+    # may favour some remainders of the heap.
+    count, turn, before = 0, 0, -1
+    while before < count < quota:
+        before = count
+        for p in range(len(popular)):
+            i = at(firsts, value ^ at(popular, p)) + turn
+            if i < at(firsts, (value ^ at(popular, p)) + 1):
                 gap = at(heaps, i) + at(splits, i % len(splits))
-                put(witnesses, WITNESSES * value + count, partner * width + REACH - gap)
+                row = bound + 8 * p + (gap & 7)
+                put(witnesses, WITNESSES * value + count, ((row * WIDTH + REACH) >> 3) - (gap >> 3))
                 count += 1
+        turn += 1
+    count &= -16
     put(counts, 2 * value, count)
     put(counts, 2 * value + 1, count)
 
 @jit
 def kernel(
     G, mirror, takes, splits, unequal, common, terms, seen, near, offsets, runs, starts, stride, ranks, ranked,
-    rank_bits, planes, bitmaps, window, popular, heaps, firsts, witnesses, counts, reached, cells, words, need, base,
-    entered, n, stop,
+    rank_bits, planes, bitmaps, window, popular, quota, heaps, firsts, witnesses, counts, reached, cells, words, need,
+    base, entered, copied, n, stop,
 ):
-    # Continue while the values are common. Cell 0 of each row of `planes` and `bitmaps` is heap `base`, and they
-    # hold the heaps below `entered`. Returns the first heap that is left to do.
+    # Continue while the values are common. Cell 0 of each row of `planes` and `bitmaps` is heap `base`. They hold
+    # the heaps below `entered`, and the copies those below `copied`. Returns the first heap that is left to do.
     bound = (len(common) >> 1) - 1
-    width, height = 8 * len(bitmaps) // (bound + 1), len(starts) >> 3
+    width, height = window + WIDTH - REACH, len(starts) >> 3
     for heap in range(entered, n):
+        if not heap & (BLOCK - 1):
+            clear(planes, bitmaps, width, bound, heap - base)
         toggle(planes, bitmaps, width, ranks, common, heap, heap - base, at(G, heap))
+    for block in range(max(copied, n - REACH + BLOCK) & -BLOCK, n & -BLOCK, BLOCK):
+        copy_popular(bitmaps, popular, bound, block - base)
     while n < stop:
         block = n & -BLOCK
         end = min(block + BLOCK, stop)
+        if n == block:
+            clear(planes, bitmaps, width, bound, block - base)
         heap = n
         while heap < end:
             if heap == n or not heap & (FAR - 1):
@@ -292,20 +351,21 @@ def kernel(
                 put(G, heap, value)
                 toggle(planes, bitmaps, width, ranks, common, heap, heap - base, value)
                 heap += 1
+        copy_popular(bitmaps, popular, bound, block - base)
         limit = end
         for word in range(8):
             put(need, word, -1 << max(n - block - 64 * word, 0) if n - block < 64 * word + 64 else 0)
         fresh, above = load(need, 0), spread(0)
         for value in range(bound - 2, -1, -1):
-            above = either(above, load(bitmaps, ((value + 1) * width + block - base) >> 3))
+            above = either(above, load(bitmaps, ((value + 1) * WIDTH + block - base) >> 3))
             settled = at(common, 2 * value) * 0x5555555555555555 | at(common, 2 * value + 1) * ~0x5555555555555555
             left = without(without(above, spread(settled)), without(spread(-1), fresh))
             if busy_words(left):
                 save(need, 0, left)
                 if not at(counts, 2 * value):
-                    seed(splits, popular, heaps, firsts, width, witnesses, counts, value)
+                    seed(splits, popular, quota, heaps, firsts, bound, witnesses, counts, value)
                 limit = prove(
-                    G, mirror, takes, splits, unequal, bitmaps, width, witnesses, counts, need, value, block,
+                    G, mirror, takes, splits, unequal, bitmaps, witnesses, counts, need, value, block,
                     block - base - REACH, limit,
                 )
         for heap in range(limit, end):

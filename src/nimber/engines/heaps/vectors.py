@@ -7,6 +7,7 @@ and no index is checked or wrapped.
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import reduce
 from typing import Any
 
 from llvmlite import ir
@@ -43,6 +44,7 @@ def _instruction(result: Any) -> Callable[[Callable[..., Any]], Any]:
             2: lambda _, a, b: typed(a, b),
             3: lambda _, a, b, c: typed(a, b, c),
             5: lambda _, a, b, c, d, e: typed(a, b, c, d, e),
+            8: lambda _, a, b, c, d, e, f, g, h: typed(a, b, c, d, e, f, g, h),
         }
         return intrinsic(by_arity[build.__code__.co_argcount - 1])
 
@@ -72,9 +74,10 @@ def at(builder: Any, array: Any, index: Any) -> Any:
 
 
 @_instruction(types.int64)
-def look_up(builder: Any, words: Any, index: Any) -> Any:
-    """`at`, but never made into a vector gather, which is several times slower on many processors."""
-    return builder.load_atomic(builder.gep(words, [index]), "unordered", 8)
+def look_up(builder: Any, array: Any, index: Any) -> Any:
+    """`at`, but always one plain load. Gathers and moves out of a vector are slower on many processors."""
+    cell = builder.load_atomic(builder.gep(array, [index]), "unordered", array.type.pointee.width // 8)
+    return builder.zext(cell, _WORD)
 
 
 @_instruction(types.void)
@@ -98,6 +101,21 @@ def equal(builder: Any, array: Any, index: Any, value: Any) -> Any:
 def xor_equal(builder: Any, left: Any, i: Any, right: Any, j: Any, value: Any) -> Any:
     """A bit for each of 64 pairs of cells: whether their xor is `value`."""
     return _equal(builder, builder.xor(_cells(builder, left, i), _cells(builder, right, j)), value)
+
+
+@_instruction(types.int64)
+def xor_among(builder: Any, left: Any, i: Any, right: Any, j: Any, a: Any, b: Any, c: Any, d: Any) -> Any:
+    """`xor_equal` for any of four values."""
+    cells = builder.xor(_cells(builder, left, i), _cells(builder, right, j))
+    differ = (builder.icmp_unsigned("!=", cells, _spread(builder, value, cells.type)) for value in (a, b, c, d))
+    return builder.not_(builder.bitcast(reduce(builder.and_, differ), _WORD))
+
+
+@_instruction(types.void)
+def save_xor(builder: Any, to: Any, left: Any, i: Any, right: Any, j: Any) -> None:
+    """Store the xors of 64 pairs of cells at the start of an array of the same type."""
+    cells = builder.xor(_cells(builder, left, i), _cells(builder, right, j))
+    builder.store(cells, builder.bitcast(to, cells.type.as_pointer()), align=1)
 
 
 @_instruction(_VECTOR)
