@@ -90,8 +90,8 @@ def spot(page, grid, column, row_from_bottom):
 
 def test_wythoff_from_its_rule_to_its_rays_its_formula_and_its_code(visit):
     page = visit({"game": "nim"})
-    page.locator("#rule").clear()
-    page.locator("#rule").press_sequentially(WYTHOFF)
+    page.locator("#rule").fill(WYTHOFF[:-20])
+    page.locator("#rule").press_sequentially(WYTHOFF[-20:])
     page.locator("#size").fill("200")
     settled(page)
     lower = [(k + isqrt(5 * k * k)) // 2 for k in range(200)]
@@ -167,7 +167,7 @@ def test_a_game_of_stones_is_won_by_following_the_hints(visit):
 
 
 def test_a_game_on_the_board_is_lost_to_the_engine(visit):
-    page = visit({"view": "play", "look": "board", "from": "2 3"})
+    page = visit({"view": "play", "look": "board", "from": "1 4"})
     expect(page.locator("#status")).to_have_text("Your move.")
     press(page, "nimber starts")
     expect(page.locator("#status")).to_contain_text("moved to (1, 2)")

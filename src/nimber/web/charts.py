@@ -31,7 +31,7 @@ _SIDES, _LONGEST_SIDE = (2, 4, 7, 12, 20), int(limits.CHART_CELLS**0.5) - 1
 _SECONDS_TO_GROW = 0.6
 _USUAL_SLICE = 3
 _WORTH_SIEVING = 2000
-_SIEVE_SECONDS = 0.25
+_SIEVE_SECONDS = 0.75
 
 
 def _limits(question: Question, size: int | None = None) -> list[int]:

@@ -47,12 +47,20 @@ def _usual_opening(question: Question, game: Game) -> Position:
     return playable[0]
 
 
-def _counts_from_one(position: Position) -> bool:
-    """Whether it is one pair of numbers that cannot both be 0, which makes it a square rather than two heaps."""
+def _least(position: Position) -> int:
+    """Where a board starts: at 1 for a pair of numbers of which neither may be 0."""
     rules, parts = position._as_one_game()
+    if list(map(len, parts)) != [2]:
+        return 0
     with suppress(InputError):
-        return list(map(len, parts)) == [2] and rules.fault((0, 0)) is not None
-    return False
+        return int(all(rules.fault(edge) is not None for edge in ((0, 0), (parts[0][0], 0), (0, parts[0][1]))))
+    return 0
+
+
+def _grows(position: Position) -> bool:
+    """Whether a move adds to the numbers, which cannot be done by taking stones."""
+    moves, _ = legal_moves(position)
+    return any(sum(map(sum, move.result)) > sum(position.parts[move.part]) for move in moves)
 
 
 def opening(question: Question) -> Reply:
@@ -69,7 +77,8 @@ def opening(question: Question) -> Reply:
         "rest": rules.rest,
         "counters": counters,
         "splits": rules.may_split,
-        "look": "board" if _counts_from_one(position) else "stones",
+        "least": (least := _least(position)),
+        "look": "board" if least or _grows(position) else "stones",
     }
 
 

@@ -9,6 +9,7 @@ from queue import SimpleQueue
 from threading import Event, Thread
 from typing import Any, NoReturn
 
+from nimber.engines import compiled
 from nimber.model.budget import Budget, reporting_to
 from nimber.web import charts, laws, playing
 from nimber.web.question import Question, Reply, failure, shape
@@ -25,6 +26,9 @@ _ANSWERS: dict[str, Callable[[Question], Reply]] = {
     "reply": playing.reply,
     "why": playing.why,
 }
+
+_SECONDS_TO_COMPILE = 2.0
+"""A rule that is being typed is used once, so compiling it pays only if Python would take longer than this."""
 
 
 class _Unwanted(BaseException):
@@ -72,6 +76,7 @@ def work() -> NoReturn:
             raise _Unwanted
 
     Thread(target=listen, daemon=True).start()
+    compiled._PYTHON_SECONDS = _SECONDS_TO_COMPILE
     _warm_up()
     reply: Reply = {}  # The first line says that the worker is ready.
     while True:

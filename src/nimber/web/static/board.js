@@ -30,11 +30,13 @@ export function showBoard(opening, positions, turn, active, attempt) {
   const here = cellOf(turn.at);
   const targets = (turn.moves ?? []).map((move) => cellOf(move.to));
   const seen = [...positions.map(cellOf), ...targets];
-  const max = here.map((_, axis) => Math.min(Math.max(3, ...seen.map((cell) => cell[axis] ?? 0)), LARGEST[here.length]));
+  const along = (axis) => seen.map((cell) => cell[axis] ?? 0);
+  const max = here.map((_, axis) => Math.min(Math.max(3, ...along(axis)), LARGEST[here.length]));
   const perRow = usualRow(max[0]);
   const look = ([x, y]) => SQUARES[(y === undefined ? (x % perRow) + Math.floor(x / perRow) : x + y) % 2];
   const names = opening.names.length === here.length ? opening.names : ["a", "b"];
-  grid.show({ names, least: here.map(() => 0), max, perRow, look });
+  const least = here.map((_, axis) => Math.min(opening.least, ...along(axis)));
+  grid.show({ names, least, max, perRow, look });
   if (shownTurn !== turn) grid.cursor = here;
   shownTurn = turn;
   choose = (cell) => active && attempt([cell]);

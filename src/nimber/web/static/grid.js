@@ -92,7 +92,8 @@ export class Grid {
   /** All lengths are in the screen's own pixels, and a cell is a whole number of them if it can be. */
   #layOut() {
     const { least, max, perRow } = this.#picture;
-    const [width, height] = [this.#box.clientWidth, this.#box.clientHeight].map((x) => Math.round(x * devicePixelRatio));
+    const { clientWidth, clientHeight } = this.#box;
+    const [width, height] = [clientWidth, clientHeight].map((length) => Math.round(length * devicePixelRatio));
     for (const canvas of [this.#cells, this.#marks]) Object.assign(canvas, { width, height });
     const em = (this.em = parseFloat(getComputedStyle(this.#box).fontSize) * devicePixelRatio);
     this.columns = this.#isLine ? Math.min(perRow, max[0] + 1) : max[0] - least[0] + 1;
@@ -167,10 +168,11 @@ export class Grid {
     for (let row = 0; row < rows; row++) {
       const y = this.#isLine ? row : max[1] - row;
       const label = this.#isLine ? row * perRow : y;
-      if (y % every(1.5 * em) === 0) this.#write(pen, label, left - 0.4 * em, top + (row + 0.5) * side, 0.8 * em);
+      if (y % every((this.#isLine ? 1.2 : 1.8) * em) === 0) this.#write(pen, label, left - 0.4 * em, top + (row + 0.5) * side, 0.8 * em);
     }
     pen.fillStyle = INK;
-    this.#write(pen, names[this.#isLine ? 0 : 1], left - 0.4 * em, top - 0.7 * em, em, "italic 700");
+    const [upright, indent] = this.#isLine ? [names[0], -0.4 * em] : [names[1], 0.8 * em];
+    this.#write(pen, upright, left + indent, top - 0.75 * em, em, "italic 700");
     const room = this.#cells.width - left - columns * side - 0.8 * em;
     const end = left + columns * side + 0.8 * em + Math.min(pen.measureText(names[0]).width, room);
     if (!this.#isLine) this.#write(pen, names[0], end, top + rows * side - 0.3 * em, em, "italic 700");
@@ -194,7 +196,7 @@ export class Grid {
       ring: at((x, y, colour, weight = 1) => {
         const reach = Math.max(side / 2 - 1, weight > 1 ? 0.3 * em : 0.5);
         pen.rect(x - reach, y - reach, 2 * reach, 2 * reach);
-        stroke(colour, weight * Math.max(side / 16, 1));
+        stroke(colour, weight * Math.max(Math.min(side / 16, em / 8), 1));
       }),
       disc: at((x, y, colour, share) => {
         pen.arc(x, y, Math.max(side * share, em * share * 0.6), 0, 2 * Math.PI);

@@ -133,6 +133,8 @@ export function showStones(opening, turn, active, changed) {
   box.style.setProperty("--longest", longest > 24 ? 20 : longest);
   box.style.setProperty("--heaps", Math.max(at.flat().length, 1));
   fill(box, ...parts, help);
+  const labels = [...box.querySelectorAll("b")].map((label) => label.textContent.length);
+  box.style.setProperty("--name", Math.min(Math.max(2, ...labels), 12));
   if (focused) $(focused)?.focus();
 }
 
