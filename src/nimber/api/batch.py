@@ -3,19 +3,21 @@
 from __future__ import annotations
 
 import json
+import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from typing import Any
 
 from nimber.api.binding import binding_for
 from nimber.api.game import Game, Position
+from nimber.api.header import known_names, named_columns
 from nimber.api.reading import Resolver, read_position
 from nimber.api.solve import answer_with
 from nimber.api.variants import Variants
-from nimber.formats.numbers import ambiguous, grouped_number, read_number, split_words
+from nimber.formats.numbers import read_number, row_words, split_words, ungrouped
+from nimber.formats.rows import Head, cells, check_order, content, only_numbers, read_head, separator, wider_header
 from nimber.formats.schema import Binding, Case, Schema, parse_schema
 from nimber.formats.schema_reader import read_cases
-from nimber.formats.text import without_comment
 from nimber.model.budget import Budget, OutOfBudget
 from nimber.model.errors import InputError, UndecidedError
 from nimber.model.game import Parts
@@ -56,25 +58,32 @@ class Batch:
         self._game, self._resolve, self._json, self._asked = game, resolve, as_json, asked
         self._words, self._bare = words, not as_json and not any(asked.values())
         self._budget, self._timeout = Budget(None, memory), Budget(timeout).timeout
-        self._number = 0
+        self._number, self._hint = 0, ""
         self.undecided: tuple[int, str] | None = None
         """How many lines were undecided, and the message for the first."""
 
     def answers(self, blocks: Iterable[str]) -> Iterator[str]:
         """The output for each block of whole lines. What precedes a bad line is given before the error."""
+        head = read_head(blocks, known_names(self._game))
+        if (names := named_columns(self._game, head)) is not None:
+            yield from self._under(column_schema(" ".join(names)), head)
+            return
         quick, solver = self._quick(), Solver(self._game._rules)
-        for block in blocks:
+        self._number = head.first.number - 1
+        commas = head.titles[-1].text.count(",") if head.titles else 0
+        for block in head.blocks:
             lines = block[:-1].split("\n")
-            # `int` reads signs and the digits of every script, which the full reader treats differently.
-            plain = block.isascii() and "+" not in block and "-" not in block
-            found = quick(lines) if quick and plain else None
+            found = quick(lines) if quick and only_numbers(block) else None
             if found is not None:
                 self._number += len(lines)
                 yield "\n".join(found) + "\n"
                 continue
             for line in lines:
                 self._number += 1
-                if text := without_comment(line):
+                if text := content(line, self._number):
+                    self._hint = head.hint(self._number)
+                    if commas and text.count(",") == commas and '"' not in text:  # The header settles 1,200.
+                        text = re.sub(",(?!0[0-9]{2})", ", ", text)
                     yield self._answer(partial(self._read, text, solver)) + "\n"
 
     def cases(self, schema: Schema, blocks: Iterable[str]) -> Iterator[str]:
@@ -83,7 +92,15 @@ class Batch:
 
     def rows(self, schema: Schema, blocks: Iterable[str]) -> Iterator[str]:
         """The output for each line that holds the fields of `schema`."""
-        return self._each(schema, _rows([field.name for field in schema.fields], blocks))
+        names = [field.name for field in schema.fields]
+        check_order(head := read_head(blocks, names), names, "--columns")
+        wider = wider_header(head, names)
+        yield from self._under(schema if wider is None else column_schema(" ".join(wider)), head)
+
+    def _under(self, schema: Schema, head: Head) -> Iterator[str]:
+        known = known_names(self._game)
+        names = [field.name if field.name in known or field.name[0] != "_" else None for field in schema.fields]
+        return self._each(schema, _rows(names, head))
 
     def _each(self, schema: Schema, cases: Iterator[tuple[int, Case]]) -> Iterator[str]:
         binding = binding_for(self._game, schema)
@@ -93,9 +110,14 @@ class Batch:
             yield self._answer(partial(self._bound, binding, variants, case), variants.forget) + "\n"
 
     def _read(self, text: str, solver: Solver) -> tuple[Solver, Position, Parts]:
-        position = read_position(self._game, [text], self._resolve)
+        position = read_position(self._game, [text], self._other_game)
         rules, parts = position._as_one_game()
         return solver if rules is solver.game else Solver(rules), position, parts
+
+    def _other_game(self, spec: str) -> Game:
+        if re.search(r"\.py\b", spec, re.IGNORECASE):
+            raise InputError(f"a batch file is data, so it cannot run {spec[:60]}: name a rule file, or a game")
+        return self._resolve(spec)
 
     def _bound(self, binding: Binding, variants: Variants, case: Case) -> tuple[Solver, Position, Parts]:
         game, solver = variants.at(tuple(binding.params(case).values()))
@@ -138,7 +160,7 @@ class Batch:
                     return spoken(solver.outcome(parts), self._words)
                 data = answer_with(solver, position, parts, **self._asked).to_json()
         except InputError as error:
-            raise InputError(f"line {self._number}: {error}") from None
+            raise InputError(f"line {self._number}: {error}{self._hint}") from None
         except UndecidedError as error:
             if isinstance(error, OutOfBudget):
                 forget()
@@ -154,22 +176,25 @@ class Batch:
         return " ".join([spoken(data["outcome"], self._words), *shown])
 
 
-def _rows(names: list[str], blocks: Iterable[str]) -> Iterator[tuple[int, Case]]:
-    """Each line as a case. A header that repeats the names is passed over."""
-    lines = (line for block in blocks for line in block[:-1].split("\n"))
-    for number, line in enumerate(lines, 1):
-        if not (words := split_words(text := without_comment(line))):
+def _rows(names: list[str | None], head: Head) -> Iterator[tuple[int, Case]]:
+    """Each line as a case. A column with no name may hold anything."""
+    lines = (line for block in head.blocks for line in block[:-1].split("\n"))
+    for number, line in enumerate(lines, head.first.number):
+        if not (text := content(line, number)):
             continue
         try:
-            if len(words) != len(names):
-                if grouped := grouped_number(text):
-                    raise ambiguous(grouped)
-                raise InputError(f"--columns names {len(names)} numbers, and the line has {len(words)}")
-            if not words[0].isdigit() and all(word.strip('"').isidentifier() for word in words):
-                if all(name[0] == "_" or name == word.strip('"') for name, word in zip(names, words, strict=True)):
-                    continue
-                raise InputError(f"the header has {','.join(words)[:60]}, which is not what --columns says")
-            case = dict(zip(names, map(read_number, words), strict=True))
+            words = _words(names, text)
+            case = {name: read_number(word) for name, word in zip(names, words, strict=False) if name}
         except InputError as error:
-            raise type(error)(f"line {number}: {error}") from None
+            raise type(error)(f"line {number}: {error}{head.hint(number)}") from None
         yield number, case
+
+
+def _words(names: list[str | None], text: str) -> list[str]:
+    if None in names and (mark := separator(text)):
+        words = cells(text, mark)
+        if len(words) <= len(names) and not any(names[len(words) :]):
+            return list(map(ungrouped, words))
+    if len(words := row_words(text, len(names))) != len(names):
+        raise InputError(f"each line needs {len(names)} numbers, one for each column, and this has {len(words)}")
+    return words

@@ -12,7 +12,7 @@ from nimber.arith.decimal import to_decimal
 from nimber.discovery import checking
 from nimber.discovery.wording import box_text
 from nimber.discovery.wording import say as law_say
-from nimber.formats.text import plain
+from nimber.formats.text import plain, unquoted
 from nimber.judges.judge import refuse_without_program
 from nimber.model.budget import DEFAULT_TIMEOUT, Budget
 from nimber.model.errors import InputError, UndecidedError
@@ -162,7 +162,7 @@ def check(
     refuse_without_program("--program", time_limit=time_limit, **options)
     require(formula, str, "'n % 4 == 0'")
     family = game._family(heaps)
-    claim = family.read_formula(plain(formula or ""))
+    claim = family.read_formula(unquoted(plain(formula or "")))
     with Budget(timeout, memory):
         found = Check(family, checking.check(family, claim, grundy=grundy))
     if found.counterexample is not None:

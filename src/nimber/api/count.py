@@ -10,7 +10,7 @@ from nimber.api.result import Result
 from nimber.api.solve import DEFAULT_LIMIT
 from nimber.api.table import Limits, read_limits
 from nimber.arith.decimal import to_decimal
-from nimber.formats.text import plain
+from nimber.formats.text import plain, unquoted
 from nimber.model.budget import DEFAULT_TIMEOUT, Budget
 from nimber.model.errors import InputError
 from nimber.model.game import OUTCOMES, Outcome, Part
@@ -79,7 +79,7 @@ def _whole(flag: str, value: Any, least: int) -> int:
 def _text(flag: str, value: Any) -> str:
     if not isinstance(value, str):
         raise InputError(f"{flag} is text in the rule language, not a {type(value).__name__}")
-    return plain(value)
+    return unquoted(plain(value))
 
 
 def _linear(family: Family, text: str) -> tuple[tuple[int, ...], int]:

@@ -13,15 +13,20 @@ from typing import Any
 from nimber.api.game import Game
 from nimber.api.naming import build
 from nimber.formats.files import read_bytes
-from nimber.formats.text import decode, plain, without_comment
+from nimber.formats.text import decode, plain, unquoted, without_comment
 from nimber.model import limits
 from nimber.model.errors import InputError, RuleError
+from nimber.rules.codes import looks_like_a_code
 from nimber.rules.function_game import describe
 
 _PYTHON_BYTES = 1 << 24
+_STARTS_A_RULE = r"\{|[\"'(*]*\w[\w,* )]*?(?:->| where\b)"
+_TITLE = r"[^\W\d][\w '\",.:!?()-]*(?<!,)|[-=]{3,}"
+_MAY_MATTER = r"\b(?:where|if|mis[eè]re)\b"
 
 
 def build_from_file(spec: str, params: Mapping[str, Any], **options: Any) -> Game:
+    spec = spec if os.path.exists(spec) else unquoted(spec)
     if match := re.fullmatch(r"(.*\.py)(?::(\w*))?", spec, re.IGNORECASE | re.DOTALL):
         found = _function(match[1], match[2])
         if not isinstance(found, Game):
@@ -29,8 +34,8 @@ def build_from_file(spec: str, params: Mapping[str, Any], **options: Any) -> Gam
         own = {"misere": found.misere, "signed": found._rules.signed, "start": found._start, "arity": found._arity}
         merged: dict[str, Any] = {key: options.get(key) or value for key, value in own.items()}
         return build(found._spec, {**found.params, **params}, **merged)
-    text = plain(decode(read_bytes(spec, 4 * limits.RULE_LENGTH), spec))
-    content = "\n".join(filter(None, map(without_comment, text.split("\n"))))
+    lines = _rule_lines(plain(decode(read_bytes(spec, 4 * limits.RULE_LENGTH), spec)))
+    text, content = "\n".join(lines), "\n".join(filter(None, map(str.strip, lines)))
     if not content:
         raise InputError(f"{spec} holds no rule")
     try:
@@ -38,6 +43,17 @@ def build_from_file(spec: str, params: Mapping[str, Any], **options: Any) -> Gam
     except RuleError as error:
         error.reason = f"{spec}: {error.reason}"
         raise
+
+
+def _rule_lines(text: str) -> list[str]:
+    """The lines of a rule file, with comments and a title blanked, so that errors keep their places."""
+    lines = [line.partition("#")[0] if without_comment(line) else "" for line in text.split("\n")]
+    for at, line in enumerate(map(str.strip, lines)):
+        if re.match(_STARTS_A_RULE, line, re.IGNORECASE) or (line and looks_like_a_code(line)):
+            return [""] * at + lines[at:]
+        if line and (not re.fullmatch(_TITLE, line) or re.search(_MAY_MATTER, line, re.IGNORECASE)):
+            break
+    return lines
 
 
 def _function(path: str, name: str | None) -> Any:

@@ -9,7 +9,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from nimber.api.game import Position
-from nimber.formats.numbers import read_number, split_words
+from nimber.formats.numbers import read_number, row_words
 from nimber.formats.text import plain
 from nimber.model.budget import DEFAULT_TIMEOUT, Budget, current
 from nimber.model.errors import InputError, UndecidedError
@@ -118,7 +118,8 @@ def read_move(position: Position, text: str) -> Position:
         r"\s*(?:(\d{1,9})\s*:)?\s*(take|取走|取|拿|-(?=\s*\d+\s*$))?(.*)", plain(text).lower(), re.DOTALL
     )
     assert match is not None
-    numbers = tuple(map(read_number, split_words(re.sub(r"(?<=\s)\+(?=\s)|个", " ", match[3]))))
+    width = None if match[2] else sum(map(len, position.parts))
+    numbers = tuple(map(read_number, row_words(re.sub(r"(?<=\s)\+(?=\s)|个", " ", match[3]), width)))
     count = len(position.parts)
     if match[1] is None and match[2] is None:
         return _whole(position, numbers)
@@ -127,6 +128,8 @@ def read_move(position: Position, text: str) -> Position:
     if not 0 <= (index := int(match[1] or 1) - 1) < count:
         raise IllegalMove(say("no_part", index=index + 1, count=count))
     if match[2] is not None:
+        if len(numbers) > len(part := position.parts[index]):
+            raise InputError(f"{len(numbers)} amounts are too many to take from {part_text(part)}")
         numbers = tuple(x - taken for x, taken in zip(position.parts[index], numbers, strict=False))
     return _in_part(position, index, numbers)
 

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, overload
 
 from nimber.api.game import Game
 from nimber.catalog.entry import entries, find
-from nimber.formats.text import plain
+from nimber.formats.text import plain, unquoted
 from nimber.model.errors import InputError
 from nimber.model.game import Ruleset
 from nimber.model.messages import language_index
@@ -115,19 +115,33 @@ def build(
         rules = FunctionGame(spec, params, misere=misere, signed=signed)
     elif not isinstance(spec, str):
         raise InputError(f"a game is named by text or by a function, not by a {type(spec).__name__}")
-    elif (text := rule_for(spec := plain(spec).rstrip())) is not None:
+    elif (text := rule_for(spec := _spelled(spec))) is not None:
         rules = TreeGame(parse_rule(text), name or spec.strip(), params, misere=misere, signed=signed)
     elif signed:
         raise InputError("a catalogue game has no negative coordinates: write its rule to use signed")
     else:
         entry = find(spec.strip())
         rules, spec, opening = entry.build(params, misere=misere), entry.name, entry.opening
-    return Game(rules, spec, start=None if start is None else plain(start), arity=arity, opening=opening)
+    return Game(rules, spec, start=None if start is None else _spelled(start), arity=arity, opening=opening)
+
+
+def _spelled(spec: str) -> str:
+    code = spec.replace("·", ".")  # Books print 0·77.
+    return unquoted(plain(code if looks_like_a_code(code.strip()) else spec)).rstrip()
 
 
 def rule_for(spec: str) -> str | None:
     """The rule text that `spec` stands for, or None if it is a name."""
     word = spec.strip()
+    if word.startswith(("'", '"')) and word.count(word[0]) == 1:
+        raise InputError(
+            f'the quote in {word[:60]} is never closed. In cmd.exe only "double quotes" hold a rule together'
+        )
+    if re.fullmatch(r"\(?\*?\w{1,4}(?:, ?\w+)+\)?-?|\*\w+-?|\w+-|[a-zA-Z],?", word) and not word[0].isdigit():
+        raise InputError(
+            f"unknown game {word[:60]!r}. If you typed a rule, the shell took the > of its arrow for a redirection "
+            'to a file: put the rule in quotes, "n -> n-1; n-2"'
+        )
     if word.startswith("{"):
         from nimber.rules.shorthand import subtraction_rule
 
@@ -141,11 +155,11 @@ def rule_for(spec: str) -> str | None:
         raise InputError(f"{word[:80]} looks like a file, and only nimber.load and the command line open files")
     if looks_like_a_code(word):
         return code_rule(read_code(word))
-    return None if re.fullmatch(r"[\w'-]*", word) else spec
+    return None if re.fullmatch(r"[\w' -]*", word) and " where " not in word else spec
 
 
 def names_a_file(spec: str) -> bool:
-    return "->" not in spec and re.search(r"\.(rule|txt|py(:\w*)?)$", spec, re.IGNORECASE) is not None
+    return "->" not in spec and re.search(r"\.(rule|txt|py(:\w*)?)$", unquoted(spec), re.IGNORECASE) is not None
 
 
 def load(

@@ -16,8 +16,7 @@ from nimber.api.survey_cluster import on_cluster
 from nimber.api.survey_worker import POLL, Worker
 from nimber.arith.decimal import to_decimal
 from nimber.formats.files import PathName, text_blocks
-from nimber.formats.survey import Row, make_row, open_results
-from nimber.formats.text import plain, without_comment
+from nimber.formats.survey import Row, listed_games, make_row, open_results
 from nimber.model.budget import DEFAULT_TIMEOUT, Budget
 from nimber.model.errors import InputError
 
@@ -98,8 +97,7 @@ def _lines(games: PathName | Iterable[str], output: PathName | None) -> dict[int
         texts = list(games) if isinstance(games, Iterable) else [games]
         if not all(isinstance(text, str) for text in texts):
             raise InputError("a survey takes a file, or games as text such as ['0.77', 'bash -p m=3']")
-    bare = ("\n".join(map(without_comment, plain(text).split("\n"))).strip() for text in texts)
-    return {number: text for number, text in enumerate(bare, 1) if text}
+    return listed_games(texts)
 
 
 def _finished(lines: dict[int, str], stored: list[Row], task: str, options: Row) -> dict[int, Row]:

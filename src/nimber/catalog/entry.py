@@ -78,7 +78,7 @@ def entries() -> list[Entry]:
 
 def find(name: str) -> Entry:
     """The game with this name or alias, in any letter case."""
-    key = name.lower().replace("_", "-")
+    key = "-".join(name.lower().replace("_", " ").split())
     if re.fullmatch(r"[a-z][a-z0-9-]{0,40}", key):
         module = f"{games.__name__}.{key.replace('-', '_')}"
         try:
@@ -88,9 +88,10 @@ def find(name: str) -> Entry:
             if error.name != module:
                 raise
     known = {alias: entry for entry in entries() for alias in (entry.name, *entry.aliases)}
-    key = re.sub("(博弈|博奕|游戏)$", "", key)
-    if key in known:
-        return known[key]
+    key = re.sub("-?(博弈|博奕|游戏)$|-game$", "", key)
+    for spelling in (key, key.replace("'s", "")):
+        if spelling in known:
+            return known[spelling]
     from difflib import get_close_matches
 
     near = get_close_matches(key[:60], known, n=1, cutoff=0.5)

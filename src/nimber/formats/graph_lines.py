@@ -5,17 +5,17 @@ from __future__ import annotations
 import re
 
 from nimber.formats.graph import NUMBER_DIGITS
+from nimber.formats.text import FAILED_CELL
 from nimber.model.errors import InputError
 
 _NAME = r"""(?:(?!->)[^\s,;|"#()\[\]{}])+"""
 _PIECE = re.compile(rf"""\s*(?:"((?:[^"]|"")*)"|({_NAME})|([,;|]|->)|(#.*)|(\S))""")
 _SIMPLE = re.compile(r"([\w.+@-]+)(?:[ \t]*[,;][ \t]*|[ \t]+)([\w.+@-]+)")
-_COMMENT = re.compile(r"#|//|%|```|sep=.$|\x1a$")
+_COMMENT = re.compile(r"#|//|%|```|sep=.$")
 _BRACKETED = re.compile(r"(?:\((.*)\)|\[(.*)\]|(.*\s)\{\})[\s,;]*(?:#.*)?")
 _RESPELT = re.compile(r"[+']?0*([0-9]{1,16})(?:\.0*)?")
 _GROUPED = re.compile(r"[1-9][0-9]{0,2}(?:[.,'_][0-9]{3}){1,5}")
 _ROUNDED = re.compile(r"[0-9](?:\.[0-9]+)?[eE]\+[0-9]+")
-_FAILED_CELL = re.compile(r"(?:^|[,;\t])#(?:N/A|NAME\?|(?:DIV/0|REF|VALUE|NUM|NULL)!)(?:$|[,;\t])")
 _JOINED = re.compile(r"[0-9]+[-:>/=<]+[0-9]+")
 _COLUMNS = re.compile(
     r"(?:from|source|src|start|tail|parent|origin)[_ ]?(\w*),(?:to|target|dst|dest|destination|end|head|child)[_ ]?\1"
@@ -73,7 +73,7 @@ def fields(line: str) -> list[str]:
 
 def edge_or_vertex(line: str) -> list[str]:
     """The two names of an edge, the name of a lone vertex, or none. Damaged numbers are refused."""
-    if _FAILED_CELL.search(line):
+    if FAILED_CELL.search(line):
         raise InputError("a spreadsheet's error stands in place of a vertex")
     names = fields(line)
     if len(names) > 2:

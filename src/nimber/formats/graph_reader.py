@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+import numpy as np
+
 from nimber.formats.files import PathName, text_blocks
-from nimber.formats.graph import Builder, GraphData, Names, within_limit
+from nimber.formats.graph import NUMBER_DIGITS, Builder, GraphData, Names, within_limit
 from nimber.formats.graph_lines import (
     are_columns,
     edge_or_vertex,
@@ -182,6 +185,7 @@ class _Reader:
         if not len(graph.names):
             raise InputError(f"{self._name} holds no edge and no vertex")
         self._refuse_damaged_numbers(graph.names)
+        graph = self._as_numbers(graph)
         backwards = titled and are_columns(self._columns[::-1])
         return GraphData(graph.names, graph.targets, graph.sources) if backwards else graph
 
@@ -193,6 +197,18 @@ class _Reader:
         if len(names.numbers) and len(self._placeholders) == len(names.words) > 0:
             word, line = next(iter(self._placeholders.items()))
             raise self._bad(line, f'{word} looks like a missing number: write "{word}" if it is a vertex')
+
+    def _as_numbers(self, graph: GraphData) -> GraphData:
+        """Where a spreadsheet's `7.0` and `"1,200"` are the only words, they are numbers."""
+        names = graph.names
+        meant = {word: n for n, (_, word) in self._respelt.items() if re.fullmatch(r"[0-9]+\.00?|.*,.*", word)}
+        if not meant or len(meant) < len(names.words) or max(meant.values()) >= 10**NUMBER_DIGITS:
+            return graph
+        current().reserve(8 * len(graph.sources) + 32 * len(names), "the graph")
+        every = np.append(names.numbers, [meant[str(word)] for word in names.words])
+        numbers, places = np.unique(every, return_inverse=True)
+        places = places.astype(np.uint32)
+        return GraphData(Names(numbers), places[graph.sources], places[graph.targets])
 
     def _may_be_counts(self, n: int, m: int) -> bool:
         """Whether the rest fits n vertices, and has m edges or looks like a file with m miscounted."""

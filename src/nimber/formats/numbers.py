@@ -4,17 +4,20 @@ import re
 from collections.abc import Iterable
 from math import log10
 
-from nimber.arith.decimal import from_decimal
-from nimber.formats.text import plain
+from nimber.arith.decimal import brief, from_decimal
+from nimber.formats.text import plain, unquoted
 from nimber.model import limits
+from nimber.model.budget import current
 from nimber.model.errors import InputError, LimitError
 
-_DIGITS = r"[0-9]+(?:_[0-9]+)*"
+_DIGITS = r"[0-9]++(?:_[0-9]++|'[0-9]{3}(?![0-9]))*+"
 _POWER = rf"(?:{_DIGITS}\*)?{_DIGITS}(?:(?:\^|\*\*){_DIGITS})+"
 _SCIENTIFIC = r"[0-9]+(?:\.[0-9]+)?[eE]\+?[0-9]+"
 _TERM = rf"{_POWER}|{_SCIENTIFIC}|{_DIGITS}"
-_NUMBER = rf"-?(?:(?:{_POWER}|{_SCIENTIFIC})(?:[-+](?:{_TERM}))*|{_DIGITS})"
-_SEPARATORS = r"[\s,;()\[\]]+"
+_NUMBER = rf"-?(?:(?:{_POWER}|{_SCIENTIFIC})(?:[-+](?:{_TERM}))*|[0-9]+\.(?:00?|0{{4,}})|{_DIGITS})"
+_SEPARATORS = r"[\s,;|()\[\]{}]+"
+_THOUSANDS = r"[1-9][0-9]{0,2}(?:[,\xa0][0-9]{3})+"
+_PADDED = r"(?<![\w^*.])[1-9][0-9]{0,2}([,\xa0 ])(?:[0-9]{3}\1){0,20}0[0-9]{2}(?:\1[0-9]{3})*(?![0-9])"
 
 
 def is_number(word: str) -> bool:
@@ -31,7 +34,10 @@ def read_number(word: str) -> int:
         return _integer(word)
     if not is_number(word):
         raise InputError(_why_not(word))
-    return sum(_term(term) * (-1 if sign == "-" else 1) for sign, term in re.findall(f"([-+]?)({_TERM})", word))
+    if len(re.findall(r"[-+^]|\*\*", word)) > limits.NESTING:
+        raise LimitError(f"a number passes the limit of {limits.NESTING} operators")
+    terms = re.findall(f"([-+]?)({_TERM})", word if "e" in word.lower() else word.partition(".")[0])
+    return sum(_term(term) * (-1 if sign == "-" else 1) for sign, term in terms)
 
 
 def _why_not(word: str) -> str:
@@ -40,8 +46,14 @@ def _why_not(word: str) -> str:
     if plus and len(word) < 60 and is_number(left) and right.isascii() and right.isdigit():
         return (
             f"{word} could be one number or a sum of two positions: "
-            f"write {read_number(left) + int(right)} for the number, or {left} + {right} for the sum"
+            f"write {brief(read_number(left) + int(right))} for the number, or {left} + {right} for the sum"
         )
+    if re.fullmatch(r"[1-9][0-9]{0,2}(?:[.,][0-9]{3})+", shown):
+        return f"{word} could have a decimal mark, or marks between its thousands: write it without them"
+    if re.fullmatch(r"[^\W\d]\w*=.*", word):
+        return f"{shown} is not a number: a parameter needs its own -p, and a set its quotes, as in -p 'S={{1,3,4}}'"
+    if re.match(r"-+[a-zA-Z]{2}", word):
+        return f"{shown!r} is not a number: an option starts with two plain hyphens"
     return f"{shown!r} is not a whole number: write it like 12, 1_000, 1e18, 10^100 or 2**64-1"
 
 
@@ -51,7 +63,7 @@ def _limit(digits: float) -> None:
 
 
 def _integer(digits: str) -> int:
-    digits = digits.replace("_", "")
+    digits = digits.replace("_", "").replace("'", "")
     _limit(len(digits))
     return from_decimal(digits)
 
@@ -59,6 +71,7 @@ def _integer(digits: str) -> int:
 def _power(base: int, exponent: int) -> int:
     if base > 1:
         _limit(min(exponent, 10 * limits.DIGITS) * log10(base))
+        current().tick(exponent)
     result: int = base ** (exponent if base > 1 else min(exponent, 1))
     return result
 
@@ -68,7 +81,11 @@ def _term(term: str) -> int:
         fraction = (match[2] or "").rstrip("0")
         if (exponent := _integer(match[3]) - len(fraction)) < 0:
             raise InputError(f"{term} is not a whole number")
-        return _integer(match[1] + fraction) * _power(10, exponent)
+        value = _integer(match[1] + fraction) * _power(10, exponent)
+        # Programs write the +. They keep 15 digits at best, and spreadsheets cut numbers short from 10^11.
+        if "+" in term and fraction and value >= (10**11 if len(match[2]) < _integer(match[3]) else 10**15):
+            raise InputError(f"{term[:60]} may have lost digits: write the number in full, or without the +")
+        return value
     factor, _, tower = term.replace("**", "^").rpartition("*")
     *bases, value = map(_integer, tower.split("^"))
     for base in reversed(bases):
@@ -77,19 +94,52 @@ def _term(term: str) -> int:
 
 
 def split_words(text: str) -> list[str]:
-    """Split at spaces, commas, semicolons and brackets."""
-    return [word for word in re.split(_SEPARATORS, text) if word]
+    """Split at spaces, commas, semicolons, bars and brackets. Quotes around a word are dropped."""
+    return list(filter(None, (word.strip("\"'") for word in re.split(_SEPARATORS, text))))
 
 
-def grouped_number(text: str) -> str | None:
-    """The first thing in `text` that might be one number with commas between its thousands."""
-    match = re.search(r"(?<![\w,^*.])[1-9][0-9]{0,2}(,[0-9]{3})+(?![\w^*.]|,[0-9])", text) if "," in text else None
-    return match[0] if match else None
+def _ambiguous(grouped: str) -> InputError:
+    groups = re.findall("[0-9]+", grouped := grouped[:59])
+    one, several = "".join(groups), ", ".join(str(int(group)) for group in groups)
+    shown = grouped.replace("\xa0", " ") + " (with a no-break space)" * ("\xa0" in grouped)
+    return InputError(f"{shown} could be one number or several: write {one} for one, or '{several}' for several")
 
 
-def ambiguous(grouped: str) -> InputError:
-    one, several = grouped.replace(",", ""), grouped.replace(",", ", ")
-    return InputError(f"{grouped} could be one number or several: write {one} for one, or '{several}' for several")
+def _refuse_padded(text: str) -> None:
+    """In `1,000` and `1 000`, the zeros show that a count of numbers cannot settle it."""
+    if match := re.search(_PADDED, text):
+        raise _ambiguous(match[0])
+
+
+def ungrouped(cell: str) -> str:
+    """A cell that is known to hold one number, less the marks between its thousands."""
+    return re.sub("[^0-9]", "", cell) if re.fullmatch(_THOUSANDS, cell) else cell
+
+
+def row_words(text: str, width: int | None = None) -> list[str]:
+    """The words of a position or a row. If it must have `width` numbers, that settles `100,200`.
+
+    >>> row_words('"1,200",5'), row_words("(100,200)", 2)
+    (['1200', '5'], ['100', '200'])
+    """
+    if text.isascii() and text.replace(" ", "").isdigit() and " 0" not in text:
+        return text.split()
+    if '"' in text:
+        text = re.sub(f'"({_THOUSANDS})"', lambda match: ungrouped(match[1]), unquoted(text))
+    _refuse_padded(text)
+    words = split_words(text)
+    grouped = re.search(rf"(?<![\w^*.]){_THOUSANDS}(?![\w^*.])" if "\xa0" in text else _lone(_THOUSANDS), text)
+    if grouped and len(words) != width and ("\xa0" in grouped[0] or re.search(_lone(_THOUSANDS), text)):
+        raise _ambiguous(grouped[0])
+    if len(words) != width and re.search(r'(?:^|[,;|])[ "]*[,;|]', text.strip(" |").rstrip(',; "')):
+        raise InputError(f"a number is missing between the separators of {text[:60]!r}")
+    if len(words) != width and ";" in text.rstrip("; ") and re.search(r"(?:^|;) *[0-9]+,[0-9]+ *(?:;|$)", text):
+        raise InputError(f"{text[:60]!r} has semicolons, so its commas could be decimal marks: keep to one of the two")
+    return words
+
+
+def _lone(number: str) -> str:
+    return rf"(?<![\w,^*.]){number}(?![\w^*.]|,[0-9])"
 
 
 def read_numbers(text: str) -> list[int]:
@@ -98,17 +148,19 @@ def read_numbers(text: str) -> list[int]:
     >>> read_numbers("(100,200)"), read_numbers("1, 4..6")
     ([100, 200], [1, 4, 5, 6])
     """
-    if (grouped := grouped_number(text)) and ",0" in grouped:
-        raise ambiguous(grouped)
+    _refuse_padded(text)
+    if "\xa0" in text and (grouped := re.search(_THOUSANDS, text)):
+        raise _ambiguous(grouped[0])
     numbers: list[int] = []
-    for word in split_words(text.strip().removeprefix("{").removesuffix("}")):
-        low, dots, high = word.partition("..")
-        if not dots:
-            numbers.append(read_number(word))
-        elif len(numbers) + read_number(high) - read_number(low) >= limits.ITEMS:
-            raise LimitError(f"{word[:60]} passes the limit of {limits.ITEMS:,} items")
-        else:
-            numbers += range(read_number(low), read_number(high) + 1)
+    size = 0
+    for word in split_words("..".join(piece.strip() for piece in text.split(".."))):
+        first, dots, last = word.partition("..")
+        low = read_number(first)
+        if (high := read_number(last) if dots else low) < low:
+            raise InputError(f"{word[:60]} holds no number: a range is written lo..hi")
+        if (size := size + (high - low + 1) * (1 + (max(high, -low).bit_length() // 64) ** 2)) > limits.ITEMS:
+            raise LimitError(f"{word[:60]} passes the limit of {limits.ITEMS:,} items, where long numbers count more")
+        numbers += range(low, high + 1)
     return numbers
 
 
@@ -118,7 +170,7 @@ def read_size(text: str) -> int:
     >>> read_size("1.5G"), read_size("200")
     (1610612736, 209715200)
     """
-    match = re.fullmatch(r"([0-9]{1,20}(?:\.[0-9]{1,9})?) *(?:([kmgt])i?)?(b?)", text.strip().lower())
+    match = re.fullmatch(r"([0-9]{1,20}(?:\.[0-9]{1,9})?) *(?:([kmgt])i?)?(b?)", unquoted(text).strip().lower())
     if not match or not float(match[1]):
         raise InputError(f"{text!r} is not a size: write it like 500M or 4G")
     return max(1, int(float(match[1]) * 1024 ** "bkmgt".index(match[2] or match[3] or "m")))

@@ -31,8 +31,8 @@ from collections.abc import Sequence
 from typing import Any, Literal, NamedTuple
 
 from nimber.formats.numbers import read_number
-from nimber.formats.text import plain
-from nimber.model.errors import InputError
+from nimber.formats.text import plain, unquoted
+from nimber.model.errors import InputError, LimitError
 from nimber.model.game import Parts
 
 Case = dict[str, Any]
@@ -95,6 +95,7 @@ _FIELD = re.compile(rf"(?P<name>{_NAME})(?:\s*\[\s*(?P<count>{_BOUND})\s*\])?{_L
 _GROUP_END = re.compile(rf"\)\s*\[\s*(?:until\s(?P<end>[^\]]+)|(?P<count>{_BOUND})\s*)\]")
 _EXAMPLES = 'write it like "a b", "T: n m", "n m until 0 0" or "T: k; h[k]=1..1e9"'
 _DEEPEST = 4
+_LONGEST = 2000
 
 
 class _Parser:
@@ -175,14 +176,16 @@ def _marker(text: str | None, fields: Sequence[Field]) -> tuple[int, ...]:
 
 def parse_schema(text: str) -> Schema:
     """The schema that `text` describes, in the language above."""
-    head, colon, body = plain(text).strip().rpartition(":")
-    body, *marker = re.split(r"(?<!\[)\buntil\b", body, maxsplit=1)
+    if len(text) > _LONGEST:
+        raise LimitError(f"an input format passes the limit of {_LONGEST:,} characters")
+    head, colon, body = unquoted(plain(text)).strip().rpartition(":")
+    body, *marker = re.split(r"(?<!\[)\buntil\b", body, maxsplit=1, flags=re.IGNORECASE)
     fields = _Parser(body).fields()
     if not colon:
         return Schema(fields, "marker", end=_marker(marker[0], fields)) if marker else Schema(fields)
     if marker:
         raise InputError(f'"{head[:40]}:" and "until" both say where the input ends: keep one')
-    if head.strip() == "once":
+    if head.strip().lower() == "once":
         return Schema(fields, "once")
     tests, *others = _Parser(head).fields()
     if others or tests.count is not None or tests.fields:
@@ -196,6 +199,8 @@ def parse_say(text: str) -> tuple[str, str]:
     >>> parse_say("First win, Second win"), parse_say("Yes, sir|No")
     (('First win', 'Second win'), ('Yes, sir', 'No'))
     """
+    if text.startswith("'"):
+        text = unquoted(text)
     separator = next((mark for mark in "|,，" if mark in text), ",")
     words = [word.strip() for word in text.split(separator)]
     if len(words) != 2 or not all(word and word.isprintable() for word in words):

@@ -6,7 +6,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import repeat
 
 from nimber.arith.decimal import brief, to_decimal
-from nimber.formats.numbers import read_number
+from nimber.formats.numbers import read_number, row_words
+from nimber.formats.rows import check_order, content, only_numbers, read_head
 from nimber.formats.schema import Case, Field, Schema
 from nimber.model.budget import current
 from nimber.model.errors import InputError
@@ -18,8 +19,12 @@ _SHORT = 600
 class _Numbers:
     """The numbers of a text. No line is asked for before it is needed."""
 
-    def __init__(self, blocks: Iterable[str], limits: bool) -> None:
-        self._lines = enumerate((line for block in blocks for line in block.removesuffix("\n").split("\n")), 1)
+    def __init__(self, schema: Schema, blocks: Iterable[str], limits: bool) -> None:
+        names = [field.name for field in schema.fields]
+        self._head = read_head(blocks, names)
+        check_order(self._head, names, f"the input, {' '.join(names)}")
+        flat = all(field.count is None and not field.fields for field in schema.fields)
+        self._lines = self._read(len(names) if flat else None)
         self._limits = limits
         self._words: list[str] = []
         self._at = 0
@@ -33,11 +38,27 @@ class _Numbers:
             (self.line, self._words), self._at = line, 0
         return True
 
+    def _read(self, width: int | None) -> Iterator[tuple[int, list[str]]]:
+        number = self._head.first.number - 1
+        for block in self._head.blocks:
+            plain = only_numbers(block)
+            for line in block.removesuffix("\n").split("\n"):
+                number += 1
+                if words := line.split() if plain else self._split(content(line, number), number, width):
+                    yield number, words
+
+    def _split(self, text: str, number: int, width: int | None) -> list[str]:
+        try:
+            words = row_words(text, width)
+            # Numbers run on from line to line, so a lost cell would shift all that follow.
+            if width and len(words) < width and text.endswith((",", ";")) and number > self._head.first.number:
+                raise InputError(f"a number is missing at the end of {text[:60]!r}")
+        except InputError as error:
+            raise InputError(f"line {number}: {error}{self._head.hint(number)}") from None
+        return words
+
     def _next_line(self) -> tuple[int, list[str]] | None:
-        for number, line in self._lines:
-            if words := line.split():
-                return number, words
-        return None
+        return next(self._lines, None)
 
     def stops(self, end: Sequence[int]) -> bool:
         """Whether the input is over, or has the marker `end` next, which is then skipped."""
@@ -72,7 +93,7 @@ class _Numbers:
             try:
                 fresh = list(map(int if short and digits.isascii() and digits.isdigit() else read_number, words))
             except InputError as error:
-                raise type(error)(f"line {self.line}, {field.name}: {error}") from None
+                raise type(error)(f"line {self.line}, {field.name}: {error}{self._head.hint(self.line)}") from None
             if low is not None and high is not None and not low <= min(fresh) <= max(fresh) <= high:
                 value = next(value for value in fresh if not low <= value <= high)
                 limits = f"{brief(low)}..{brief(high)}"
@@ -115,7 +136,7 @@ def read_cases(schema: Schema, blocks: Iterable[str], *, limits: bool = True) ->
     >>> list(read_cases(parse_schema("k h[k] until 0"), ["2\n4 5\n1 7\n0\n"]))
     [(1, {'k': 2, 'h': [4, 5]}), (3, {'k': 1, 'h': [7]})]
     """
-    numbers = _Numbers(blocks, limits)
+    numbers = _Numbers(schema, blocks, limits)
     if schema.repeat in ("eof", "marker"):
         while not numbers.stops(schema.end):
             yield numbers.line, numbers.case(schema.fields, {})
@@ -128,7 +149,7 @@ def read_cases(schema: Schema, blocks: Iterable[str], *, limits: bool = True) ->
             raise InputError(f"line {numbers.line}: the input ends too soon, after {index} of {brief(count)} cases")
         yield numbers.line, numbers.case(schema.fields, {})
     if numbers.more():
-        raise InputError(f"line {numbers.line}: the input goes on after its {count} case{'s' * (count != 1)}")
+        raise InputError(f"line {numbers.line}: the input goes on after its {brief(count)} case{'s' * (count != 1)}")
 
 
 def write_cases(schema: Schema, cases: Sequence[Case]) -> str:

@@ -6,7 +6,7 @@ import json
 import os
 import re
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from io import FileIO
 from typing import Any
@@ -14,6 +14,7 @@ from typing import Any
 from nimber.formats.files import PathName
 from nimber.formats.numbers import read_number, read_parameters
 from nimber.formats.stored import opened
+from nimber.formats.text import plain, unquoted, without_comment
 from nimber.model.errors import InputError
 
 Row = dict[str, Any]
@@ -24,12 +25,21 @@ _OPENING = f'{{"format": "nimber {_KIND}"'.encode()
 _LONGEST_ROW = 1 << 29
 _SHAPE = {"line": int, "game": str, "task": str, "options": dict}
 # In `n -> n -p for p in 1..3`, -p is a subtraction.
-_OPTION = re.compile(r"""\s(--[a-z][a-z-]+|-p(?=\s*['"]?\w+\s*=(?!=)))=?""")
+_OPTION = re.compile(r"""\s(--[a-z][a-zè-]+|-mis[eè]re\b|-p(?=\s*['"]?\w+\s*=(?!=)))=?""", re.IGNORECASE)
+_HEADERS = ("game", "games", "code", "codes", "rule", "rules", "游戏", "规则")
 
 
 def _unquoted(text: str) -> str:
-    text = text.strip()
-    return text[1:-1] if len(text) > 1 and text[0] == text[-1] and text[0] in "'\"" else text
+    return unquoted(text).strip()
+
+
+def listed_games(lines: Iterable[str]) -> dict[int, str]:
+    """The games by line number, less comments and a header such as `game`."""
+    bare = ("\n".join(map(without_comment, plain(line).split("\n"))).strip().rstrip(",") for line in lines)
+    games = {number: text for number, text in enumerate(bare, 1) if text}
+    if games and _unquoted(games[first := min(games)]).lower().rstrip(":") in _HEADERS:
+        del games[first]
+    return games
 
 
 def read_line(line: str) -> tuple[str, dict[str, Any]]:
@@ -40,10 +50,11 @@ def read_line(line: str) -> tuple[str, dict[str, Any]]:
     >>> read_line("n -> n -p for p in 1..m -p m=3")
     ('n -> n -p for p in 1..m', {'params': {'m': 3}})
     """
-    spec, *rest = _OPTION.split(line)
+    spec, *rest = _OPTION.split(_unquoted(line))
     options: dict[str, Any] = {}
     settings = []
-    for flag, value in zip(rest[::2], map(_unquoted, rest[1::2]), strict=True):
+    for written, value in zip(rest[::2], map(_unquoted, rest[1::2]), strict=True):
+        flag = re.sub("-+mis[eè]re", "--misere", written.lower())  # A word processor makes one dash of two.
         if flag in ("-p", "--param"):
             settings.append(value)
         elif flag in ("--misere", "--signed"):
@@ -89,10 +100,11 @@ class Results:
     def _resume(self) -> None:
         """Read every row, and only then mend the end of the file."""
         whole, last = 0, b"\n"
-        with open(self._file.fileno(), "rb", closefd=False) as reader:
+        # Latin-1 gives back every byte, and text mode knows every kind of line end.
+        with open(self._file.fileno(), encoding="latin-1", newline="", closefd=False) as reader:
             reader.seek(0)
-            for number, data in enumerate(iter(lambda: reader.readline(_LONGEST_ROW), b""), 1):
-                if not data.endswith(b"\n") and len(data) < _LONGEST_ROW and self._torn(data):
+            for number, data in enumerate(iter(lambda: reader.readline(_LONGEST_ROW).encode("latin-1"), b""), 1):
+                if not data.endswith((b"\n", b"\r")) and len(data) < _LONGEST_ROW and self._torn(data):
                     self._file.truncate(whole)
                     break
                 if data.strip():
@@ -104,7 +116,7 @@ class Results:
     def _torn(self, data: bytes) -> bool:
         """Whether `data` is the start of a row. A power cut can leave zero bytes in place of the rest."""
         with suppress(ValueError, RecursionError):
-            json.loads(data)
+            json.JSONDecoder().raw_decode(data.decode("latin-1"))
             return False
         start = data.rstrip(b"\0")[: len(_OPENING)]
         return _OPENING.startswith(start) and bool(start or self.rows)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import codecs
 import re
+import unicodedata
 from collections.abc import Iterator
 from io import BufferedIOBase
 
@@ -17,38 +18,72 @@ _MARKS = (
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
-_RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹"
+_RAISED = dict(zip("⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻ⁱʲᵏᵐⁿ", "0123456789+-ijkmn", strict=True))
 # NFKC will not do: it misses several of these, and turns 10⁹ into 109.
 _PLAIN: dict[int, str] = {
     **{code: chr(code - 0xFEE0) for code in range(0xFF01, 0xFF5F)},
-    **dict.fromkeys(map(ord, "\u3000\u00a0\u2002\u2003\u2009\u202f"), " "),
-    **dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f"), ""),
-    **dict.fromkeys(map(ord, "−–—"), "-"),
-    **dict.fromkeys(map(ord, "×·⋅∗"), "*"),
-    **dict.fromkeys(map(ord, "→⟶↦"), "->"),
-    **{ord(typed): meant for typed, meant in zip("、。【】〔〕", ",.[]()", strict=True)},
-    ord("≤"): "<=",
-    ord("⩽"): "<=",
-    ord("≥"): ">=",
-    ord("⩾"): ">=",
+    **dict.fromkeys(map(ord, "\u3000\u2000\u2001\u2002\u2003\u2004\u2005\u2008\u205f"), " "),
+    **dict.fromkeys(map(ord, "\u2006\u2007\u2009\u200a\u202f"), "\u00a0"),
+    **dict.fromkeys(map(ord, "\x1a\u00ad\ufeff\u200b\u200e\u200f\u202a\u202c\u2060"), ""),
+    **dict.fromkeys(map(ord, "\v\f\x1c\x1d\x1e\x85\u2028\u2029"), "\n"),
+    **dict.fromkeys(map(ord, "−–—‐‑‒﹣"), "-"),
+    **dict.fromkeys(map(ord, "×·⋅∗✕✖"), "*"),
+    **dict.fromkeys(map(ord, "→⟶↦⇒➔➝"), "->"),
+    **dict.fromkeys(map(ord, "‘’‚"), "'"),
+    **dict.fromkeys(map(ord, "“”„«»「」"), '"'),
+    **dict.fromkeys(map(ord, "≤⩽≦"), "<="),
+    **dict.fromkeys(map(ord, "≥⩾≧"), ">="),
+    **{ord(typed): meant for typed, meant in zip("、。【】〔〕ˆ÷ℎ", ",.[]()^/h", strict=True)},
     ord("≠"): "!=",
     ord("…"): "..",
     ord("∈"): " in ",
+    ord("∉"): " not in ",
 }
+_CONTROLS = [chr(code) for code in _PLAIN if code < 128]
+_THOUSANDS_OR_SPACE = r"(?<![0-9])([1-9][0-9]{0,2}(?:\xa0[0-9]{3})+)(?![0-9])|\xa0"
+
+FAILED_CELL = re.compile(r'(?:^|[,;\t])[ "]*#(?:N/A|NAME\?|(?:DIV/0|REF|VALUE|NUM|NULL)!)[ "]*(?:$|[,;\t])')
+"""What a spreadsheet writes for an error, and a reader would take for a comment."""
 
 
 def plain(text: str) -> str:
     """`text` as it would be typed in ASCII, where it has such a form, with LF for every line end.
 
-    >>> plain("ｎ → ｎ−１，10⁹")
-    'n -> n-1,10**9'
+    A no-break space stays where it may stand between the thousands of a number.
+
+    >>> plain("ｎ → ｎ−１，10⁹，٨，2ᵏ⁻¹")
+    'n -> n-1,10**9,8,2**(k-1)'
     """
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
-    if text.isascii():
+    if text.isascii() and not any(control in text for control in _CONTROLS):
         return text
-    text = re.sub(f"[{_RAISED}]+", lambda m: "**" + "".join(str(_RAISED.index(c)) for c in m[0]), text)
-    return text.translate(_PLAIN)
+    if (text := text.translate(_PLAIN)).isascii():
+        return text
+    text = re.sub(r"[^\D0-9]", lambda digit: str(int(digit[0])), text)
+    text = re.sub("[\U0001d400-\U0001d6a3]", lambda letter: unicodedata.normalize("NFKC", letter[0]), text)
+    text = re.sub(_THOUSANDS_OR_SPACE, lambda match: match[1] or " ", text)
+    return re.sub(f"([{''.join(_RAISED)}]+)([0-9_]?)", _exponent, text)
+
+
+def _exponent(match: re.Match[str]) -> str:
+    if match[2]:  # 10²3 is not 10**23.
+        return match[0]
+    lowered = "".join(map(_RAISED.__getitem__, match[1]))
+    return f"**{lowered}" if lowered.isdigit() else f"**({lowered})"
+
+
+def unquoted(text: str) -> str:
+    """`text` less the quotes around it, which cmd.exe and a paste from a page leave in place.
+
+    >>> unquoted("'{1,3,4}' "), unquoted("grundy's")
+    ('{1,3,4}', "grundy's")
+    """
+    inner = text.strip()
+    for quote in "\"'`":
+        if len(inner) > 1 and inner[0] == inner[-1] == quote and quote not in inner[1:-1]:
+            text = inner = inner[1:-1].strip()
+    return text
 
 
 def _wide_encoding(start: bytes) -> str | None:
@@ -104,4 +139,6 @@ def read_blocks(stream: BufferedIOBase, name: str) -> Iterator[str]:
 
 
 def without_comment(line: str) -> str:
-    return line.partition("#")[0].strip()
+    """A comment runs from `#`, or is a line that starts with `//`. So is the fence of a Markdown block."""
+    text = line.partition("#")[0].strip()
+    return "" if text.startswith("//") or re.fullmatch(r"```[\w+-]*", text) else text

@@ -25,6 +25,7 @@ class ExpressionParser:
     def __init__(self, text: str) -> None:
         self.text = text
         self._tokens = tokenize(text)
+        self._tokens += self._tokens[-1:] * 2  # Room to look past the end.
         self._index = 0
         self._depth = 0
         self._bracketed: list[Expr] = []
@@ -32,7 +33,7 @@ class ExpressionParser:
     # Tokens
 
     def peek(self, ahead: int = 0) -> Token:
-        return self._tokens[min(self._index + ahead, len(self._tokens) - 1)]
+        return self._tokens[self._index + ahead]
 
     def take(self) -> Token:
         token = self.peek()
@@ -40,7 +41,7 @@ class ExpressionParser:
         return token
 
     def accept(self, *kinds: str) -> Token | None:
-        return self.take() if self.peek().kind in kinds else None
+        return self.take() if self._tokens[self._index].kind in kinds else None
 
     def expect(self, kind: str, wanted: str) -> Token:
         return self.accept(kind) or self.unexpected(wanted)
@@ -155,6 +156,8 @@ class ExpressionParser:
 
     def _number(self, token: Token) -> int:
         word = token.text
+        if re.fullmatch("0[0-9]{2}", word) and re.fullmatch("[0-9],", self.text[max(token.at - 2, 0) : token.at]):
+            self.fail("this could be one number or several: write 1000 for one, or 1, 0 for several", token.at - 1)
         if re.fullmatch(r"[0-9]+(_[0-9]+)*", word):
             return from_decimal(word.replace("_", ""))
         if re.fullmatch(r"0(x[0-9a-f]+|b[01]+|o[0-7]+)", word, re.IGNORECASE):
@@ -179,7 +182,7 @@ class ExpressionParser:
                 self.unexpected(f"'{closer}' after the keyword argument")
             if token := self.accept("*"):
                 items.append(Op("star", (self._binary(),), token.at))
-            elif self.peek().text == keyword and self.peek(1).kind == "=":
+            elif self.peek().text.lower() == keyword and self.peek(1).kind == "=":
                 self._index += 2
                 items.append(Op(f"{keyword}=", (self.conditional(),)))
             else:
@@ -197,7 +200,7 @@ class ExpressionParser:
         return items, form
 
     def _call(self, name: Token) -> Expr:
-        function = FUNCTIONS.get(name.text)
+        function = FUNCTIONS.get(name.text.lower())
         if function is None:
             from difflib import get_close_matches
 
@@ -208,7 +211,7 @@ class ExpressionParser:
         count = sum(not _is(item, f"{function.keyword}=") for item in items)
         if not any(_is(item, "star") for item in items) and not function.least <= count <= function.most:
             self.fail(f"{name.text} takes {function.count_text}, got {count}", name.at)
-        return Op(name.text, tuple(items), name.at)
+        return Op(name.text.lower(), tuple(items), name.at)
 
     def _subscript(self, sequence: Expr, opener: Token) -> Expr:
         bounds: list[Expr] = []

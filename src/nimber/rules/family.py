@@ -62,7 +62,7 @@ class Family:
 
     def read(self, coordinates: Part) -> Parts | str:
         """The position that `coordinates` name, or else the reason why they name none."""
-        parts: Parts = ()
+        parts: list[Part] = []
         for at in range(0, len(coordinates), self._width):
             piece = coordinates[at : at + self._width]
             if self.opening is None:
@@ -77,7 +77,7 @@ class Family:
         for part in parts:
             if (fault := self.game.fault(part)) is not None:
                 return fault if self.opening is None else f"it opens at {part_text(part)}, where {fault}"
-        return parts
+        return tuple(parts)
 
     def parts(self, coordinates: Part) -> Parts | None:
         position = self.read(coordinates)

@@ -50,8 +50,8 @@ def parse_rule(text: str, *, opening: bool = False) -> Rule:
     goals: list[Goal] = []
     _skip(parser, "\n")
     while parser.peek().kind != "end" or not (clauses or goals):
-        if parser.peek().text in ("wins", "loses") and parser.peek(1).kind == "if":
-            wins = parser.take().text == "wins"
+        if parser.peek().text.lower() in ("wins", "loses") and parser.peek(1).kind == "if":
+            wins = parser.take().text.lower() == "wins"
             parser.take()
             goals.append(Goal(wins, parser.test()))
         else:
@@ -136,7 +136,7 @@ def _check_parameters(rule: Rule, text: str) -> None:
             raise RuleError(reason, text, use.at)
         if use.id in FUNCTIONS and len(use.id) > 1 and text[use.at + len(use.id) :].lstrip()[:1] == "[":
             raise RuleError(f"{use.id} is a function: write {use.id}(...)", text, use.at)
-        if use.id in ("wins", "loses"):
+        if use.id.lower() in ("wins", "loses"):
             raise RuleError(f"a goal is written '{use.id} if TEST'", text, use.at)
     for expr in expressions(rule):
         _check_xor(expr, {use.at for use in uses}, text)

@@ -3,7 +3,11 @@
 import re
 
 from nimber.arith.decimal import from_decimal, to_decimal
-from nimber.model.errors import RuleError
+from nimber.model import limits
+from nimber.model.errors import LimitError, RuleError
+
+_AMOUNT = r"[1-9][0-9]*+(?:\^|\*\*)[0-9]++|[0-9]++"
+_ITEM = re.compile(rf"\s*+({_AMOUNT})(?:\s*+\.\.\s*+({_AMOUNT}))?+(?:\s*+[,;]|\s*+$| ++(?=[1-9]))")
 
 
 def subtraction_rule(text: str) -> str:
@@ -14,18 +18,25 @@ def subtraction_rule(text: str) -> str:
     >>> subtraction_rule("{1, 5..9}")
     'n -> n-k for k in (1,); n-k for k in 5..9'
     """
+    if len(text) > limits.RULE_LENGTH:
+        raise LimitError(f"the text has {len(text):,} characters, and the limit is {limits.RULE_LENGTH:,}")
     if not text.endswith("}"):
         raise RuleError("a subtraction set ends with }", text, len(text))
     amounts, ranges, at = set(), [], 1
-    for item in text[1:-1].removesuffix(",").split(","):
-        match = re.fullmatch(r"\s*([0-9]+)\s*(?:\.\.\s*([0-9]+)\s*)?", item)
+    while at == 1 or text[at:-1].strip():
+        match = _ITEM.match(text, at, len(text) - 1)
+        place = len(text) - len(text[at:].lstrip()) if not match else match.start(1)
+        if text[at - 1] == "," and text[at - 2].isdigit() and re.match(r"0[0-9]{2}\b", text[at : at + 4]):
+            raise RuleError("this could be one number or several: write 1000 for one, or 1, 50 for several", text, at)
         if not match or not match[1].strip("0"):
-            place = at + len(item) - len(item.lstrip())
             raise RuleError("a subtraction set holds whole numbers from 1, between commas: {1,3,4}", text, place)
-        if match[2] is None:
-            amounts.add(from_decimal(match[1]))
+        low, high = (end and end.replace("^", "**") for end in match.groups())
+        if high is None and low.isdigit():
+            amounts.add(from_decimal(low))
+        elif high and (low + high).isdigit() and from_decimal(high) < from_decimal(low):
+            raise RuleError("this range holds no number: write it lo..hi", text, place)
         else:
-            ranges.append(f"{match[1]}..{match[2]}")
-        at += len(item) + 1
+            ranges.append(f"({low},)" if high is None else f"{low}..{high}")
+        at = match.end()
     listed = ", ".join(map(to_decimal, sorted(amounts))) + "," * (len(amounts) == 1)
     return "n -> " + "; ".join(f"n-k for k in {values}" for values in [f"({listed})"] * bool(amounts) + ranges)

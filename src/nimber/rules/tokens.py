@@ -8,6 +8,7 @@ from nimber.model import limits
 from nimber.model.errors import LimitError, RuleError
 
 KEYWORDS = frozenset(("and", "or", "not", "in", "if", "else", "for", "where", "True", "False"))
+_IN_ANY_CASE = {keyword.lower(): keyword for keyword in KEYWORDS}
 
 _TOKEN = re.compile(
     r"""(?P<skip>[ \t\r]+|\#[^\n]*|\\\r?\n)
@@ -25,6 +26,11 @@ _REFUSED = {
     "&&": "write 'and' for &&",
     "||": "write 'or' for ||",
     "!": "write 'not' for !",
+    "∧": "write 'and' for ∧",
+    "∨": "write 'or' for ∨",
+    "¬": "write 'not' for ¬",
+    "⊕": "write xor(a, b) for ⊕",
+    "\xa0": "a no-break space stands between digits: write one number without it, or a comma between two",
     "=>": "write -> for the arrow, or >= to compare",
     "=<": "write <= to compare",
     ".": "the language has no attributes and no floats; " + _RANGE,
@@ -54,8 +60,8 @@ def tokenize(text: str) -> list[Token]:
             raise RuleError(_REFUSED.get(word, f"unexpected character {word!r}"), text, at)
         if kind == "skip" or (word == "\n" and depth > 0):
             continue
-        if kind == "sign" or word in KEYWORDS:
-            kind = word
+        if kind == "sign" or word.lower() in _IN_ANY_CASE:
+            kind = _IN_ANY_CASE.get(word.lower(), word)
             depth += (word in ("(", "[")) - (word in (")", "]"))
         elif kind == "name" and (iskeyword(word) or not word.isidentifier()):
             raise RuleError(f"{word!r} is not in the language", text, at)

@@ -1,0 +1,56 @@
+"""What the header of a batch file says about its columns."""
+
+from __future__ import annotations
+
+from nimber.api.game import Game
+from nimber.formats.rows import TITLE_HINT, Head, cells, name_for, numbered, separator
+from nimber.model.errors import InputError
+
+_BESIDE_A_POSITION = frozenset(
+    ("id", "no", "index", "case", "test", "row", "answer", "outcome", "grundy", "result", "expected", "序号", "编号")
+)
+
+
+def _coordinates(game: Game) -> tuple[str, ...]:
+    return game._rules.names if game._start is None else game._openings.names
+
+
+def known_names(game: Game) -> tuple[str, ...]:
+    rules = game._rules
+    return (*_coordinates(game), *rules.parameters, *filter(None, [rules.rest]))
+
+
+def named_columns(game: Game, head: Head) -> list[str] | None:
+    """The columns, as `--columns` would list them, or None if each row is a position as it stands.
+
+    Where a row may have any number of numbers, a column that might not belong to the position is refused.
+    """
+    rules, coordinates = game._rules, _coordinates(game)
+    any_width = len(coordinates) == 1 or rules.rest is not None or game._opening is not None
+    width = len(cells(head.first.text, separator(head.first.text)))
+    for number, text in reversed(head.titles):
+        words = cells(text, mark := separator(text))
+        names = [name_for(word, known_names(game)) for word in words]
+        if len(words) != width and not all(names) and not (mark and any(names)):
+            continue
+        if names == list(coordinates) and (game._opening is None or width > len(names)):
+            return None
+        settings = [name for name in names if name in rules.parameters]
+        if twice := [name for name in settings if name not in rules.unset]:
+            raise InputError(f"line {number}: the parameter {twice[0]} is set by -p and by the header: keep one")
+        found = list(filter(None, names))
+        if found and set(coordinates) <= set(found) and len(set(found)) == len(found) and rules.rest is None:
+            if len(coordinates) > 1 or settings or all(names):
+                return [name or "_" for name in names]
+        elif not settings and all(name in (None, *coordinates[at : at + 1]) for at, name in enumerate(names)):
+            labels = numbered(words) or all(len(word) == 1 and word.isascii() for word in words)
+            foreign = any(word.lower() in _BESIDE_A_POSITION for word in words)
+            if not any_width or all(names) or width == 1 or labels or not (mark or foreign):
+                continue
+        elif len(words) == 1 and not settings:
+            continue
+        raise InputError(
+            f"line {number}: the header {text[:60]!r} does not say which columns hold ({', '.join(game.names)}): "
+            f"name them with --columns, with _ for one to ignore{TITLE_HINT}"
+        )
+    return None

@@ -1,0 +1,146 @@
+"""Files of numbers: what stands above and between the rows, and the cells of a row."""
+
+from __future__ import annotations
+
+import csv
+import re
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import chain
+from typing import NamedTuple
+
+from nimber.formats.text import FAILED_CELL, without_comment
+from nimber.model.errors import InputError
+
+TITLE_HINT = "; if the line is a title, put # before it"
+
+_MOST_TITLES = 6
+_NO_DATA = re.compile(r"[\s,;]*+|sep=.|(?=.*[-=]{3})[-=|: ]*+")
+_SAMPLE = re.compile(r"(?:(?:sample |example )?input|样例输入|输入样例|输入) ?[0-9]{0,2} ?:?(?: ?(?:copy|复制))?")
+_LIKE_A_NUMBER = re.compile(
+    r"[oil]+|nan|inf|infinity|na|null|none|zero|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve"
+    r"|\w+teen|(?:twen|thir|for|fif|six|seven|eigh|nine)ty|hundred|thousand|million"
+)
+_PADDED = re.compile(r" 0[0-9][0-9]")
+
+
+class Line(NamedTuple):
+    number: int
+    text: str
+
+
+class Head(NamedTuple):
+    """The `titles` above the `first` row of data. `blocks` start with that row."""
+
+    titles: list[Line]
+    first: Line
+    blocks: Iterator[str]
+
+    def hint(self, number: int) -> str:
+        """What to add to the message for a bad line."""
+        return TITLE_HINT * (number == self.first.number and is_title(re.sub(r"\w*\d\w*", "", self.first.text[:100])))
+
+
+def only_numbers(block: str) -> bool:
+    """Whether `block` has nothing but plain numbers and blanks, so that `split` and `int` read it rightly."""
+    return block.isascii() and not block.encode().translate(None, b"0123456789 \t\n") and not _PADDED.search(block)
+
+
+def content(line: str, number: int) -> str:
+    """The data on a line: none on a comment, a ruler or a row of bare separators."""
+    if "#" in line and FAILED_CELL.search(line):
+        raise InputError(f"line {number}: a spreadsheet's error stands in place of a number")
+    text = without_comment(line)
+    return "" if _NO_DATA.fullmatch(text) else text
+
+
+def separator(text: str) -> str | None:
+    return next((mark for mark in "\t;|," if mark in text), None)
+
+
+def cells(text: str, mark: str | None) -> list[str]:
+    """
+    >>> cells('a; "b c";', ";"), cells("(a b)", None)
+    (['a', 'b c'], ['a', 'b'])
+    """
+    if text[:1] + text[-1:] in ("()", "[]", "||"):
+        text = text[1:-1]
+    try:
+        found = next(csv.reader([text], delimiter=mark, skipinitialspace=True), []) if mark else text.split()
+    except csv.Error:
+        found = text.split(mark)
+    while found and not found[-1].strip():
+        found.pop()
+    return [cell.strip(" \t\"'") for cell in found]
+
+
+def numbered(words: Sequence[str]) -> bool:
+    """Whether these are one name with a running number.
+
+    >>> numbered(["heap1", "heap2"]), numbered(["h[0]", "h[1]"]), numbered(["l1", "l2"]), numbered(["x3", "x4"])
+    (True, True, False, False)
+    """
+    found = [re.fullmatch(r"([^\W\d]+)[ \[]?([0-9]{1,6})\]?", word.lower()) for word in words]
+    pairs = sorted((match[1], int(match[2])) for match in found if match)
+    if len(pairs) < max(len(words), 2) or _LIKE_A_NUMBER.fullmatch(stem := pairs[0][0]):
+        return False
+    return pairs[0][1] <= 1 and pairs == [(stem, pairs[0][1] + step) for step in range(len(pairs))]
+
+
+def name_for(word: str, names: Collection[str]) -> str | None:
+    """The one of `names` that `word` spells, in any letter case."""
+    alike = [name for name in names if name.lower() == word.lower()]
+    return word if word in alike else alike[0] if len(alike) == 1 else None
+
+
+def is_title(text: str, names: Collection[str] = ()) -> bool:
+    """Whether `text` is words that no slip of the hand makes out of numbers. `names` may head columns.
+
+    >>> [is_title(text) for text in ("Lost positions", "x1,x2", "8 l3", "O O", "n/a", "q", "八 十三")]
+    [True, True, False, False, False, False, False]
+    """
+    words = cells(text, separator(text))
+    if numbered([word for word in words if any(map(str.isnumeric, word))]) or _SAMPLE.fullmatch(text.lower()):
+        return True
+    others = " ".join(word for word in words if name_for(word, names) is None).lower()
+    if any(map(str.isnumeric, others)):
+        return False
+    if any(name_for(word, names) for word in words):
+        return True
+    letters = re.findall(r"[^\W_]+", others.replace("n/a", "na"))
+    return len("".join(letters).encode()) > 1 and not all(map(_LIKE_A_NUMBER.fullmatch, letters))
+
+
+def read_head(blocks: Iterable[str], names: Collection[str] = ()) -> Head:
+    """Read as far as the first row of data."""
+    blocks, titles, number = iter(blocks), list[Line](), 0
+    for block in blocks:
+        at = 0
+        while at < len(block):
+            start, at, number = at, block.find("\n", at) + 1 or len(block), number + 1
+            if not (text := content(block[start:at].removesuffix("\n"), number)):
+                continue
+            if len(titles) == _MOST_TITLES or len(text) > 1000 or not is_title(text, names):
+                return Head(titles, Line(number, text), chain([block[start:]], blocks))
+            titles.append(Line(number, text))
+    if titles:
+        raise InputError(f"line {titles[0].number}: {titles[0].text[:60]!r} is not numbers, and no numbers follow it")
+    return Head([], Line(1, ""), blocks)
+
+
+def wider_header(head: Head, names: Sequence[str]) -> list[str] | None:
+    """The columns of a header that has all of `names` and more, with `_` for each of the others."""
+    for _, text in head.titles:
+        found = [name_for(word, names) for word in cells(text, separator(text))]
+        if separator(text) and len(found) > len(names) and list(filter(None, found)) == list(names):
+            return [name or "_" for name in found]
+    return None
+
+
+def check_order(head: Head, names: Sequence[str], source: str) -> None:
+    """Refuse a header that has one of `names` in another place."""
+    for number, text in head.titles:
+        found = [name_for(word, names) for word in cells(text, separator(text))]
+        if (len(found) == len(names) or all(found)) and any(found):
+            expected = names if len(found) == len(names) else [name for name in names if name in found]
+            if any(name not in (None, wanted) for name, wanted in zip(found, expected, strict=False)):
+                raise InputError(f"line {number}: the header has {text[:60]}, which is not the order of {source}")
