@@ -8,6 +8,7 @@ from itertools import groupby
 from typing import TYPE_CHECKING, Any
 
 from nimber.arith.decimal import to_decimal
+from nimber.model.budget import bounded, current
 from nimber.model.errors import InputError
 from nimber.model.game import Move, Part, Parts, Ruleset, value_text
 from nimber.rules.evaluator import TreeGame
@@ -90,7 +91,8 @@ class Game:
             values = tuple(coordinate(value, integers=isinstance(rules, TreeGame)) for value in coordinates)
         except ValueError as error:
             raise InputError(str(error)) from None
-        parts = self._parts(values)
+        with bounded():
+            parts = self._parts(values)
         return Position((self,) * len(parts), parts, self)
 
     def _parts(self, values: Part) -> Parts:
@@ -154,7 +156,10 @@ class Game:
 def _written(value: Any) -> str:
     if type(value) is tuple:
         return f"({', '.join(map(_written, value))}{',' * (len(value) == 1)})"
-    return to_decimal(value) if type(value) is int else repr(value)
+    if type(value) is not int:
+        return repr(value)
+    current().tick(value.bit_length() >> 6)
+    return to_decimal(value)
 
 
 class Position:

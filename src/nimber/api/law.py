@@ -19,6 +19,7 @@ from nimber.discovery.verifying import verified
 from nimber.discovery.wording import describe, evidence
 from nimber.formats.files import read_bytes, write_atomically
 from nimber.formats.text import decode
+from nimber.model import limits
 from nimber.model.budget import DEFAULT_TIMEOUT, Budget
 from nimber.model.errors import InputError, RefutedError, UndecidedError
 from nimber.model.game import Outcome, Parts, Ruleset, value_text
@@ -26,8 +27,6 @@ from nimber.model.oracle import Oracle
 from nimber.rules.evaluator import tree_of
 from nimber.rules.printer import expr_text
 from nimber.solver.solver import Solver
-
-_FILE_BYTES = 1 << 28
 
 
 class Law(Result):
@@ -146,7 +145,7 @@ def verify(path: str | os.PathLike[str], *, timeout: float | None = DEFAULT_TIME
     """
     name = os.fspath(path)
     with Budget(timeout, memory):
-        claim, untouched = read_law(decode(read_bytes(path, _FILE_BYTES), name), name)
+        claim, untouched = read_law(decode(read_bytes(path, limits.LAW_BYTES), name), name)
         try:
             finding = verified(claim)
         except RefutedError as error:

@@ -80,5 +80,6 @@ def moves(
                 with budget.share(budget.seconds_left / min(len(found) - at, 2)):
                     found[at] = target if target.dropped else target._replace(outcome=solver.outcome(reached))
             except UndecidedError:
-                continue
+                if budget.seconds_left <= 0:
+                    break
     return found

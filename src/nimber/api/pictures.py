@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from nimber.arith.decimal import brief
+from nimber.model import limits
 from nimber.model.errors import LimitError
 from nimber.model.game import NO_POSITION
 from nimber.views.grid import Grid
@@ -16,8 +18,6 @@ from nimber.views.plots import Array, Panel, chart_png, heaps_png
 if TYPE_CHECKING:
     from nimber.api.period import Period
     from nimber.api.table import Table
-
-_PANELS = 25
 
 
 def _wrapped(name: str, values: Array, width: int) -> Panel:
@@ -30,9 +30,11 @@ def _round_width(count: int) -> int:
     return int(10 ** max(len(str(isqrt(count))) - 1, 1))
 
 
-def _refuse_past_limit(panels: int) -> None:
-    if panels > _PANELS:
-        raise LimitError(f"a PNG chart has at most {_PANELS} panels, and this one needs {panels}: lower --max")
+def require_few_panels(panels: int) -> None:
+    if panels > limits.PANELS:
+        raise LimitError(
+            f"a PNG chart has at most {limits.PANELS} panels, and this one needs {brief(panels)}: lower --max"
+        )
 
 
 def table_png(table: Table) -> bytes:
@@ -41,7 +43,7 @@ def table_png(table: Table) -> bytes:
         return heaps_png(title, names[0], values, _period_in(table))
     if values.ndim == 1:
         return chart_png(title, [_wrapped(names[0], values, _round_width(len(values)))], grundy=False)
-    _refuse_past_limit(values[0, 0].size)
+    require_few_panels(values[0, 0].size)
     panels = [
         Panel(", ".join(map("{} = {}".format, names[2:], rest)), names[0], names[1], values[(..., *rest)])
         for rest in np.ndindex(*values.shape[2:])
@@ -62,7 +64,7 @@ def _period_in(table: Table) -> tuple[int, int, str] | None:
 
 
 def steps_png(table: Table, grids: Sequence[Grid]) -> bytes:
-    _refuse_past_limit(len(grids))
+    require_few_panels(len(grids))
     panels = []
     for grid in grids:
         values = np.array(grid.rows)[::-1].T

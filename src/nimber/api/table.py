@@ -16,14 +16,14 @@ from nimber.api.game import Game, as_game
 from nimber.api.naming import build
 from nimber.formats.files import write_atomically
 from nimber.formats.tables import TableData, format_for, write_table
-from nimber.model import limits
 from nimber.model.budget import Budget, current
-from nimber.model.errors import InputError, LimitError
+from nimber.model.errors import InputError
+from nimber.model.game import require_few
 from nimber.model.oracle import BASES, Basis
 from nimber.rules.binding import parameter_value, refuse_unused, sequence_names
 from nimber.rules.evaluator import tree_of
 from nimber.rules.tree import Comprehension, For, Name, Op, Rule, expressions, walk
-from nimber.solver.tables import box_for, tabulate
+from nimber.solver.tables import box_for, require_tabulable, tabulate
 
 Limits = int | Sequence[int]
 
@@ -53,7 +53,7 @@ class Table:
 
     def save(self, path: str | os.PathLike[str], format: str | None = None) -> None:
         """Write the table as text, csv, json, bfile or npy. By default the file's suffix chooses."""
-        with write_atomically(path) as file:
+        with Budget(), write_atomically(path) as file:
             write_table(self._data, format or format_for(os.fspath(path)), file)
 
     def _repr_html_(self) -> str:
@@ -105,6 +105,7 @@ def table(
     if params is not None and not isinstance(params, Mapping):
         raise InputError(f"params maps names to values, as in {{'m': 3}}, and is not a {type(params).__name__}")
     refuse_unused(params or {}, game._rules.parameters)
+    require_few(params or {})
     settings = {**game.params, **(params or {})}
     axes = _axes(game, settings)
     if axes and checkpoint is not None:
@@ -156,8 +157,7 @@ def _stacked(
     heaps: int | None,
 ) -> tuple[NDArray[Any], Basis]:
     shape = (*map(len, axes.values()), *box)
-    if len(shape) > limits.COORDINATES or prod(shape) > limits.CELLS:
-        raise LimitError(f"a table holds at most {limits.CELLS:,} cells in {limits.COORDINATES} coordinates")
+    require_tabulable(shape)
     current().reserve(prod(shape) * (8 if grundy else 2), "the table")
     rows = []
     for values in product(*axes.values()):

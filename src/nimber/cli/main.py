@@ -1,19 +1,19 @@
-"""The entry point: finds the command, and turns errors into messages and exit codes."""
+"""The group of commands: finds the command, and turns errors into messages and exit codes."""
 
 from __future__ import annotations
 
-import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from importlib import import_module
-from io import TextIOWrapper
 from typing import Any, NoReturn
 
 import click
 
 from nimber import __version__
+from nimber.cli import process
 from nimber.cli.progress import ProgressBar
-from nimber.model.budget import reporting_to
+from nimber.model.budget import is_out_of_memory, reporting_to
 from nimber.model.errors import NimberError, RefutedError, UndecidedError
 from nimber.model.messages import LANGUAGES
 
@@ -70,36 +70,60 @@ class _Commands(click.Group):
             ctx.fail(f"No such command {cmd_name!r}." + "".join(f" Did you mean {word!r}?" for word in near))
         return None
 
+    def make_context(self, *args: Any, **kwargs: Any) -> click.Context:
+        with _plain_failures():  # --help and --version print from here.
+            return super().make_context(*args, **kwargs)
+
     def invoke(self, ctx: click.Context) -> Any:
-        try:
-            with ProgressBar() as bar, reporting_to(bar.update):
-                result = super().invoke(ctx)
-            sys.stdout.flush()
-            return result
-        except UndecidedError as error:
-            _stop(ctx, f"nimber: undecided: {error}", UNDECIDED)
-        except RefutedError as error:
-            _stop(ctx, f"nimber: {error}", FAILED)
-        except NimberError as error:
-            _stop(ctx, f"nimber: {error}", BAD_INPUT)
-        except KeyboardInterrupt:
-            _stop(ctx, "nimber: interrupted", INTERRUPTED)
-        except MemoryError:
-            _stop(ctx, "nimber: undecided: the machine ran out of memory", UNDECIDED)
-        except BrokenPipeError:
-            _stop(ctx, None, 0)
-        except OSError as error:
-            _stop(ctx, f"nimber: {error.filename or 'the output'}: {error.strerror}", BAD_INPUT)
+        with _plain_failures(), ProgressBar() as bar, reporting_to(bar.update):
+            return super().invoke(ctx)
 
 
-def _stop(ctx: click.Context, message: str | None, code: int) -> NoReturn:
+@contextmanager
+def _plain_failures() -> Iterator[None]:
+    """Turn a failure into one line and an exit code. Left to click, Ctrl-C and a closed pipe would exit with 1."""
+    code = 0
     try:
+        try:
+            yield
+        except click.exceptions.Exit as verdict:
+            code = verdict.exit_code
+            sys.stdout.flush()
+            raise
         sys.stdout.flush()
-    except OSError:  # Python would try again as it exits, and print the failure.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-    if message is not None:
-        click.echo(message, err=True)
-    ctx.exit(code)
+    except click.ClickException as error:
+        with suppress(OSError):
+            error.show()
+        _stop(None, error.exit_code)
+    except (Exception, KeyboardInterrupt) as error:
+        if process.is_closed_pipe(error):
+            _stop(None, code)
+        if (failure := _failure(error)) is not None:
+            _stop(*failure)
+        raise
+
+
+def _failure(error: BaseException) -> tuple[str, int] | None:
+    """The message and exit code, unless `error` is click's own or a fault in nimber."""
+    if isinstance(error, UndecidedError):
+        return f"undecided: {error}", UNDECIDED
+    if isinstance(error, NimberError):
+        return str(error), FAILED if isinstance(error, RefutedError) else BAD_INPUT
+    if isinstance(error, click.exceptions.Exit):
+        return None
+    if isinstance(error, KeyboardInterrupt) or process.interrupted:
+        return "interrupted", INTERRUPTED
+    if is_out_of_memory(error):
+        return "undecided: the machine ran out of memory", UNDECIDED
+    if isinstance(error, OSError) and error.strerror:
+        return f"{error.filename or 'the output'}: {error.strerror}", BAD_INPUT
+    return None
+
+
+def _stop(message: str | None, code: int) -> NoReturn:
+    process.last_words(sys.stdout)
+    process.last_words(sys.stderr, "" if message is None else f"nimber: {message}\n")
+    raise click.exceptions.Exit(code)
 
 
 @click.group("nimber", cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
@@ -120,8 +144,9 @@ def cli() -> None:
 
 
 def main(args: Sequence[str] | None = None) -> None:
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
-    # A * in a rule or a number is never a file pattern.
-    cli.main(args, prog_name="nimber", windows_expand_args=False)
+    process.prepare()
+    try:
+        # A * in a rule or a number is never a file pattern.
+        cli.main(args, prog_name="nimber", windows_expand_args=False)
+    finally:
+        process.leave()

@@ -6,7 +6,7 @@ import os
 import re
 from collections.abc import Callable, Sequence
 from functools import wraps
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -16,8 +16,9 @@ from nimber.api.reading import read_position
 from nimber.formats.numbers import read_number, read_numbers, read_parameters, read_size
 from nimber.formats.schema import parse_say, parse_schema
 from nimber.formats.text import plain
-from nimber.model.budget import DEFAULT_TIMEOUT
+from nimber.model.budget import DEFAULT_TIMEOUT, Budget
 from nimber.model.errors import InputError
+from nimber.model.game import require_few
 from nimber.rules.binding import refuse_unused
 
 Command = Callable[..., Any]
@@ -26,8 +27,13 @@ Decorator = Callable[[Command], Command]
 TAKES_NEGATIVE_NUMBERS = {"ignore_unknown_options": True}
 """Context settings for a command with a POSITION. `Request.position` refuses what is left over."""
 
+if TYPE_CHECKING:
+    _ParamType = click.ParamType[Any]
+else:  # It is generic only in later releases of click.
+    _ParamType = click.ParamType
 
-class Typed(click.ParamType[Any]):
+
+class Typed(_ParamType):
     """An option whose text goes through one of nimber's readers."""
 
     def __init__(self, name: str, read: Callable[[str], Any]) -> None:
@@ -61,6 +67,7 @@ class Request:
 
     def __init__(self, spec: str, settings: Sequence[str], law: str | None, **options: Any) -> None:
         self.params = read_parameters(settings)
+        require_few(self.params)
         self._options = options
         self._games: dict[str, Game] = {}
         self._first = self._games[spec] = self._build(spec, options)
@@ -96,7 +103,8 @@ class Request:
                 raise click.NoSuchOption(word.partition("=")[0], possibilities=known, ctx=ctx)
         if not words:
             raise InputError(f"no position given: write its numbers ({', '.join(self._first.names)}) after the game")
-        position = read_position(self._first, words, self.resolve)
+        with Budget(ctx.params.get("timeout"), ctx.params.get("memory")):  # It evaluates the rule's `where`.
+            position = read_position(self._first, words, self.resolve)
         _ = self.game  # Only now are all the games known that might use a parameter.
         return position
 
@@ -173,6 +181,19 @@ say = click.option(
     callback=_checked(parse_say),
     help="The answers for when the player to move wins and loses, such as First,Second.",
 )
+
+
+def output(metavar: str, note: str) -> Decorator:
+    """`-o`. A path that cannot be written is refused before the work, not after it."""
+
+    def callback(ctx: click.Context, _: click.Parameter, path: str | None) -> str | None:
+        if path is not None and path != "-" and not ctx.resilient_parsing:
+            from nimber.formats.files import require_writable
+
+            require_writable(path)
+        return path
+
+    return click.option("-o", "--output", metavar=metavar, callback=callback, help=note)
 
 
 def maximum(*, required: bool = True, note: str = "The largest value of each coordinate.") -> Decorator:

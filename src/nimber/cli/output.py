@@ -46,7 +46,13 @@ def language() -> str:
 
 
 def use_colour() -> bool:
-    return sys.stdout.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+    if not sys.stdout.isatty() or os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb":
+        return False
+    if sys.platform == "win32":  # Its older console prints the escape codes as text.
+        from rich.console import Console
+
+        return not Console().legacy_windows
+    return True
 
 
 @contextmanager

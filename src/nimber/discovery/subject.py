@@ -17,7 +17,7 @@ from nimber.engines.search import Search
 from nimber.engines.sieve import sieve
 from nimber.model.budget import current
 from nimber.model.errors import CyclesError, InputError
-from nimber.model.game import NO_POSITION, OUTCOMES, P_CELL
+from nimber.model.game import NO_POSITION, OUTCOMES, P_CELL, cells_of
 from nimber.model.oracle import Declined, NoGrundyValue
 from nimber.proof.automaton import Array
 from nimber.rules.binding import sequence_names
@@ -121,10 +121,10 @@ class Subject:
     def searched(self, box: Sequence[int]) -> Array:
         values = np.full(box, NO_POSITION, np.int32)
         count, budget = len(self.family.names), current()
-        for given in np.ndindex(*box[count:]):
+        for given in cells_of(box[count:]):
             family = self.family.given(given)
             search = Search(family.game)
-            for cell in np.ndindex(*box[:count]):
+            for cell in cells_of(box[:count]):
                 budget.tick(16)
                 if (parts := family.parts(cell)) is None:
                     continue

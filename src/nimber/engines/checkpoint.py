@@ -17,6 +17,7 @@ from nimber.formats.checkpoint import read_checkpoint, write_checkpoint
 from nimber.formats.files import PathName
 from nimber.model.errors import InputError
 from nimber.model.game import UNDECIDED
+from nimber.model.interrupts import uninterrupted
 from nimber.rules.evaluator import tree_of
 from nimber.rules.family import Family
 from nimber.rules.printer import rule_text
@@ -70,6 +71,7 @@ class Checkpoint(Resume):
             self._due = monotonic() + max(_LEAST_GAP, _WORK_PER_SAVE * (monotonic() - started))
 
     def _save(self) -> None:
-        if self._snapshot is not None and (count := _decided(values := self._snapshot())) > self._stored:
-            write_checkpoint(self._path, self._about, values)
-            self._stored = count
+        with uninterrupted():
+            if self._snapshot is not None and (count := _decided(values := self._snapshot())) > self._stored:
+                write_checkpoint(self._path, self._about, values)
+                self._stored = count

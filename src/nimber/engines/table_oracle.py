@@ -60,10 +60,10 @@ class TableOracle(Oracle):
         old = self._tables.get((len(part), grundy))
         sizes = (0,) * len(part) if old is None else old.shape
         box = [size if x < size else max(x + 1, size + size // 2) for x, size in zip(part, sizes, strict=True)]
-        budget = current()
+        budget, seconds = current(), estimate(self.game, box, grundy=grundy)
         if not budget.fits(prod(box) * (4 if grundy else 1)):
             raise Declined("a table up to the position does not fit the memory budget")
-        if estimate(self.game, box, grundy=grundy) > 20 * budget.seconds_left:
+        if seconds > 20 * budget.seconds_left:
             raise Declined("a table up to the position would take too long")
         try:
             self._tables[len(part), grundy] = compiled_table(self.game, box, grundy=grundy)

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from nimber.engines.intervals import Ranges, TooWide
 from nimber.model.budget import current
 from nimber.model.errors import InputError
+from nimber.model.game import cells_of
 from nimber.rules.evaluator import evaluate
 from nimber.rules.flat import FlatRule, flat_expr
 from nimber.rules.functions import FUNCTIONS
@@ -21,13 +22,26 @@ from nimber.rules.tree import Expr, Name, Num, Op
 Array = NDArray[Any]
 
 _TOTAL: dict[str, Any] = {
-    "+": np.add, "-": np.subtract, "*": np.multiply, "min": np.minimum, "max": np.maximum,
-    "&": np.bitwise_and, "|": np.bitwise_or, "^": np.bitwise_xor,
-    "neg": np.negative, "~": np.invert, "abs": np.abs,
+    "+": np.add,
+    "-": np.subtract,
+    "*": np.multiply,
+    "min": np.minimum,
+    "max": np.maximum,
+    "&": np.bitwise_and,
+    "|": np.bitwise_or,
+    "^": np.bitwise_xor,
+    "neg": np.negative,
+    "~": np.invert,
+    "abs": np.abs,
 }
 _TESTS: dict[str, Any] = {
-    "==": np.equal, "!=": np.not_equal, "<": np.less, "<=": np.less_equal, ">": np.greater,
-    ">=": np.greater_equal, "not": np.logical_not,
+    "==": np.equal,
+    "!=": np.not_equal,
+    "<": np.less,
+    "<=": np.less_equal,
+    ">": np.greater,
+    ">=": np.greater_equal,
+    "not": np.logical_not,
 }
 _WIDEST = 1 << 62
 
@@ -121,7 +135,7 @@ def on_box(expr: Expr, names: Sequence[str], shape: Sequence[int]) -> tuple[Arra
             return np.broadcast_to(values, shape), np.broadcast_to(vectors.failed, shape)
     function, budget = evaluate(expr, names), current()
     values, failed = np.zeros(shape, np.int64), np.zeros(shape, np.bool_)
-    for cell in np.ndindex(*shape):
+    for cell in cells_of(shape):
         budget.tick(8)
         try:
             values[cell] = max(-_WIDEST, min(function(cell), _WIDEST))

@@ -8,6 +8,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from io import BufferedIOBase
+from time import sleep
 from typing import BinaryIO, cast
 
 from nimber.formats.text import read_blocks
@@ -51,28 +52,72 @@ def read_bytes(path: PathName, limit: int) -> bytes:
     return data
 
 
+def _is_stream(path: PathName) -> bool:
+    """A pipe or a device, which is written to directly. /dev/stdout is one even where it leads to a file."""
+    if "\0" in (name := os.fspath(path)):
+        raise InputError("a file name cannot hold a null character")
+    if not os.path.basename(name) or os.path.isdir(name):
+        raise InputError(f"cannot write {name}: it names a directory" if name else "the file name is empty")
+    if name.startswith(("/dev/std", "/dev/fd/")) or (os.path.exists(name) and not os.path.isfile(name)):
+        return True
+    if os.path.exists(name):
+        os.close(os.open(name, os.O_WRONLY))  # Replacing it would ignore that it is read-only.
+    return False
+
+
+def _draft(target: str) -> str:
+    return os.path.join(os.path.dirname(target), f".nimber-{os.urandom(6).hex()}.tmp")
+
+
+def require_writable(path: PathName) -> None:
+    """Raise now what `write_atomically` is sure to raise later. Nothing is changed."""
+    try:
+        if _is_stream(path):
+            return
+        with suppress(FileNotFoundError):
+            os.stat(path)  # The name may be too long, or hold a character that the system forbids.
+        draft = _draft(os.path.realpath(path))
+        try:
+            with open(draft, "xb") as file:
+                file.write(b"\n")  # A full disk still takes an empty file.
+        finally:
+            with suppress(OSError):
+                os.unlink(draft)
+    except OSError as error:
+        raise _failed("write", path, error) from None
+
+
+def _replace(draft: str, target: str) -> None:
+    """Windows refuses while another program has either file open, as a virus scanner does for a moment."""
+    for pause in (0.05, 0.2, 0.5, 1.0) if sys.platform == "win32" else ():
+        with suppress(PermissionError):
+            return os.replace(draft, target)
+        sleep(pause)
+    os.replace(draft, target)
+
+
 @contextmanager
 def write_atomically(path: PathName) -> Iterator[BinaryIO]:
     """A file that replaces `path` only once all of it is on the disk. A pipe or device is written to directly."""
-    target = os.path.realpath(path)
-    draft = os.path.join(os.path.dirname(target), f".nimber-{os.urandom(6).hex()}.tmp")
+    draft = None
     try:
-        mode = os.stat(path).st_mode if os.path.exists(path) else None
-        if mode is not None and not stat.S_ISREG(mode):
-            with open(path, "wb") as file:
+        if _is_stream(path):
+            with open(path, "ab") as file:
                 yield file
             return
+        draft = _draft(target := os.path.realpath(path))
         with open(draft, "xb") as file:
             yield file
             file.flush()
             os.fsync(file.fileno())
-        if mode is not None:
-            os.chmod(draft, stat.S_IMODE(mode))
-        os.replace(draft, target)
+        with suppress(OSError):  # The file may be new, and not every file system has modes.
+            os.chmod(draft, stat.S_IMODE(os.stat(target).st_mode))
+        _replace(draft, target)
     except BrokenPipeError:
         raise
     except OSError as error:
         raise _failed("write", path, error) from None
     finally:
-        with suppress(OSError):
-            os.unlink(draft)
+        if draft is not None:
+            with suppress(OSError):
+                os.unlink(draft)

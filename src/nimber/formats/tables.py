@@ -9,6 +9,7 @@ from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, BinaryIO, NamedTuple
 
 from nimber.arith.decimal import to_decimal
+from nimber.model.budget import current
 from nimber.model.errors import InputError
 from nimber.model.game import NO_POSITION, UNDECIDED
 
@@ -54,6 +55,7 @@ def _rows(table: TableData, pattern: str, *, codes: bool = False) -> Iterator[st
 
     flat, labels = table.values.reshape(-1), table.labels
     for start in range(0, flat.size, _BLOCK):
+        current().report("writing the table", start, flat.size)
         at = start + np.flatnonzero(flat[start : start + _BLOCK] != NO_POSITION)
         columns = [axis.tolist() for axis in np.unravel_index(at, table.values.shape)]
         for axis, texts in enumerate(labels):
@@ -94,11 +96,15 @@ def _csv(table: TableData) -> Iterator[str]:
     yield from _rows(table, "%s," * len(table.names) + "%s\n")
 
 
+def require_one_index(count: int) -> None:
+    if count != 1:
+        raise InputError(f"a b-file has one index, and this table has {count}: use csv, or --start")
+
+
 def _bfile(table: TableData) -> Iterator[str]:
     if table.params:
         raise InputError(f"a b-file has one index, so {table.names[0]} needs one value: use csv for several")
-    if len(table.names) != 1:
-        raise InputError(f"a b-file has one index, and this table has {len(table.names)}: use csv, or --start")
+    require_one_index(len(table.names))
     known = (table.values >= 0).nonzero()[0]
     if (table.values == UNDECIDED).any() or (known.size and known[-1] - known[0] + 1 != known.size):
         raise InputError("a b-file needs a value at consecutive indexes, and this table has gaps: use csv")

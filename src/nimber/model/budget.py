@@ -3,19 +3,23 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from contextvars import ContextVar
 from math import inf
-from time import monotonic
+from time import monotonic, process_time
 from typing import Protocol, TypeVar
 
-from nimber.model.errors import InputError, UndecidedError
+from nimber.model.errors import InputError, NimberError, UndecidedError
+from nimber.model.interrupts import uninterrupted
 
 DEFAULT_TIMEOUT = 60.0
+STALL = 10.0
+"""The seconds of processor time that work with no timeout may spend without any progress."""
 _MEMORY_SHARE = 0.5
 _MEMORY_POLL = 0.05
 _SURELY_FREE = 1 << 24
 _SLICE = 0.05
+_NO_MEMORY = ("failed to map segment", "cannot map zero-fill", "Cannot allocate memory", "can't start new thread")
 
 T = TypeVar("T")
 
@@ -29,6 +33,40 @@ class OutOfBudget(UndecidedError):
 
 class OutOfTime(OutOfBudget):
     """The deadline passed, which may be that of one attempt only."""
+
+
+def is_out_of_memory(error: BaseException | None) -> bool:
+    """Under a cap on memory, a library that cannot load and a thread that cannot start raise other errors."""
+    while error is not None:
+        if isinstance(error, MemoryError):
+            return True
+        if isinstance(error, ImportError | OSError | RuntimeError) and any(sign in str(error) for sign in _NO_MEMORY):
+            return True
+        error = error.__cause__ or (None if error.__suppress_context__ else error.__context__)
+    return False
+
+
+class _Watch:
+    """Notices that work has stopped getting anywhere."""
+
+    def __init__(self, progress: Callable[[], object]) -> None:
+        self._progress = progress
+        self.reported: object = None
+        self._seen: object = None
+        self._since = process_time()
+        self.stalls = 0
+
+    def look(self, *, in_attempt: bool) -> None:
+        """A stall ends the attempts in hand, and leaves the next method a moment. Outside them it ends the work."""
+        if (state := (self._progress(), self.reported)) != self._seen:
+            self._seen, self._since = state, process_time()
+        elif process_time() - self._since > STALL:
+            if not in_attempt:
+                raise OutOfBudget(
+                    f"{STALL:g} s passed without one position being decided, so a loop in the rule may be far too "
+                    "long; --timeout gives more, and --timeout 0 sets no limit"
+                )
+            self.stalls, self._since = self.stalls + 1, process_time() - 0.9 * STALL
 
 
 class _Memory:
@@ -111,18 +149,23 @@ class Budget:
         self._memory = _Memory(memory)
         self._progress = progress or _listener.get()
         self._stride = self._fuel = 64
+        self._chosen = timeout is not None
+        self._watch: _Watch | None = None
+        self._stalls = 0
 
     def __enter__(self) -> Budget:
         self._token = _active.set(self)
         return self
 
-    def __exit__(self, kind: type[BaseException] | None, *_: object) -> None:
+    def __exit__(self, _: object, error: BaseException | None, __: object) -> None:
         _active.reset(self._token)
-        if kind is not None and issubclass(kind, MemoryError):
+        if error is not None and not isinstance(error, NimberError | KeyboardInterrupt) and is_out_of_memory(error):
             raise OutOfBudget("the machine ran out of memory") from None
 
     @property
     def seconds_left(self) -> float:
+        if self._watch is not None and self._watch.stalls > self._stalls and self._deadline < inf:
+            return 0.0
         return self._deadline - monotonic()
 
     @property
@@ -133,13 +176,22 @@ class Budget:
         """A budget for one attempt: the same memory, and at most `seconds` of the time that is left."""
         part = Budget(None, None, self._progress)
         part.timeout, part._memory = self.timeout, self._memory
-        part._deadline = min(self._deadline, monotonic() + seconds)
+        part._chosen, part._watch = self._chosen, self._watch
+        part._stalls = 0 if self._watch is None else self._watch.stalls
+        part._deadline = min(self._deadline if self.seconds_left > 0 else 0, monotonic() + seconds)
         return part
 
     def overtime(self, seconds: float) -> Budget:
         """A few seconds past the deadline, to make use of work that is already done."""
         part = self.share(seconds)
         part._deadline = monotonic() + seconds
+        return part
+
+    def watching(self, progress: Callable[[], object]) -> Budget:
+        """This budget, but if it was given no timeout, it runs out once `progress` stays the same for `STALL`."""
+        part = self.share(inf)
+        if not self._chosen and part._deadline == inf:
+            part._watch = _Watch(progress)
         return part
 
     def tick(self, steps: int = 1) -> None:
@@ -154,7 +206,9 @@ class Budget:
         quick = now - self._checked < 0.005
         self._fuel = self._stride = min(self._stride * 2, 1 << 14) if quick else max(self._stride // 4, 1)
         self._checked = now
-        if now >= self._deadline:
+        if self._watch is not None:
+            self._watch.look(in_attempt=self._deadline < inf)
+        if self.seconds_left <= 0:
             raise OutOfTime(f"the time budget of {self.timeout:g} s ran out; --timeout gives more")
         if now >= self._memory.next_poll:
             self._memory.next_poll = now + _MEMORY_POLL
@@ -174,12 +228,18 @@ class Budget:
 
     @contextmanager
     def loading(self) -> Iterator[None]:
-        """Memory that is taken inside this block, by a library as it loads, is not charged to the work."""
+        """Memory that is taken inside this block, by a library as it loads, is not charged to the work.
+
+        Ctrl-C waits for the end of the block, since a library that is half loaded cannot be loaded again.
+        """
         before = self._memory.left()
-        yield
+        with uninterrupted():
+            yield
         self._memory.forgive(before - self._memory.left())
 
     def report(self, doing: str, done: int = 0, total: int | None = None) -> None:
+        if self._watch is not None:
+            self._watch.reported = doing, done
         if self._progress is not None:
             self._progress(doing, done, total)
 
@@ -194,6 +254,11 @@ _active: ContextVar[Budget] = ContextVar("budget", default=_Unlimited())  # noqa
 
 current: Callable[[], Budget] = _active.get
 """The budget of the work in hand; an unlimited one outside any `with budget:`."""
+
+
+def bounded() -> AbstractContextManager[object]:
+    """The default budget, for a call that takes no `timeout` yet runs the user's rule. One in force stays so."""
+    return Budget(DEFAULT_TIMEOUT) if isinstance(current(), _Unlimited) else nullcontext()
 
 
 def within(seconds: float, work: Callable[[], T]) -> T | None:

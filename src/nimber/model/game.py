@@ -8,7 +8,8 @@ from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from nimber.arith.decimal import brief
-from nimber.model.errors import InputError
+from nimber.model import limits
+from nimber.model.errors import InputError, LimitError
 
 if TYPE_CHECKING:
     from nimber.model.oracle import Oracle
@@ -112,6 +113,24 @@ class Ruleset(ABC):
                 f"the parameter {name} has no value: set it with -p {name}=3 (in Python, params=), "
                 "or mend the name if it is a typo"
             )
+
+
+def cells_of(box: Sequence[int]) -> Iterator[Part]:
+    """Each cell in row order. `product` and `np.ndindex` would first list every side, at 40 bytes an item.
+
+    >>> list(cells_of((2, 2)))
+    [(0, 0), (0, 1), (1, 0), (1, 1)]
+    """
+    if not box:
+        return iter([()])
+    return ((*head, last) for head in cells_of(box[:-1]) for last in range(box[-1]))
+
+
+def require_few(params: Parameters) -> None:
+    """Refuse a parameter that is a very long sequence, before anything walks through it."""
+    for name, value in params.items():
+        if isinstance(value, range | list | tuple) and value[limits.PARAMETER : limits.PARAMETER + 1]:
+            raise LimitError(f"the parameter {name} passes the limit of {limits.PARAMETER:,} values")
 
 
 def value_text(value: object) -> str:

@@ -18,6 +18,12 @@ LOOPS = 16
 ITEMS = 10_000_000
 """Items in a tuple or list that a rule builds."""
 
+SEQUENCE_DEPTH = 4
+"""Sequences inside each other, in a value that a rule loops over."""
+
+PARAMETER = 100_000
+"""Values in a parameter that is a sequence."""
+
 COORDINATES = 32
 """Coordinates of a table."""
 
@@ -26,6 +32,15 @@ CELLS = 2**36
 
 CHART_CELLS = 250_000
 """Cells in a text or SVG chart."""
+
+PANELS = 25
+"""Panels in a PNG chart."""
+
+EXPORTED_VALUES = 20_000
+"""Values of a period, with its preperiod, that an exported program lists. Judges limit the size of a source."""
+
+LAW_BYTES = 2**28
+"""Bytes in a law file."""
 
 GRAPH = 2_000_000_000
 """Vertices, and edges, in a graph: each has a 32-bit index. The memory budget usually ends it sooner."""

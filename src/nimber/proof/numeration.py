@@ -6,6 +6,8 @@ from collections.abc import Iterator, Sequence
 from itertools import islice, takewhile
 from typing import NamedTuple
 
+from nimber.model.budget import current
+
 
 class Numeration(NamedTuple):
     """Greedy digits over the weights `u[0] = 1`, `u[1] = radix`, `u[i] = a*u[i-1] + b*u[i-2]`.
@@ -35,12 +37,15 @@ class Numeration(NamedTuple):
         return f"the numeration u(i) = {self.a} u(i-1) + {self.b} u(i-2)"
 
     def weights(self) -> Iterator[int]:
-        weight, following = 1, self.radix
+        weight, following, budget = 1, self.radix, current()
         while True:
+            budget.tick()
             yield weight
             weight, following = following, self.a * following + self.b * weight
 
     def length(self, number: int) -> int:
+        if self == BINARY:
+            return max(number, 0).bit_length()
         return sum(1 for _ in takewhile(lambda weight: weight <= number, self.weights()))
 
     def digits(self, number: int, length: int = 0) -> list[int]:
@@ -48,15 +53,20 @@ class Numeration(NamedTuple):
         length = max(length, self.length(number))
         if length == 0:
             return []
+        if self == BINARY:  # The general way takes quadratic time.
+            return list(map(int, format(number, f"0{length}b")))
         weight, above = islice(self.weights(), length - 1, length + 1)
-        digits = []
+        digits, budget = [], current()
         for _ in range(length):
+            budget.tick()
             digit, number = divmod(number, weight)
             digits.append(digit)
             weight, above = (above - self.a * weight) // self.b if self.b else weight // self.a, weight
         return digits
 
     def value(self, digits: Sequence[int]) -> int:
+        if self == BINARY and {*digits} <= {0, 1}:
+            return int("0" + "".join("01"[digit] for digit in digits), 2)
         return sum(digit * weight for digit, weight in zip(reversed(digits), self.weights(), strict=False) if digit)
 
 

@@ -4,13 +4,12 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from functools import reduce
 from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 import z3  # type: ignore[import-untyped]
 
-from nimber.arith.decimal import from_decimal, to_decimal
 from nimber.model.budget import current
 from nimber.model.errors import UndecidedError
 from nimber.rules.flat import FlatClause, FlatRule, Loop
@@ -21,6 +20,8 @@ Term: TypeAlias = Any
 Scope: TypeAlias = dict[str, Term]
 
 _QUERY_SECONDS = 3.0
+_PIECE = 2048
+"""Numbers go to and from z3 in pieces of so many bits: it takes seconds over a long decimal, deaf to Ctrl-C."""
 _MAX_POWER, _MAX_SHIFT = 4, 4096
 _COMPARE = {"==": "eq", "!=": "ne", "<": "lt", "<=": "le", ">": "gt", ">=": "ge"}
 _JOIN: dict[str, Callable[[Term, Term], Term]] = {
@@ -44,6 +45,7 @@ class Session:
         """Do `work` in another thread: z3's bindings would swallow a Ctrl-C, or disguise it."""
         self._budget = current()
         with ThreadPoolExecutor(1) as pool:
+            future: Future[T] | None = None
             try:
                 future = pool.submit(work)
                 while True:
@@ -53,7 +55,9 @@ class Session:
                         continue
             except KeyboardInterrupt:
                 self._stopped = True
-                self.context.interrupt()
+                while future is not None and not future.done():  # z3 forgets an interrupt between two queries.
+                    self.context.interrupt()
+                    wait([future], 0.05)
                 raise
             except (z3.Z3Exception, RecursionError) as error:
                 raise UndecidedError(f"z3 gave no answer: {error}") from None
@@ -80,8 +84,28 @@ class Session:
 
 def read(model: Any, term: Term) -> int:
     """The value of `term` in `model`."""
-    text = model.eval(term, model_completion=True).as_string()
-    return -from_decimal(text[1:]) if text.startswith("-") else from_decimal(text)
+    value = model.eval(term, model_completion=True)
+    powers = [z3.IntVal(1 << _PIECE, value.ctx)]
+    while z3.is_true(z3.simplify(z3.Abs(value) >= powers[-1])):
+        powers.append(z3.simplify(powers[-1] * powers[-1]))
+
+    def joined(piece: Term, level: int) -> int:
+        if level < 0:
+            return int(piece.as_string())
+        high = z3.simplify(piece / powers[level])
+        low = z3.simplify(piece - high * powers[level])
+        return (joined(high, level - 1) << (_PIECE << level)) + joined(low, level - 1)
+
+    return joined(value, len(powers) - 2)
+
+
+def numeral(value: int, context: Any) -> Term:
+    if value.bit_length() <= _PIECE + 1:
+        return z3.IntVal(value, context)
+    half = value.bit_length() // 2
+    high, low = divmod(value, 1 << half)
+    root = numeral(1 << half // 2, context)
+    return z3.simplify(numeral(high, context) * root * root * (1 + half % 2) + numeral(low, context))
 
 
 class Move(NamedTuple):
@@ -105,7 +129,7 @@ class Terms:
         self.hazards: list[Term] = []
 
     def number(self, value: int) -> Term:
-        return z3.IntVal(to_decimal(value), self.session.context)
+        return numeral(value, self.session.context)
 
     def fresh(self) -> Term:
         return z3.FreshInt(ctx=self.session.context)

@@ -14,7 +14,6 @@ from nimber.rules import functions
 from nimber.rules.ranks import rank, ranks_after
 from nimber.rules.tree import Comprehension, Expr, For, Name, Num, Op, Step, is_comparison
 
-_MAX_RANK = 4
 _GUARDED = {"+": "add", "*": "multiply", "**": "power", "<<": "shift_left"}
 _HELPERS = ("span", "each", "collect", "contains", *_GUARDED.values())
 
@@ -63,8 +62,8 @@ class Source:
             heads.append(f"for {', '.join(fresh)}{',' * step.unpack} in {values}")
             variables = scope.variables | dict(zip(step.names, fresh, strict=True))
             scope = Scope(variables, ranks_after([step], scope.ranks))
-            if max(scope.ranks.values()) > _MAX_RANK:
-                raise LimitError(f"sequences nest deeper than the limit of {_MAX_RANK}")
+            if max(scope.ranks.values()) > limits.SEQUENCE_DEPTH:
+                raise LimitError(f"sequences nest deeper than the limit of {limits.SEQUENCE_DEPTH}")
         return heads, scope
 
     def _items(self, items: Iterable[Expr], scope: Scope) -> str:
@@ -109,7 +108,9 @@ class Source:
             case "none":
                 return ""
             case "index" | "slice":
-                return f"{args[0]}[{':'.join(args[1:])}]"
+                # Python would print a warning of its own for a literal that cannot take this index.
+                sequence = args[0] if isinstance(expr.args[0], Name) else f"({args[0]} if 1 else 0)"
+                return f"{sequence}[{':'.join(args[1:])}]"
             case "min" | "max" if len(args) > 1 and not stars and not args[-1].startswith("default="):
                 return f"{name}({listed})"
         return f"f_{name}({listed})" if name in functions.FUNCTIONS else f"({f' {name} '.join(args)})"

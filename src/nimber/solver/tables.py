@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import reduce
-from itertools import product
 from math import inf, prod
+from time import monotonic
 
 import numpy as np
 
@@ -19,7 +19,7 @@ from nimber.formats.files import PathName
 from nimber.model import limits
 from nimber.model.budget import current, within
 from nimber.model.errors import CyclesError, InputError, LimitError, UndecidedError
-from nimber.model.game import NO_POSITION, OUTCOMES, UNDECIDED, Part, Parts
+from nimber.model.game import NO_POSITION, OUTCOMES, UNDECIDED, Part, Parts, cells_of
 from nimber.model.oracle import Basis, Declined
 from nimber.rules.family import Family
 from nimber.solver.remoteness import distances
@@ -39,6 +39,11 @@ def box_for(family: Family, maximum: Sequence[int], flag: str = "max") -> tuple[
     return tuple(limit + 1 for limit in maximum) * (count // len(maximum))
 
 
+def require_tabulable(box: Sequence[int]) -> None:
+    if len(box) > limits.COORDINATES or max(box, default=0) > limits.CELLS or prod(box) > limits.CELLS:
+        raise LimitError(f"a table holds at most {limits.CELLS:,} cells in {limits.COORDINATES} coordinates")
+
+
 def tabulate(
     family: Family, box: Sequence[int], *, grundy: bool, checkpoint: PathName | None = None
 ) -> tuple[Values, Basis]:
@@ -46,8 +51,7 @@ def tabulate(
     game.require_parameters()
     if grundy and not game.adds_by_xor:
         raise InputError(f"there are no Grundy values {'in misère play' if game.misere else 'in a game with goals'}")
-    if len(box) > limits.COORDINATES or prod(box) > limits.CELLS:
-        raise LimitError(f"a table holds at most {limits.CELLS:,} cells in {limits.COORDINATES} coordinates")
+    require_tabulable(box)
     current().reserve(prod(box), "the table")
     if checkpoint is None:
         return _tabulate(family, box, grundy, Resume())
@@ -85,7 +89,14 @@ def _sums(heap: Values, box: Sequence[int], grundy: bool) -> Values:
 
 
 def _cell_by_cell(family: Family, box: Sequence[int], grundy: bool, resume: Resume) -> tuple[Values, Basis]:
-    solver, budget = Solver(family.game), current()
+    solver = Solver(family.game)
+    deep = solver.search.deep
+    with current().watching(lambda: len(deep.values) + len(deep.outcomes)):
+        return _fill_by(solver, family, box, grundy, resume)
+
+
+def _fill_by(solver: Solver, family: Family, box: Sequence[int], grundy: bool, resume: Resume) -> tuple[Values, Basis]:
+    budget = current()
     budget.reserve(prod(box) * (4 if grundy else 1), "the table")
     values: Values = np.full(box, UNDECIDED, np.int32 if grundy else np.int8)
     if (known := resume.known) is not None:
@@ -93,6 +104,7 @@ def _cell_by_cell(family: Family, box: Sequence[int], grundy: bool, resume: Resu
         values[common] = known[common]
     patience = _PATIENCE if budget.timeout == inf and not solver.search.surely_ends else budget.timeout / 2
     left: list[tuple[Part, Parts]] = []
+    next_report = 0.0
 
     def value(parts: Parts) -> int:
         if not grundy:
@@ -101,10 +113,11 @@ def _cell_by_cell(family: Family, box: Sequence[int], grundy: bool, resume: Resu
             raise CyclesError("play can cycle in this game, so it has no Grundy values: ask for outcomes")
         return found
 
-    for done, cell in enumerate(np.ndindex(*box)):
+    for done, cell in enumerate(cells_of(box)):
         budget.tick(16)
-        if done % 1024 == 0:
+        if (now := monotonic()) >= next_report:
             budget.report("filling the table", done, values.size)
+            next_report = now + 0.05
         if values[cell] != UNDECIDED:
             continue
         resume.offer(lambda: values)
@@ -143,7 +156,7 @@ def _together(solver: Solver, cells: list[tuple[Part, Parts]], values: Values, p
 def marking_rounds(family: Family, outcomes: Values) -> Values:
     """The round of P/N marking that reaches each P and N cell, which is its remoteness; -1 elsewhere."""
     solver = Solver(family.game)
-    cells = product(*map(range, outcomes.shape))
+    cells = cells_of(outcomes.shape)
     positions = {cell: family.parts(cell) or () for cell in cells if outcomes[cell] in (0, 1)}
     marked = distances(solver, list(positions.values()))
     rounds = np.full(outcomes.shape, -1, np.int32)

@@ -18,7 +18,7 @@ from nimber.solver.tables import box_for
 @options.grundy_values
 @click.option("--steps", is_flag=True, help="Show the rounds of P/N marking one by one.")
 @options.heaps
-@click.option("-o", "--output", metavar="FILE", help="Write the chart to FILE.svg, FILE.png or FILE.txt.")
+@options.output("FILE", "Write the chart to FILE.svg, FILE.png or FILE.txt.")
 @options.as_json
 @options.budget(open_ended=False)
 def command(
@@ -37,8 +37,13 @@ def command(
     if maximum is None:
         coordinates = len(request.game._family(asked["heaps"]).names)
         maximum = [{1: 19, 2: 7}.get(coordinates, 2) if asked["steps"] else {1: 59, 2: 20}.get(coordinates, 3)]
-    if form != "png":
-        refuse_past_limit(prod(box_for(request.game._family(asked["heaps"]), maximum)))
+    box = box_for(request.game._family(asked["heaps"]), maximum)
+    if form == "png":
+        from nimber.api.pictures import require_few_panels
+
+        require_few_panels(prod(box[2:]))
+    else:
+        refuse_past_limit(prod(box))
     with json_if_undecided(as_json, {"values": None, "basis": None}):
         picture = chart(request.game, maximum, **asked)
     table = picture.table

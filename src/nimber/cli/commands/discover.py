@@ -14,7 +14,7 @@ from nimber.model.errors import UndecidedError
 @options.takes_game
 @options.grundy_values
 @options.heaps
-@click.option("-o", "--output", metavar="LAW.json", help="Save the law, for `verify` and `--law`.")
+@options.output("LAW.json", "Save the law, for `verify` and `--law`.")
 @options.as_json
 @options.budget()
 def command(request: options.Request, output: str | None, as_json: bool, **asked: Any) -> None:
@@ -28,8 +28,10 @@ def command(request: options.Request, output: str | None, as_json: bool, **asked
       nimber discover fibonacci --start "n -> (n, n-1)"
     """
     law = discover(request.game, **asked)
-    show_result(law, as_json)
+    try:
+        if output is not None and law.verdict != "unknown":
+            law.save(output)
+    finally:
+        show_result(law, as_json)
     if law.verdict == "unknown":
         raise UndecidedError("no law was found" + f", so {output} was not written" * (output is not None))
-    if output is not None:
-        law.save(output)

@@ -1,12 +1,13 @@
 from __future__ import annotations
 
+import sys
 from typing import Any
 
 import click
 
 from nimber.api.export import TARGETS, Exported, exported
-from nimber.cli import options
-from nimber.cli.output import json_if_undecided, show, show_json
+from nimber.cli import options, progress
+from nimber.cli.output import json_if_undecided, show_json
 from nimber.formats.files import write_atomically
 
 
@@ -19,7 +20,7 @@ from nimber.formats.files import write_atomically
 @options.heaps
 @options.input_schema
 @options.say
-@click.option("-o", "--output", metavar="FILE", help="Write the program to a file.")
+@options.output("FILE", "Write the program to a file.")
 @options.as_json
 @options.budget()
 def command(
@@ -36,12 +37,14 @@ def command(
     unknown = dict.fromkeys(Exported._fields) | {"target": asked["target"], "verdict": "unknown"}
     with json_if_undecided(as_json, unknown):
         result = exported(request.game, max=maximum, **asked)
+    output = None if output == "-" else output
     if output is not None:
         with write_atomically(output) as file:
             file.write(result.code.encode())
     if as_json:
         show_json(result._asdict())
     elif output is None:
-        show(result.code, end="")
+        progress.clear()
+        sys.stdout.buffer.write(result.code.encode())  # Source is UTF-8, whatever the console takes.
     if result.warning is not None:
         click.echo(f"Warning: {result.warning}", err=True)

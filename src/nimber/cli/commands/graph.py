@@ -26,7 +26,7 @@ from nimber.model.errors import InputError
 @click.option("--header/--no-header", default=None, help="The first line is the counts `n m`, or is an edge.")
 @click.option("--base", type=options.COUNT, metavar="0|1", help="The first vertex, with a header.")
 @click.option("--format", "form", type=click.Choice(FORMATS, False), help="By default text, or the suffix of -o.")
-@click.option("-o", "--output", metavar="FILE", help="Write to a file.")
+@options.output("FILE", "Write to a file.")
 @options.as_json
 @options.budget(open_ended=False)
 def command(

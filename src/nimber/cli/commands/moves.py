@@ -4,10 +4,12 @@ from typing import Any
 
 import click
 
+from nimber.api.game import Position
 from nimber.api.moves import Target, moves
 from nimber.arith.decimal import to_decimal
 from nimber.cli import options
 from nimber.cli.output import json_if_undecided, show, show_json
+from nimber.model.budget import Budget
 from nimber.model.errors import UndecidedError
 from nimber.model.game import value_text
 
@@ -26,9 +28,16 @@ def command(request: options.Request, position: tuple[str, ...], limit: int, as_
     \b
       nimber moves "n -> n-k for k in (1, 3, 4)" 3
     """
-    source = request.position(position)
     with json_if_undecided(as_json, {"moves": None, "dropped": None}):
+        source = request.position(position)
         found = moves(source, limit=limit and limit + 1, **budget)
+        with Budget(**budget | {"timeout": budget["timeout"] and budget["timeout"] + 1}):  # Long numbers are slow.
+            _show(source, found, limit, as_json)
+    if any(target.outcome is None and target.dropped is None for target in found[: limit or None]):
+        raise UndecidedError("the outcome of some moves is not known; --timeout gives more time")
+
+
+def _show(source: Position, found: list[Target], limit: int, as_json: bool) -> None:
     targets = found[: limit or None]
     legal = [target for target in targets if target.dropped is None]
     dropped = [target for target in targets if target.dropped is not None]
@@ -43,8 +52,6 @@ def command(request: options.Request, position: tuple[str, ...], limit: int, as_
             _show_rows([[" ", *_columns(target), f"({target.dropped})"] for target in dropped])
         if truncated:
             show(f"There are more; --limit shows more than {limit}.")
-    if any(target.outcome is None for target in legal):
-        raise UndecidedError("the outcome of some moves is not known; --timeout gives more time")
 
 
 def _columns(target: Target) -> list[str]:

@@ -13,7 +13,7 @@ from nimber.model.errors import UndecidedError
 @click.command("period")
 @options.takes_game
 @click.option("--max", type=options.COUNT, help="The largest heap to look at.")
-@click.option("-o", "--output", metavar="FILE.png", help="Plot the values, with the period marked.")
+@options.output("FILE.png", "Plot the values, with the period marked.")
 @options.checkpoint
 @options.as_json
 @options.budget()
@@ -28,8 +28,10 @@ def command(request: options.Request, output: str | None, as_json: bool, **asked
     if output is not None:
         require_png(output)
     found = period(request.game, **asked)
-    show_result(found, as_json)
-    if output is not None:
-        found.save(output)
+    try:
+        if output is not None:
+            found.save(output)
+    finally:
+        show_result(found, as_json)
     if found.verdict == "unknown":
         raise UndecidedError("no period was found")

@@ -10,7 +10,7 @@ from nimber.api.table import Table, table
 from nimber.cli import options, progress
 from nimber.cli.output import json_if_undecided
 from nimber.formats.numbers import read_parameters
-from nimber.formats.tables import FORMATS, write_table
+from nimber.formats.tables import FORMATS, format_for, require_one_index, write_table
 from nimber.model.errors import InputError, UndecidedError
 from nimber.model.game import UNDECIDED
 
@@ -35,7 +35,7 @@ def _keeping_lists(command: options.Command) -> options.Command:
 @options.grundy_values
 @options.heaps
 @click.option("--format", "form", type=click.Choice(FORMATS, False), help="By default text, or the suffix of -o.")
-@click.option("-o", "--output", metavar="FILE", help="Write to a file.")
+@options.output("FILE", "Write to a file.")
 @options.checkpoint
 @options.as_json
 @options.budget(open_ended=False)
@@ -55,6 +55,8 @@ def command(
     to_file = output not in (None, "-")
     if form == "npy" and not to_file and sys.stdout.isatty():
         raise InputError("npy is a binary format: give it a file with -o")
+    if (form or format_for(output or "")) == "bfile":
+        require_one_index(len(request.game._family(asked["heaps"]).names))
     with json_if_undecided(form == "json" and not to_file, {"values": None, "basis": None}):
         result = table(request.game, maximum, **asked)
     progress.clear()

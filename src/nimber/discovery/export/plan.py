@@ -11,6 +11,7 @@ from typing import NamedTuple
 from nimber.discovery.families import written_parts
 from nimber.discovery.law import Finding
 from nimber.discovery.subject import Subject
+from nimber.model import limits
 from nimber.model.errors import InputError, LimitError
 from nimber.model.game import Part, part_text
 from nimber.proof.automaton import Automaton
@@ -23,7 +24,6 @@ from nimber.rules.tree import Expr, Name, Num, Op, free_names
 from nimber.rules.unroll import Items, NotFlat, Value, number, test, unroll
 
 _SWEPT_CELLS = 1 << 26
-_LISTED_VALUES = 20_000
 _PROBED_PARTS, _PROBED_MOVES = 2_000, 50_000
 
 Coordinates = tuple[Expr, ...]
@@ -125,10 +125,10 @@ def law_plan(finding: Finding) -> Plan:
 
 
 def _period_plan(subject: Subject, period: Periodic, parts: Sequence[Coordinates], valid: Expr) -> Plan:
-    if period.size > _LISTED_VALUES:
+    if period.size > limits.EXPORTED_VALUES:
         raise LimitError(
             f"the period {period.period:,} from {period.preperiod:,} is proved, but a program lists at most "
-            f"{_LISTED_VALUES:,} values: `nimber table --grundy --max {period.size - 1}` writes them all"
+            f"{limits.EXPORTED_VALUES:,} values: `nimber table --grundy --max {period.size - 1}` writes them all"
         )
     total = fold("^", (Op("period_value", part) for part in parts))
     return _plan(subject, total if subject.grundy else scalar("==", total, 0), valid)._replace(core=period)
