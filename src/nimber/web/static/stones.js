@@ -63,7 +63,7 @@ export class Selection {
     const left = this.at[this.#part].map((size, axis) => {
       return this.#taken.has(axis) ? String(size - this.#taken.get(axis).size) : size;
     });
-    const agrees = ({ result }) => result.length === 1 && [...this.#taken.keys()].every((i) => result[0][i] === left[i]);
+    const agrees = ({ result }) => [...this.#taken.keys()].every((axis) => result[0]?.[axis] === left[axis]);
     const alike = moves.filter(agrees);
     const found = alike.find(({ result }) => String(result) === String(left)) ?? (alike.length === 1 && alike[0]);
     return { result: found ? found.result : [left], legal: Boolean(found) };

@@ -44,7 +44,7 @@ const WORDS = {
   moveCount: ["Moves: {0}. Winning moves (★, to a P): {1}.", "共 {0} 种走法，其中 {1} 种必胜（★，走到必败点）。"],
   firstMoves: ["Only the first {0} moves are shown.", "只显示前 {0} 种走法。"],
   sumsByXor: ["A sum has the xor of its parts' values.", "多个部分的 SG 值是各部分的异或。"],
-  playHere: ["Play from here", "从这里对弈"],
+  playHere: ["Play here", "从这里对弈"],
 
   find: ["Find the formula", "寻找公式"],
   python: ["Python code", "Python 代码"],
