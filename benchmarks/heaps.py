@@ -123,6 +123,7 @@ def scaling(shop: Workshop) -> list[Result]:
     )
     megabytes = shop.peak_megabytes([sys.executable, "-c", script])
     seconds = float((shop.directory / "seconds").read_text())
+    print(f".6 at 2^26: {seconds:.1f} s, {megabytes:.0f} MB", flush=True)
     return [
         Result(".6 at 2^26, against 2^22", seconds, our_seconds("0.6", 1 << 22), "s", 20),
         Result(".6 at 2^26, against a byte a heap", megabytes, 64, "MB", 8),
@@ -134,13 +135,15 @@ def whole_process(directory: Path, name: str) -> None:
     shop, output = Workshop(directory), directory / "table.npy"
     command = [sys.executable, "-m", "nimber", "table", code, "--max", str((1 << power) - 1), "--grundy"]
     command += ["--timeout", "0", "--format", "npy", "-o", str(output)]
+    expected = values_of(code, 1 << power)
+    shop.run([sys.executable, "-c", "import numba, nimber.api, nimber.cli.main"])  # Installing compiles bytecode.
     clocks: tuple[Callable[[], float], ...] = (perf_counter, children_seconds)
     for run in ("first run", "cached"):
         output.unlink(missing_ok=True)
         started = [clock() for clock in clocks]
         shop.run(command)
         wall, cpu = (clock() - start for clock, start in zip(clocks, started, strict=True))
-        require(np.array_equal(np.load(output), values_of(code, 1 << power)), f"the table of {code} differs")
+        require(np.array_equal(np.load(output), expected), f"the table of {code} differs")
         print(f"{name}, whole process, {run}: {wall:.1f} s ({cpu:.1f} s of CPU)", flush=True)
 
 
