@@ -6,6 +6,8 @@ import operator
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from functools import reduce
+from math import inf
+from time import process_time
 from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 import z3  # type: ignore[import-untyped]
@@ -20,6 +22,8 @@ Term: TypeAlias = Any
 Scope: TypeAlias = dict[str, Term]
 
 _QUERY_SECONDS = 3.0
+"""Of processor time. z3's own timeout goes by the clock, which would make a proof depend on the machine's load."""
+_LONGEST_WAIT = 60.0
 _PIECE = 2048
 """Numbers go to and from z3 in pieces of so many bits: it takes seconds over a long decimal, deaf to Ctrl-C."""
 _MAX_POWER, _MAX_SHIFT = 4, 4096
@@ -40,6 +44,7 @@ class Session:
         self.context = z3.Context()
         self._budget = current()
         self._stopped = False
+        self._due = inf
 
     def run(self, work: Callable[[], T]) -> T:
         """Do `work` in another thread: z3's bindings would swallow a Ctrl-C, or disguise it."""
@@ -52,7 +57,8 @@ class Session:
                     try:
                         return future.result(0.1)
                     except TimeoutError:  # Some systems deliver Ctrl-C only between waits.
-                        continue
+                        if process_time() > self._due:
+                            self.context.interrupt()
             except KeyboardInterrupt:
                 self._stopped = True
                 while future is not None and not future.done():  # z3 forgets an interrupt between two queries.
@@ -64,7 +70,7 @@ class Session:
 
     def seconds(self) -> float:
         """The time that the next query may take."""
-        seconds = min(self._budget.seconds_left, _QUERY_SECONDS)
+        seconds = min(self._budget.seconds_left, _LONGEST_WAIT)
         if self._stopped or seconds <= 0:
             raise UndecidedError("the time ran out before z3 had an answer; --timeout gives more")
         return seconds
@@ -74,7 +80,8 @@ class Session:
         solver = z3.SolverFor("LIA", self.context) if quantified else z3.SimpleSolver(self.context)
         solver.set(timeout=int(1000 * self.seconds()) + 1, ctrl_c=False)
         solver.add(*tests)
-        verdict = solver.check()
+        self._due = process_time() + _QUERY_SECONDS
+        verdict, self._due = solver.check(), inf
         if verdict == z3.unsat:
             return None
         if verdict == z3.sat:
