@@ -5,7 +5,7 @@ import pytest
 from support import BruteForce, random_rule, run
 
 import nimber
-from nimber.api.match import ending, options, read_move, refusal, reply
+from nimber.api.match import ending, options, read_move, reply
 from nimber.catalog.entry import entries
 
 
@@ -30,7 +30,8 @@ def test_the_engine_wins_when_it_can_and_otherwise_resists_longest(seed):
             assert ending(position) == brute.outcome(position.parts)
             continue
         move, outcome, sure = reply(position)
-        assert (outcome, sure, refusal(position, move)) == (brute.outcome(position.parts), True, None)
+        assert (outcome, sure) == (brute.outcome(position.parts), True)
+        assert move.parts in brute.options(position.parts)
         if outcome == "N":
             assert brute.outcome(move.parts) == "P"
         else:
@@ -79,8 +80,8 @@ def test_moves_as_people_type_them(game, numbers, typed, parts):
 
 
 def test_an_illegal_move_among_too_many_to_list():
-    wythoff = nimber.game("wythoff")
-    assert refusal(wythoff(10**30, 10**30 + 7), wythoff(3, 11)).key == "move.no_move"
+    with pytest.raises(nimber.InputError, match="no move"):
+        read_move(nimber.game("wythoff")(10**30, 10**30 + 7), "3 11")
 
 
 @pytest.mark.parametrize("name", ["巴什", "威佐夫博弈", "尼姆博弈", "斐波那契"])

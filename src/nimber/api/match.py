@@ -102,16 +102,6 @@ def options(position: Position) -> Iterator[Position]:
                 yield after
 
 
-def refusal(position: Position, after: Position) -> Message | None:
-    """Why no move leads from `position` to `after`; None if one does."""
-    try:
-        with Budget(DEFAULT_TIMEOUT):
-            _whole(position, tuple(x for part in after.parts for x in part))
-    except IllegalMove as error:
-        return error.message
-    return None
-
-
 def read_move(position: Position, text: str) -> Position:
     """The position after a move as a player types it: `1 4 5`, or for one part `2: 1` or `2: take 3`."""
     match = re.fullmatch(

@@ -1,15 +1,10 @@
-"""A process that answers a survey's games one at a time, and can be ended whatever it is doing.
-
-It is a fresh interpreter that speaks JSON over its pipes. Unlike `multiprocessing`, it neither forks nor
-imports the caller's script, and a Dask worker, which is a daemon, may start one.
-"""
+"""A process that answers a survey's games one at a time, and can be ended whatever it is doing."""
 
 from __future__ import annotations
 
 import json
 import os
 import subprocess
-import sys
 from collections.abc import Callable
 from contextlib import suppress
 from queue import Empty, SimpleQueue
@@ -17,6 +12,7 @@ from threading import Thread
 from typing import IO, Any, NoReturn
 
 import nimber
+from nimber.api.children import child_command, private_pipes
 from nimber.formats.numbers import read_number
 from nimber.formats.survey import Row, read_line
 from nimber.model.budget import Budget
@@ -24,7 +20,6 @@ from nimber.model.errors import InputError, NimberError
 
 POLL = 0.05
 _GRACE = 15.0
-_PROGRAM = "import sys; sys.path[:] = sys.argv[1:]; from nimber.api.survey_worker import serve; serve()"
 
 
 def _answer(game: str, task: str, timeout: float | None, memory: int, **asked: Any) -> Row:
@@ -42,12 +37,8 @@ def _answer(game: str, task: str, timeout: float | None, memory: int, **asked: A
 
 def serve() -> NoReturn:
     """The process's own side. It ends when its input does, so it does not outlive a parent that is killed."""
-    replies = os.fdopen(os.dup(1), "w", encoding="ascii")
-    os.dup2(2, 1)  # What a library prints is not a reply.
+    source, replies = private_pipes()
     requests: SimpleQueue[bytes] = SimpleQueue()
-    # On Windows, a read that waits on standard input itself can block the loading of a library.
-    source = os.fdopen(os.dup(0), "rb")
-    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
 
     def listen() -> None:
         for request in source:
@@ -85,7 +76,7 @@ class Worker:
             try:
                 # In a group of its own, so that Ctrl-C reaches only the parent.
                 self._process = subprocess.Popen(
-                    [sys.executable, "-c", _PROGRAM, *map(str, sys.path)],
+                    child_command(__name__, "serve"),
                     stdin=subprocess.PIPE,
                     stdout=subprocess.PIPE,
                     stderr=subprocess.DEVNULL,

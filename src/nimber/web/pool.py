@@ -5,13 +5,13 @@ from __future__ import annotations
 import asyncio
 import json
 import subprocess
-import sys
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from time import monotonic
 
 import psutil
 
+from nimber.api.children import child_command
 from nimber.model.budget import Budget
 
 _FEWEST, _MOST = 2, 4
@@ -26,7 +26,6 @@ _LONGEST_WAIT = 60.0
 _LIBRARIES = 1 << 29
 """Memory that a worker may hold beside its budget: Python, NumPy, numba and z3."""
 _REPLY_BYTES = 1 << 26
-_PROGRAM = "import sys; sys.path[:] = sys.argv[1:]; from nimber.web.worker import work; work()"
 
 
 def _failure(kind: str, text: str) -> bytes:
@@ -63,7 +62,7 @@ class Pool:
     """`memory` is the budget of each question, in bytes. By default the workers share half of what is free."""
 
     def __init__(self, memory: int | None) -> None:
-        self._memory = memory or max(Budget()._memory.limit // _MOST, 1)
+        self._memory = memory or max(Budget().memory // _MOST, 1)
         self._workers: set[_Worker] = set()
         self._idle: list[_Worker] = []  # The last one used is used next, since it has the most loaded.
         self._starting: set[asyncio.Task[None]] = set()
@@ -87,7 +86,7 @@ class Pool:
         """A fresh interpreter, in a group of its own so that Ctrl-C reaches only the server."""
         try:
             process = await asyncio.create_subprocess_exec(
-                *(sys.executable, "-c", _PROGRAM, *map(str, sys.path)),
+                *child_command("nimber.web.worker", "work"),
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 limit=_REPLY_BYTES,

@@ -9,6 +9,7 @@ from queue import SimpleQueue
 from threading import Event, Thread
 from typing import Any, NoReturn
 
+from nimber.api.children import private_pipes
 from nimber.engines import compiled
 from nimber.model.budget import Budget, reporting_to
 from nimber.web import charts, laws, playing
@@ -52,11 +53,7 @@ def _warm_up() -> None:
 
 def work() -> NoReturn:
     """The process ends when its input does, so it does not outlive a server that is killed."""
-    replies = os.fdopen(os.dup(1), "w", encoding="ascii")
-    os.dup2(2, 1)  # What a library prints is not a reply.
-    # On Windows, a read that waits on standard input itself can block the loading of a library.
-    source = os.fdopen(os.dup(0), "rb")
-    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    source, replies = private_pipes()
     questions: SimpleQueue[dict[str, Any]] = SimpleQueue()
     unwanted = Event()
 

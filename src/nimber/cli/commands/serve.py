@@ -14,7 +14,7 @@ from nimber.model.errors import InputError
 @click.option("--open", "launch", is_flag=True, help="Open the page in the browser.")
 @click.option(
     "--timeout",
-    type=options.Typed("SECONDS", options._seconds),
+    type=options.SECONDS,
     default=20.0,
     help="The time to find a formula (default 20). A chart gets half of it, and a move a fifth.",
 )
