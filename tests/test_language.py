@@ -165,7 +165,7 @@ def test_runaway_values_are_refused(target):
         nimber.solve(nimber.game(f"n -> {target}")(40))
 
 
-@pytest.mark.parametrize("clause", ["0 for k in 1..10**18 if k < 0", "sum(range(10**18))", "len(partitions(10**4))"])
+@pytest.mark.parametrize("clause", ["0 for k in 1..10**18 if k*k < 0", "sum(range(10**18))", "len(partitions(10**4))"])
 def test_endless_loops_stop_at_the_budget(clause):
     with pytest.raises(nimber.UndecidedError, match="--timeout"):
         nimber.solve(nimber.game(f"n -> {clause}")(1), timeout=0.1)
