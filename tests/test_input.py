@@ -122,6 +122,11 @@ def test_thousands_in_a_rule_are_refused(spec):
         nimber.game(spec)
 
 
+def test_commands_and_options_in_any_case():
+    assert run("Solve", "Bash", 4, "-P", "m=2", "--Misère", "--SAY", "Yes,No", "--timeout", "'5'").stdout == "No\n"
+    assert run("table", "nim", "--max", 0, "--format", "CSV").stdout == "n,outcome\n0,P\n"
+
+
 def test_quotes_that_cmd_leaves_in_place():
     assert run_json("solve", "'{1,3,4}'", 7)["outcome"] == "P"
     assert run_json("solve", "fibonacci", 8, "--start", "'n->(n,n-1)'")["outcome"] == "P"
@@ -210,6 +215,8 @@ def test_a_header_is_read_by_name():
         (["bash", "--input", "T: n m"], "m n\n1\n4 3\n", "order"),
         (["bash", "--input", "n m"], "4 3\n1,000\n", "several"),
         (["bash", "--input", "n m"], "4,3\n5,\n6,\n", "missing"),
+        (["bash", "--input", "n m"], "1,4,3\n2,5,3\n", "spare"),
+        (["bash", "--input", "n m"], "id m n\n1 3 4\n2 3 5\n", "other columns"),
     ],
 )
 def test_a_file_with_two_readings_is_refused(args, text, cause):

@@ -126,7 +126,10 @@ def _stop(message: str | None, code: int) -> NoReturn:
     raise click.exceptions.Exit(code)
 
 
-@click.group("nimber", cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+_SETTINGS = {"help_option_names": ["-h", "--help"], "token_normalize_func": lambda word: word.lower().replace("è", "e")}
+
+
+@click.group("nimber", cls=_Commands, context_settings=_SETTINGS)
 @_language
 @click.version_option(__version__, message="nimber %(version)s")
 def cli() -> None:

@@ -15,7 +15,7 @@ from nimber.api.naming import build, names_a_file
 from nimber.api.reading import read_position
 from nimber.formats.numbers import read_number, read_numbers, read_parameters, read_size
 from nimber.formats.schema import parse_say, parse_schema
-from nimber.formats.text import plain
+from nimber.formats.text import plain, unquoted
 from nimber.model.budget import DEFAULT_TIMEOUT, Budget
 from nimber.model.errors import InputError
 from nimber.model.game import require_few
@@ -41,7 +41,7 @@ class Typed(_ParamType):
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
         try:
-            return self._read(plain(value).strip()) if isinstance(value, str) else value
+            return self._read(unquoted(plain(value)).strip()) if isinstance(value, str) else value
         except InputError as error:
             raise type(error)(f"{param.opts[-1] if param else self.name}: {error}") from None
 

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from nimber.formats import stored
 from nimber.formats.files import PathName, opened, write_atomically
+from nimber.model import limits
 from nimber.model.budget import current
 from nimber.model.errors import InputError
 
@@ -36,6 +37,8 @@ def read_checkpoint(path: PathName) -> tuple[dict[str, Any], NDArray[Any]]:
         header = stored.opened(file.readline(_HEADER_BYTES).decode(errors="replace"), "checkpoint", VERSION, name)
         shape, kind = header.get("shape"), header.get("dtype")
         sound = isinstance(shape, list) and all(type(side) is int and side >= 0 for side in shape) and kind in _TYPES
+        # NumPy refuses some shapes even for an empty array.
+        sound = sound and len(header["shape"]) <= limits.COORDINATES and prod(filter(None, header["shape"])) < 1 << 59
         if header.get("checksum") != stored.checksum(header) or not sound:
             raise InputError(f"{name} is damaged: its header has changed")
         size = prod(header["shape"]) * np.dtype(kind).itemsize

@@ -129,9 +129,10 @@ def read_head(blocks: Iterable[str], names: Collection[str] = ()) -> Head:
 
 def wider_header(head: Head, names: Sequence[str]) -> list[str] | None:
     """The columns of a header that has all of `names` and more, with `_` for each of the others."""
+    width = len(cells(head.first.text, separator(head.first.text)))
     for _, text in head.titles:
         found = [name_for(word, names) for word in cells(text, separator(text))]
-        if separator(text) and len(found) > len(names) and list(filter(None, found)) == list(names):
+        if width == len(found) > len(names) and set(names) <= set(found):
             return [name or "_" for name in found]
     return None
 

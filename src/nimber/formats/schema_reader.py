@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import repeat
 
 from nimber.arith.decimal import brief, to_decimal
 from nimber.formats.numbers import read_number, row_words
-from nimber.formats.rows import check_order, content, only_numbers, read_head
+from nimber.formats.rows import check_order, content, only_numbers, read_head, wider_header
 from nimber.formats.schema import Case, Field, Schema
 from nimber.model.budget import current
 from nimber.model.errors import InputError
@@ -23,6 +24,9 @@ class _Numbers:
         names = [field.name for field in schema.fields]
         self._head = read_head(blocks, names)
         check_order(self._head, names, f"the input, {' '.join(names)}")
+        if wider_header(self._head, names) is not None:
+            raise InputError(f"the header has other columns beside {', '.join(names)}: remove them, or use --columns")
+        self._counted = schema.repeat == "count"
         flat = all(field.count is None and not field.fields for field in schema.fields)
         self._lines = self._read(len(names) if flat else None)
         self._limits = limits
@@ -50,9 +54,10 @@ class _Numbers:
     def _split(self, text: str, number: int, width: int | None) -> list[str]:
         try:
             words = row_words(text, width)
-            # Numbers run on from line to line, so a lost cell would shift all that follow.
-            if width and len(words) < width and text.endswith((",", ";")) and number > self._head.first.number:
-                raise InputError(f"a number is missing at the end of {text[:60]!r}")
+            # Numbers run on from line to line, so in a table a lost or a spare cell would shift all that follow.
+            counts = self._counted and number == self._head.first.number
+            if width and len(words) % width and not counts and re.search("[,;|]", text):
+                raise InputError(f"a case has {width} numbers, so one is missing or spare in {text[:60]!r}")
         except InputError as error:
             raise InputError(f"line {number}: {error}{self._head.hint(number)}") from None
         return words
