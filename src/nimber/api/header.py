@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from nimber.api.game import Game
 from nimber.formats.rows import TITLE_HINT, Head, cells, name_for, numbered, separator
 from nimber.model.errors import InputError
@@ -29,6 +31,8 @@ def named_columns(game: Game, head: Head) -> list[str] | None:
     any_width = len(coordinates) == 1 or rules.rest is not None or game._opening is not None
     width = len(cells(head.first.text, separator(head.first.text)))
     for number, text in reversed(head.titles):
+        if not game.misere and re.search("mis[eè]re", text, re.IGNORECASE):
+            raise InputError(f"line {number}: a file cannot ask for misère play: give --misere{TITLE_HINT}")
         words = cells(text, mark := separator(text))
         names = [name_for(word, known_names(game)) for word in words]
         if len(words) != width and not all(names) and not (mark and any(names)):

@@ -15,7 +15,7 @@ _POWER = rf"(?:{_DIGITS}\*)?{_DIGITS}(?:(?:\^|\*\*){_DIGITS})+"
 _SCIENTIFIC = r"[0-9]+(?:\.[0-9]+)?[eE]\+?[0-9]+"
 _TERM = rf"{_POWER}|{_SCIENTIFIC}|{_DIGITS}"
 _NUMBER = rf"-?(?:(?:{_POWER}|{_SCIENTIFIC})(?:[-+](?:{_TERM}))*|[0-9]+\.(?:00?|0{{4,}})|{_DIGITS})"
-_SEPARATORS = r"[\s,;|()\[\]{}]+"
+_SEPARATORS = r"[\s,;|()\[\]]+"
 _THOUSANDS = r"[1-9][0-9]{0,2}(?:[,\xa0][0-9]{3})+"
 _PADDED = r"(?<![\w^*.])[1-9][0-9]{0,2}([,\xa0 ])(?:[0-9]{3}\1){0,20}0[0-9]{2}(?:\1[0-9]{3})*(?![0-9])"
 
@@ -95,6 +95,8 @@ def _term(term: str) -> int:
 
 def split_words(text: str) -> list[str]:
     """Split at spaces, commas, semicolons, bars and brackets. Quotes around a word are dropped."""
+    if (inner := text.strip()).startswith("{") and inner.endswith("}"):
+        text = inner[1:-1]
     return list(filter(None, (word.strip("\"'") for word in re.split(_SEPARATORS, text))))
 
 
@@ -126,6 +128,8 @@ def row_words(text: str, width: int | None = None) -> list[str]:
         return text.split()
     if '"' in text:
         text = re.sub(f'"({_THOUSANDS})"', lambda match: ungrouped(match[1]), unquoted(text))
+    if numbering := re.match(r"\s*([0-9]{1,9}\))\s*[0-9(\[]", text):
+        raise InputError(f"{numbering[1]} looks like the number of the line, and not part of the position: remove it")
     _refuse_padded(text)
     words = split_words(text)
     grouped = re.search(rf"(?<![\w^*.]){_THOUSANDS}(?![\w^*.])" if "\xa0" in text else _lone(_THOUSANDS), text)
