@@ -18,7 +18,6 @@ from nimber.formats.schema import parse_say, parse_schema
 from nimber.formats.text import plain, unquoted
 from nimber.model.budget import DEFAULT_TIMEOUT, Budget
 from nimber.model.errors import InputError
-from nimber.model.game import require_few
 from nimber.rules.binding import refuse_unused
 
 Command = Callable[..., Any]
@@ -67,7 +66,6 @@ class Request:
 
     def __init__(self, spec: str, settings: Sequence[str], law: str | None, **options: Any) -> None:
         self.params = read_parameters(settings)
-        require_few(self.params)
         self._options = options
         self._games: dict[str, Game] = {}
         self._first = self._games[spec] = self._build(spec, options)

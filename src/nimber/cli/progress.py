@@ -44,6 +44,7 @@ class ProgressBar:
                 return
             self._progress = _start()
         progress = self._progress
+        total = None if total is None or total >> 53 else total  # rich works in floating point.
         if doing != self._doing:
             self._doing = doing
             for old in progress.task_ids:

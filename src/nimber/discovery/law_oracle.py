@@ -8,6 +8,7 @@ from operator import xor
 
 from nimber.discovery.law import Certificate
 from nimber.discovery.subject import Subject
+from nimber.model.budget import current
 from nimber.model.errors import UndecidedError
 from nimber.model.game import Move, Outcome, Part, Parts, Ruleset
 from nimber.model.messages import Message, Wording
@@ -100,7 +101,8 @@ class LawOracle(Oracle):
         """The results of the moves to P-positions, or to a Grundy value."""
         law, rule, formula = self._certificate.automaton, self._subject.rule, self._certificate.formula
         if law is None:
-            from nimber.proof.smt import results
+            with current().loading():
+                from nimber.proof.smt import results
 
             assert rule is not None and formula is not None
             found = results(rule, flat_expr(formula) or formula, numbers, misere=self.game.misere, value=value)

@@ -124,7 +124,7 @@ def _plan(rule: FlatRule, shape: Sequence[int]) -> Plan:
         plan = plan_for(rule, shape)
     except TooWide:
         raise Declined from None
-    if plan.moves > _COMPILED_MOVES or plan.cells >> 60:
+    if plan.moves * plan.weight > _COMPILED_MOVES or plan.cells >> 60:
         raise Declined
     return plan
 

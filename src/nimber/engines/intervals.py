@@ -7,11 +7,13 @@ from itertools import product
 from math import isqrt
 
 from nimber.rules.flat import FlatClause, FlatRule, Loop
+from nimber.rules.functions import NATURAL_ARGUMENTS
 from nimber.rules.scalars import operands, scalar
-from nimber.rules.tree import COMPARISONS, Expr, If, Name, Num, Op
+from nimber.rules.tree import COMPARISONS, Expr, If, Name, Num, Op, free_names, walk
 
 Interval = tuple[int, int]
 _LIMIT = 1 << 62
+_SLOW = NATURAL_ARGUMENTS | {"**"}
 
 
 class TooWide(Exception):
@@ -35,12 +37,12 @@ class Ranges:
     """The ranges of a rule's expressions when coordinate i lies in `0..shape[i]-1`.
 
     `may_fail` is False if no expression can raise an error there, and `moves` bounds the number of
-    targets of one position.
+    targets of one position. `weight` is roughly the steps that the slowest function inside a loop takes.
     """
 
     def __init__(self, rule: FlatRule, shape: Sequence[int]) -> None:
         self.box = {name: (0, size - 1) for name, size in zip(rule.names, shape, strict=True)}
-        self.may_fail = False
+        self.may_fail, self.weight = False, 1
         for test in rule.tests():
             self.of(test, self.box)
         self.trips = [self._clause(clause) for clause in rule.clauses]
@@ -57,6 +59,10 @@ class Ranges:
         scope, trips = self.scope(clause), 1
         for expr in clause.expressions():
             self.of(expr, scope)
+            for node in walk(expr) if clause.loops else ():
+                if isinstance(node, Op) and node.op in _SLOW and not free_names(node) <= self.box.keys():
+                    divisors = isqrt(max(self.of(node.args[0], scope)[1], 0)) if node.op == "is_prime" else 0
+                    self.weight = max(self.weight, 16, divisors // 16)
         for step in clause.steps:
             if isinstance(step, Loop):
                 trips *= scope[step.name][1] - scope[step.name][0] + 1

@@ -5,26 +5,27 @@ from __future__ import annotations
 import os
 import sys
 from collections.abc import Callable
-from contextlib import suppress
-from hashlib import sha256
+from contextlib import AbstractContextManager
 from pathlib import Path
+from threading import get_ident
 from types import ModuleType
 from typing import Any
 
-from nimber.formats.files import write_atomically
+from nimber.engines import kernel_cache
 from nimber.model.budget import current
-from nimber.model.errors import InputError
 
 _PRELUDE = "from numpy import int64, uint64\n\n"
-_loaded: dict[str, Callable[..., Any]] = {}
+_loaded: dict[str, dict[tuple[Any, ...], Callable[..., Any]]] = {}
 
 
 def cache_directory() -> Path:
     if chosen := os.environ.get("NIMBER_CACHE_DIR"):
-        return Path(chosen)
+        return Path(chosen).absolute()
     from platformdirs import user_cache_path
 
-    return user_cache_path("nimber", appauthor=False)
+    if not (path := user_cache_path("nimber", appauthor=False)).is_absolute():
+        raise FileNotFoundError("there is no home directory")
+    return path
 
 
 def is_loaded(source: str) -> bool:
@@ -44,50 +45,58 @@ def compiled(source: str, example: tuple[Any, ...]) -> Callable[..., Any]:
     The functions of `source` are marked `@jit`. The cache is only a saving: whatever is wrong with it, the
     kernel is compiled afresh.
     """
-    if source in _loaded:
-        return _compile(source, example)
+    if source in _loaded and (kernel := _loaded[source].get(_types(example))) is not None:
+        return kernel
     current().report("compiling")
-    with current().loading():
-        return _compile(source, example)
+    # Ctrl-C lands only between passes: LLVM calls back into Python, where it would be printed and lost.
+    with current().loading() as may_stop, _between_passes(may_stop):
+        kernel = _compile(_PRELUDE + source, types := _types(example))
+        _loaded.setdefault(source, {})[types] = kernel
+    return kernel
 
 
-def _compile(source: str, example: tuple[Any, ...]) -> Callable[..., Any]:
+def _types(example: tuple[Any, ...]) -> tuple[Any, ...]:
     from numba import typeof
 
-    types = tuple(map(typeof, example))
-    name = "nimber_kernel_" + sha256(source.encode()).hexdigest()[:24]
-    path = cache_directory() / "kernels" / f"{name}.py"
-    kernel: Any = _loaded.get(source)
+    return tuple(map(typeof, example))
+
+
+def _between_passes(action: Callable[[], None]) -> AbstractContextManager[None]:
+    """Inside this block, `action` is called whenever this thread begins a pass of numba's compiler."""
+    from numba.core import event
+
+    thread = get_ident()
+
+    class Listener(event.Listener):  # type: ignore[misc]
+        def on_start(self, _: object) -> None:
+            if get_ident() == thread:
+                action()
+
+        def on_end(self, _: object) -> None:
+            pass
+
+    block: AbstractContextManager[None] = event.install_listener("numba:run_pass", Listener())
+    return block
+
+
+def _compile(text: str, types: tuple[Any, ...]) -> Callable[..., Any]:
+    name = kernel_cache.kernel_name(text, types)
     try:
-        if kernel is None:
-            _store(path, _PRELUDE + source)
-            kernel = _load(name, source, str(path), cache=True)
+        path = kernel_cache.stored_source(cache_directory(), name, text)
+        kernel = _load(name, text, str(path))
+        kernel_cache.compile_cached(kernel, types, path)
+    except Exception:  # A cache that cannot be used can raise anything. A real fault is raised again below.
+        kernel = _load(name, text, "<kernel>")
         kernel.compile(types)
-    except Exception:  # A damaged cache file can raise anything. A real fault is raised again below.
-        with suppress(OSError):
-            for stale in (path.parent / "__pycache__").glob(f"{name}.*"):
-                stale.unlink()
-        kernel = _load(name, source, "<kernel>", cache=False)
-        kernel.compile(types)
-    _loaded[source] = kernel
-    return _loaded[source]
+    function: Callable[..., Any] = kernel
+    return function
 
 
-def _store(path: Path, text: str) -> None:
-    """numba caches only what has a source file, and drops the entry when that file's date changes."""
-    with suppress(OSError, InputError):
-        if path.read_bytes() == text.encode():
-            return
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with write_atomically(path) as file:
-        file.write(text.encode())
-
-
-def _load(name: str, source: str, filename: str, *, cache: bool) -> Any:
-    """Run `source` itself, never the stored copy, which anything may have changed."""
+def _load(name: str, text: str, filename: str) -> Any:
+    """Run `text` itself, never the stored copy, which anything may have changed."""
     from numba import njit
 
     module = sys.modules[name] = ModuleType(name)
-    module.__dict__["jit"] = njit(cache=cache, nogil=True)
-    exec(compile(_PRELUDE + source, filename, "exec"), module.__dict__)
+    module.__dict__["jit"] = njit(nogil=True)
+    exec(compile(text, filename, "exec"), module.__dict__)
     return module.kernel

@@ -28,6 +28,7 @@ class Plan(NamedTuple):
     sweep: bool
     may_fail: bool
     moves: int
+    weight: int
 
     @property
     def cells(self) -> int:
@@ -59,7 +60,9 @@ def plan_for(rule: FlatRule, box: Sequence[int]) -> Plan:
         for clause in rule.clauses
         for part in clause.parts
     )
-    return Plan(rule, tuple(shape), frozenset(clamped), inside and _descends(rule), ranges.may_fail, ranges.moves)
+    return Plan(
+        rule, tuple(shape), frozenset(clamped), inside and _descends(rule), ranges.may_fail, ranges.moves, ranges.weight
+    )
 
 
 _descends = lru_cache(maxsize=64)(descends)

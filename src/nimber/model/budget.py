@@ -18,6 +18,7 @@ STALL = 10.0
 _MEMORY_SHARE = 0.5
 _MEMORY_POLL = 0.05
 _SURELY_FREE = 1 << 24
+_TO_LOAD = 1 << 27
 _SLICE = 0.05
 _NO_MEMORY = ("failed to map segment", "cannot map zero-fill", "Cannot allocate memory", "can't start new thread")
 
@@ -194,6 +195,12 @@ class Budget:
             part._watch = _Watch(progress)
         return part
 
+    def towards(self, goal: int | None) -> Budget:
+        """This budget, for work in growing stages: progress is reported against `goal`, not a stage's end."""
+        part = self.share(inf)
+        part._progress = lambda doing, done, total: self.report(doing, done, total and goal)
+        return part
+
     def tick(self, steps: int = 1) -> None:
         """Count cheap steps of work, and `check` now and then."""
         self._fuel -= steps
@@ -227,14 +234,16 @@ class Budget:
             raise OutOfBudget(f"{what} needs {size_text(size)}, and the memory budget is {limit}; --memory gives more")
 
     @contextmanager
-    def loading(self) -> Iterator[None]:
+    def loading(self) -> Iterator[Callable[[], None]]:
         """Memory that is taken inside this block, by a library as it loads, is not charged to the work.
 
-        Ctrl-C waits for the end of the block, since a library that is half loaded cannot be loaded again.
+        The block is `uninterrupted`, since a library that is half loaded cannot be loaded again.
         """
+        if _available_memory() < _TO_LOAD:  # LLVM and z3 abort the process when they find none.
+            raise OutOfBudget("the machine ran out of memory")
         before = self._memory.left()
-        with uninterrupted():
-            yield
+        with uninterrupted() as may_stop:
+            yield may_stop
         self._memory.forgive(before - self._memory.left())
 
     def report(self, doing: str, done: int = 0, total: int | None = None) -> None:

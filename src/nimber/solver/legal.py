@@ -43,7 +43,6 @@ def results_like(game: Ruleset, part: Part, numbers: Part) -> list[Parts]:
 
 def _solved(game: Ruleset, part: Part, numbers: Part) -> Iterator[Parts]:
     from nimber.discovery.periodic.shape import shape_of
-    from nimber.proof.smt import results
     from nimber.rules.flat import flat_rule
     from nimber.rules.scalars import scalar
     from nimber.rules.tree import Name
@@ -59,4 +58,7 @@ def _solved(game: Ruleset, part: Part, numbers: Part) -> Iterator[Parts]:
     if not 0 < len(numbers) <= len(part):
         return iter(())
     there = scalar("and", *(scalar("==", Name(name), x) for name, x in zip(rule.names, numbers, strict=False)))
+    with current().loading():
+        from nimber.proof.smt import results
+
     return iter(results(rule, there, part, misere=False, value=None))

@@ -78,7 +78,8 @@ class PeriodFinder:
         try:
             while self.finding.verdict != "proved" and (limit is None or self.finding.heaps < limit):
                 count, started = self._next_count(), monotonic()
-                self.sequence.extend(count if limit is None else min(count, limit))
+                with current().towards(limit):
+                    self.sequence.extend(count if limit is None else min(count, limit))
                 spent += monotonic() - started
                 self._look(limit)
                 enough = self.finding.heaps >= _CHECKED_HEAPS or spent > _CHECKED_SECONDS
