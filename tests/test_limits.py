@@ -46,6 +46,7 @@ def every_command(game):
         "n -> n-1 if lowest_fib(7**600000 + n)",
         "n -> n-1 for k in 1..10**18 if k * k % 4 == 3",
         "n -> n-1 for k in 1..10**9 if is_prime(k + n) and k % 4 == 0 and k > 4",
+        "n -> n-1 for k in 1..10**9 if (k + n) % (n + 2) > n + k",
         "n -> n-1 if len([k for k in 1..10**18]) > n",
         "n -> n-1 if sum(k for k in 1..10**18) > n",
         "n where all(k + n >= 0 for k in 1..10**18) -> n-1",
@@ -140,7 +141,11 @@ def test_numbers_of_100000_digits_are_solved_and_written_in_full():
 
 
 def test_a_count_may_have_100000_digits():
-    assert from_decimal(nimber.count("{1,2,3}", LONG).to_json()["count"]) == LONG // 4 + 1
+    assert from_decimal(run_json("count", "nim", "--max", 1, "--heaps", 340_000)["count"]) == 1 << 339_999
+
+
+def test_counting_in_a_long_box_takes_little_memory():
+    assert nimber.count("{1,2,3}", 10**10_000, memory=40 << 20).count == 10**10_000 // 4 + 1
 
 
 def test_long_numbers_take_quicker_paths_to_the_same_values():

@@ -31,6 +31,7 @@ Values = NDArray[np.signedinteger[Any]]
 _PYTHON_SECONDS = 0.5
 _PYTHON_MOVES = 1 << 20  # A cell cannot be interrupted, so these bound the moves of one cell.
 _COMPILED_MOVES = 1 << 30
+_COMPILED_STEPS = 1 << 27  # Of one cell, once its lines have been taken out.
 _PYTHON_STEPS = 1 << 20  # Lines with less work than this stay interpreted, however busy the machine is.
 _FEW_MOVES = 16
 _MAX_CLAUSES = 256
@@ -142,6 +143,8 @@ class _Fill:
     def _start(self, plan: Plan) -> None:
         """Move to the storage of `plan`, keeping the values that are known."""
         known, shapes = self.table, lines_of(plan, grundy=self.grundy)
+        if shapes.cost * plan.weight > _COMPILED_STEPS:
+            raise Declined
         # A mex is at most the number of moves, and an xor of such values less than twice that.
         marks = 2 * plan.moves + 2 if plan.rule.splits else min(plan.moves, plan.cells) + 2
         dtype = narrowest(marks) if self.grundy and shapes.lines else known.dtype

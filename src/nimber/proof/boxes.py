@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from itertools import islice
 from operator import mul
 
@@ -33,9 +34,13 @@ class Boxed:
         self.length = numeration.length(max(*high, *low, 0)) + len(reached - {self._dead})
         bounds = [zip(*(numeration.digits(x, self.length) for x in side), strict=True) for side in (low, high)]
         self._places: list[tuple[Digits, Digits]] = list(zip(*bounds, strict=True))
-        self._weights = list(islice(numeration.weights(), self.length))[::-1]
         self._start = 0, sum(1 << i for i, x in enumerate(low) if x), (1 << len(high)) - 1
         self._known: dict[tuple[Node, Digits, Digits], list[tuple[Digits, Node]]] = {}
+
+    @cached_property
+    def _weights(self) -> list[int]:
+        """Only sums and lists need these, which take gigabytes for a box of 100,000 digits."""
+        return list(islice(self._automaton.numeration.weights(), self.length))[::-1]
 
     def _steps(self, place: int, node: Node) -> list[tuple[Digits, Node]]:
         current().tick(4)
