@@ -277,6 +277,13 @@ def test_survey_results_keep_their_rows_under_other_line_ends(end, tmp_path):
     assert path.read_bytes().startswith(changed)
 
 
+def test_survey_results_with_an_edited_task_are_refused(tmp_path):
+    row = json.loads((Path(__file__).parent / "stored" / "survey-v1.jsonl").read_bytes().splitlines()[0])
+    (path := tmp_path / "rows.jsonl").write_text(json.dumps(row | {"task": "PERIOD"}) + "\n")
+    with pytest.raises(nimber.InputError, match="its task"), open_results(path):
+        pass
+
+
 def test_a_graph_from_a_spreadsheet():
     def solved(text):
         return answers("graph", "-", "--format", "csv", input="from,to\n" + text)

@@ -128,6 +128,8 @@ class Results:
             shaped = all(type(row.get(key)) is kind for key, kind in _SHAPE.items())
             if not shaped or not isinstance(row.get("verdict", row.get("error")), str):
                 raise InputError(f"{name} is damaged: it lacks a key that every row has")
+            if row["task"] not in ("period", "discover"):
+                raise InputError(f"{name} is damaged: its task is {row['task'][:40]!r}")
         except InputError as error:
             raise InputError(f"{error}. The file was left as it is") from None
         return row
