@@ -26,6 +26,14 @@ def test_a_larger_table_goes_on_from_a_smaller_one(text, options, top, grundy, t
     assert min(read_checkpoint(path)[1].shape) > top
 
 
+def test_the_same_rule_in_other_print_is_the_same_game(tmp_path):
+    nimber.table("nim", 9, checkpoint=(path := tmp_path / "run.ckpt"))
+    header, values = read_checkpoint(path)
+    about = {key: header[key] for key in ("game", "start", "options", "grundy")}
+    write_checkpoint(path, about | {"rule": "n->(n-k) for k in 1..n", "hash": "another"}, values)
+    assert nimber.table("nim", 3, checkpoint=path).values.tolist() == [0, 1, 1, 1]
+
+
 def test_stored_values_are_used_and_shared_with_period(tmp_path):
     path = tmp_path / "run.ckpt"
     nimber.period("0.6", 99, checkpoint=path)

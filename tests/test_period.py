@@ -142,6 +142,16 @@ def test_misere_play_has_a_period_of_outcomes():
     assert nimber.period(nimber.game("4.0", misere=True), 14).verdict == "checked"
 
 
+def test_a_period_must_be_right_about_what_is_a_position():
+    found = nimber.period("n where n < 1000 -> n-1")
+    assert (found.verdict, found.period, found.preperiod) == ("proved", 1, 1000)
+    assert nimber.period("n where n < 1000 -> n-1", 300).verdict == "checked"
+
+
+def test_discover_gives_a_verdict_however_little_time_it_has():
+    assert nimber.discover("0.6", timeout=1e-4).verdict == "unknown"
+
+
 def test_a_period_needs_one_heap():
     assert "one heap" in run("period", "wythoff").stderr
 

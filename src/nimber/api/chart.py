@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from nimber.api.game import Game, as_game
 from nimber.api.table import Limits, Table, read_limits, table
-from nimber.formats.files import write_atomically
+from nimber.formats.files import path_name, write_atomically
 from nimber.model import limits
 from nimber.model.budget import DEFAULT_TIMEOUT, Budget
 from nimber.model.errors import InputError, LimitError, NimberError
@@ -76,9 +76,9 @@ class Chart:
 
 
 def chart_format(path: str | os.PathLike[str]) -> str:
-    suffix = os.fspath(path).rpartition(".")[2].lower()
+    suffix = path_name(path).rpartition(".")[2].lower()
     if suffix not in ("svg", "png", "txt"):
-        raise InputError(f"a chart is saved as .svg, .png or .txt, and not as {os.fspath(path)}")
+        raise InputError(f"a chart is saved as .svg, .png or .txt, and not as {path_name(path)}")
     if suffix == "png":
         from nimber.views.plots import require_matplotlib
 

@@ -8,6 +8,7 @@ from itertools import islice
 from typing import TYPE_CHECKING, Any, overload
 
 from nimber.api.game import Game, Position, as_game, require
+from nimber.api.result import Result
 from nimber.arith.decimal import to_decimal
 from nimber.discovery import checking
 from nimber.discovery.wording import box_text
@@ -48,7 +49,7 @@ say = Wording(
 )
 
 
-class Check:
+class Check(Result):
     """What `check` found.
 
     `verdict` is "proved", "checked" (up to `max`), "refuted" or "unknown". `counterexample` holds a value for
@@ -57,11 +58,11 @@ class Check:
 
     move: Position | None = None
 
-    def __init__(self, family: Family, result: checking.Result) -> None:
+    def __init__(self, family: Family, result: checking.Result, grundy: bool) -> None:
         self.verdict, self.counterexample = result.verdict, result.counterexample
-        self.names, self.parameters = (*family.names, *family.game.unset), family.game.unset
+        self.names, self.symbolic = (*family.names, *family.game.unset), family.game.unset
         self.max = tuple(size - 1 for size in result.box) or None
-        self._result = result
+        self.grundy, self.note, self._result = grundy, result.note or None, result
         self._reasons: list[Message] = []
 
     def text(self, language: str = "en") -> str:
@@ -75,23 +76,21 @@ class Check:
             first = {"proved": say("proved"), "refuted": say("somewhere", note=note)}.get(
                 self.verdict, law_say("unknown", note=note)
             )
-        symbolic = [law_say("symbolic", names=", ".join(self.parameters))] * bool(self.parameters)
+        symbolic = [law_say("symbolic", names=", ".join(self.symbolic))] * bool(self.symbolic)
         return "\n".join(line.text(language) for line in [first, *self._reasons, *symbolic])
 
-    def to_json(self) -> dict[str, Any]:
+    def to_json(self, language: str = "en") -> dict[str, Any]:
         """What `nimber check --json` prints."""
         return {
             "verdict": self.verdict,
             "counterexample": None if self.counterexample is None else list(map(to_decimal, self.counterexample)),
             "move": None if self.move is None else self.move._json(),
             "names": list(self.names),
-            "symbolic": list(self.parameters),
+            "symbolic": list(self.symbolic),
+            "grundy": self.grundy,
             "max": self.max and list(self.max),
-            "note": self._result.note or None,
+            "note": self.note,
         }
-
-    def __str__(self) -> str:
-        return self.text()
 
     def __repr__(self) -> str:
         return f"<Check: {self.text().partition(chr(10))[0].removeprefix('Verdict: ').rstrip('.')}>"
@@ -164,7 +163,7 @@ def check(
     family = game._family(heaps)
     claim = family.read_formula(unquoted(plain(formula or "")))
     with Budget(timeout, memory):
-        found = Check(family, checking.check(family, claim, grundy=grundy))
+        found = Check(family, checking.check(family, claim, grundy=grundy), grundy)
     if found.counterexample is not None:
         with suppress(UndecidedError), Budget(_SECONDS_TO_SHOW, memory):
             _show_why(found, game, family, claim, grundy)

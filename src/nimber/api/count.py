@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from operator import index
 from typing import Any
 
-from nimber.api.game import Game, as_game
+from nimber.api.game import Game, as_game, whole
 from nimber.api.result import Result
 from nimber.api.solve import DEFAULT_LIMIT
 from nimber.api.table import Limits, read_limits
@@ -54,7 +53,7 @@ class Count(Result):
             lines.append(say("sum", sum=to_decimal(self.sum), **self._words))
         return "\n".join([*listed, *(line.text(language) for line in [*lines, say_basis(self.basis)])])
 
-    def to_json(self) -> dict[str, Any]:
+    def to_json(self, language: str = "en") -> dict[str, Any]:
         """What `nimber count --json` prints."""
         data: dict[str, Any] = {"count": to_decimal(self.count), "basis": self.basis}
         if self.sum is not None:
@@ -68,12 +67,6 @@ class Count(Result):
 
     def __repr__(self) -> str:
         return f"<Count {to_decimal(self.count)}, by {self.basis}>"
-
-
-def _whole(flag: str, value: Any, least: int) -> int:
-    if not hasattr(value, "__index__") or index(value) < least:
-        raise InputError(f"--{flag} is a whole number from {least}")
-    return index(value)
 
 
 def _text(flag: str, value: Any) -> str:
@@ -126,13 +119,13 @@ def count(
         raise InputError("count takes coordinates from 0, and not a game with --signed")
     if outcome not in OUTCOMES:
         raise InputError(f"the outcome is P, N or D, not {outcome!r}")
-    heaps, mod = (None if x is None else _whole(flag, x, 1) for flag, x in (("heaps", heaps), ("mod", mod)))
+    heaps, mod = (None if x is None else whole(flag, x, 1) for flag, x in (("heaps", heaps), ("mod", mod)))
     low, high = (
         tuple(size - 1 for size in box_for(family, read_limits(x), flag)) for flag, x in (("min", min), ("max", max))
     )
     factors, constant = ((0,) * len(low), 0) if sum is None else _linear(family, _text("sum", sum))
     test = None if where is None else family.read_formula(_text("where", where))
-    listed = (_whole("limit", limit, 0) or 1 << 60) + 1 if list else 0
+    listed = (whole("limit", limit, 0) or 1 << 60) + 1 if list else 0
     question = Question(family, low, high, test, factors, outcome, listed)
     tally: Tally = Tally(0, 0)
     basis: Basis = "search"

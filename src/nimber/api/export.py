@@ -9,7 +9,6 @@ from nimber.api.binding import binding_for
 from nimber.api.game import Game, as_game
 from nimber.api.law import discover
 from nimber.api.table import Limits, read_limits
-from nimber.arith.decimal import to_decimal
 from nimber.discovery.export import cpp, python
 from nimber.discovery.export.contest import Contest
 from nimber.discovery.export.plan import law_plan, table_plan
@@ -30,7 +29,7 @@ class Exported(NamedTuple):
     target: str
     verdict: str
     formula: str | None
-    max: list[str] | None
+    max: list[int] | None
     warning: str | None
 
 
@@ -88,7 +87,7 @@ def exported(
     if family.game.signed:
         raise InputError("a game with --signed cannot be exported: programs read coordinates from 0")
     box = None if max is None else box_for(family, read_limits(max))
-    if box is not None and timeout == DEFAULT_TIMEOUT:
+    if box is not None and timeout is DEFAULT_TIMEOUT:
         timeout = _SECONDS_BEFORE_TABLE
     law = discover(game, grundy=grundy, heaps=heaps, timeout=timeout, memory=memory)
     finding = law._finding
@@ -101,7 +100,7 @@ def exported(
             plan = law_plan(finding)
         head = header(finding, plan, function_only=function_only, input=input, words=words)
         code = TARGETS[target](plan, head, function_only=function_only, contest=contest, words=words)
-    limits = list(map(to_decimal, plan.limits)) or None
+    limits = list(plan.limits) or None
     return Exported(code, target, law.verdict, None if limits else law.formula, limits, warning(finding, plan))
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import groupby
+from operator import index
 from typing import TYPE_CHECKING, Any
 
 from nimber.arith.decimal import to_decimal
@@ -256,6 +257,13 @@ class Position:
 def require(value: object, kind: type, example: str) -> None:
     if not isinstance(value, kind):
         raise InputError(f"expected a {kind.__name__}, such as {example}, not {type(value).__name__}")
+
+
+def whole(flag: str, value: Any, least: int) -> int:
+    if not hasattr(value, "__index__") or index(value) < least:
+        shown = value_text(value) if isinstance(value, int | str) else type(value).__name__
+        raise InputError(f"--{flag} is a whole number from {least}, not {shown[:60]}")
+    return index(value)
 
 
 def as_game(value: Game | str) -> Game:

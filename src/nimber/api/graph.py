@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import os
 from collections.abc import Hashable, Iterable, Iterator
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from typing import Any
 
 from numpy.typing import NDArray
 
@@ -12,6 +13,7 @@ from nimber.api.game import Game, Position
 from nimber.api.solve import Answer
 from nimber.engines.graph import NONE, Digraph
 from nimber.engines.graph_tokens import TokenGame, Verdict, by_search, by_xor
+from nimber.formats.files import path_name
 from nimber.formats.graph import GraphData, from_python
 from nimber.formats.graph_reader import read_graph
 from nimber.formats.graph_writer import Solved, format_for, write_texts, written
@@ -22,7 +24,8 @@ from nimber.model.oracle import Basis
 from nimber.views.dot import dot
 
 
-class Vertex(NamedTuple):
+@dataclass(frozen=True)
+class Vertex:
     """One vertex of a `Graph`. What does not exist is None."""
 
     name: Any
@@ -111,7 +114,8 @@ class Graph:
         game, parts = Game(self._rules, self._rules), tuple((self._names[place],) for place in places)
         position, values = Position([game] * len(parts), parts, game), self._grundy()
         if len(places) == 1:
-            _, outcome, _, target, value = self._vertex(places[0])
+            vertex = self._vertex(places[0])
+            outcome, target, value = vertex.outcome, vertex.move, vertex.grundy
             moves = outcome != "P" and self.moves[places[0]] != NONE
             verdict = Verdict(outcome, Move(0, ((target,),)) if moves else None, value)
         elif values[places].min() != NONE:
@@ -131,7 +135,7 @@ class Graph:
     def save(self, path: str | os.PathLike[str], format: str | None = None) -> None:
         """Write every vertex as text, csv, json or dot. By default the file's suffix chooses."""
         with Budget(*self._limits):
-            write_texts(path, self._texts(format or format_for(os.fspath(path))))
+            write_texts(path, self._texts(format or format_for(path_name(path))))
 
     def _texts(self, form: str) -> Iterator[str]:
         solved = Solved(self._names, self.outcomes, self.remoteness, self.moves, self._grundy(), self.misere)

@@ -17,7 +17,7 @@ from nimber.discovery.periodic.oracle import PeriodOracle
 from nimber.discovery.subject import Subject
 from nimber.discovery.verifying import verified
 from nimber.discovery.wording import describe, evidence
-from nimber.formats.files import read_bytes, write_atomically
+from nimber.formats.files import path_name, read_bytes, write_atomically
 from nimber.formats.text import decode
 from nimber.model import limits
 from nimber.model.budget import DEFAULT_TIMEOUT, Budget
@@ -35,14 +35,16 @@ class Law(Result):
     - `verdict`: "proved" (for every size), "checked" (it agrees with the table up to `max`) or "unknown".
     - `formula`: text that is true exactly on P-positions, or equals the Grundy value; None where only an
       automaton is known.
-    - `names`: the coordinates, then the symbolic `parameters`.
+    - `names`: the coordinates, then the `symbolic` parameters.
+    - `note`: what kept the law from a proof.
     """
 
     def __init__(self, finding: Finding) -> None:
         self._finding = finding
         self.verdict, self.grundy, self.names = finding.verdict, finding.grundy, finding.names
         self.formula = None if finding.formula is None else expr_text(finding.formula)
-        self.parameters = finding.family.game.unset
+        self.symbolic = finding.family.game.unset
+        self.note = finding.note or None
         self.max = tuple(size - 1 for size in finding.box) or None
 
     @cached_property
@@ -89,7 +91,7 @@ class Law(Result):
     def text(self, language: str = "en") -> str:
         return "\n".join(message.text(language) for message in describe(self._finding))
 
-    def to_json(self) -> dict[str, Any]:
+    def to_json(self, language: str = "en") -> dict[str, Any]:
         """What `nimber discover --json` prints."""
         finding = self._finding
         automaton = finding.automaton or (finding.certificate and finding.certificate.automaton)
@@ -98,11 +100,12 @@ class Law(Result):
             "verdict": self.verdict,
             "formula": self.formula,
             "names": list(self.names),
-            "symbolic": list(self.parameters),
+            "symbolic": list(self.symbolic),
+            "grundy": self.grundy,
             "automaton": {"numeration": automaton.numeration.name, "states": len(automaton)} if automaton else None,
             "period": {"period": found.period, "preperiod": found.preperiod} if found else None,
             "max": self.max and list(self.max),
-            "note": finding.note or None,
+            "note": self.note,
             **evidence(finding),
         }
 
@@ -143,7 +146,7 @@ def verify(path: str | os.PathLike[str], *, timeout: float | None = DEFAULT_TIME
 
     Raises `RefutedError` if the proof fails or the file was edited, and `InputError` if it cannot be read.
     """
-    name = os.fspath(path)
+    name = path_name(path)
     with Budget(timeout, memory):
         claim, untouched = read_law(decode(read_bytes(path, limits.LAW_BYTES), name), name)
         try:

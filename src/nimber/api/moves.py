@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import Any
 
-from nimber.api.game import Position, require
+from nimber.api.game import Position, require, whole
 from nimber.api.solve import DEFAULT_LIMIT
 from nimber.model.budget import DEFAULT_TIMEOUT, Budget
 from nimber.model.errors import InputError, UndecidedError
@@ -15,7 +16,8 @@ from nimber.rules.evaluator import tree_of
 from nimber.solver.solver import Solver
 
 
-class Target(NamedTuple):
+@dataclass(frozen=True)
+class Target:
     """One target of the rule. `dropped` says why it is not a move; `outcome` is None then, or if undecided."""
 
     position: Position
@@ -55,6 +57,7 @@ def moves(
     ((-1,),) {'k': 4} None a coordinate is negative
     """
     require(position, Position, "nimber.game('nim')(3, 4, 5)")
+    limit = whole("limit", limit, 0)
     rules, parts = position._as_one_game()
     solver = Solver(rules)
     found: list[Target] = []
@@ -78,7 +81,7 @@ def moves(
             reached = Move(target.part, tuple(tag + part for part in result)).applied(parts)
             try:
                 with budget.share(budget.seconds_left / min(len(found) - at, 2)):
-                    found[at] = target if target.dropped else target._replace(outcome=solver.outcome(reached))
+                    found[at] = target if target.dropped else replace(target, outcome=solver.outcome(reached))
             except UndecidedError:
                 if budget.seconds_left <= 0:
                     break

@@ -5,11 +5,13 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING, Any, NamedTuple, overload
+from typing import TYPE_CHECKING, Any, overload
 
 from nimber.api.game import Game
 from nimber.catalog.entry import entries, find
+from nimber.formats.files import path_name
 from nimber.formats.text import plain, unquoted
 from nimber.model.errors import InputError
 from nimber.model.game import Ruleset
@@ -30,8 +32,8 @@ def game(
     spec: Spec | Game,
     *,
     params: Mapping[str, Any] | None = ...,
-    misere: bool = ...,
-    signed: bool = ...,
+    misere: bool | None = ...,
+    signed: bool | None = ...,
     start: str | None = ...,
     arity: int | None = ...,
     law: Law | None = ...,
@@ -42,8 +44,8 @@ def game(
 def game(
     *,
     params: Mapping[str, Any] | None = ...,
-    misere: bool = ...,
-    signed: bool = ...,
+    misere: bool | None = ...,
+    signed: bool | None = ...,
     start: str | None = ...,
     arity: int | None = ...,
     law: Law | None = ...,
@@ -54,8 +56,8 @@ def game(
     spec: Spec | Game | None = None,
     *,
     params: Mapping[str, Any] | None = None,
-    misere: bool = False,
-    signed: bool = False,
+    misere: bool | None = None,
+    signed: bool | None = None,
     start: str | None = None,
     arity: int | None = None,
     law: Law | None = None,
@@ -81,13 +83,14 @@ def game(
     if params is not None and not isinstance(params, Mapping):
         raise InputError(f"params maps names to values, as in {{'m': 3}}, and is not a {type(params).__name__}")
     if isinstance(spec, Game):
-        params, misere, signed = (
-            {**spec.params, **(params or {})},
-            misere or spec.misere,
-            signed or spec._rules.signed,
-        )
+        params = {**spec.params, **(params or {})}
+        misere, signed = spec.misere if misere is None else misere, spec._rules.signed if signed is None else signed
         spec, start, arity = spec._spec, start or spec._start, arity or spec._arity
-    made = build(spec, params or {}, misere=misere, signed=signed, start=start, arity=arity)
+    made = build(spec, params or {}, misere=bool(misere), signed=bool(signed), start=start, arity=arity)
+    return _finished(made, params, law)
+
+
+def _finished(made: Game, params: Mapping[str, Any] | None, law: Law | None) -> Game:
     refuse_unused(params or {}, made._rules.parameters)
     if law is not None:
         from nimber.api.law import attach
@@ -107,6 +110,8 @@ def build(
     name: str | None = None,
 ) -> Game:
     """As `game`, but it passes over a parameter that the game lacks, since another in a sum may have it."""
+    if start is not None and not isinstance(start, str):
+        raise InputError(f'start is text, such as "n -> (n, n-1)", not a {type(start).__name__}')
     rules: Ruleset
     opening = None
     if callable(spec):
@@ -170,16 +175,17 @@ def load(
     signed: bool = False,
     start: str | None = None,
     arity: int | None = None,
+    law: Law | None = None,
 ) -> Game:
     """A game from a rule file, or from `file.py:function`. A Python file is run, so it must be trusted."""
     from nimber.api.loading import build_from_file
 
-    made = build_from_file(os.fspath(path), params or {}, misere=misere, signed=signed, start=start, arity=arity)
-    refuse_unused(params or {}, made._rules.parameters)
-    return made
+    made = build_from_file(path_name(path), params or {}, misere=misere, signed=signed, start=start, arity=arity)
+    return _finished(made, params, law)
 
 
-class Listing(NamedTuple):
+@dataclass(frozen=True)
+class Listing:
     name: str
     summary: str
     rule: str

@@ -4,15 +4,14 @@ from __future__ import annotations
 
 import os
 from contextlib import nullcontext
-from operator import index
 from typing import Any
 
-from nimber.api.game import Game, as_game
+from nimber.api.game import Game, as_game, whole
 from nimber.api.result import Result
 from nimber.discovery.periodic.finder import PeriodFinder, PeriodFinding
 from nimber.discovery.periodic.sequence import HeapSequence
 from nimber.engines.checkpoint import Checkpoint
-from nimber.formats.files import write_atomically
+from nimber.formats.files import path_name, write_atomically
 from nimber.model.budget import DEFAULT_TIMEOUT, Budget
 from nimber.model.errors import InputError
 from nimber.model.messages import Message, Wording
@@ -70,14 +69,14 @@ class Period(Result):
         self.game, self.verdict, self.grundy = game, finding.verdict, sequence.grundy
         self.preperiod, self.period, self.saltus = finding.found[:3] if finding.found else (None, None, None)
         self.max, self.values = max(finding.heaps - 1, 0), sequence.values[: finding.heaps]
-        self._note = finding.note or (None if self.verdict == "proved" else "--max gives more")
+        self.note = finding.note or (None if self.verdict == "proved" else "--max gives more")
         self._proof = None
         if self.verdict == "proved":
             splits = sequence.window is not None and sequence.window.heaps > 1
             self._proof = "checker" if finding.automaton is not None else "guy_smith" if splits else "window"
 
     def _lines(self, language: str) -> list[Message]:
-        verdict = say(self._proof or self.verdict, max=f"{self.max:,}", note=self._note)
+        verdict = say(self._proof or self.verdict, max=f"{self.max:,}", note=self.note)
         if self.period is None or self.preperiod is None:
             return [verdict]
         what = say("values" if self.grundy else "outcomes").text(language)
@@ -90,10 +89,10 @@ class Period(Result):
     def text(self, language: str = "en") -> str:
         return "\n".join(line.text(language) for line in self._lines(language))
 
-    def to_json(self) -> dict[str, Any]:
+    def to_json(self, language: str = "en") -> dict[str, Any]:
         """What `nimber period --json` prints."""
-        keys = ("verdict", "period", "preperiod", "saltus", "grundy", "max")
-        return {key: getattr(self, key) for key in keys} | {"note": self._note}
+        keys = ("verdict", "period", "preperiod", "saltus", "grundy", "max", "note")
+        return {key: getattr(self, key) for key in keys}
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Draw the values, with the period marked, as a PNG file. It needs the extra `plot`."""
@@ -112,8 +111,8 @@ class Period(Result):
 def require_png(path: str | os.PathLike[str]) -> None:
     from nimber.views.plots import require_matplotlib
 
-    if not os.fspath(path).lower().endswith(".png"):
-        raise InputError(f"a period is drawn as .png, and not as {os.fspath(path)}")
+    if not path_name(path).lower().endswith(".png"):
+        raise InputError(f"a period is drawn as .png, and not as {path_name(path)}")
     require_matplotlib()
 
 
@@ -140,12 +139,10 @@ def period(
     if not rules.one_coordinate or game._start is not None:
         what = "a family of openings" if rules.one_coordinate else f"({rules.signature})"
         raise InputError(f"a period belongs to a game on one heap, not to {what}: try discover")
-    if max is not None and not (hasattr(max, "__index__") and index(max) >= 0):
-        raise InputError(f"--max is one whole number, 0 or more, not {max!r}")
-    left_alone = timeout is DEFAULT_TIMEOUT  # By identity: a caller who writes 60 means it.
-    with Budget(None if checkpoint is not None and left_alone else timeout, memory):
+    limit = None if max is None else whole("max", max, 0) + 1
+    with Budget(None if checkpoint is not None and timeout is DEFAULT_TIMEOUT else timeout, memory):
         kept = None if checkpoint is None else Checkpoint(checkpoint, game._family(), grundy=rules.adds_by_xor)
         with kept or nullcontext():
             sequence = HeapSequence(rules, kept)
-            finding = PeriodFinder(sequence).run(None if max is None else index(max) + 1, thorough=max is not None)
+            finding = PeriodFinder(sequence).run(limit, thorough=max is not None)
     return Period(game, sequence, finding)

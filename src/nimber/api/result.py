@@ -10,7 +10,7 @@ class Result(ABC):
         """What the command prints, in "en" or "zh"."""
 
     @abstractmethod
-    def to_json(self) -> dict[str, Any]:
+    def to_json(self, language: str = "en") -> dict[str, Any]:
         """What the command prints with `--json`."""
 
     def __str__(self) -> str:

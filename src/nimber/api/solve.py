@@ -6,7 +6,7 @@ from contextlib import suppress
 from itertools import islice
 from typing import Any, Literal
 
-from nimber.api.game import Position, require
+from nimber.api.game import Position, require, whole
 from nimber.api.result import Result
 from nimber.arith.decimal import to_decimal
 from nimber.model.budget import DEFAULT_TIMEOUT, Budget
@@ -154,8 +154,7 @@ def answer_with(
     remoteness: bool = False,
     explain: bool = False,
 ) -> Answer:
-    if not isinstance(limit, int) or limit < 0:
-        raise InputError(f"the limit on moves is a whole number, 0 or more, not {limit!r}")
+    limit = whole("limit", limit, 0)
     if take not in (None, "least", "most"):
         raise InputError(f"take is 'least' or 'most', not {take!r}")
     if take is not None and remoteness:

@@ -11,6 +11,7 @@ from typing import Any
 
 from nimber.api.binding import binding_for
 from nimber.api.game import Game, require
+from nimber.api.result import Result
 from nimber.api.variants import Variants
 from nimber.arith.decimal import to_decimal
 from nimber.formats.schema import Field, Schema, parse_say, parse_schema
@@ -54,7 +55,7 @@ say = Wording(
 )
 
 
-class StressTest:
+class StressTest(Result):
     """What came of running a program on generated inputs.
 
     `verdict` is "checked", "refuted", or "unknown" if the budget ended before the limits were reached. It passed
@@ -74,12 +75,12 @@ class StressTest:
         self.actual = failure.run.stdout if failure else None
         self.counterexample = tuple(numbers(stress.judge.schema.fields, failure.cases[-1])) if failure else None
         self._run = failure.run if failure else None
-        self._note = None if failure else stress.cut_short
+        self.note = None if failure else stress.cut_short
         self._seed, self._runs, self._time_limit = seed, stress.runs, stress.time_limit
 
     def text(self, language: str = "en") -> str:
         if self.failure is None or self._run is None:
-            notes = [say("note", note=self._note)] * (self._note is not None)
+            notes = [say("note", note=self.note)] * (self.note is not None)
             return "\n".join(m.text(language) for m in [say(self.verdict, cases=self.cases, largest=self.max), *notes])
         lines = [say(self.failure, how=_exit_text(self._run.exit_code), seconds=f"{self._time_limit:g}").text(language)]
         shown = {"input": self.input, "expected": self.expected, "actual": self.actual}
@@ -92,7 +93,7 @@ class StressTest:
             lines += [say(key).text(language), *map(_indented, rows[:_LINES]), *["  ..."] * (len(rows) > _LINES)]
         return "\n".join(lines + [say("clipped").text(language)] * clipped)
 
-    def to_json(self) -> dict[str, Any]:
+    def to_json(self, language: str = "en") -> dict[str, Any]:
         """What `--json` prints."""
         return {
             "verdict": self.verdict,
@@ -107,11 +108,8 @@ class StressTest:
             "runs": self._runs,
             "max": to_decimal(self.max),
             "seed": to_decimal(self._seed),
-            "note": self._note,
+            "note": self.note,
         }
-
-    def __str__(self) -> str:
-        return self.text()
 
     def __repr__(self) -> str:
         return f"<StressTest: {self.text().partition(chr(10))[0].removeprefix('Verdict: ').rstrip('.')}>"

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from nimber.api.game import Game, as_game
 from nimber.api.naming import build
-from nimber.formats.files import write_atomically
+from nimber.formats.files import path_name, write_atomically
 from nimber.formats.tables import TableData, format_for, write_table
 from nimber.model.budget import Budget, current
 from nimber.model.errors import InputError
@@ -22,7 +22,6 @@ from nimber.model.game import require_few
 from nimber.model.oracle import BASES, Basis
 from nimber.rules.binding import parameter_value, refuse_unused, sequence_names
 from nimber.rules.evaluator import tree_of
-from nimber.rules.tree import Comprehension, For, Name, Op, Rule, expressions, walk
 from nimber.solver.tables import box_for, require_tabulable, tabulate
 
 Limits = int | Sequence[int]
@@ -54,7 +53,7 @@ class Table:
     def save(self, path: str | os.PathLike[str], format: str | None = None) -> None:
         """Write the table as text, csv, json, bfile or npy. By default the file's suffix chooses."""
         with Budget(), write_atomically(path) as file:
-            write_table(self._data, format or format_for(os.fspath(path)), file)
+            write_table(self._data, format or format_for(path_name(path)), file)
 
     def _repr_html_(self) -> str:
         from nimber.api.chart import small_svg
@@ -126,22 +125,12 @@ def _with(game: Game, params: Mapping[str, Any]) -> Game:
     return build(game._spec, params, misere=game.misere, signed=game._rules.signed, **shape)
 
 
-def _sequences(rule: Rule) -> set[str]:
-    """`sequence_names`, and those that reach a loop through another expression, as in `for k in S + T`."""
-    nodes = [node for expr in expressions(rule) for node in walk(expr)]
-    places = [s.values for node in nodes if isinstance(node, Comprehension) for s in node.steps if isinstance(s, For)]
-    for place in places:
-        if isinstance(place, Op):
-            places += {"+": place.args, "if": place.args[1:], "put": place.args[:1]}.get(place.op, ())
-    return sequence_names(rule).union(place.id for place in places if isinstance(place, Name))
-
-
 def _axes(game: Game, settings: Mapping[str, Any]) -> dict[str, tuple[int, ...]]:
     """The parameters that the rule uses as numbers, and that have several values."""
     several = [name for name in game._rules.parameters if isinstance(settings.get(name), Collection)]
     if not several or (tree := tree_of(game._rules)) is None:
         return {}
-    axes = {name: parameter_value(name, settings[name]) for name in several if name not in _sequences(tree.written)}
+    axes = {name: parameter_value(name, settings[name]) for name in several if name not in sequence_names(tree.written)}
     for name, values in axes.items():
         if not values or not all(isinstance(value, int) for value in values):
             raise InputError(f"the parameter {name} is a number, so it takes one value or a list of some")

@@ -31,6 +31,9 @@ _SECONDS_FOR_LAW = 15.0
 _MOST_COORDINATES = 6
 _MOST_LAWS = 12
 
+_SHARED = ("written", "name", "parameters", "misere", "signed", "names", "rest", "has_goals", "may_split")
+"""What a `TreeGame` holds that no value of a parameter changes."""
+
 Region = tuple[tuple[str, str, str | int], ...]
 """Comparisons that the parameters satisfy, each as a sign and its two sides."""
 
@@ -56,8 +59,8 @@ class _Instance(TreeGame):
     """`general` with values for its other parameters. They enter the rule only if the rule is needed."""
 
     def __init__(self, general: TreeGame, params: Parameters, where: Callable[[Part], Any] | None) -> None:
-        vars(self).update(vars(general), params={**general.params, **params}, unset=())
-        del vars(self)["rule"]
+        vars(self).update({name: getattr(general, name) for name in _SHARED})
+        self.params, self.unset = {**general.params, **params}, ()
         if where is not None:
             values = tuple(params.values())
             self._where = lambda part: where(values + part)
@@ -152,7 +155,7 @@ class Variants:
 
         assert self._general is not None
         general = _restricted(self._general, region)
-        if (law := self._game._law) and law.parameters == self._general.unset and heaps == 1:
+        if (law := self._game._law) and law.symbolic == self._general.unset and heaps == 1:
             base, certificate = law._base, law._finding.certificate
             if base and certificate and certificate.grundy >= grundy and len(base.family.names) == arity:
                 return LawOracle(rules, base, certificate)

@@ -42,6 +42,9 @@ def brief(number: int, width: int = 48) -> str:
     >>> brief(10**100 + 7)
     '100000000000...000000000007 (101 digits)'
     """
+    if (skipped := number.bit_length() * 3 // 10 - _PIECE) > width:  # Converting all of it takes quadratic time.
+        head, sign = to_decimal(abs(number) // 10**skipped), "-" * (number < 0)
+        return f"{(sign + head)[:12]}...{abs(number) % 10**12:012} ({len(head) + skipped} digits)"
     text = to_decimal(number)
     if len(text) <= width:
         return text

@@ -72,7 +72,8 @@ class Request:
         if law is not None:
             from nimber.api.law import attach, verify
 
-            attach(verify(law), self._first)
+            given = click.get_current_context().params
+            attach(verify(law, timeout=given.get("timeout"), memory=given.get("memory")), self._first)
 
     def _build(self, spec: str, options: dict[str, Any]) -> Game:
         if names_a_file(spec) or (re.search(r"[/\\]", spec) and "->" not in spec and os.path.exists(spec)):

@@ -10,6 +10,7 @@ from typing import Any
 
 import click
 
+from nimber.api.result import Result
 from nimber.cli import progress
 from nimber.model.errors import UndecidedError
 
@@ -25,10 +26,9 @@ def show_json(data: Any) -> None:
     show(json.dumps(data))
 
 
-def show_result(result: Any, as_json: bool) -> None:
-    """Print a result that has `text` and `to_json`."""
+def show_result(result: Result, as_json: bool) -> None:
     if as_json:
-        show_json(result.to_json(language()) if getattr(result, "_reasons", None) else result.to_json())
+        show_json(result.to_json(language()))
     else:
         show(result.text(language()))
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from math import prod
 
 from nimber.discovery.families import Derivation
@@ -10,7 +11,7 @@ from nimber.discovery.law import Certificate, Finding
 from nimber.discovery.periodic.law import is_one_heap, period_certificate, period_formula
 from nimber.discovery.periodic.shape import shape_of
 from nimber.discovery.subject import Subject
-from nimber.model.budget import current, within
+from nimber.model.budget import OutOfBudget, OutOfTime, current, within
 from nimber.proof.automaton import Automaton
 from nimber.rules.family import Family
 from nimber.rules.printer import expr_text
@@ -24,17 +25,25 @@ def discover(family: Family, *, grundy: bool, name: bool = True) -> Finding:
 
     Without `name` only a proof is of use, and no time goes into a formula that is short or only checked.
     """
-    subject = Subject(family, grundy=grundy)
-    derivation = Derivation(subject)
+    try:
+        return _discover(Derivation(Subject(family, grundy=grundy)), name)
+    except OutOfBudget as error:
+        return Finding(family, grundy, "unknown", note=str(error))
+
+
+def _discover(derivation: Derivation, name: bool) -> Finding:
     base, budget = derivation.base, current()
-    shape = shape_of(family.game) if base is not None and is_one_heap(base) else None
+    shape = shape_of(derivation.subject.family.game) if base is not None and is_one_heap(base) else None
     if base is None or shape is None or not shape.splits:
         with budget.share(budget.seconds_left * (0.7 if shape is not None and shape.reach is not None else 1)):
             finding = _guessed(derivation, name)
         if base is None or shape is None or finding.verdict == "proved":
             return finding
-        return _by_period(derivation, base) or finding
-    with budget.share(budget.seconds_left / 2):
+        with suppress(OutOfTime):
+            return _by_period(derivation, base) or finding
+        return finding
+    periodic = None
+    with suppress(OutOfTime), budget.share(budget.seconds_left / 2):
         periodic = _by_period(derivation, base)
     return periodic or _guessed(derivation, name)
 

@@ -14,12 +14,14 @@ from numpy.typing import NDArray
 
 from nimber.engines.resume import Resume
 from nimber.formats.checkpoint import read_checkpoint, write_checkpoint
-from nimber.formats.files import PathName
+from nimber.formats.files import PathName, path_name
 from nimber.model.errors import InputError
 from nimber.model.game import UNDECIDED
 from nimber.model.interrupts import uninterrupted
+from nimber.rules.binding import bind
 from nimber.rules.evaluator import tree_of
-from nimber.rules.family import Family
+from nimber.rules.family import Family, parse_start
+from nimber.rules.parser import parse_rule
 from nimber.rules.printer import rule_text
 
 _LEAST_GAP = 1.0
@@ -27,12 +29,27 @@ _WORK_PER_SAVE = 20
 """Saving takes at most about this part of the time."""
 
 
-def _identity(family: Family) -> str:
+def _identity(family: Family) -> dict[str, Any]:
     if (tree := tree_of(family.game)) is None:
         raise InputError("a checkpoint needs a rule that can be recognised later, and this Python function is opaque")
-    opening = None if family.opening is None else [rule_text(family.opening), sorted(map(str, tree.params.items()))]
-    facts = [rule_text(tree.rule), tree.misere, tree.signed, opening, len(family.names), family.heaps]
-    return sha256(json.dumps(facts).encode()).hexdigest()
+    facts = {
+        "rule": rule_text(tree.rule),
+        "start": None if family.opening is None else rule_text(bind(family.opening, tree.params)),
+        "options": {"misere": tree.misere, "signed": tree.signed, "arity": len(family.names), "heaps": family.heaps},
+    }
+    return facts | {"hash": sha256(json.dumps(facts).encode()).hexdigest()}
+
+
+def _same_game(header: dict[str, Any], identity: dict[str, Any]) -> bool:
+    """Where the hashes differ the texts are parsed, since another release may print the same rule another way."""
+
+    def meaning(facts: dict[str, Any]) -> tuple[object, ...]:
+        return parse_rule(facts["rule"]), facts["start"] and parse_start(facts["start"]), facts["options"]
+
+    try:
+        return header["hash"] == identity["hash"] or meaning(header) == meaning(identity)
+    except (InputError, KeyError, TypeError, AttributeError):
+        return False
 
 
 def _decided(values: NDArray[Any]) -> int:
@@ -43,15 +60,15 @@ class Checkpoint(Resume):
     """Leaving `with checkpoint:` saves it, for whatever reason. A file never trades its values for fewer."""
 
     def __init__(self, path: PathName, family: Family, *, grundy: bool) -> None:
-        self._path, name = path, os.fspath(path)
-        self._about = {"game": " ".join(family.game.name.split())[:200], "hash": _identity(family), "grundy": grundy}
+        self._path, name = path, path_name(path)
+        self._about = {"game": " ".join(family.game.name.split())[:200], **_identity(family), "grundy": grundy}
         self._snapshot: Callable[[], NDArray[Any]] | None = None
         self._due, self._stored = monotonic() + _LEAST_GAP, 0
         if not os.path.lexists(path):
             write_checkpoint(path, self._about, np.zeros((0,) * len(family.names), np.int8))  # Fail now, not later.
             return
         header, self.known = read_checkpoint(path)
-        if header.get("hash") != self._about["hash"]:
+        if not _same_game(header, self._about):
             raise InputError(f"{name} is for another game, or for other options: it was made for {header.get('game')}")
         if header.get("grundy") != grundy:
             kinds = ("outcomes", "Grundy values")

@@ -18,7 +18,7 @@ from nimber.model.budget import current
 from nimber.model.errors import InputError
 
 VERSION = 1
-_HEADER_BYTES = 1 << 16
+_HEADER_BYTES = 1 << 27
 _TYPES = ("|i1", "|u1", "<i2", "<u2", "<i4", "<u4", "<i8")
 
 

@@ -17,6 +17,14 @@ from nimber.model.errors import InputError, LimitError
 PathName = str | os.PathLike[str]
 
 
+def path_name(path: PathName) -> str:
+    if not isinstance(path, str | os.PathLike) or not isinstance(name := os.fspath(path), str):
+        raise InputError(f"a file is named by text or a path, not by a {type(path).__name__}")
+    if "\0" in name:
+        raise InputError("a file name cannot hold a null character")
+    return name
+
+
 def _failed(doing: str, path: PathName, error: Exception) -> InputError:
     return InputError(f"cannot {doing} {os.fspath(path)}: {getattr(error, 'strerror', None) or error}")
 
@@ -36,9 +44,7 @@ def text_blocks(path: PathName) -> Iterator[str]:
 @contextmanager
 def opened(path: PathName) -> Iterator[BinaryIO]:
     try:
-        if "\0" in os.fspath(path):
-            raise InputError("a file name cannot hold a null character")
-        with open(path, "rb") as file:
+        with open(path_name(path), "rb") as file:
             yield file
     except OSError as error:
         raise _failed("read", path, error) from None
@@ -54,8 +60,7 @@ def read_bytes(path: PathName, limit: int) -> bytes:
 
 def _is_stream(path: PathName) -> bool:
     """A pipe or a device, which is written to directly. /dev/stdout is one even where it leads to a file."""
-    if "\0" in (name := os.fspath(path)):
-        raise InputError("a file name cannot hold a null character")
+    name = path_name(path)
     if not os.path.basename(name) or os.path.isdir(name):
         raise InputError(f"cannot write {name}: it names a directory" if name else "the file name is empty")
     if name.startswith(("/dev/std", "/dev/fd/")) or (os.path.exists(name) and not os.path.isfile(name)):

@@ -162,7 +162,7 @@ def read_numbers(text: str) -> list[int]:
         low = read_number(first)
         if (high := read_number(last) if dots else low) < low:
             raise InputError(f"{word[:60]} holds no number: a range is written lo..hi")
-        if (size := size + (high - low + 1) * (1 + (max(high, -low).bit_length() // 64) ** 2)) > limits.ITEMS:
+        if (size := size + 1 + (high - low) * (1 + (max(high, -low).bit_length() // 64) ** 2)) > limits.ITEMS:
             raise LimitError(f"{word[:60]} passes the limit of {limits.ITEMS:,} items, where long numbers count more")
         numbers += range(low, high + 1)
     return numbers

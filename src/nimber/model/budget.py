@@ -13,6 +13,7 @@ from nimber.model.errors import InputError, NimberError, UndecidedError
 from nimber.model.interrupts import uninterrupted
 
 DEFAULT_TIMEOUT = 60.0
+"""Where the default gives way to another, it is told by identity, so a caller who writes 60 means it."""
 STALL = 10.0
 """The seconds of processor time that work with no timeout may spend without any progress."""
 _MEMORY_SHARE = 0.5

@@ -30,6 +30,9 @@ def sequence_names(rule: Rule) -> set[str]:
                 places += node.args[:1]
             elif node.op.endswith((",in", " in")) or node.op == "in":
                 places.append(node.args[-1])
+    for place in places:  # A name may reach such a place through another expression, as in `for k in S + T`.
+        if isinstance(place, Op):
+            places += {"+": place.args, "if": place.args[1:], "put": place.args[:1]}.get(place.op, ())
     return {place.id for place in places if isinstance(place, Name)}
 
 

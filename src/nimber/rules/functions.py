@@ -226,22 +226,6 @@ def _valuation(n: int, p: int) -> int:
     return times
 
 
-def _lowest_fib(n: int) -> int:
-    """`golden.lowest_fib`, whose time grows with the square of the length, under the budget."""
-    if not n >> 4096:
-        return golden.lowest_fib(n)
-    budget, term, following = current(), 1, 2
-    while following <= n:
-        budget.tick()
-        term, following = following, term + following
-    while term != n:
-        budget.tick()
-        if term < n:
-            n -= term
-        term, following = following - term, term
-    return term
-
-
 class Function(NamedTuple):
     """`call` takes from `least` to `most` arguments and `keyword`; `rank` is the nesting of its value."""
 
@@ -272,7 +256,7 @@ _NUMBER_THEORY = {
     "partitions": Function(lambda n: _Replay(_partitions, n), rank=2),
     "valuation": Function(_valuation, 2, 2),
     "floor_phi": Function(golden.floor_phi),
-    "lowest_fib": Function(_lowest_fib),
+    "lowest_fib": Function(golden.lowest_fib),
 }
 NATURAL_ARGUMENTS = frozenset(_NUMBER_THEORY)
 """The functions for which a negative argument is an error."""

@@ -4,7 +4,6 @@ A take wins exactly when it is a sum of the smallest Zeckendorf terms of the hea
 more than twice it. In misère play nobody wants the last stone, so it is the same game on one stone fewer.
 """
 
-from collections import deque
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
@@ -67,8 +66,8 @@ class Zeckendorf(Theorem):
         n -= self.game.misere
         if n <= 0 or (cap == 0 and self.game.misere):
             return [*lines, say("over")]
-        terms = zeckendorf(n)
-        largest, smallest = list(islice(terms, 4)), deque(terms, maxlen=7)
+        largest = list(islice(zeckendorf(n), 4))
+        smallest = [term for term in islice(zeckendorf_upwards(n), 7) if term < largest[-1]][::-1]
         shown = [*map(brief, largest), *map(brief, smallest)]
         if len(smallest) == 7:
             shown[4] = "..."

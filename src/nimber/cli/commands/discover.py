@@ -6,8 +6,8 @@ import click
 
 from nimber.api.law import discover
 from nimber.cli import options
-from nimber.cli.output import show_result
-from nimber.model.errors import UndecidedError
+from nimber.cli.output import json_if_undecided, show_result
+from nimber.model.errors import InputError, UndecidedError
 
 
 @click.command("discover")
@@ -27,7 +27,10 @@ def command(request: options.Request, output: str | None, as_json: bool, **asked
       nimber discover '{1,3,4}' --grundy
       nimber discover fibonacci --start "n -> (n, n-1)"
     """
-    law = discover(request.game, **asked)
+    if output == "-":
+        raise InputError("-o takes the name of a law file; --json prints the law")
+    with json_if_undecided(as_json, {"verdict": "unknown", "formula": None}):
+        law = discover(request.game, **asked)
     try:
         if output is not None and law.verdict != "unknown":
             law.save(output)

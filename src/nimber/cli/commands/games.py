@@ -1,3 +1,5 @@
+from dataclasses import asdict
+
 import click
 
 from nimber.api.naming import games
@@ -10,7 +12,7 @@ from nimber.cli.output import language, show, show_json
 def command(as_json: bool) -> None:
     """List the catalogue of known games."""
     if as_json:
-        show_json({"games": [listing._asdict() for listing in games(language())]})
+        show_json({"games": [asdict(listing) for listing in games(language())]})
         return
     blocks = (
         f"{game.name}: {game.summary}\n  {game.rule}\n  {game.known}\n  nimber solve {game.example}"

@@ -37,7 +37,7 @@ def command(
         stress.finish(judge(problem, check=program, timeout=timeout, memory=memory, **asked), as_json)
     refuse_without_program("--check", **asked)
     if problem is None and as_json:
-        show_json({key: found.title for key, found in PROBLEMS.items()})
+        show_json({"problems": [{"id": key, "title": p.title, "summary": p.summary} for key, p in PROBLEMS.items()]})
     elif problem is None:
         show("\n".join(f"{key:10}{found.title:21}{found.summary}" for key, found in PROBLEMS.items()))
     elif as_json:

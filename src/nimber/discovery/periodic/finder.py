@@ -13,6 +13,7 @@ from nimber.discovery.periodic.sequence import HeapSequence
 from nimber.model.budget import OutOfBudget, current, within
 from nimber.model.errors import UndecidedError
 from nimber.proof.automaton import Array, Automaton, TooLarge
+from nimber.proof.logic import at_most, automaton_of
 from nimber.proof.members import least
 from nimber.proof.periods import Periodic
 from nimber.proof.prover import Prover
@@ -127,6 +128,13 @@ class PeriodFinder:
             self.finding = PeriodFinding("checked", found, len(values), note="no theorem covers this rule")
             self.finding = self._by_checker(found) or self.finding._replace(note=self._tried[found[:3]])
 
+    def _misplaced(self, found: Periodic, domain: Automaton) -> int | None:
+        """The first heap at which `found` is wrong about what is a position. The engine gives heap 0 a value anyway."""
+        gaps = found.values[: found.size] < 0
+        positions = Periodic(found.preperiod, found.period, 0, gaps).automaton(domain.tracks[0], grundy=False)
+        positive = automaton_of(at_most({"": 1}, {domain.tracks[0]: 1}), domain.numeration)
+        return next(iter(least((positions ^ domain) & positive) or ()), None)
+
     def _by_checker(self, found: Periodic) -> PeriodFinding | None:
         if found[:3] in self._tried:
             return None
@@ -141,7 +149,11 @@ class PeriodFinder:
             if found.size <= _CHECKER_SIZE:
                 current().report("proving")
                 claim = found.automaton(game.names[0], grundy=grundy)
-                claim &= prover.checker(claim.numeration).domain
+                domain = prover.checker(claim.numeration).domain
+                if (heap := self._misplaced(found, domain)) is not None:
+                    self._flaw, self._tried[found[:3]] = heap, f"'where' breaks the pattern at heap {heap:,}"
+                    return None
+                claim &= domain
                 attempt = within(min(current().seconds_left / 2, _CHECKER_SECONDS), lambda: prover.automaton(claim))
                 if attempt is not None and attempt.proved:
                     return self.finding._replace(verdict="proved", automaton=claim, note="")

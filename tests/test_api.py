@@ -1,0 +1,60 @@
+"""What every public function and result has in common."""
+
+import random
+
+import pytest
+from support import run_json
+
+import nimber
+from nimber.arith.decimal import brief, to_decimal
+from nimber.arith.golden import lowest_fib, zeckendorf, zeckendorf_upwards
+
+NIM = nimber.game("nim")
+
+
+@pytest.mark.parametrize("language", ["en", "zh"])
+def test_a_refuted_formula_in_json(language):
+    found = run_json("check", "{1,3,4}", "n % 2 == 0", "--lang", language, code=1)
+    assert (found["verdict"], found["counterexample"]) == ("refuted", ["4"])
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda: nimber.moves(NIM(3), limit=-1),
+        lambda: nimber.solve(NIM(3), limit=None),
+        lambda: nimber.game("nim", start=3),
+        lambda: nimber.load(3),
+        lambda: nimber.verify(None),
+        lambda: nimber.table(NIM, 3).save(None),
+        lambda: nimber.chart(NIM, 3).save(3),
+        lambda: nimber.period(NIM, "9"),
+        lambda: nimber.period(NIM, 9, checkpoint=3),
+    ],
+)
+def test_an_argument_of_the_wrong_kind_is_an_input_error(call):
+    with pytest.raises(nimber.InputError):
+        call()
+
+
+def test_a_variant_keeps_or_changes_the_convention():
+    misere = nimber.game("nim", misere=True)
+    assert (nimber.game(misere).misere, nimber.game(misere, misere=False).misere) == (True, False)
+
+
+def test_one_long_number_is_not_a_long_list():
+    assert run_json("solve", "bash", 5, "-p", "m=10^100000")["move"] == [["0"]]
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_long_numbers_by_halves(seed):
+    rng = random.Random(seed)
+    n = rng.getrandbits(rng.randint(500, 6000))
+    terms = list(zeckendorf(n))
+    assert sum(terms) == n
+    for number in (n, terms[0], terms[0] - 1, terms[0] + 1, sum(terms[:3])):
+        assert list(zeckendorf_upwards(number)) == list(zeckendorf(number))[::-1]
+        assert lowest_fib(number) == min(zeckendorf(number))
+    for number in (n, -n, 10 ** rng.randint(600, 2000)):
+        text = to_decimal(number)
+        assert brief(number) == f"{text[:12]}...{text[-12:]} ({len(text.lstrip('-'))} digits)"
