@@ -97,6 +97,10 @@ def test_a_large_parameter(asked, monkeypatch):
 
 
 def test_any_size():
+    assert nimber.count("n where n <= 8 -> n+2 if n % 3 == 0; n-1", 10**18, outcome="N").basis == "search"
+    ranged = nimber.game("n -> n-k for k in lo..hi", params={"lo": 10**9, "hi": 3 * 10**9})
+    assert nimber.count(ranged, 4 * 10**18 - 1).count == 10**18
+    assert nimber.solve(ranged(10**18 + 10**9)).move.parts == ((10**18,),)
     assert nimber.count(nimber.game("bash", params={"m": 10**9}), 10**18).count == 10**18 // (10**9 + 1) + 1
     assert run_json("count", "nim", "--max", "2^200-1", "--heaps", 3) == {"count": str(4**200), "basis": "proof"}
     found = nimber.count("nim", 2**60 - 1, heaps=10**18, mod=10**9 + 7)
@@ -113,7 +117,7 @@ def test_any_size():
         (["nim", "--max", 9, "--sum", "n*n"], 2, "linear"),
         (["nim", "--max", 9, "--mod", 0], 2, "from 1"),
         (["nim", "--max", 9, "--where", "9 // n"], 2, "division by zero"),
-        (["nim", "--max", 9, "--heaps", 99, "--misere"], 2, "xor"),
+        (["nim", "--max", 9, "--heaps", 99, "--misere"], 3, "xor"),
         (["n -> n-d for d in divisors(n) if d < n", "--max", "10^18"], 3, "no law was proved"),
     ],
 )

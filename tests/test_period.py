@@ -139,6 +139,7 @@ def test_misere_play_has_a_period_of_outcomes():
     assert (found.verdict, found.period, found.grundy, found.values[:3].tolist()) == ("proved", 3, False, [1, 0, 1])
     kayles = nimber.table(nimber.game("kayles", misere=True), 21).values
     assert [n for n in range(22) if kayles[n] == 0] == [1, 4, 9, 12, 20]
+    assert nimber.period(nimber.game("kayles", misere=True), timeout=1).max > 3
     assert nimber.period(nimber.game("4.0", misere=True), 14).verdict == "checked"
 
 

@@ -25,7 +25,7 @@ from nimber.model.errors import InputError, RefutedError, UndecidedError
 from nimber.model.game import Outcome, Parts, Ruleset, value_text
 from nimber.model.oracle import Oracle
 from nimber.rules.evaluator import tree_of
-from nimber.rules.printer import expr_text
+from nimber.rules.printer import expr_text, rule_text
 from nimber.solver.solver import Solver
 
 
@@ -169,7 +169,8 @@ def attach(law: Law, game: Game) -> None:
     if ours is not None:
         theirs = theirs.with_params({name: value for name, value in ours.params.items() if name in theirs.unset})
     if ours is None or (ours.rule, ours.misere, ours.signed) != (theirs.rule, theirs.misere, theirs.signed):
-        raise InputError(f"the law is for another game: {Game(law._finding.family.game, None)}")
+        play = "misère" if theirs.misere else "normal"
+        raise InputError(f"the law is for another game, or another spelling: {rule_text(theirs.rule)}, in {play} play")
     game._law = law
     if not game._rules.unset:
         game._rules.oracles = (*game._rules.oracles, law._oracle(game._rules))

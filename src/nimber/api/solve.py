@@ -10,7 +10,7 @@ from nimber.api.game import Position, require, whole
 from nimber.api.result import Result
 from nimber.arith.decimal import to_decimal
 from nimber.model.budget import DEFAULT_TIMEOUT, Budget
-from nimber.model.errors import InputError
+from nimber.model.errors import InputError, UndecidedError
 from nimber.model.game import Move, Outcome, Parts
 from nimber.model.messages import Message, Wording
 from nimber.model.oracle import Basis, Declined, say_basis
@@ -168,7 +168,10 @@ def answer_with(
     if remoteness and answer.outcome != "D":
         from nimber.solver.remoteness import best_play
 
-        answer.remoteness, move = best_play(solver, parts)
+        try:
+            answer.remoteness, move = best_play(solver, parts)
+        except UndecidedError as error:
+            raise UndecidedError(f"the position is {answer.outcome}, but remoteness needs a search: {error}") from None
     else:
         move = solver.good_move(parts, answer.outcome)
     answer.count = 0 if count else None

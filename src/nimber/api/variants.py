@@ -6,18 +6,18 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from copy import copy
 from functools import cached_property, lru_cache, partial
-from itertools import combinations
 from typing import TYPE_CHECKING, Any
 
 from nimber.api.game import Game
 from nimber.api.naming import rule_for
 from nimber.catalog.entry import find
+from nimber.discovery.symbolic import Region, region_of, restricted
 from nimber.model.budget import current, within
 from nimber.model.errors import InputError
 from nimber.model.game import Parameters, Part, Parts, Ruleset
 from nimber.rules.binding import bind, sequence_names
 from nimber.rules.evaluator import TreeGame, evaluate, tree_of
-from nimber.rules.tree import Expr, Name, Rule, op, parameters
+from nimber.rules.tree import Rule, parameters
 from nimber.solver.solver import Solver
 
 if TYPE_CHECKING:
@@ -33,26 +33,6 @@ _MOST_LAWS = 12
 
 _SHARED = ("written", "name", "parameters", "misere", "signed", "names", "rest", "has_goals", "may_split")
 """What a `TreeGame` holds that no value of a parameter changes."""
-
-Region = tuple[tuple[str, str, str | int], ...]
-"""Comparisons that the parameters satisfy, each as a sign and its two sides."""
-
-
-def _region(params: Parameters, names: Sequence[str]) -> Region:
-    """Which parameters are positive, and their order. A law such as that of `lo..hi` needs 1 <= lo <= hi."""
-    signs = ((">=", name, 1) if params[name] else ("==", name, 0) for name in names)
-    order = (("<=", a, b) if params[a] <= params[b] else ("<", b, a) for a, b in combinations(names, 2))
-    return (*signs, *order)
-
-
-def _restricted(game: TreeGame, region: Region) -> TreeGame:
-    """No move changes a parameter, so play inside `region` is as it was."""
-    if not region:
-        return game
-    tests: list[Expr] = [op(sign, Name(a), Name(b) if isinstance(b, str) else b) for sign, a, b in region]
-    tests += [] if game.written.where is None else [game.written.where]
-    rule = game.written._replace(where=op("and", *tests) if len(tests) > 1 else tests[0])
-    return TreeGame(rule, game.name, game.params, misere=game.misere, signed=game.signed)
 
 
 class _Instance(TreeGame):
@@ -132,7 +112,7 @@ class Variants:
         together = len(parts) > 1 and not rules.adds_by_xor
         shape = len(parts) if together else 1, len(parts[0]), rules.adds_by_xor and (grundy or len(parts) > 1)
         for narrow in (False, True):
-            key = (*shape, _region(params, self._names) if narrow else ())
+            key = (*shape, region_of(params, self._names) if narrow else ())
             if key not in self._laws:
                 numbers = [*map(params.get, self._names), *(x for part in parts for x in part)]
                 small = all(isinstance(x, int) and x <= _SMALL for x in numbers)
@@ -154,7 +134,7 @@ class Variants:
         from nimber.rules.family import Family
 
         assert self._general is not None
-        general = _restricted(self._general, region)
+        general = restricted(self._general, region)
         if (law := self._game._law) and law.symbolic == self._general.unset and heaps == 1:
             base, certificate = law._base, law._finding.certificate
             if base and certificate and certificate.grundy >= grundy and len(base.family.names) == arity:

@@ -4,25 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
+from nimber.discovery.symbolic import symbolic_twins
 from nimber.model.budget import current
 from nimber.model.errors import InputError
 from nimber.model.game import Move, Outcome, Part, Parts, Ruleset
 from nimber.model.messages import Message
 from nimber.model.oracle import Declined, Oracle
-from nimber.rules.evaluator import TreeGame, tree_of
+from nimber.rules.evaluator import tree_of
 
 _WORTH = 6.0
 _LONGEST = 30.0
 _MOST_COORDINATES = 6
-
-
-def symbolic_twin(game: Ruleset) -> Ruleset | None:
-    """No table shows the pattern of a very large parameter, but a law for all its values covers it."""
-    tree = tree_of(game)
-    if tree is None or not any(isinstance(value, int) and value > 1000 for value in tree.params.values()):
-        return None
-    others = {name: value for name, value in tree.params.items() if not isinstance(value, int) or value < 0}
-    return TreeGame(tree.written, tree.name, others, misere=tree.misere, signed=tree.signed)
 
 
 class Discoverer(Oracle):
@@ -65,7 +57,7 @@ class Discoverer(Oracle):
         from nimber.rules.printer import expr_text
 
         message = ""
-        for game in filter(None, (symbolic_twin(self.game), self.game)):
+        for game in (*symbolic_twins(self.game), self.game):
             family = Family(game, heaps=heaps) if heaps > 1 else Family(game, arity=arity)
             base = Derivation(Subject(family, grundy=grundy)).base
             if base is None or not (guessing := Guessing(base, name=False)).provable:

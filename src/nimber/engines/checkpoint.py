@@ -69,7 +69,8 @@ class Checkpoint(Resume):
             return
         header, self.known = read_checkpoint(path)
         if not _same_game(header, self._about):
-            raise InputError(f"{name} is for another game, or for other options: it was made for {header.get('game')}")
+            made_for = f"{header.get('game')}, with {json.dumps(header.get('options'))}"
+            raise InputError(f"{name} is for another game, or for other options: it was made for {made_for}")
         if header.get("grundy") != grundy:
             kinds = ("outcomes", "Grundy values")
             raise InputError(f"{name} holds {kinds[not grundy]}, and this run computes {kinds[grundy]}")

@@ -14,7 +14,7 @@ from nimber.formats.files import write_atomically
 @click.command("export")
 @options.takes_game
 @click.option("--target", type=click.Choice(list(TARGETS)), default="python", help="The language (default python).")
-@options.grundy_values
+@click.option("--grundy", is_flag=True, help="Use Grundy values, so that a line may hold a sum of heaps.")
 @click.option("--function-only", is_flag=True, help="Leave out input and output.")
 @options.maximum(required=False, note="With no proved law, export the table up to here.")
 @options.heaps

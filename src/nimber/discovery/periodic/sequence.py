@@ -3,18 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import cached_property
 
 import numpy as np
 
 from nimber.discovery.periodic.codes import heap_engine
 from nimber.discovery.periodic.shape import shape_of
-from nimber.discovery.subject import Subject
 from nimber.engines.compiled import compiled_table
 from nimber.engines.resume import Resume
-from nimber.model.game import Ruleset
-from nimber.model.oracle import Declined
+from nimber.engines.search import Search
+from nimber.model.budget import current
+from nimber.model.errors import CyclesError
+from nimber.model.game import NO_POSITION, OUTCOMES, Ruleset
+from nimber.model.oracle import Declined, NoGrundyValue
 from nimber.proof.automaton import Array
-from nimber.rules.family import Family
 
 
 class HeapSequence:
@@ -42,8 +44,29 @@ class HeapSequence:
             try:
                 self._table = compiled_table(self.game, (count,), grundy=self.grundy, resume=self._resume)
             except Declined:
-                self._table = Subject(Family(self.game), grundy=self.grundy).searched((count,))
+                self._search_up_to(count)
             self._resume.reached(self._table)
+
+    @cached_property
+    def _search(self) -> Search:
+        return Search(self.game)
+
+    def _search_up_to(self, count: int) -> None:
+        """Heap by heap, so that the end of the budget loses nothing."""
+        values = self._table.tolist()
+        try:
+            for heap in range(len(values), count):
+                current().tick(16)
+                if self.game.fault((heap,)) is not None:
+                    values.append(NO_POSITION)
+                elif self.grundy:
+                    values.append(self._search.grundy((heap,)))
+                else:
+                    values.append(OUTCOMES.index(self._search.outcome(((heap,),))))
+        except NoGrundyValue as cycle:
+            raise CyclesError(f"there are no Grundy values, since {cycle}") from None
+        finally:
+            self._table = np.array(values, np.int32)
 
 
 class _Carried(Resume):

@@ -8,9 +8,10 @@ from math import inf, prod
 from typing import TypeVar
 
 from nimber.discovery.discover import discover
-from nimber.discovery.discoverer import symbolic_twin
 from nimber.discovery.law import Finding
 from nimber.discovery.periodic.codes import heap_engine
+from nimber.discovery.subject import Subject
+from nimber.discovery.symbolic import symbolic_twins
 from nimber.engines.compiled import estimate
 from nimber.model import limits
 from nimber.model.budget import OutOfBudget, current
@@ -30,7 +31,7 @@ from nimber.solver.counting.sums import of_sums
 T = TypeVar("T")
 Counter = TableCounter | LawCounter | PeriodCounter | RemainderCounter
 
-_QUICK_TABLE = 0.02
+_QUICK_TABLE = 0.3
 _SEARCH_SECONDS_A_CELL = 2e-5
 _LEAST_FOR_A_LAW = 3.0
 
@@ -40,6 +41,11 @@ def count(
 ) -> tuple[Tally, Basis]:
     """With `heaps`, `question` is about one part. With `rising`, coordinates, or else parts, are in order."""
     family = question.family
+    if family.plain:  # The rule's own `where` may leave few positions in a huge box.
+        sides = Subject(family, grundy=False).sides
+        ends = enumerate(zip(question.low, question.high, strict=True))
+        high = tuple(min(top, max(sides.get(i, top + 1) - 1, low)) for i, (low, top) in ends)
+        question = question._replace(high=high)
     if heaps is not None:
         by_xor = family.game.adds_by_xor and not question.listed
         fits = heaps <= limits.COORDINATES and len(family.names) == 1
@@ -53,7 +59,8 @@ def count(
                 return of_sums(spectrum, heaps, question.outcome, unordered=rising, modulus=modulus), basis
         if not fits:
             why = "--list writes them out" if question.listed else "these parts do not add by xor"
-            raise InputError(f"{why}, so --heaps takes at most {limits.COORDINATES} parts of one coordinate")
+            kind = InputError if question.listed else UndecidedError
+            raise kind(f"{why}, so --heaps takes at most {limits.COORDINATES} parts of one coordinate")
         question = question.side_by_side(heaps)
     return _ask(question.only_sorted() if rising else question, lambda counter: counter.tally(), law, grundy=False)
 
@@ -87,6 +94,8 @@ def _ask(question: Question, ask: Callable[[Counter], T], law: Finding | None, *
             tried.append(str(error))
     try:
         if seconds == inf:
+            if prod(top + 1 for top in question.high) > limits.CELLS:
+                raise UndecidedError("the box is too large for a table")
             raise UndecidedError("a table of the box does not fit the memory budget; --memory gives more")
         counter = TableCounter(question, grundy=grundy)
     except (UndecidedError, LimitError) as error:
@@ -96,7 +105,7 @@ def _ask(question: Question, ask: Callable[[Counter], T], law: Finding | None, *
 
 def _by_law(question: Question, law: Finding | None, grundy: bool) -> Counter:
     family = question.family
-    if family.plain and len(family.names) == 1 and (twin := symbolic_twin(family.game)) is not None:
+    for twin in symbolic_twins(family.game) if family.plain and len(family.names) == 1 else ():
         with suppress(InputError, Declined), current().share(current().seconds_left / 2):
             general = discover(Family(twin), grundy=grundy, name=False)
             if general.certificate is not None and general.formula is not None:
