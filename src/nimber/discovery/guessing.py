@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import islice
+from itertools import islice, tee
 from math import prod
 from time import monotonic
 
@@ -31,6 +31,7 @@ READABLE = 8
 
 _MOST_CELLS = 10 << 20
 _TABLE_SECONDS = 2.5
+_HASTY_SECONDS = 0.3
 _CHECKED_CELLS, _CHECKED_SECONDS = 1 << 15, 0.15
 
 
@@ -91,6 +92,7 @@ class Guessing:
         self.provable = self._prover is not None and self._prover.reads_rule
         self._tables = Tables(subject)
         self._attempts: dict[object, Attempt] = {}
+        self._guessed: dict[tuple[int, ...], Iterator[Expr]] = {}
         self._checked: Finding | None = None
 
     def run(self) -> Finding:
@@ -119,12 +121,37 @@ class Guessing:
                 kept = [] if previous is None or previous.formula is None else [previous.formula]
                 if (found := self._round(kept, earlier, table)) is not None:
                     return found
+            elif (found := self._at_once(table)) is not None:
+                return found
             earlier = table
             enough = table.size > _CHECKED_CELLS or self._tables.seconds > _CHECKED_SECONDS
             if self._checked is not None and previous is not None and enough and not self._may_learn:
                 return None
         # No larger table is left to test on, so the checker itself is the test.
-        return None if earlier is None else self._learned(earlier, earlier)
+        if earlier is None:
+            return None
+        for formula in self._guesses(earlier) if self._may_learn and not subject.parameters else ():
+            if (attempt := self._attempt(formula, formula)).proved:
+                return self._proved(attempt.automaton, formula, earlier)
+        return self._learned(earlier, earlier)
+
+    def _at_once(self, table: Array) -> Finding | None:
+        """The first guess is mostly right, and a short proof costs less than a larger table to test it on."""
+        prover = self._prover
+        if prover is None or not self.provable or self._subject.parameters:
+            return None
+        formula = next(self._guesses(table), None)
+        if formula is None or comparisons(formula) > READABLE:
+            return None
+        attempt = within(min(current().seconds_left / 10, _HASTY_SECONDS), lambda: prover.formula(formula, z3=False))
+        return self._proved(attempt.automaton, formula, table) if attempt and attempt.proved else None
+
+    def _guesses(self, table: Array) -> Iterator[Expr]:
+        """`guessed_formulas`, each worked out once."""
+        if table.shape not in self._guessed:
+            self._guessed[table.shape] = guessed_formulas(self._subject, table)
+        self._guessed[table.shape], guesses = tee(self._guessed[table.shape])
+        return guesses
 
     @property
     def _may_learn(self) -> bool:
@@ -136,7 +163,7 @@ class Guessing:
     def _round(self, kept: list[Expr], earlier: Array, table: Array) -> Finding | None:
         """Guess from the `earlier` table, and try to prove what survives the larger one."""
         subject = self._subject
-        for guesses in (kept, guessed_formulas(subject, earlier)):
+        for guesses in (kept, self._guesses(earlier)):
             for formula in guesses:
                 if fits(formula, subject, table):
                     attempt = self._attempt(formula, formula)

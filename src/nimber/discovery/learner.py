@@ -58,17 +58,19 @@ def automata(table: Array, names: Sequence[str], sides: Mapping[int, int], *, gr
         points = points[points.max(axis=1) < side]
     tracks = (*names, *[VALUE] * grundy)
     guesses = (_learn(points, side, numeration, tracks) for numeration in NUMERATIONS)
-    for guess in (_shifted(points, tracks) if len(tracks) == table.ndim == 2 else ()), guesses:
+    for guess in (_shifted(table, points, tracks) if len(tracks) == table.ndim == 2 else ()), guesses:
         yield from (found for found in guess if found is not None and agrees(found, table, grundy=grundy))
 
 
-def _shifted(points: Array, tracks: tuple[str, ...]) -> Iterator[Automaton]:
+def _shifted(table: Array, points: Array, tracks: tuple[str, ...]) -> Iterator[Automaton]:
     """Pairs in which one heap is the other shifted by a digit. The partner of 1 gives the radix."""
     partners = points[points[:, 0] == 1, 1].tolist()
     if len(partners) == 1 and 2 <= partners[0] <= 10:
-        for b in range(1, partners[0]):
-            pairs = shifted_pairs(Numeration(partners[0] - 1, b))
-            yield pairs.renamed(tracks) | pairs.renamed(tracks[::-1])
+        halves = (shifted_pairs(Numeration(partners[0] - 1, b)) for b in range(1, partners[0]))
+        wholes = (pairs.renamed(tracks) | pairs.renamed(tracks[::-1]) for pairs in halves)
+        fitting = [whole for whole in wholes if agrees(whole, table, grundy=False)]
+        if len(fitting) == 1:  # Otherwise a larger table must choose: refuting one takes longer.
+            yield fitting[0]
 
 
 def _learn(points: Array, side: int, numeration: Numeration, tracks: Sequence[str]) -> Automaton | None:

@@ -30,6 +30,7 @@ from nimber.rules.tighten import tightened
 from nimber.rules.tree import Expr, Goal, If, Name
 
 _SHORT_SIDE = 64
+_FEW_CELLS, _FEW_TURNS = 1024, 8192
 _FIRST_SIDE = (128, 24, 12, 8, 4)
 
 
@@ -97,9 +98,9 @@ class Subject:
         current().reserve(32 * prod(box), "the table")
         values = self._by_code(box[0]) if self.family.plain and len(box) == 1 else None
         if values is None and self.rule is not None:
-            if not self.grundy and self._sieve_pays(self.rule, box):
-                with suppress(Declined):
-                    values = sieve(tightened(self.rule), box, misere=self.misere)
+            if not self.grundy:
+                with suppress(Declined, TooWide):
+                    values = self._sieved(self.rule, box)
             if values is None:
                 with suppress(Declined):
                     values = fill(self.rule, box, grundy=self.grundy, misere=self.misere)
@@ -111,12 +112,15 @@ class Subject:
         values = code_table(self.family.game, count)
         return values if values is None or self.grundy else np.minimum(values, 1)
 
-    def _sieve_pays(self, rule: FlatRule, box: Sequence[int]) -> bool:
-        try:
-            moves = Ranges(tightened(rule), box).moves
-        except TooWide:
-            return False
-        return moves > (12 if self._sparse else 100) and prod(box) * moves > 20_000
+    def _sieved(self, rule: FlatRule, box: Sequence[int]) -> Array | None:
+        """The table by the sieve, where that pays. A small one is done before a kernel could be planned."""
+        if prod(box) <= _FEW_CELLS:
+            with suppress(Declined, TooWide):
+                if Ranges(rule, box).moves <= _FEW_TURNS:
+                    return sieve(rule, box, misere=self.misere)
+        moves = Ranges(tightened(rule), box).moves
+        pays = moves > (12 if self._sparse else 100) and prod(box) * moves > 20_000
+        return sieve(tightened(rule), box, misere=self.misere) if pays else None
 
     def searched(self, box: Sequence[int]) -> Array:
         values = np.full(box, NO_POSITION, np.int32)

@@ -1,7 +1,8 @@
 """Finite automata that read the digits of several numbers together, and the logic on them.
 
 Every automaton here keeps two invariants: it accepts only valid digit strings, and zeros in front make no
-difference to it. So it stands for a set of tuples of natural numbers.
+difference to it. So it stands for a set of tuples of natural numbers. A *loose* one may accept invalid strings
+too, and is only ever a part for `antichains.projection`.
 """
 
 from __future__ import annotations
@@ -151,8 +152,10 @@ def explore(
     step: Callable[[State, Any], State],
     accepts: Callable[[State], Any],
     inputs: Sequence[Hashable] | None = None,
+    *,
+    loose: bool = False,
 ) -> Automaton:
-    """The automaton of a function on states, kept to valid digits.
+    """The automaton of a function on states, kept to valid digits unless it is `loose`.
 
     `step` is given the tuple of digits of a symbol, or else that symbol's item of `inputs`.
     """
@@ -171,7 +174,7 @@ def explore(
         rows.append(row)
     small = Automaton(numeration, (), np.array(rows, np.int32), np.array([bool(accepts(s)) for s in states])).minimal()
     found = Automaton(numeration, tracks, small.table[:, [kinds[kind] for kind in inputs]], small.accepting)
-    return found & everything(numeration, found.tracks) if numeration.b else found
+    return found & everything(numeration, found.tracks) if numeration.b and not loose else found
 
 
 @lru_cache(maxsize=1024)

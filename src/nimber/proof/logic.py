@@ -9,8 +9,11 @@ from operator import and_, or_
 from typing import TypeAlias
 
 from nimber.proof import relations
+from nimber.proof.antichains import projection
 from nimber.proof.automaton import Automaton, everything
 from nimber.proof.numeration import Numeration
+
+_WIDE = 256
 
 Form: TypeAlias = Mapping[str, int]
 """A linear form: the factor of each variable, and the constant under the key ''."""
@@ -161,21 +164,38 @@ def _split(formula: Join) -> Formula | None:
     return None
 
 
+def _tested(test: Test, numeration: Numeration, *, loose: bool = False) -> Automaton:
+    terms = {name: factor for name, factor in test.form.items() if name}
+    constant = test.form.get("", 0)
+    if test.modulus:
+        allowed = frozenset((value - constant) % test.modulus for value in test.allowed)
+        return relations.residue(numeration, terms, test.modulus, allowed)
+    return relations.linear(numeration, terms, -constant, equal=test.equal, loose=loose)
+
+
+def _is_wide(formula: Join, numeration: Numeration) -> bool:
+    """Whether one inequality spans all the variables, and has many symbols and many states for validity alone."""
+    names = frozenset().union(*map(variables, formula.parts))
+    spans = (variables(p) for p in formula.parts if isinstance(p, Test) and not p.equal and not p.modulus)
+    return numeration.b > 0 and numeration.radix ** len(names) >= _WIDE and names in spans
+
+
 def automaton_of(formula: Formula, numeration: Numeration) -> Automaton:
     """The set of values of the free variables that make `formula` true. Raises `TooLarge`."""
     if isinstance(formula, Member):
         return formula.automaton.renamed(formula.names)
     if isinstance(formula, Test):
-        terms = {name: factor for name, factor in formula.form.items() if name}
-        constant = formula.form.get("", 0)
-        if formula.modulus:
-            allowed = frozenset((value - constant) % formula.modulus for value in formula.allowed)
-            return relations.residue(numeration, terms, formula.modulus, allowed)
-        return relations.linear(numeration, terms, -constant, equal=formula.equal)
+        return _tested(formula, numeration)
     if not formula.parts:
         return everything(numeration, ()) if formula.kind == "and" else ~everything(numeration, ())
     if formula.hidden and (simpler := _solved(formula) or _split(formula)):
         return automaton_of(simpler, numeration)
+    if formula.hidden and _is_wide(formula, numeration):
+        loose = (
+            _tested(p, numeration, loose=True) if isinstance(p, Test) else automaton_of(p, numeration)
+            for p in formula.parts
+        )
+        return projection(list(loose), formula.hidden)
     parts = [automaton_of(part, numeration) for part in formula.parts]
     if formula.kind != "and":
         return ~parts[0] if formula.kind == "not" else reduce(or_, parts)

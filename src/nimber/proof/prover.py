@@ -74,7 +74,7 @@ class Prover:
     def _plainest_checker(self, checker: Checker) -> Checker:
         return checker if self._operators & _BEYOND_ARITHMETIC else self.checker(BINARY)
 
-    def formula(self, formula: Expr) -> Attempt:
+    def formula(self, formula: Expr, *, z3: bool = True) -> Attempt:
         """By automata in the first numeration that can say the formula, and failing that by z3."""
         attempt = Attempt(False, reason="the formula is outside the arithmetic that nimber can prove things about")
         if (flat := flat_expr(formula)) is None:
@@ -89,7 +89,7 @@ class Prover:
             except TooLarge:
                 attempt = Attempt(False, reason="the automata of the proof grew too large")
             break
-        if attempt.automaton is not None or self.might_not_end or operators & _BEYOND_ARITHMETIC:
+        if not z3 or attempt.automaton is not None or self.might_not_end or operators & _BEYOND_ARITHMETIC:
             return attempt
         with current().loading():
             from nimber.proof.smt import proves

@@ -29,17 +29,22 @@ def _read(numeration: Numeration, state: tuple[int, int], digit: int) -> tuple[i
     return shifted + digit, numeration.a * shifted + numeration.b * now + digit * numeration.radix
 
 
-def linear(numeration: Numeration, terms: Mapping[str, int], constant: int, *, equal: bool) -> Automaton:
+def linear(
+    numeration: Numeration, terms: Mapping[str, int], constant: int, *, equal: bool, loose: bool = False
+) -> Automaton:
     """`sum(factor * track) == constant`, or `<= constant`. There is at least one term."""
     common = gcd(*terms.values())
     if equal and constant % common:
         return explore(numeration, (), 0, lambda state, _: state, lambda _: False)
     tracks = sorted(terms, key=terms.__getitem__)
-    return _linear(numeration, tuple(terms[t] // common for t in tracks), constant // common, equal).renamed(tracks)
+    factors = tuple(terms[track] // common for track in tracks)
+    return _linear(numeration, factors, constant // common, equal, loose).renamed(tracks)
 
 
 @lru_cache(maxsize=4096)
-def _linear(numeration: Numeration, factors: tuple[int, ...], constant: int, equal: bool) -> Automaton:
+def _linear(
+    numeration: Numeration, factors: tuple[int, ...], constant: int, equal: bool, loose: bool = False
+) -> Automaton:
     tracks = _unnamed(len(factors))
     if sum(map(abs, factors)) > MAX_STATES:
         raise TooLarge
@@ -65,7 +70,7 @@ def _linear(numeration: Numeration, factors: tuple[int, ...], constant: int, equ
         return state if isinstance(state, bool) else state[0] == constant if equal else state[0] <= constant
 
     start: tuple[int, int] | bool = (0, 0)
-    return explore(numeration, tracks, start, step, accepts, _sums(numeration, factors))
+    return explore(numeration, tracks, start, step, accepts, _sums(numeration, factors), loose=loose)
 
 
 def number(numeration: Numeration, track: str, value: int) -> Automaton:
