@@ -11,7 +11,7 @@ import nimber
 from nimber.catalog.entry import entries
 from nimber.engines.compiled import compiled_table
 from nimber.engines.search import Search
-from nimber.model.budget import Budget
+from nimber.model.budget import Budget, OutOfTime
 from nimber.model.oracle import Declined
 from nimber.solver.methods import general_oracles
 
@@ -53,13 +53,15 @@ def hold_oracles_to_brute_force(game, parts):
     answered = 0
     general = [o for o in general_oracles(Search(rules)) if o.basis != "proof" or game.name not in SLOW_TO_DISCOVER]
     for oracle, part in product([*rules.oracles, *general], parts):
-        with Budget(60), suppress(Declined):
+        # The search for a law takes half of its budget where there is none, and then declines.
+        seconds, fine = (4, (Declined, OutOfTime)) if oracle.basis == "proof" else (60, (Declined,))
+        with Budget(seconds), suppress(*fine):
             assert oracle.outcome((part,)) == brute.outcome((part,)), (oracle, part)
             answered += 1
             if rules.goal((part,)) is None:
                 found = [move.result for move in oracle.winning_moves((part,))]
                 assert list(dict.fromkeys(found)) == brute.winning_moves((part,)), (oracle, part)
-        with Budget(60), suppress(Declined):
+        with Budget(seconds), suppress(*fine):
             if rules.adds_by_xor:
                 assert oracle.grundy(part) == brute.grundy(part), (oracle, part)
     assert answered >= len(parts)

@@ -168,7 +168,7 @@ def test_no_law_needs_max(tmp_path):
     assert result.exit_code == 3 and "--max" in result.stderr
     path = tmp_path / "table.py"
     data = run_json("export", SQUARES, "--target=python", "--timeout=0.5", "--max=40", "--function-only", "-o", path)
-    assert data["max"] == ["40"] and data["code"] == path.read_text()
+    assert data["max"] == [40] and data["code"] == path.read_text()
     exec(data["code"], scope := {})
     assert [n for n in range(13) if scope["is_p"](n)] == [0, 2, 5, 7, 10, 12] and "main" not in scope
 

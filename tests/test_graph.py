@@ -3,6 +3,7 @@ import io
 import json
 import subprocess
 import sys
+from dataclasses import astuple
 from functools import cache
 from itertools import count, product
 from random import Random
@@ -67,7 +68,7 @@ def test_every_vertex_agrees_with_the_definitions(compiled, misere, monkeypatch)
         known, values = by_definition(options, misere), {} if misere else grundy_by_definition(options)
         solved = nimber.graph(options, misere=misere)
         assert sorted(solved.vertices, key=str) == sorted(options, key=str)
-        for name, outcome, remoteness, move, grundy in solved:
+        for name, outcome, remoteness, move, grundy in map(astuple, solved):
             met.add(outcome)
             assert (outcome, remoteness) == known.get(name, ("D", None))
             assert grundy == values.get(name)
@@ -128,7 +129,7 @@ def test_python_forms_give_the_same_graph():
     assert nimber.graph([]).vertices == []
     for start, kind in ((2**53, np.uint64), (2**31 - 9, np.int64), (3, np.uint32)):
         long = np.arange(start, start + 70_001, dtype=kind)
-        assert nimber.graph((long[1:], long[:-1]))[start + 3] == (start + 3, "N", 3, start + 2, 1)
+        assert astuple(nimber.graph((long[1:], long[:-1]))[start + 3]) == (start + 3, "N", 3, start + 2, 1)
     with pytest.raises(nimber.InputError, match="undirected"):
         nimber.graph(networkx.Graph(pairs))
 

@@ -51,7 +51,7 @@ SAMPLES = {
 
 
 def test_every_problem_has_a_sample_and_a_brute_force():
-    assert set(PROBLEMS) == set(SAMPLES) == set(BRUTE) == set(run_json("judge"))
+    assert set(PROBLEMS) == set(SAMPLES) == set(BRUTE) == {row["id"] for row in run_json("judge")["problems"]}
 
 
 @pytest.mark.parametrize("problem", SAMPLES)

@@ -88,8 +88,8 @@ def find(name: str) -> Entry:
             if error.name != module:
                 raise
     known = {alias: entry for entry in entries() for alias in (entry.name, *entry.aliases)}
-    key = re.sub("-?(博弈|博奕|游戏)$|-game$", "", key)
-    for spelling in (key, key.replace("'s", "")):
+    typed, key = key, re.sub("-?(博弈|博奕|游戏)$|-game$", "", key)
+    for spelling in (typed, key, key.replace("'s", "")):
         if spelling in known:
             return known[spelling]
     from difflib import get_close_matches
