@@ -24,7 +24,7 @@ from nimber.proof.prover import Attempt, Prover
 from nimber.proof.translate import Unsupported
 from nimber.rules.flat import flat_expr
 from nimber.rules.printer import expr_text
-from nimber.rules.tree import Expr
+from nimber.rules.tree import Expr, Op, walk
 
 READABLE = 8
 """Comparisons in a formula that a person takes in at a glance."""
@@ -141,7 +141,7 @@ class Guessing:
         if prover is None or not self.provable or self._subject.parameters:
             return None
         formula = next(self._guesses(table), None)
-        if formula is None or comparisons(formula) > READABLE:
+        if formula is None or comparisons(formula) > READABLE or _has_root(formula):
             return None
         attempt = within(min(current().seconds_left / 10, _HASTY_SECONDS), lambda: prover.formula(formula, z3=False))
         return self._proved(attempt.automaton, formula, table) if attempt and attempt.proved else None
@@ -166,6 +166,8 @@ class Guessing:
         for guesses in (kept, self._guesses(earlier)):
             for formula in guesses:
                 if fits(formula, subject, table):
+                    if _has_root(formula):  # Its proof may take all the time, so the quicker one goes first.
+                        self._proved_automaton(earlier, table)
                     attempt = self._attempt(formula, formula)
                     if attempt.proved:
                         return self._proved(attempt.automaton, formula, table)
@@ -178,13 +180,17 @@ class Guessing:
         return self._learned(earlier, table)
 
     def _learned(self, earlier: Array, table: Array) -> Finding | None:
+        automaton = self._proved_automaton(earlier, table)
+        return None if automaton is None else self._proved(automaton, None, table)
+
+    def _proved_automaton(self, earlier: Array, table: Array) -> Automaton | None:
         subject = self._subject
         if self._may_learn:
             for automaton in learner.automata(earlier, subject.names, subject.sides, grundy=subject.grundy):
                 if learner.agrees(automaton, table, grundy=subject.grundy):
                     key = automaton.numeration, automaton.table.tobytes(), automaton.accepting.tobytes()
                     if self._attempt(key, automaton).proved:
-                        return self._proved(automaton, None, table)
+                        return automaton
         return None
 
     def _attempt(self, key: object, claim: Expr | Automaton) -> Attempt:
@@ -221,6 +227,10 @@ class Guessing:
                     if flat and (checker.law_of(flat, grundy=self._subject.grundy) ^ automaton).empty:
                         return guess
         return None
+
+
+def _has_root(formula: Expr) -> bool:
+    return any(isinstance(node, Op) and node.op == "isqrt" for node in walk(formula))
 
 
 def first_cell(cells: Array) -> tuple[int, ...] | None:
