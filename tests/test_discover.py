@@ -236,3 +236,11 @@ def test_a_damaged_law_is_refused(law_file):
     assert run_json("verify", law_file, code=1)["verdict"] == "refuted"
     law_file.write_text(text[:200])
     assert "damaged" in run("verify", law_file).stderr
+
+
+def test_a_guesser_with_no_cells_to_look_at_gives_up():
+    assert nimber.discover("n -> [n-2, 1]; n//3 if n > 0", timeout=4).verdict == "unknown"
+
+
+def test_draws_are_named():
+    assert "draws, as at n = " in nimber.discover("n -> n-k for k in lo..hi", timeout=20).note

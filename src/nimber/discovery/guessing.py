@@ -113,7 +113,8 @@ class Guessing:
         for table in self._tables:
             previous, self._checked = self._checked, None
             if not subject.grundy and (table == D_CELL).any():
-                self._tables.stopped = "the game has draws, which a law for P and N cannot describe"
+                place = ", ".join(map("{} = {}".format, subject.names, first_cell(table == D_CELL) or ()))
+                self._tables.stopped = f"a law cannot describe draws, as at {place}; 'where' can leave them out"
                 return None
             if len(subject.sides) == table.ndim:
                 earlier = table  # It holds every position.

@@ -85,7 +85,7 @@ class Atoms:
 
     def _compare(self, feature: Expr, most: int, signs: tuple[str, ...] = ("==", "<=")) -> None:
         """Compare `feature` with each constant of size up to `most`."""
-        if (values := self._cells.of(feature)) is None:
+        if (values := self._cells.of(feature)) is None or not values.size:
             return
         low, high = max(int(values.min()), -most), min(int(values.max()), most)
         constants = sorted(range(low, high + 1), key=abs)
