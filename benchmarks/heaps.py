@@ -154,6 +154,7 @@ def main() -> int:
     parser.add_argument("--only", nargs="+", choices=[*WORKS, "scaling"], default=[*WORKS, "scaling"])
     parser.add_argument("--no-processes", action="store_true", help="leave out the whole-process times")
     options = parser.parse_args()
+    os.environ["NIMBER_THREADS"] = "1"
     names = [name for name in WORKS if name in options.only]
     values_of("0.6", 1 << 19, "blocks")
     with TemporaryDirectory() as directory:

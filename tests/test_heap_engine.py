@@ -11,7 +11,7 @@ from itertools import product
 import numpy as np
 import pytest
 
-from nimber.engines.heaps import MODES, HeapValues
+from nimber.engines.heaps import MODES, HeapValues, blocks
 from nimber.engines.resume import Resume
 from nimber.model.budget import Budget, OutOfBudget
 from nimber.model.game import UNDECIDED
@@ -179,3 +179,23 @@ def test_small_work_does_not_load_numba():
         "sys.exit('numba' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", script]).returncode == 0
+
+
+@pytest.mark.parametrize(("text", "count"), [("4!.0", 90_000), ("0.376", 150_000), ("0.16", 60_000)])
+def test_a_second_thread_changes_no_value(text, count, monkeypatch):
+    """The first two still meet rare heaps, at which the guesses of the second thread must be dropped."""
+    relay, dropped = blocks._relay, []
+
+    def watched(kernel, done, stop):
+        reached = relay(kernel, done, stop)
+        dropped.append(reached < stop)
+        return reached
+
+    for name, value in {"_BUSY": 0, "_LONG": 0, "_two_threads": lambda: True, "_relay": watched}.items():
+        monkeypatch.setattr(blocks, name, value)
+    shared, alone = HeapValues(read_code(text), mode="blocks"), HeapValues(read_code(text), mode="sparse")
+    shared.extend(count)
+    alone.extend(count)
+    assert np.array_equal(shared.values, alone.values)
+    assert dropped
+    assert any(dropped) or text == "0.16"

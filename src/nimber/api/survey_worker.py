@@ -38,6 +38,7 @@ def _answer(game: str, task: str, timeout: float | None, memory: int, **asked: A
 def serve() -> NoReturn:
     """The process's own side. It ends when its input does, so it does not outlive a parent that is killed."""
     source, replies = private_pipes()
+    os.environ.setdefault("NIMBER_THREADS", "1")  # The other games have the other cores.
     requests: SimpleQueue[bytes] = SimpleQueue()
 
     def listen() -> None:

@@ -2,6 +2,10 @@
 
 from __future__ import annotations
 
+import os
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -13,6 +17,9 @@ from nimber.engines.heaps.store import Store, zeros
 
 Words = NDArray[np.int64]
 
+_BATON = 8 * BLOCK  # Heaps that one thread hands to the other.
+_BUSY = 256  # A second thread pays with this many terms,
+_LONG = 1 << 16  # after this many common heaps in a row.
 _POPULAR = 16
 _PRIME = 2654435761
 _SPAN = 1 << 19  # Heaps between two slides.
@@ -45,6 +52,7 @@ class Blocks:
         self._witnesses = zeros(WITNESSES * bound, np.int64), np.zeros(2 * bound, np.int64)
         self._base = (store.done & -BLOCK) - self._window
         self._entered = max(self._base, 1)
+        self._streak = 0
         self.arrange(terms)
         self.reseed()
 
@@ -108,12 +116,22 @@ class Blocks:
             if store.done >= self._base + self._window + _SPAN:
                 self._slide()
             end = min(stop, self._base + self._window + _SPAN)
-            store.done = self._entered = self._copied = blockwise(
+            kernel = partial(
+                blockwise,
                 *(store.array, *game, self._common, terms, seen, near, self._offsets, self._runs, self._starts),
                 *(self._stride, *self._ranking, self._planes, self._bitmaps, self._window, *self._seeds),
-                *(*self._witnesses, *self._scratch, self._base, self._entered, self._copied, store.done, end),
+                *(*self._witnesses, *self._scratch, self._base),
             )
+            # Entering the window again, after a failure, must start at the first heap of a block.
+            pays = len(terms) >= 2 * _BUSY and self._streak >= _LONG
+            shared = pays and store.done >= self._window + BLOCK and _two_threads()
+            self._streak += end - store.done
+            done = kernel(self._entered, self._copied, 1, 1, store.done, store.done if shared else end)
+            store.done = self._entered = self._copied = _relay(kernel, done, end) if shared else done
             if store.done < end:
+                self._streak = 0
+                if shared:  # The planes hold guesses that were dropped.
+                    self._entered = (store.done & -BLOCK) - self._window
                 return False
         return True
 
@@ -123,6 +141,28 @@ class Blocks:
             kept = cells[(base - self._base) // heaps_a_cell :]
             cells[: len(kept)] = kept
         self._base, self._entered = base, max(self._entered, base)
+
+
+def _two_threads() -> bool:
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return cores > 1 and os.environ.get("NIMBER_THREADS") != "1"
+
+
+def _relay(kernel: Callable[..., int], done: int, stop: int) -> int:
+    """Prove each stretch of heaps while a second thread guesses the next. Returns the first heap that is left."""
+
+    def guess(first: int) -> int:
+        return kernel(first, first, 1, 0, first, min((first + _BATON) & -BLOCK, stop))
+
+    guessed = guess(done)
+    with ThreadPoolExecutor(1) as second:
+        while done < guessed:
+            ahead = second.submit(guess, guessed)
+            done = kernel(done, done, 0, 1, done, guessed)
+            if done < guessed:
+                break
+            guessed = ahead.result()
+    return done
 
 
 def _window_for(terms: Words) -> int:

@@ -212,20 +212,26 @@ def first_common(G, takes, terms, common, seen, n):
     return bound
 
 @inner
-def clear(planes, bitmaps, plane_width, bound, place):
-    for plane in range((bound + 15) >> 4):
-        for i in range(0, BLOCK, 64):
-            save(planes, plane * plane_width + place + i, spread(0))
-    for value in range(bound):
-        save(bitmaps, (value * WIDTH + place) >> 3, spread(0))
+def toggle_plane(planes, width, ranks, common, n, place, value):
+    rank = at(ranks, value)
+    cell = (rank >> 3) * width + place
+    put(planes, cell, at(planes, cell) ^ at(common, 2 * value + (n & 1)) << (rank & 7))
 
 @inner
-def toggle(planes, bitmaps, plane_width, ranks, common, n, place, value):
-    bit = value * WIDTH + place
-    put(bitmaps, bit >> 3, at(bitmaps, bit >> 3) ^ 1 << (bit & 7))
-    rank = at(ranks, value)
-    cell = (rank >> 3) * plane_width + place
-    put(planes, cell, at(planes, cell) ^ at(common, 2 * value + (n & 1)) << (rank & 7))
+def clear_planes(planes, width, bound, place):
+    for plane in range((bound + 15) >> 4):
+        for i in range(0, BLOCK, 64):
+            save(planes, plane * width + place + i, spread(0))
+
+@inner
+def toggle_bits(G, bitmaps, bound, base, first, end):
+    # The first heap of a block empties it, so a block that is dropped whole need not be left empty.
+    for heap in range(first, end):
+        if not heap & (BLOCK - 1):
+            for value in range(bound):
+                save(bitmaps, (value * WIDTH + heap - base) >> 3, spread(0))
+        bit = at(G, heap) * WIDTH + heap - base
+        put(bitmaps, bit >> 3, at(bitmaps, bit >> 3) ^ 1 << (bit & 7))
 
 @inner
 def copy_popular(bitmaps, popular, bound, place):
@@ -307,25 +313,27 @@ def seed(splits, popular, quota, heaps, firsts, bound, witnesses, counts, value)
 def kernel(
     G, mirror, takes, splits, unequal, common, terms, seen, near, offsets, runs, starts, stride, ranks, ranked,
     rank_bits, planes, bitmaps, window, popular, quota, heaps, firsts, witnesses, counts, reached, cells, words, need,
-    base, entered, copied, n, stop,
+    base, entered, copied, guesses, proves, n, stop,
 ):
     # Continue while the values are common. Cell 0 of each row of `planes` and `bitmaps` is heap `base`. They hold
     # the heaps below `entered`, and the copies those below `copied`. Returns the first heap that is left to do.
+    # A call that only guesses and one that only proves earlier heaps write to different places, and may overlap.
     bound = (len(common) >> 1) - 1
     width, height = window + WIDTH - REACH, len(starts) >> 3
     for heap in range(entered, n):
         if not heap & (BLOCK - 1):
-            clear(planes, bitmaps, width, bound, heap - base)
-        toggle(planes, bitmaps, width, ranks, common, heap, heap - base, at(G, heap))
+            clear_planes(planes, width, bound, heap - base)
+        toggle_plane(planes, width, ranks, common, heap, heap - base, at(G, heap))
+    toggle_bits(G, bitmaps, bound, base, entered, n)
     for block in range(max(copied, n - REACH + BLOCK) & -BLOCK, n & -BLOCK, BLOCK):
         copy_popular(bitmaps, popular, bound, block - base)
     while n < stop:
         block = n & -BLOCK
         end = min(block + BLOCK, stop)
-        if n == block:
-            clear(planes, bitmaps, width, bound, block - base)
+        if guesses and n == block:
+            clear_planes(planes, width, bound, block - base)
         heap = n
-        while heap < end:
+        while guesses and heap < end:
             if heap == n or not heap & (FAR - 1):
                 apply_far(planes, offsets, runs, (heap & -FAR) - base - window, reached)
             first = heap & -stride
@@ -349,8 +357,12 @@ def kernel(
                         end = stop = heap
                         break
                 put(G, heap, value)
-                toggle(planes, bitmaps, width, ranks, common, heap, heap - base, value)
+                toggle_plane(planes, width, ranks, common, heap, heap - base, value)
                 heap += 1
+        if not proves:
+            n = end
+            continue
+        toggle_bits(G, bitmaps, bound, base, n, end)
         copy_popular(bitmaps, popular, bound, block - base)
         limit = end
         for word in range(8):
@@ -368,8 +380,9 @@ def kernel(
                     G, mirror, takes, splits, unequal, bitmaps, witnesses, counts, need, value, block,
                     block - base - REACH, limit,
                 )
-        for heap in range(limit, end):
-            toggle(planes, bitmaps, width, ranks, common, heap, heap - base, at(G, heap))
+        for heap in range(limit, end if guesses else limit):
+            toggle_plane(planes, width, ranks, common, heap, heap - base, at(G, heap))
+        toggle_bits(G, bitmaps, bound, base, limit, end)
         for heap in range(n, min(limit, len(mirror) + 1)):
             put(mirror, len(mirror) - heap, at(G, heap))
         n = limit
