@@ -119,9 +119,7 @@ def build(
 
         rules = FunctionGame(spec, params, misere=misere, signed=signed)
     elif not isinstance(spec, str):
-        raise InputError(
-            f"a game is text, such as '{{1,3,4}}', or a function, and not a {type(spec).__name__}"
-        )
+        raise InputError(f"a game is text, such as '{{1,3,4}}', or a function, and not a {type(spec).__name__}")
     elif (text := rule_for(spec := _spelled(spec))) is not None:
         rules = TreeGame(parse_rule(text), name or spec.strip(), params, misere=misere, signed=signed)
     elif signed:
