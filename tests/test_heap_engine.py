@@ -181,9 +181,9 @@ def test_small_work_does_not_load_numba():
     assert subprocess.run([sys.executable, "-c", script]).returncode == 0
 
 
-@pytest.mark.parametrize(("text", "count"), [("4!.0", 90_000), ("0.376", 150_000), ("0.16", 60_000)])
+@pytest.mark.parametrize(("text", "count"), [("0.376", 600_000), ("4!.0", 300_000), ("0.16", 300_000)])
 def test_a_second_thread_changes_no_value(text, count, monkeypatch):
-    """The first two still meet rare heaps, at which the guesses of the second thread must be dropped."""
+    """0.376 still meets rare heaps past the widest window, and there the guesses of the second thread must be dropped."""
     relay, dropped = blocks._relay, []
 
     def watched(kernel, done, stop):
@@ -198,4 +198,4 @@ def test_a_second_thread_changes_no_value(text, count, monkeypatch):
     alone.extend(count)
     assert np.array_equal(shared.values, alone.values)
     assert dropped
-    assert any(dropped) or text == "0.16"
+    assert any(dropped) or text != "0.376"
