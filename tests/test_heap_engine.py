@@ -183,7 +183,7 @@ def test_small_work_does_not_load_numba():
 
 @pytest.mark.parametrize(("text", "count"), [("0.376", 600_000), ("4!.0", 300_000), ("0.16", 300_000)])
 def test_a_second_thread_changes_no_value(text, count, monkeypatch):
-    """0.376 still meets rare heaps past the widest window, and there the guesses of the second thread must be dropped."""
+    """0.376 still meets rare heaps past the widest window, and there guesses must be dropped."""
     relay, dropped = blocks._relay, []
 
     def watched(kernel, done, stop):

@@ -98,7 +98,7 @@ class KernelWriter:
             return f"({self.value(expr.args[1])} if {self.test(expr.args[0])} else {self.value(expr.args[2])})"
         args = [self.value(arg) for arg in expr.args]
         if name in ("neg", "~"):
-            return f"({'-' if name == 'neg' else '~'}{args[0]})"
+            return f"({'-' if name == 'neg' else '-1 - '}{args[0]})"
         if name in _HELPERS:
             self._helpers |= {name, "isqrt"} if name == "floor_phi" else {name}
         elif name not in ("min", "max", "abs"):

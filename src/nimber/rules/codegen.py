@@ -91,7 +91,9 @@ class Source:
         listed = "".join(arg + ", " for arg in args)
         stars = sum(isinstance(arg, Op) and arg.op == "star" for arg in expr.args)
         match name:
-            case "neg" | "~" | "not":
+            case "~":
+                return f"(-1 - {args[0]})"  # Python 3.12 deprecates ~ on a truth value.
+            case "neg" | "not":
                 return f"({'-' if name == 'neg' else name} {args[0]})"
             case "if":
                 return f"({args[1]} if {args[0]} else {args[2]})"

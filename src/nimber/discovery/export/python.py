@@ -46,8 +46,10 @@ class _Writer:
                 return f" {name} ".join(self.text(arg, _NOT) for arg in args), _OR if name == "or" else _AND
             case Op("not", (arg,)):
                 return "not " + self.text(arg, _UNARY), _NOT
-            case Op("neg" | "~" as name, (arg,)):
-                return ("-" if name == "neg" else "~") + self.text(arg, _ATOM), _UNARY
+            case Op("neg", (arg,)):
+                return "-" + self.text(arg, _ATOM), _UNARY
+            case Op("~", (arg,)):  # Python 3.12 deprecates ~ on a truth value.
+                return f"(-1 - {self.text(arg, _ATOM)})", _ATOM
             case Op("if", (test, then, otherwise)):
                 return f"({self.text(then)} if {self.text(test)} else {self.text(otherwise)})", _ATOM
             case Op(name, (left, right)) if name in COMPARISONS:
