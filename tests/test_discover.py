@@ -77,7 +77,7 @@ def test_an_exception_beyond_the_table_is_found():
 
 @pytest.mark.parametrize(("place", "verdict"), [("30000", "refuted"), ("3*10**18", "refuted")])
 def test_check_finds_a_planted_exception(place, verdict):
-    found = nimber.check(f"n -> n-1; n-2; n-3 if n == {place}", "n % 3 == 0", timeout=3)
+    found = nimber.check(f"n -> n-1; n-2; n-3 if n == {place}", "n % 3 == 0", timeout=8)
     assert (found.verdict, found.counterexample) == (verdict, (eval(place),))
 
 

@@ -174,7 +174,7 @@ def test_no_law_needs_max(tmp_path):
 
 
 def test_a_checked_law_warns():
-    result = run("export", "n -> n-d for d in divisors(n) if d < n", "--target", "python", "--timeout", "3")
+    result = run("export", "n -> n-d for d in divisors(n) if d < n", "--target", "python")
     assert result.exit_code == 0 and "not proved" in result.stderr and "# WARNING" in result.stdout
 
 

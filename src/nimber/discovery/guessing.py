@@ -94,6 +94,8 @@ class Guessing:
         self._attempts: dict[object, Attempt] = {}
         self._guessed: dict[tuple[int, ...], Iterator[Expr]] = {}
         self._checked: Finding | None = None
+        self._unrefuted: Finding | None = None
+        """The law of the round before, which stands if the budget ends in this one."""
 
     def run(self) -> Finding:
         subject, tables = self._subject, self._tables
@@ -104,14 +106,21 @@ class Guessing:
             tables.stopped = str(error)
         box = () if tables.last is None else tables.last.shape
         note = tables.stopped or "no formula or automaton fits the tables"
-        return self._checked or Finding(
-            subject.family, subject.grundy, "unknown", box=box, note=note, table=tables.last
+        return (
+            self._checked
+            or self._unrefuted
+            or Finding(subject.family, subject.grundy, "unknown", box=box, note=note, table=tables.last)
         )
 
     def _search(self) -> Finding | None:
         subject, earlier = self._subject, None
         for table in self._tables:
-            previous, self._checked = self._checked, None
+            previous = self._checked
+            if previous is not None and previous.formula is not None and fits(previous.formula, subject, table):
+                self._unrefuted = previous
+            else:
+                self._unrefuted = None
+            self._checked = None
             if not subject.grundy and (table == D_CELL).any():
                 place = ", ".join(map("{} = {}".format, subject.names, first_cell(table == D_CELL) or ()))
                 self._tables.stopped = f"a law cannot describe draws, as at {place}; 'where' can leave them out"
