@@ -4,6 +4,8 @@ Python refuses to convert past a few thousand digits unless the whole process ch
 library must not do. These functions work in pieces that every setting allows.
 """
 
+from typing import Any
+
 _PIECE = 600  # The host cannot set its limit below 640 digits.
 _SMALL = 10**_PIECE
 
@@ -21,6 +23,11 @@ def to_decimal(number: int) -> str:
     half = number.bit_length() * 3 // 20
     high, low = divmod(number, 10**half)
     return to_decimal(high) + to_decimal(low).zfill(half)
+
+
+def nested_decimals(value: Any) -> Any:
+    """A number, or nested sequences of them, as JSON can hold them exactly."""
+    return to_decimal(value) if isinstance(value, int) else list(map(nested_decimals, value))
 
 
 def from_decimal(digits: str) -> int:

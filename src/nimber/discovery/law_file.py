@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from nimber.arith.decimal import to_decimal
+from nimber.arith.decimal import nested_decimals
 from nimber.discovery.families import Derivation
 from nimber.discovery.law import Certificate, Finding
 from nimber.discovery.subject import Subject
@@ -31,10 +31,6 @@ def _text(formula: Expr | None) -> str | None:
     return None if formula is None else expr_text(formula)
 
 
-def _exact(value: Any) -> Any:
-    return to_decimal(value) if isinstance(value, int) else list(map(_exact, value))
-
-
 def law_text(law: Finding) -> str:
     family, certificate = law.family, law.certificate
     if (tree := tree_of(family.game)) is None:
@@ -51,7 +47,7 @@ def law_text(law: Finding) -> str:
             proof["automaton"] = {"numeration": list(automaton.numeration), "next": table, "accepting": accepting}
     contents = {
         "rule": rule_text(tree.written),
-        "params": {name: _exact(value) for name, value in tree.params.items()},
+        "params": {name: nested_decimals(value) for name, value in tree.params.items()},
         "misere": tree.misere,
         "signed": tree.signed,
         "start": family.start,

@@ -104,7 +104,7 @@ class Subject:
             if values is None:
                 with suppress(Declined):
                     values = fill(self.rule, box, grundy=self.grundy, misere=self.misere)
-        values = self.searched(box) if values is None else values
+        values = self._searched(box) if values is None else values
         self._sparse = 6 * int(np.count_nonzero(values == P_CELL)) < values.size
         return values
 
@@ -122,7 +122,7 @@ class Subject:
         pays = moves > (12 if self._sparse else 100) and prod(box) * moves > 20_000
         return sieve(tightened(rule), box, misere=self.misere) if pays else None
 
-    def searched(self, box: Sequence[int]) -> Array:
+    def _searched(self, box: Sequence[int]) -> Array:
         values = np.full(box, NO_POSITION, np.int32)
         count, budget = len(self.family.names), current()
         for given in cells_of(box[count:]):

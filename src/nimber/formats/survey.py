@@ -80,7 +80,7 @@ class Results:
     """A results file, open for more rows. `rows` are those that it held."""
 
     def __init__(self, file: FileIO, name: str, *, regular: bool) -> None:
-        self._file, self._name, self._regular = file, name, regular
+        self._file, self._name = file, name
         self.rows: list[Row] = []
         if regular:
             self._lock()

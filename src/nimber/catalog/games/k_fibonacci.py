@@ -11,6 +11,7 @@ from collections.abc import Iterator, Sequence
 
 from nimber.arith.decimal import brief
 from nimber.catalog.entry import Entry, OutcomeTheorem
+from nimber.catalog.games import fibonacci
 from nimber.model.budget import current
 from nimber.model.game import Move, Outcome, Parts, Ruleset
 from nimber.model.messages import Message, Wording
@@ -26,15 +27,7 @@ say = Wording(
         "The smallest term, {term}, is within the cap of {cap}: take it. The reply cannot reach the next term.",
         "最小项 {term} 不超过上限 {cap}：取走它。对手取不完下一项。",
     ),
-    loses=(
-        "The smallest term, {term}, is above the cap of {cap}. Any take leaves one that the reply can take.",
-        "最小项 {term} 超过上限 {cap}。无论怎么取，对手都能取走新的最小项。",
-    ),
-    misere=(
-        "In misère play, set the last stone aside and play for the one before it.",
-        "反常规则下，留下最后一个，争取倒数第二个。",
-    ),
-    over=("There is nothing to take.", "没有可取的石子。"),
+    **{key: fibonacci.say.templates[key] for key in ("loses", "misere", "over")},
 )
 
 

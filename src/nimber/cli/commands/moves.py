@@ -6,7 +6,7 @@ import click
 
 from nimber.api.game import Position
 from nimber.api.moves import Target, moves
-from nimber.arith.decimal import to_decimal
+from nimber.arith.decimal import nested_decimals
 from nimber.cli import options
 from nimber.cli.output import json_if_undecided, show, show_json
 from nimber.model.budget import Budget
@@ -65,11 +65,9 @@ def _show_rows(rows: list[list[str]]) -> None:
         show("  " + "  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True) if width).rstrip())
 
 
-def _exact(value: Any) -> Any:
-    return to_decimal(value) if isinstance(value, int) else list(map(_exact, value))
-
-
 def _json(target: Target) -> dict[str, Any]:
-    loops = {name: _exact(value) for name, value in target.loops.items() if isinstance(value, int | tuple | list)}
+    loops = {
+        name: nested_decimals(value) for name, value in target.loops.items() if isinstance(value, int | tuple | list)
+    }
     data = {"move": target.position._json(), "part": target.part, "clause": target.clause, "loops": loops}
     return data | ({"outcome": target.outcome} if target.dropped is None else {"reason": target.dropped})
