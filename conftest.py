@@ -3,6 +3,16 @@ import os
 import pytest
 
 
+def pytest_addoption(parser):
+    parser.addoption("--sweeps", action="store_true", help="also run the long sweeps")
+
+
+def pytest_collection_modifyitems(config, items):
+    if not config.getoption("--sweeps"):
+        config.hook.pytest_deselected(items=[item for item in items if item.get_closest_marker("sweep")])
+        items[:] = [item for item in items if not item.get_closest_marker("sweep")]
+
+
 @pytest.fixture(autouse=True, scope="session")
 def _private_cache(tmp_path_factory):
     """Keep compiled kernels out of the user's own cache."""

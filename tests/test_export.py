@@ -15,10 +15,10 @@ from support import FIBONACCI, KAYLES, SQUARES, WYTHOFF, BruteForce, random_rule
 
 import nimber
 from nimber.api.law import discover
-from nimber.discovery.export import cpp, python
-from nimber.discovery.export.plan import law_plan, table_plan
-from nimber.discovery.export.text import comment
 from nimber.discovery.law import Certificate, Finding
+from nimber.export import cpp, python
+from nimber.export.plan import law_plan, table_plan
+from nimber.export.text import comment
 from nimber.proof.periods import Periodic
 from nimber.rules.evaluator import evaluate
 

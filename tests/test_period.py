@@ -11,8 +11,8 @@ from support import BruteForce, run, run_json
 
 import nimber
 from nimber.discovery.periodic.oracle import PeriodOracle
-from nimber.discovery.periodic.shape import shape_of
 from nimber.proof.periods import Periodic, Window
+from nimber.proof.shapes import shape_of
 from nimber.rules.codes import read_code
 
 KAYLES = "n -> [i, n-k-i] for k in (1, 2) for i in 0..n-k"

@@ -7,7 +7,9 @@
 ('N', 'search')
 """
 
+import sys
 from importlib import import_module
+from types import ModuleType
 from typing import TYPE_CHECKING
 
 __version__ = "0.1.0"
@@ -97,3 +99,11 @@ else:
 
     def __dir__() -> list[str]:
         return [*__all__, "__version__"]
+
+    class _Package(ModuleType):
+        def __setattr__(self, name: str, value: object) -> None:
+            """Importing the package `export/` must not hide the function `export`."""
+            if not (name in __all__ and isinstance(value, ModuleType)):
+                super().__setattr__(name, value)
+
+    sys.modules[__name__].__class__ = _Package

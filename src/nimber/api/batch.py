@@ -153,7 +153,7 @@ class Batch:
     def _answer(self, read: Callable[[], tuple[Solver, Position, Parts]], forget: Callable[[], object] = tuple) -> str:
         """`forget` frees memory after a case has used up its budget."""
         try:
-            with self._budget.share(self._timeout) as budget:
+            with self._budget.overtime(self._timeout) as budget:
                 budget.timeout = self._timeout
                 solver, position, parts = read()
                 if self._bare:

@@ -9,7 +9,8 @@ from typing import Any
 
 from numpy.typing import NDArray
 
-from nimber.api.game import Game, as_game
+from nimber.api.game import Game
+from nimber.api.naming import as_game
 from nimber.api.table import Limits, Table, read_limits, table
 from nimber.formats.files import path_name, write_atomically
 from nimber.model import limits

@@ -7,7 +7,8 @@ from contextlib import suppress
 from itertools import islice
 from typing import TYPE_CHECKING, Any, overload
 
-from nimber.api.game import Game, Position, as_game, require
+from nimber.api.game import Game, Position, require
+from nimber.api.naming import as_game
 from nimber.api.result import Result
 from nimber.arith.decimal import to_decimal
 from nimber.discovery import checking

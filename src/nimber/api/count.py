@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from typing import Any
 
-from nimber.api.game import Game, as_game, whole
+from nimber.api.game import Game, whole
+from nimber.api.naming import as_game
 from nimber.api.result import Result
 from nimber.api.solve import DEFAULT_LIMIT
 from nimber.api.table import Limits, read_limits
@@ -131,7 +132,7 @@ def count(
     basis: Basis = "search"
     if all(least <= top for least, top in zip(low, high, strict=True)):
         with Budget(timeout, memory):
-            law = None if game._law is None else game._law._finding
+            law = getattr(game._rules.laws.get("supplied"), "_finding", None)
             tally, basis = counter.count(question, heaps=heaps, rising=sorted, modulus=mod, law=law)
     total = tally.total + constant * tally.number * (heaps or 1)
     result = Count(tally.number % mod if mod else tally.number, basis, outcome, mod, sum)

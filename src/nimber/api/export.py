@@ -6,13 +6,14 @@ from typing import NamedTuple
 
 from nimber.api import naming
 from nimber.api.binding import binding_for
-from nimber.api.game import Game, as_game
+from nimber.api.game import Game
 from nimber.api.law import discover
+from nimber.api.naming import as_game
 from nimber.api.table import Limits, read_limits
-from nimber.discovery.export import cpp, python
-from nimber.discovery.export.contest import Contest
-from nimber.discovery.export.plan import law_plan, table_plan
-from nimber.discovery.export.text import header, warning
+from nimber.export import cpp, python
+from nimber.export.contest import Contest
+from nimber.export.plan import law_plan, table_plan
+from nimber.export.text import header, warning
 from nimber.formats.schema import Schema, parse_say, parse_schema
 from nimber.model.budget import DEFAULT_TIMEOUT, Budget
 from nimber.model.errors import InputError, UndecidedError

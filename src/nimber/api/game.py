@@ -17,7 +17,6 @@ from nimber.rules.targets import coordinate
 from nimber.solver.union import Union, tagged
 
 if TYPE_CHECKING:
-    from nimber.api.law import Law
     from nimber.rules.family import Family
 
 
@@ -41,7 +40,6 @@ class Game:
         opening: str | None = None,
     ) -> None:
         self._rules, self._spec = rules, spec
-        self._law: Law | None = None
         self._start, self._arity, self._opening = start, arity, start or opening
         if start is not None or arity is not None:
             self._family()
@@ -264,10 +262,3 @@ def whole(flag: str, value: Any, least: int) -> int:
         shown = value_text(value) if isinstance(value, int | str) else type(value).__name__
         raise InputError(f"--{flag} is a whole number from {least}, not {shown[:60]}")
     return index(value)
-
-
-def as_game(value: Game | str) -> Game:
-    """Functions that take a game also take its text."""
-    from nimber.api.naming import game
-
-    return value if isinstance(value, Game) else game(value)

@@ -6,7 +6,8 @@ import os
 from functools import cached_property
 from typing import Any
 
-from nimber.api.game import Game, as_game
+from nimber.api.game import Game
+from nimber.api.naming import as_game
 from nimber.api.result import Result
 from nimber.discovery import discover as discovery
 from nimber.discovery.families import Derivation
@@ -132,11 +133,11 @@ def discover(
     """
     game = as_game(game)
     family = game._family(heaps)
-    if (law := game._law) is not None:
+    if (law := game._rules.laws.get("supplied")) is not None:
         stored = law._finding.family
         asked = grundy, family.start, family.arity, heaps, family.game.params
         if asked == (law.grundy, stored.start, stored.arity, stored.heaps, stored.game.params):
-            return law
+            return Law(law._finding)
     with Budget(timeout, memory):
         return Law(discovery.discover(family, grundy=grundy))
 
@@ -171,6 +172,6 @@ def attach(law: Law, game: Game) -> None:
     if ours is None or (ours.rule, ours.misere, ours.signed) != (theirs.rule, theirs.misere, theirs.signed):
         play = "misère" if theirs.misere else "normal"
         raise InputError(f"the law is for another game, or another spelling: {rule_text(theirs.rule)}, in {play} play")
-    game._law = law
+    game._rules.laws["supplied"] = law
     if not game._rules.unset:
         game._rules.oracles = (*game._rules.oracles, law._oracle(game._rules))

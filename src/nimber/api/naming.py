@@ -90,6 +90,11 @@ def game(
     return _finished(made, params, law)
 
 
+def as_game(value: Game | str) -> Game:
+    """Functions that take a game also take its text."""
+    return value if isinstance(value, Game) else game(value)
+
+
 def _finished(made: Game, params: Mapping[str, Any] | None, law: Law | None) -> Game:
     refuse_unused(params or {}, made._rules.parameters)
     if law is not None:

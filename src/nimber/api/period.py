@@ -6,7 +6,8 @@ import os
 from contextlib import nullcontext
 from typing import Any
 
-from nimber.api.game import Game, as_game, whole
+from nimber.api.game import Game, whole
+from nimber.api.naming import as_game
 from nimber.api.result import Result
 from nimber.discovery.periodic.finder import PeriodFinder, PeriodFinding
 from nimber.discovery.periodic.sequence import HeapSequence

@@ -53,7 +53,7 @@ def table_png(table: Table) -> bytes:
 
 def _period_in(table: Table) -> tuple[int, int, str] | None:
     from nimber.discovery.periodic.finder import least_period
-    from nimber.discovery.periodic.shape import shape_of
+    from nimber.proof.shapes import shape_of
 
     count = len(table.values)
     if (found := least_period(table.values, count // 2)) is None or found.size + found.period > count:

@@ -12,8 +12,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from nimber.api.game import Game, as_game
-from nimber.api.naming import build
+from nimber.api.game import Game
+from nimber.api.naming import as_game, build
 from nimber.formats.files import path_name, write_atomically
 from nimber.formats.tables import TableData, format_for, write_table
 from nimber.model.budget import Budget, current

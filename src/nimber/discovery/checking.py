@@ -85,11 +85,11 @@ class _Check:
         self._attempt = Attempt(False, reason="no proof was found in time")
         if base is subject:
             self._attempt = (
-                within(min(budget.seconds_left / 3, 20), lambda: prover.formula(self._formula)) or self._attempt
+                within(min(budget.work_left / 3, 20), lambda: prover.formula(self._formula)) or self._attempt
             )
             if self._attempt.proved:
                 return Result("proved")
-        return within(min(budget.seconds_left / 3, 20), self._against_the_law)
+        return within(min(budget.work_left / 3, 20), self._against_the_law)
 
     def _against_the_law(self) -> Result | None:
         law = discover(self._subject.family, grundy=self._subject.grundy)

@@ -9,10 +9,10 @@ from nimber.discovery.families import Derivation
 from nimber.discovery.guessing import Guessing, Tables, guessed_formulas
 from nimber.discovery.law import Certificate, Finding
 from nimber.discovery.periodic.law import is_one_heap, period_certificate, period_formula
-from nimber.discovery.periodic.shape import shape_of
 from nimber.discovery.subject import Subject
-from nimber.model.budget import OutOfBudget, OutOfTime, current, within
+from nimber.model.budget import OutOfBudget, OutOfWork, current, within
 from nimber.proof.automaton import Automaton
+from nimber.proof.shapes import shape_of
 from nimber.rules.family import Family
 from nimber.rules.printer import expr_text
 from nimber.rules.tree import Expr, walk
@@ -35,15 +35,15 @@ def _discover(derivation: Derivation, name: bool) -> Finding:
     base, budget = derivation.base, current()
     shape = shape_of(derivation.subject.family.game) if base is not None and is_one_heap(base) else None
     if base is None or shape is None or not shape.splits:
-        with budget.share(budget.seconds_left * (0.7 if shape is not None and shape.reach is not None else 1)):
+        with budget.share(budget.work_left * (0.7 if shape is not None and shape.reach is not None else 1)):
             finding = _guessed(derivation, name)
         if base is None or shape is None or finding.verdict == "proved":
             return finding
-        with suppress(OutOfTime):
+        with suppress(OutOfWork):
             return _by_period(derivation, base) or finding
         return finding
     periodic = None
-    with suppress(OutOfTime), budget.share(budget.seconds_left / 2):
+    with suppress(OutOfWork), budget.share(budget.work_left / 2):
         periodic = _by_period(derivation, base)
     return periodic or _guessed(derivation, name)
 
@@ -53,7 +53,7 @@ def _guessed(derivation: Derivation, name: bool) -> Finding:
     if not name and (base is None or not Guessing(base).provable):
         return Finding(subject.family, subject.grundy, "unknown")
     if base is not None and base is not subject:
-        with current().share(current().seconds_left * 0.6):
+        with current().share(current().work_left * 0.6):
             certificate = Guessing(base, name=name).run().certificate
         if certificate is not None:
             return _derived(derivation, certificate)
@@ -79,7 +79,7 @@ def _derived(derivation: Derivation, certificate: Certificate) -> Finding:
         formula = subject.family.read_formula(expr_text(formula))
     automaton = None
     if formula is None or subject.family.heaps is None:
-        seconds = min(current().seconds_left / 3, 5)
+        seconds = min(current().work_left / 3, 5)
         if (automaton := within(seconds, lambda: derivation.automaton(certificate))) is not None:
             law, plainest = automaton, formula
             formula = within(seconds, lambda: _shorter(derivation, law, plainest)) or formula

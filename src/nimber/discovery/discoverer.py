@@ -39,7 +39,7 @@ class Discoverer(Oracle):
             return with_values
         if (key := (len(parts), len(numbers), grundy)) not in self._laws:
             budget = current()
-            with budget.share(min(budget.seconds_left / 2, _LONGEST)):
+            with budget.share(min(budget.work_left / 2, _LONGEST)):
                 self._laws[key] = self._find(*key)
         if isinstance(law := self._laws[key], str):
             raise Declined(*[law] * bool(law))

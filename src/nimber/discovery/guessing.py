@@ -15,7 +15,7 @@ from nimber.discovery.law import Certificate, Finding
 from nimber.discovery.subject import Subject
 from nimber.discovery.templates import Sample, comparisons, formulas
 from nimber.engines.vector import on_box
-from nimber.model.budget import OutOfBudget, OutOfTime, current, within
+from nimber.model.budget import OutOfBudget, OutOfWork, current, within
 from nimber.model.errors import UndecidedError
 from nimber.model.game import D_CELL, P_CELL
 from nimber.proof.automaton import Array, Automaton, TooLarge
@@ -73,11 +73,11 @@ class Tables:
             budget.report("tabulating", prod(box))
             started = monotonic()
             try:
-                with budget.share(budget.seconds_left * 0.7 if self.last is None else min(budget.seconds_left / 2, 20)):
+                with budget.share(budget.work_left * 0.7 if self.last is None else min(budget.work_left / 2, 20)):
                     self.last = self._subject.table(box)
             except UndecidedError as error:
                 late = "a larger table would pass the time budget; --timeout gives more"
-                self.stopped = late if isinstance(error, OutOfTime) else str(error)
+                self.stopped = late if isinstance(error, OutOfWork) else str(error)
                 return
             self.seconds = monotonic() - started
             yield self.last
@@ -153,7 +153,7 @@ class Guessing:
         formula = next(self._guesses(table), None)
         if formula is None or comparisons(formula) > READABLE or _has_root(formula):
             return None
-        attempt = within(min(current().seconds_left / 10, _HASTY_SECONDS), lambda: prover.formula(formula, z3=False))
+        attempt = within(min(current().work_left / 10, _HASTY_SECONDS), lambda: prover.formula(formula, z3=False))
         return self._proved(attempt.automaton, formula, table) if attempt and attempt.proved else None
 
     def _guesses(self, table: Array) -> Iterator[Expr]:
@@ -210,7 +210,7 @@ class Guessing:
         if key not in self._attempts:
             budget.report("proving")
             attempt = within(
-                budget.seconds_left * 0.85,
+                budget.work_left * 0.85,
                 lambda: prover.automaton(claim) if isinstance(claim, Automaton) else prover.formula(claim),
             )
             self._attempts[key] = attempt = attempt or Attempt(False, reason="the proof ran out of time")
@@ -222,7 +222,7 @@ class Guessing:
     def _proved(self, automaton: Automaton | None, formula: Expr | None, table: Array) -> Finding:
         subject = self._subject
         if automaton is not None and self._name and (formula is None or comparisons(formula) > READABLE):
-            seconds = min(current().seconds_left * 0.8, 3)
+            seconds = min(current().work_left * 0.8, 3)
             formula = within(seconds, lambda: self._shorter(automaton, formula, table)) or formula
         certificate = Certificate(subject.grundy, automaton, formula, whole=subject.family.heaps is not None)
         return Finding(subject.family, subject.grundy, "proved", formula, automaton, certificate)

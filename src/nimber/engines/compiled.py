@@ -41,6 +41,12 @@ _NANOSECONDS = {"lines": (8, 0.8, 2.5), "sweep": (2, 0.5, 1.6), "on demand": (10
 """For each kernel, on a 2 GHz core: a cell, a move for outcomes, and a move for Grundy values."""
 
 
+def interpret_up_to(seconds: float) -> None:
+    """From now on in this process, compile a kernel only where Python would need longer than this."""
+    global _PYTHON_SECONDS
+    _PYTHON_SECONDS = seconds
+
+
 def compiled_table(
     game: Ruleset, box: Sequence[int], *, grundy: bool, force_jit: bool = False, resume: Resume | None = None
 ) -> Values:

@@ -63,7 +63,7 @@ class TableOracle(Oracle):
         budget, seconds = current(), estimate(self.game, box, grundy=grundy)
         if not budget.fits(prod(box) * (4 if grundy else 1)):
             raise Declined("a table up to the position does not fit the memory budget")
-        if seconds > 20 * budget.seconds_left:
+        if seconds > 20 * budget.work_left:
             raise Declined("a table up to the position would take too long")
         try:
             self._tables[len(part), grundy] = compiled_table(self.game, box, grundy=grundy)

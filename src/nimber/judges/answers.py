@@ -7,7 +7,6 @@ from functools import reduce
 from operator import xor
 
 from nimber.arith.decimal import brief, to_decimal
-from nimber.catalog.entry import find
 from nimber.formats.schema import Case
 from nimber.judges.judge import NotACase
 from nimber.judges.playing import Playing
@@ -87,10 +86,10 @@ def every_heap(case: Case) -> str:
 
 def grundys_game() -> Callable[[Case], str]:
     """One table, which grows as it is needed, serves every case."""
-    from nimber.discovery.periodic.codes import heap_engine
+    from nimber.engines.heaps import HeapValues
+    from nimber.rules.codes import read_code
 
-    engine = heap_engine(find("grundy").build({}))
-    assert engine is not None
+    engine = HeapValues(read_code("4!.0"))
 
     def answer(case: Case) -> str:
         _from(0, "n", [n := case["n"]])

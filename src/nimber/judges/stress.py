@@ -15,7 +15,7 @@ from nimber.judges.generating import Generator
 from nimber.judges.judge import Judge, NotACase
 from nimber.judges.running import Run, run
 from nimber.judges.shrinking import Shrinker
-from nimber.model.budget import OutOfTime, current
+from nimber.model.budget import OutOfWork, current
 from nimber.model.errors import InputError, UndecidedError
 
 _CASES_A_RUN = 200
@@ -87,7 +87,7 @@ class Stress:
                         self._seen.add(key)
                         found = _Answered(case, judge.answer(case), size(judge.schema.fields, case))
             except UndecidedError as error:
-                slow = isinstance(error, OutOfTime) and current().seconds_left > 0
+                slow = isinstance(error, OutOfWork)
                 self.cut_short = f"nimber needs over {patience:g} s for a larger case" if slow else str(error)
                 return
             effort -= min(monotonic() - started, most_for_one)  # One case may pay for a law or a table that all use.

@@ -1,4 +1,8 @@
-"""Time and memory for one piece of work, and the driver that spends them."""
+"""Time and memory for one piece of work, and the driver that spends them.
+
+The clock only ever ends the whole work. Where one method must give way to the next, it has a `share` of counted
+steps, so a quick machine and a slow one make the same choices and give the same answer.
+"""
 
 from __future__ import annotations
 
@@ -16,11 +20,15 @@ DEFAULT_TIMEOUT = 60.0
 """Where the default gives way to another, it is told by identity, so a caller who writes 60 means it."""
 STALL = 10.0
 """The seconds of processor time that work with no timeout may spend without any progress."""
+STEPS_A_SECOND = 1_000_000
+"""Work is stated in seconds of a reference machine. A step is about one move that the evaluator makes."""
+
 _MEMORY_SHARE = 0.5
 _MEMORY_POLL = 0.05
 _SURELY_FREE = 1 << 24
 _TO_LOAD = 1 << 27
 _SLICE = 0.05
+_AGES = 1e30
 _NO_MEMORY = ("failed to map segment", "cannot map zero-fill", "Cannot allocate memory", "can't start new thread")
 
 T = TypeVar("T")
@@ -34,7 +42,11 @@ class OutOfBudget(UndecidedError):
 
 
 class OutOfTime(OutOfBudget):
-    """The deadline passed, which may be that of one attempt only."""
+    """The deadline passed. That ends the whole work: no other method is tried."""
+
+
+class OutOfWork(OutOfBudget):
+    """An attempt has used up its share of the work. The next method may still answer."""
 
 
 def is_out_of_memory(error: BaseException | None) -> bool:
@@ -56,19 +68,21 @@ class _Watch:
         self.reported: object = None
         self._seen: object = None
         self._since = process_time()
-        self.stalls = 0
 
-    def look(self, *, in_attempt: bool) -> None:
-        """A stall ends the attempts in hand, and leaves the next method a moment. Outside them it ends the work."""
+    def look(self) -> None:
         if (state := (self._progress(), self.reported)) != self._seen:
             self._seen, self._since = state, process_time()
         elif process_time() - self._since > STALL:
-            if not in_attempt:
-                raise OutOfBudget(
-                    f"{STALL:g} s passed without one position being decided, so a loop in the rule may be far too "
-                    "long; --timeout gives more, and --timeout 0 sets no limit"
-                )
-            self.stalls, self._since = self.stalls + 1, process_time() - 0.9 * STALL
+            raise OutOfBudget(
+                f"{STALL:g} s passed without one position being decided, so a loop in the rule may be far too "
+                "long; --timeout gives more, and --timeout 0 sets no limit"
+            )
+
+
+class _Meter:
+    """The steps that a budget and all its shares have counted."""
+
+    steps = 0
 
 
 class _Memory:
@@ -150,10 +164,12 @@ class Budget:
         self._deadline = self._checked + self.timeout
         self._memory = _Memory(memory)
         self._progress = progress or _listener.get()
-        self._stride = self._fuel = 64
+        self._meter = _Meter()
+        self._last_step: float = inf
+        self._stride = 64
+        self._next_check: float = 64
         self._chosen = timeout is not None
         self._watch: _Watch | None = None
-        self._stalls = 0
 
     def __enter__(self) -> Budget:
         self._token = _active.set(self)
@@ -161,32 +177,43 @@ class Budget:
 
     def __exit__(self, _: object, error: BaseException | None, __: object) -> None:
         _active.reset(self._token)
+        self._last_step = inf  # An iterator that an attempt has started may go on after it.
         if error is not None and not isinstance(error, NimberError | KeyboardInterrupt) and is_out_of_memory(error):
             raise OutOfBudget("the machine ran out of memory") from None
 
     @property
     def seconds_left(self) -> float:
-        if self._watch is not None and self._watch.stalls > self._stalls and self._deadline < inf:
-            return 0.0
+        """By the clock. It may end work, but must never choose a method: `work_left` is for that."""
         return self._deadline - monotonic()
+
+    @property
+    def work_left(self) -> float:
+        """What there is to share out: the rest of an attempt's work, or else as many seconds as the timeout."""
+        if self._last_step == inf:
+            return self.timeout
+        return max(self._last_step - self._meter.steps, 0) / STEPS_A_SECOND
+
+    @property
+    def work_done(self) -> float:
+        """The seconds of work that have been counted so far."""
+        return self._meter.steps / STEPS_A_SECOND
 
     @property
     def memory(self) -> int:
         return self._memory.limit
 
     def share(self, seconds: float) -> Budget:
-        """A budget for one attempt: the same memory, and at most `seconds` of the time that is left."""
-        part = Budget(None, None, self._progress)
-        part.timeout, part._memory = self.timeout, self._memory
-        part._chosen, part._watch = self._chosen, self._watch
-        part._stalls = 0 if self._watch is None else self._watch.stalls
-        part._deadline = min(self._deadline if self.seconds_left > 0 else 0, monotonic() + seconds)
+        """A budget for one attempt: the same deadline and memory, and `OutOfWork` after `seconds` of work."""
+        part = Budget.__new__(Budget)
+        vars(part).update(vars(self))
+        part._last_step = min(self._last_step, self._meter.steps + seconds * STEPS_A_SECOND)
+        part._next_check = min(self._meter.steps + self._stride, part._last_step)
         return part
 
     def overtime(self, seconds: float) -> Budget:
-        """A few seconds past the deadline, to make use of work that is already done."""
-        part = self.share(seconds)
-        part._deadline = monotonic() + seconds
+        """The same memory with a new deadline: for the next case of many, or to make use of finished work."""
+        part = self.share(inf)
+        part._deadline, part._last_step = monotonic() + seconds, inf
         return part
 
     def watching(self, progress: Callable[[], object]) -> Budget:
@@ -203,21 +230,34 @@ class Budget:
         return part
 
     def tick(self, steps: int = 1) -> None:
-        """Count cheap steps of work, and `check` now and then."""
-        self._fuel -= steps
-        if self._fuel < 0:
+        """Count steps of work, and `check` now and then."""
+        meter = self._meter
+        meter.steps += steps
+        if meter.steps > self._next_check:
             self.check()
 
+    def spend(self, seconds: float) -> None:
+        """Count work before it starts, as for a kernel, which counts none. If it does not fit, none is counted."""
+        steps = int(min(seconds, _AGES) * STEPS_A_SECOND)
+        if self._meter.steps + steps > self._last_step:
+            raise self._out_of_work()
+        self.tick(steps)
+
+    def _out_of_work(self) -> OutOfWork:
+        return OutOfWork(f"it needs more than its share of the time budget of {self.timeout:g} s; --timeout gives more")
+
     def check(self) -> None:
-        """Raise `OutOfBudget` if the time or the memory is used up."""
+        """Raise `OutOfBudget` if the time, the share of work or the memory is used up."""
         now = monotonic()
         quick = now - self._checked < 0.005
-        self._fuel = self._stride = min(self._stride * 2, 1 << 14) if quick else max(self._stride // 4, 1)
-        self._checked = now
+        self._stride = min(self._stride * 2, 1 << 14) if quick else max(self._stride // 4, 1)
+        self._checked, self._next_check = now, min(self._meter.steps + self._stride, self._last_step)
         if self._watch is not None:
-            self._watch.look(in_attempt=self._deadline < inf)
-        if self.seconds_left <= 0:
+            self._watch.look()
+        if now >= self._deadline:
             raise OutOfTime(f"the time budget of {self.timeout:g} s ran out; --timeout gives more")
+        if self._meter.steps > self._last_step:
+            raise self._out_of_work()
         if now >= self._memory.next_poll:
             self._memory.next_poll = now + _MEMORY_POLL
             if self._memory.left() < 0:
@@ -256,7 +296,7 @@ class Budget:
 
 class _Unlimited(Budget):
     def check(self) -> None:
-        self._fuel = 1 << 30
+        self._next_check = inf
 
 
 _listener: ContextVar[Progress | None] = ContextVar("listener", default=None)
@@ -272,11 +312,11 @@ def bounded() -> AbstractContextManager[object]:
 
 
 def within(seconds: float, work: Callable[[], T]) -> T | None:
-    """The result of `work`, or None if it needs more than `seconds`. The whole budget still binds."""
+    """The result of `work`, or None if it needs more than `seconds` of counted work. The whole budget still binds."""
     try:
         with current().share(seconds):
             return work()
-    except OutOfTime:
+    except OutOfWork:
         current().check()
         return None
 

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from functools import cached_property
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
@@ -88,6 +89,11 @@ class Ruleset(ABC):
     def goal(self, parts: Parts) -> Outcome | None:
         """The outcome for the player to move if one of `parts` has ended the game at a goal."""
         return None
+
+    @cached_property
+    def laws(self) -> dict[Hashable, Any]:
+        """The proved laws of this game that have been found or supplied, kept here by `solver/finding.py`."""
+        return {}
 
     @property
     def one_coordinate(self) -> bool:

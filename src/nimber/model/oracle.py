@@ -1,10 +1,14 @@
 """The one interface to every method of answering: theorem, period, proved law, table or search."""
 
-from collections.abc import Iterator, Sequence
-from typing import Literal
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import Generic, Literal, NamedTuple, TypeVar
 
 from nimber.model.game import Move, Outcome, Part, Parts, Ruleset
 from nimber.model.messages import Message, Wording
+
+T = TypeVar("T")
 
 Basis = Literal["theorem", "period", "proof", "search"]
 BASES: tuple[Basis, ...] = ("theorem", "period", "proof", "search")
@@ -27,6 +31,13 @@ class NoGrundyValue(Exception):
     """Play can cycle from a part, so that it has no Grundy value and does not add by xor."""
 
 
+class Answered(NamedTuple, Generic[T]):
+    """An answer, with the oracle that gave it. That oracle's `basis` is the answer's."""
+
+    value: T
+    oracle: Oracle
+
+
 class Oracle:
     """Exact answers about one game. A method raises `Declined` for whatever it does not cover.
 
@@ -42,6 +53,13 @@ class Oracle:
     def cost(self, parts: Parts) -> float:
         """Roughly how many seconds a question about `parts` takes. The cheapest oracle is asked first."""
         return 0.0
+
+    def answer(self, question: Callable[[Oracle], T], parts: Parts, *, grundy: bool) -> Answered[T]:
+        """Put a `question` about `parts`, which needs their Grundy values or only their outcome.
+
+        An oracle that must first find a law, or a period, hands the question on to what it has found.
+        """
+        return Answered(question(self), self)
 
     def outcome(self, parts: Parts) -> Outcome:
         raise Declined

@@ -42,7 +42,7 @@ def results_like(game: Ruleset, part: Part, numbers: Part) -> list[Parts]:
 
 
 def _solved(game: Ruleset, part: Part, numbers: Part) -> Iterator[Parts]:
-    from nimber.discovery.periodic.shape import shape_of
+    from nimber.proof.shapes import shape_of
     from nimber.rules.flat import flat_rule
     from nimber.rules.scalars import scalar
     from nimber.rules.tree import Name

@@ -15,7 +15,7 @@ from nimber.solver.solver import Solver, distinct
 from nimber.solver.union import tagged
 
 if TYPE_CHECKING:
-    from nimber.discovery.move_sets import MoveSets
+    from nimber.solver.move_sets import MoveSets
 
 Take = Literal["least", "most"]
 
@@ -76,7 +76,7 @@ class WinningMoves:
         solver, parts = self._solver, self._parts
         if next(islice(self._each(), _FEW + 4 * len(parts), None), None) is None:
             return None
-        from nimber.discovery.move_sets import MoveSets
+        from nimber.solver.move_sets import MoveSets
 
         alone = len(parts) == 1 and not solver.game.may_split
         values = None if alone else solver.values(parts)
@@ -85,7 +85,7 @@ class WinningMoves:
         laws: dict[tuple[int, int], MoveSets] = {}
         found, total = [], reduce(xor, values or (), 0)
         try:
-            with current().share(current().seconds_left / 2):
+            with current().share(current().work_left / 2):
                 for index, (game, part) in enumerate(map(self._home, parts)):
                     if (key := (id(game), len(part))) not in laws:
                         laws[key] = MoveSets(game, len(part), grundy=not alone)

@@ -80,18 +80,20 @@ class Solver:
         """The oracles that may have had a say so far."""
         return [*self.game.oracles, *(self._general if self.bases & {"period", "proof"} else ())]
 
-    def ask(self, parts: Parts, question: Callable[[Oracle], T], wanted: str = "the outcome") -> T:
+    def ask(
+        self, parts: Parts, question: Callable[[Oracle], T], wanted: str = "the outcome", *, grundy: bool = False
+    ) -> T:
         tried: list[str] = []
         for oracle in self._oracles(parts):
             try:
-                answer = question(oracle)
+                answer, source = oracle.answer(question, parts, grundy=grundy)
             except Declined as refusal:
                 tried += refusal.args
             except OutOfBudget as error:
                 raise type(error)(self._undecided(parts, wanted, [*tried, str(error)])) from None
             else:
-                self.bases.add(oracle.basis)
-                if oracle.basis in ("period", "proof") and oracle not in self.game.oracles:
+                self.bases.add(source.basis)
+                if source.basis in ("period", "proof") and oracle not in self.game.oracles:
                     self._proved = oracle
                 return answer
         raise UndecidedError(self._undecided(parts, wanted, tried))
@@ -108,7 +110,7 @@ class Solver:
         """Raises `NoGrundyValue` if play can cycle."""
         if self.members:
             return self.members[part[0]].part_grundy(part[1:])
-        return self.ask((part,), lambda oracle: oracle.grundy(part), "the Grundy value")
+        return self.ask((part,), lambda oracle: oracle.grundy(part), "the Grundy value", grundy=True)
 
     def values(self, parts: Parts) -> list[int] | None:
         """The Grundy value of each part, or None where parts do not add by xor."""
@@ -130,7 +132,7 @@ class Solver:
     def moves_to(self, part: Part, value: int) -> Iterator[Parts]:
         if self.members:
             return (tagged(part[0], result) for result in self.members[part[0]].moves_to(part[1:], value))
-        return self.ask((part,), lambda oracle: _started(oracle.moves_to(part, value)), "each move")
+        return self.ask((part,), lambda oracle: _started(oracle.moves_to(part, value)), "each move", grundy=True)
 
     def _summands(self, parts: Parts) -> list[int] | None:
         """The Grundy values of the parts, if the position is to be answered by adding them."""

@@ -73,7 +73,7 @@ def work() -> NoReturn:
             raise _Unwanted
 
     Thread(target=listen, daemon=True).start()
-    compiled._PYTHON_SECONDS = _SECONDS_TO_COMPILE
+    compiled.interpret_up_to(_SECONDS_TO_COMPILE)
     _warm_up()
     reply: Reply = {}  # The first line says that the worker is ready.
     while True:

@@ -16,7 +16,7 @@ def heap_engine(game: Ruleset, resume: Resume | None = None) -> HeapValues | Non
     """The engine for this game, if it has a code that splits heaps, and parts that add by xor."""
     if not (game.one_coordinate and game.may_split and game.adds_by_xor):
         return None
-    from nimber.discovery.periodic.shape import shape_of
+    from nimber.proof.shapes import shape_of
 
     shape = shape_of(game)
     return HeapValues(shape.code, resume) if shape is not None and shape.splits and shape.code is not None else None

@@ -154,7 +154,7 @@ class PeriodFinder:
                     self._flaw, self._tried[found[:3]] = heap, f"'where' breaks the pattern at heap {heap:,}"
                     return None
                 claim &= domain
-                attempt = within(min(current().seconds_left / 2, _CHECKER_SECONDS), lambda: prover.automaton(claim))
+                attempt = within(min(current().work_left / 2, _CHECKER_SECONDS), lambda: prover.automaton(claim))
                 if attempt is not None and attempt.proved:
                     return self.finding._replace(verdict="proved", automaton=claim, note="")
                 self._tried[found[:3]] = "the proof ran out of time" if attempt is None else attempt.reason

@@ -14,8 +14,8 @@ from nimber.model.oracle import Basis, Declined, Oracle, only
 
 if TYPE_CHECKING:
     from nimber.discovery.periodic.finder import PeriodFinder
-    from nimber.discovery.periodic.shape import Shape
     from nimber.proof.periods import Periodic
+    from nimber.proof.shapes import Shape
     from nimber.rules.codes import Code
 
 _LISTED_MOVES = 1 << 16
@@ -57,7 +57,7 @@ class PeriodOracle(Oracle):
 
     def moves_to(self, part: Part, value: int) -> Iterator[Parts]:
         """In the rule's order where the moves are few, and otherwise by the amount taken and the smallest heap."""
-        from nimber.discovery.periodic.shape import shape_of
+        from nimber.proof.shapes import shape_of
 
         self.grundy(part)
         shape = shape_of(self.game)
@@ -135,7 +135,7 @@ class HeapOracle(Oracle):
         from nimber.proof.periods import Periodic
 
         sequence, heap, budget = finder.sequence, part[0], current()
-        with budget.share(budget.seconds_left / (1 if sequence.engine and sequence.window else 2)):
+        with budget.share(budget.work_left / (1 if sequence.engine and sequence.window else 2)):
             finding = finder.run(max(heap + 1, finder.finding.heaps), thorough=True)
         if finding.verdict == "proved" and finding.found is not None and finding.automaton is None:
             self.basis = "period"

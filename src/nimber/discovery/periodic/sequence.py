@@ -8,7 +8,6 @@ from functools import cached_property
 import numpy as np
 
 from nimber.discovery.periodic.codes import heap_engine
-from nimber.discovery.periodic.shape import shape_of
 from nimber.engines.compiled import compiled_table
 from nimber.engines.resume import Resume
 from nimber.engines.search import Search
@@ -17,6 +16,7 @@ from nimber.model.errors import CyclesError
 from nimber.model.game import NO_POSITION, OUTCOMES, Ruleset
 from nimber.model.oracle import Declined, NoGrundyValue
 from nimber.proof.automaton import Array
+from nimber.proof.shapes import shape_of
 
 
 class HeapSequence:

@@ -82,7 +82,7 @@ def _ask(question: Question, ask: Callable[[Counter], T], law: Finding | None, *
     counter: Counter
     if seconds > _QUICK_TABLE or law is not None:
         try:
-            allowed = inf if seconds > 5 * budget.seconds_left else budget.seconds_left / 3
+            allowed = inf if seconds > 5 * budget.work_left else budget.work_left / 3
             with budget.share(min(allowed, max(seconds, _LEAST_FOR_A_LAW))):
                 counter = _by_law(question, law, grundy)
             return ask(counter), counter.basis
@@ -106,7 +106,7 @@ def _ask(question: Question, ask: Callable[[Counter], T], law: Finding | None, *
 def _by_law(question: Question, law: Finding | None, grundy: bool) -> Counter:
     family = question.family
     for twin in symbolic_twins(family.game) if family.plain and len(family.names) == 1 else ():
-        with suppress(InputError, Declined), current().share(current().seconds_left / 2):
+        with suppress(InputError, Declined), current().share(current().work_left / 2):
             general = discover(Family(twin), grundy=grundy, name=False)
             if general.certificate is not None and general.formula is not None:
                 values = {name: literal(family.game.params[name]) for name in twin.unset}

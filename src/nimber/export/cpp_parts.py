@@ -5,8 +5,8 @@ from __future__ import annotations
 from math import prod
 from string import Template
 
-from nimber.discovery.export.contest import cpp_text
-from nimber.discovery.export.plan import Plan, Table
+from nimber.export.contest import cpp_text
+from nimber.export.plan import Plan, Table
 
 _WIDE = """__extension__ typedef __int128 Int;  // Arguments go from 0 to LARGEST. The rest is room for arithmetic.
 const Int LARGEST = (Int(1) << 64) - 1;

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from nimber.discovery.export.plan import Plan, Table
+from nimber.export.plan import Plan, Table
 
 HELPERS = {
     "natural": """def natural(n):

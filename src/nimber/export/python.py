@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterable
 from textwrap import fill
 
-from nimber.discovery.export import python_parts as parts
-from nimber.discovery.export.contest import Contest, python_main
-from nimber.discovery.export.plan import Function, Plan, Reader, Table
-from nimber.discovery.export.text import Names, comment, used_helpers
+from nimber.export import python_parts as parts
+from nimber.export.contest import Contest, python_main
+from nimber.export.plan import Function, Plan, Reader, Table
+from nimber.export.text import Names, comment, used_helpers
 from nimber.proof.periods import Periodic
 from nimber.rules.flat import Loop
 from nimber.rules.scalars import is_boolean, scalar

@@ -7,11 +7,11 @@ from contextlib import suppress
 from itertools import islice
 from textwrap import fill
 
-from nimber.discovery.export import cpp_parts as parts
-from nimber.discovery.export.contest import Contest, cpp_main
-from nimber.discovery.export.cpp_expressions import LARGEST_INPUT, Expressions, literal
-from nimber.discovery.export.plan import Function, Plan, Reader, Table
-from nimber.discovery.export.text import comment, used_helpers
+from nimber.export import cpp_parts as parts
+from nimber.export.contest import Contest, cpp_main
+from nimber.export.cpp_expressions import LARGEST_INPUT, Expressions, literal
+from nimber.export.plan import Function, Plan, Reader, Table
+from nimber.export.text import comment, used_helpers
 from nimber.model.errors import LimitError
 from nimber.proof.periods import Periodic
 from nimber.rules.flat import Loop

@@ -8,8 +8,8 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from textwrap import wrap
 
-from nimber.discovery.export.plan import Plan, Reader
 from nimber.discovery.law import Finding
+from nimber.export.plan import Plan, Reader
 from nimber.proof.periods import Periodic
 from nimber.rules.binding import integer_params
 from nimber.rules.evaluator import tree_of

@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from math import isqrt
 
-from nimber.discovery.export.text import Names
+from nimber.export.text import Names
 from nimber.model.errors import LimitError
 from nimber.rules.scalars import is_boolean
 from nimber.rules.tree import COMPARISONS, Expr, Name, Num, Op

@@ -8,7 +8,7 @@ from operator import or_
 
 from nimber.discovery.discover import discover
 from nimber.discovery.subject import Subject
-from nimber.model.budget import OutOfTime
+from nimber.model.budget import OutOfWork
 from nimber.model.errors import InputError
 from nimber.model.game import Part, Parts, Ruleset
 from nimber.model.oracle import Basis, Declined
@@ -43,7 +43,7 @@ class MoveSets:
             for clause in self._checker.rule.clauses:
                 by_parts.setdefault(len(clause.parts), []).append(self._results(clause, law.automaton, grundy))
             self._sets = {parts: reduce(or_, sets).arranged(sets[0].tracks) for parts, sets in by_parts.items()}
-        except (InputError, OutOfTime, TooLarge, Unsupported):
+        except (InputError, OutOfWork, TooLarge, Unsupported):
             raise Declined from None
 
     def _results(self, clause: FlatClause, law: Automaton, grundy: bool) -> Automaton:
