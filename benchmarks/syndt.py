@@ -26,13 +26,13 @@ SIDES = {1: 90, 2: 16, 3: 7}
 
 
 def disagrees(game: nimber.Game, law: nimber.Law) -> bool:
-    rules, finding = game._rules, law._finding
+    rules, proof = game._rules, law._finding.proof
     search = Search(rules)
-    formula = finding.formula and evaluate(finding.formula, law.names)
+    formula = proof.shown and evaluate(proof.shown.tree, law.names)
     for cell in product(range(SIDES.get(len(law.names), 4)), repeat=len(law.names)):
         if rules.fault(cell) is None:
             claims = [bool(formula(cell))] if formula else []
-            claims += [finding.automaton.accepts(cell)] if finding.automaton else []
+            claims += [proof.automaton.accepts(cell)] if proof.automaton else []
             if set(claims) != {search.outcome((cell,)) == "P"}:
                 return True
     return False
@@ -43,13 +43,13 @@ def measure(row: dict[str, Any], misere: bool) -> dict[str, Any]:
     game = nimber.game(row["rule"], misere=misere)
     law = nimber.discover(game, timeout=SECONDS)
     seconds = time.perf_counter() - started
-    formula, proved = law._finding.formula, law.verdict == "proved"
+    shown, proved = law._finding.shown, law.verdict == "proved"
     return row | {
         "verdict": law.verdict,
         "formula": law.formula,
         "note": law._finding.note,
         "seconds": seconds,
-        "short": proved and formula is not None and comparisons(formula) <= 8,
+        "short": proved and shown is not None and comparisons(shown.tree) <= 8,
         "wrong": proved and disagrees(game, law),
     }
 

@@ -10,7 +10,7 @@ import nimber
 from nimber.proof import relations
 from nimber.proof.antichains import projection
 from nimber.proof.numeration import BINARY, ZECKENDORF, Numeration
-from nimber.proof.prover import Prover
+from nimber.proof.prover import Prover, Unproved
 from nimber.rules.flat import flat_rule
 
 S_T_WYTHOFF = (
@@ -40,10 +40,13 @@ def test_it_is_the_projection_of_the_product(seed):
 
 def test_a_wythoff_game_with_a_wide_alphabet_is_proved_and_its_neighbours_are_refuted():
     game = nimber.game(S_T_WYTHOFF)
-    assert nimber.discover(game, timeout=120).verdict == "proved"
+    assert nimber.discover(game, timeout=0).verdict == "proved"
     prover = Prover(flat_rule(game._rules, 2), misere=False, grundy=False)
     for b in (1, 2, 3):
         pairs = relations.shifted_pairs(Numeration(3, b))
-        attempt = prover.automaton(pairs.renamed("ab") | pairs.renamed("ba"))
-        assert attempt.proved == (b == 2)
-        assert attempt.proved or not attempt.flaws.empty
+        law = pairs.renamed("ab") | pairs.renamed("ba")
+        if b == 2:
+            prover.check_automaton(law)
+        else:
+            with pytest.raises(Unproved, match="breaks the defining equation"):
+                prover.check_automaton(law)

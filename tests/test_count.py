@@ -9,7 +9,7 @@ import pytest
 from support import BruteForce, random_rule, run, run_json
 
 import nimber
-from nimber.discovery.periodic import law
+from nimber.proof import period_checker
 from nimber.solver import many_moves
 from nimber.solver.counting import counter
 
@@ -21,7 +21,7 @@ def method(request, monkeypatch):
     monkeypatch.setattr(counter, "_QUICK_TABLE", 1e9 if request.param == "search" else -1)
     monkeypatch.setattr(counter, "_LEAST_FOR_A_LAW", 30)
     if request.param == "long period":
-        monkeypatch.setattr(law, "_AUTOMATON_SIZE", 0)
+        monkeypatch.setattr(period_checker, "_AUTOMATON_SIZE", 0)
     return request.param
 
 

@@ -161,7 +161,7 @@ def test_no_proved_law_of_a_random_rule_is_contradicted_by_search(seed):
         c for c in product(range(25 if len(game.names) == 1 else 7), repeat=len(game.names)) if not game._rules.fault(c)
     ]
     if law.verdict == "proved":
-        oracle = law._oracle(game._rules)
+        oracle = law._finding.oracle(game._rules)
         for cell in cells:
             assert oracle.outcome((cell,)) == ("PN"[brute.grundy(cell) > 0] if "[" in text else brute.outcome((cell,)))
             if grundy:

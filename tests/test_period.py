@@ -10,7 +10,7 @@ import pytest
 from support import BruteForce, run, run_json
 
 import nimber
-from nimber.discovery.periodic.oracle import PeriodOracle
+from nimber.laws.by_period import PeriodOracle
 from nimber.proof.periods import Periodic, Window
 from nimber.proof.shapes import shape_of
 from nimber.rules.codes import read_code

@@ -13,11 +13,14 @@ from nimber.engines.sieve import sieve
 from nimber.model.oracle import Declined
 from nimber.proof import relations
 from nimber.proof.automaton import everything, explore, from_table
+from nimber.proof.certify import certify
 from nimber.proof.checker import Checker
+from nimber.proof.claims import AutomatonClaim, FormulaClaim
 from nimber.proof.logic import Member, all_of, at_most, automaton_of, equal, negation
 from nimber.proof.members import Solutions, least
 from nimber.proof.numeration import BINARY, ZECKENDORF, Numeration
-from nimber.proof.prover import Prover
+from nimber.proof.prover import Unproved
+from nimber.proof.statement import Statement
 from nimber.proof.translate import Translator, Unsupported
 from nimber.rules.evaluator import evaluate
 from nimber.rules.flat import flat_expr, flat_rule
@@ -38,8 +41,16 @@ def less(a, b):
 
 
 def attempt(rule, formula, *, misere=False, grundy=False):
-    game = nimber.game(rule, misere=misere)._rules
-    return Prover(flat_rule(game), misere=misere, grundy=grundy).formula(parse_formula(formula, game.names))
+    """The verdict on a formula, or the reason why it has no proof."""
+    statement = Statement(nimber.game(rule, misere=misere)._family(), grundy=grundy)
+    return verdict(statement, FormulaClaim(statement.family.read_formula(formula)))
+
+
+def verdict(statement, claim):
+    try:
+        return certify(statement, claim).verdict
+    except Unproved as failure:
+        return str(failure)
 
 
 @each_numeration
@@ -159,8 +170,8 @@ def test_tightening_keeps_the_moves(guard):
 
 @pytest.mark.parametrize("formula", ["n % 2 == 0", "n % 2 == 1"])
 def test_no_proof_without_termination(formula):
-    assert attempt("n -> n+1", formula).reason == "no proof was found that play always ends"
-    assert not attempt("n -> n-1; n if n == 10**20", formula).proved
+    assert attempt("n -> n+1", formula) == "no proof was found that play always ends"
+    assert attempt("n -> n-1; n if n == 10**20", formula) != "proved"
 
 
 @pytest.mark.parametrize(
@@ -173,22 +184,22 @@ def test_no_proof_without_termination(formula):
     ],
 )
 def test_ranking_functions_beyond_falling_coordinates(rule, formula):
-    assert attempt(rule, formula).proved
+    assert attempt(rule, formula) == "proved"
 
 
 def test_an_empty_domain_proves_nothing():
-    assert not attempt("n where n < 0 -> n-1", "n == 1").proved
+    assert attempt("n where n < 0 -> n-1", "n == 1") != "proved"
 
 
 def test_a_rule_or_formula_that_can_fail_is_not_proved():
-    assert not attempt("n -> n-1; 0 if n == 10**9 and 1 // (n - 10**9)", "n % 2 == 0").proved
-    assert not attempt(FIBONACCI, "cap < lowest_fib(n - 1 + 1) or n == 0 or 0 * lowest_fib(n - 5)").proved
+    assert attempt("n -> n-1; 0 if n == 10**9 and 1 // (n - 10**9)", "n % 2 == 0") != "proved"
+    assert attempt(FIBONACCI, "cap < lowest_fib(n - 1 + 1) or n == 0 or 0 * lowest_fib(n - 5)") != "proved"
 
 
 @pytest.mark.parametrize(("rule", "grundy"), [(WYTHOFF, False), (FIBONACCI, False), ("{1,3,4}", True)])
 def test_every_inequivalent_mutant_is_rejected(rule, grundy):
-    law = nimber.discover(rule, grundy=grundy)._finding.automaton
-    prover = Prover(flat_rule(nimber.game(rule)._rules), misere=False, grundy=grundy)
+    proof = nimber.discover(rule, grundy=grundy)._finding.proof
+    law = proof.automaton
     rng, rejected = random.Random(0), 0
     for _ in range(60):
         table, accepting = law.table.copy(), law.accepting.copy()
@@ -197,7 +208,8 @@ def test_every_inequivalent_mutant_is_rejected(rule, grundy):
         else:
             table[rng.randrange(len(law)), rng.randrange(table.shape[1])] = rng.randrange(len(law))
         mutant = from_table(law.numeration, law.tracks, table, accepting)
-        assert prover.automaton(mutant).proved == (mutant ^ law).empty
+        expected = "proved" if (mutant ^ law).empty else "it breaks the defining equation"
+        assert verdict(proof.statement, AutomatonClaim(mutant)) == expected
         rejected += not (mutant ^ law).empty
     assert rejected > 15
 

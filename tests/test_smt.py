@@ -3,6 +3,7 @@
 import random
 import signal
 import threading
+from functools import partial
 from itertools import islice, product
 
 import pytest
@@ -10,7 +11,7 @@ import z3
 from support import BruteForce, random_rule
 
 import nimber
-from nimber.model.budget import Budget
+from nimber.model.budget import Budget, OutOfWork, within
 from nimber.model.errors import UndecidedError
 from nimber.proof.smt import ends, proves, results
 from nimber.rules.evaluator import evaluate
@@ -166,8 +167,8 @@ def test_unknown_is_no_proof(monkeypatch):
 
 
 def test_no_time_is_no_proof():
-    with Budget().share(0):
-        assert not proved(BASH, "n % (m+1) == 0")
+    with Budget().share(0), pytest.raises(OutOfWork):
+        proved(BASH, "n % (m+1) == 0")
 
 
 def test_ctrl_c_stops_a_hard_query(monkeypatch):
@@ -221,8 +222,9 @@ def test_no_wrong_mutant_is_proved():
     for text, formula, mode in [row for row in LAWS if "10**18" not in row[0]] * 3:
         rule, expr = law(text, formula)
         expr = mutant(expr, rng)
-        with Budget(0.5):
-            verdicts.append(proves(rule, expr, misere=mode == "misere", grundy=mode == "grundy"))
+        with Budget():
+            verdict = within(0.5, partial(proves, rule, expr, misere=mode == "misere", grundy=mode == "grundy"))
+        verdicts.append(bool(verdict))
         assert not verdicts[-1] or agrees(text, expr, mode), (text, expr, mode)
     assert 5 < sum(verdicts) < len(verdicts) - 50
 

@@ -4,26 +4,21 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from contextlib import suppress
-from itertools import islice
 from typing import TYPE_CHECKING, Any, overload
 
 from nimber.api.game import Game, Position, require
 from nimber.api.naming import as_game
 from nimber.api.result import Result
 from nimber.arith.decimal import to_decimal
-from nimber.discovery import checking
-from nimber.discovery.wording import box_text
-from nimber.discovery.wording import say as law_say
 from nimber.formats.text import plain, unquoted
 from nimber.judges.judge import refuse_without_program
+from nimber.laws.wording import box_text
+from nimber.laws.wording import say as law_say
 from nimber.model.budget import DEFAULT_TIMEOUT, Budget
 from nimber.model.errors import InputError, UndecidedError
-from nimber.model.game import Move
 from nimber.model.messages import Message, Wording
-from nimber.rules.evaluator import evaluate
-from nimber.rules.family import Family
-from nimber.rules.tree import Expr
-from nimber.solver.solver import Solver
+from nimber.proof.statement import Statement
+from nimber.solver import checking
 
 if TYPE_CHECKING:
     from nimber.api.stress import StressTest
@@ -36,16 +31,7 @@ say = Wording(
     proved=("Verdict: proved for every size.", "结论：已证明，对任意规模成立。"),
     refuted=("Verdict: refuted at {place}.", "结论：不成立，反例是 {place}。"),
     somewhere=("Verdict: refuted, beyond the tables: {note}.", "结论：不成立，反例在表格之外：{note}。"),
-    not_P=("The formula says P, but the position is {outcome}.", "公式认为必败，但它其实是 {outcome}。"),
-    not_N=(
-        "The formula says N, but the position is P: no move leads to a P-position.",
-        "公式认为必胜，但它其实必败：走不到任何必败点。",
-    ),
     winning=("The move to {move} shows it.", "走到 {move} 即可说明。"),
-    values=(
-        "The formula gives {claimed}, but the Grundy value is {value}.",
-        "公式给出 {claimed}，但 SG 函数值是 {value}。",
-    ),
     reaches=("The move to {move} reaches the value {claimed}.", "走到 {move} 可以得到值 {claimed}。"),
 )
 
@@ -59,11 +45,11 @@ class Check(Result):
 
     move: Position | None = None
 
-    def __init__(self, family: Family, result: checking.Result, grundy: bool) -> None:
+    def __init__(self, statement: Statement, result: checking.Result) -> None:
         self.verdict, self.counterexample = result.verdict, result.counterexample
-        self.names, self.symbolic = (*family.names, *family.game.unset), family.game.unset
+        self.names, self.symbolic = statement.names, statement.parameters
         self.max = tuple(size - 1 for size in result.box) or None
-        self.grundy, self.note, self._result = grundy, result.note or None, result
+        self.grundy, self.note, self._result = statement.grundy, result.note or None, result
         self._reasons: list[Message] = []
 
     def text(self, language: str = "en") -> str:
@@ -73,12 +59,14 @@ class Check(Result):
             first = say("refuted", place=", ".join(f"{name} = {value}" for name, value in pairs))
         elif self.verdict == "checked":
             first = law_say("checked", box=box_text(self.names, self._result.box), note=note)
+        elif self.verdict == "unknown":
+            first = law_say("unknown", note=note)
         else:
-            first = {"proved": say("proved"), "refuted": say("somewhere", note=note)}.get(
-                self.verdict, law_say("unknown", note=note)
-            )
-        symbolic = [law_say("symbolic", names=", ".join(self.symbolic))] * bool(self.symbolic)
-        return "\n".join(line.text(language) for line in [first, *self._reasons, *symbolic])
+            first = say("somewhere" if self.verdict == "refuted" else self.verdict, note=note)
+        lines = [first, *self._reasons]
+        if self.symbolic:
+            lines.append(law_say("symbolic", names=", ".join(self.symbolic)))
+        return "\n".join(line.text(language) for line in lines)
 
     def to_json(self, language: str = "en") -> dict[str, Any]:
         """What `nimber check --json` prints."""
@@ -164,33 +152,18 @@ def check(
     family = game._family(heaps)
     claim = family.read_formula(unquoted(plain(formula or "")))
     with Budget(timeout, memory):
-        found = Check(family, checking.check(family, claim, grundy=grundy), grundy)
+        statement = Statement(family, grundy=grundy)
+        found = Check(statement, checking.check(statement, claim))
     if found.counterexample is not None:
         with suppress(UndecidedError), Budget(_SECONDS_TO_SHOW, memory):
-            _show_why(found, game, family, claim, grundy)
+            _show_why(found, game, checking.refutation(statement, claim, found.counterexample))
     return found
 
 
-def _show_why(found: Check, game: Game, family: Family, formula: Expr, grundy: bool) -> None:
-    numbers = found.counterexample or ()
-    given = family.given(numbers[len(family.names) :])
-    parts, solver = given.parts(numbers[: len(family.names)]) or (), Solver(given.game)
-    bound = Game(given.game, game._spec)
-    move: Move | None = None
-    claimed = int(evaluate(formula, found.names)(numbers))
-    if grundy:
-        value = solver.grundy(parts) or 0
-        found._reasons.append(say("values", claimed=claimed, value=value))
-        if len(parts) == 1 and 0 <= claimed < value:
-            move = next((Move(0, result) for result in islice(solver.moves_to(parts[0], claimed), 1)), None)
-    elif claimed:
-        outcome = solver.outcome(parts)
-        found._reasons.append(say("not_P", outcome=outcome))
-        move = solver.good_move(parts, outcome)
-    else:
-        found._reasons.append(say("not_N"))
-    if move is not None:
-        found.move = Position((bound,) * len(parts), parts, bound)._after(move, given.game)
-        found._reasons.append(
-            say("reaches" if grundy else "winning", move=found.move._text(named=False), claimed=claimed)
-        )
+def _show_why(found: Check, game: Game, why: checking.Refutation) -> None:
+    found._reasons.append(why.reason)
+    if why.move is not None:
+        bound = Game(why.game, game._spec)
+        found.move = Position((bound,) * len(why.parts), why.parts, bound)._after(why.move, why.game)
+        move = found.move._text(named=False)
+        found._reasons.append(say("reaches" if found.grundy else "winning", move=move, claimed=why.claimed))

@@ -11,6 +11,7 @@ from nimber.api.solve import DEFAULT_LIMIT
 from nimber.api.table import Limits, read_limits
 from nimber.arith.decimal import to_decimal
 from nimber.formats.text import plain, unquoted
+from nimber.laws.counting import Question, Tally
 from nimber.model.budget import DEFAULT_TIMEOUT, Budget
 from nimber.model.errors import InputError
 from nimber.model.game import OUTCOMES, Outcome, Part
@@ -21,7 +22,6 @@ from nimber.rules.flat import flat_expr
 from nimber.rules.linear import ONE, linear
 from nimber.rules.tree import Name
 from nimber.solver.counting import counter
-from nimber.solver.counting.question import Question, Tally
 from nimber.solver.tables import box_for
 
 say = Wording(
@@ -48,7 +48,7 @@ class Count(Result):
 
     def text(self, language: str = "en") -> str:
         listed = [" ".join(map(to_decimal, position)) for position in self.positions or ()]
-        lines = [say("truncated", count=len(listed))] * self.truncated
+        lines = [say("truncated", count=len(listed))] if self.truncated else []
         lines.append(say("count", count=to_decimal(self.count), **self._words))
         if self.sum is not None:
             lines.append(say("sum", sum=to_decimal(self.sum), **self._words))
@@ -132,8 +132,7 @@ def count(
     basis: Basis = "search"
     if all(least <= top for least, top in zip(low, high, strict=True)):
         with Budget(timeout, memory):
-            law = getattr(game._rules.laws.get("supplied"), "_finding", None)
-            tally, basis = counter.count(question, heaps=heaps, rising=sorted, modulus=mod, law=law)
+            tally, basis = counter.count(question, heaps=heaps, rising=sorted, modulus=mod)
     total = tally.total + constant * tally.number * (heaps or 1)
     result = Count(tally.number % mod if mod else tally.number, basis, outcome, mod, sum)
     if sum is not None:

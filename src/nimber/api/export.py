@@ -15,6 +15,7 @@ from nimber.export.contest import Contest
 from nimber.export.plan import law_plan, table_plan
 from nimber.export.text import header, warning
 from nimber.formats.schema import Schema, parse_say, parse_schema
+from nimber.laws.law import Unknown
 from nimber.model.budget import DEFAULT_TIMEOUT, Budget
 from nimber.model.errors import InputError, UndecidedError
 from nimber.solver.tables import box_for
@@ -95,8 +96,10 @@ def exported(
     with Budget(None, memory):
         if box is not None and law.verdict != "proved":
             plan = table_plan(family, box, grundy=grundy)
-        elif law.verdict == "unknown":
-            raise UndecidedError("no law was found: --max N exports a program that fills the table up to N")
+        elif isinstance(finding, Unknown):
+            raise UndecidedError(
+                f"no law was found: {finding.note}. With --max N, the program fills the table up to N instead"
+            )
         else:
             plan = law_plan(finding)
         head = header(finding, plan, function_only=function_only, input=input, words=words)

@@ -3,31 +3,24 @@
 from __future__ import annotations
 
 import os
-from functools import cached_property
 from typing import Any
 
 from nimber.api.game import Game
 from nimber.api.naming import as_game
 from nimber.api.result import Result
-from nimber.discovery import discover as discovery
-from nimber.discovery.families import Derivation
-from nimber.discovery.law import Finding
-from nimber.discovery.law_file import law_text, read_law
-from nimber.discovery.law_oracle import LawOracle
-from nimber.discovery.periodic.oracle import PeriodOracle
-from nimber.discovery.subject import Subject
-from nimber.discovery.verifying import verified
-from nimber.discovery.wording import describe, evidence
 from nimber.formats.files import path_name, read_bytes, write_atomically
 from nimber.formats.text import decode
+from nimber.laws.files import law_text, verified
+from nimber.laws.law import Finding
+from nimber.laws.wording import describe, facts
 from nimber.model import limits
 from nimber.model.budget import DEFAULT_TIMEOUT, Budget
-from nimber.model.errors import InputError, RefutedError, UndecidedError
-from nimber.model.game import Outcome, Parts, Ruleset, value_text
-from nimber.model.oracle import Oracle
-from nimber.rules.evaluator import tree_of
-from nimber.rules.printer import expr_text, rule_text
+from nimber.model.errors import InputError
+from nimber.model.game import Outcome
+from nimber.proof.statement import Statement
+from nimber.solver.finding import find_law
 from nimber.solver.solver import Solver
+from nimber.solver.supplied import game_at, supply
 
 
 class Law(Result):
@@ -41,47 +34,24 @@ class Law(Result):
     """
 
     def __init__(self, finding: Finding) -> None:
-        self._finding = finding
-        self.verdict, self.grundy, self.names = finding.verdict, finding.grundy, finding.names
-        self.formula = None if finding.formula is None else expr_text(finding.formula)
-        self.symbolic = finding.family.game.unset
+        self._finding, statement = finding, finding.statement
+        self.verdict, self.grundy, self.names = finding.verdict, statement.grundy, statement.names
+        self.formula = None if finding.shown is None else finding.shown.text
+        self.symbolic = statement.parameters
         self.note = finding.note or None
         self.max = tuple(size - 1 for size in finding.box) or None
 
-    @cached_property
-    def _base(self) -> Subject | None:
-        return Derivation(Subject(self._finding.family, grundy=self.grundy)).base
-
-    def _oracle(self, game: Ruleset) -> Oracle:
-        """The law as an oracle for `game`, which has its rule and a value for every parameter."""
-        if self._finding.certificate is None or self._base is None:
-            raise UndecidedError(f"this law is {self.verdict}, and only a proved law gives answers")
-        if (found := self._finding.certificate.period) is not None:
-            return PeriodOracle(game, found)
-        return LawOracle(game, self._base, self._finding.certificate)
-
-    def _solver(self, numbers: tuple[int, ...]) -> tuple[Solver, Parts]:
-        if len(numbers) != len(self.names) or not all(isinstance(x, int) and x >= 0 for x in numbers):
-            raise InputError(f"this law takes whole numbers from 0 for {', '.join(self.names)}")
-        count = len(self._finding.family.names)
-        family = self._finding.family.given(numbers[count:])
-        if isinstance(parts := family.read(numbers[:count]), str):
-            raise InputError(f"{value_text(numbers)} is not a position: {parts}")
-        game = family.game.with_params({})
-        game.oracles = (self._oracle(game),)
-        return Solver(game), parts
-
     def outcome(self, *numbers: int) -> Outcome:
         """The outcome at these values of `names`, of any size. Only a proved law answers."""
-        solver, parts = self._solver(numbers)
-        return solver.outcome(parts)
+        game, parts = game_at(self._finding, numbers)
+        return Solver(game).outcome(parts)
 
     def value(self, *numbers: int) -> int:
         """The Grundy value at these values of `names`, from a proved law for Grundy values."""
         if not self.grundy:
             raise InputError("a law for the P-positions gives no Grundy values: discover with grundy=True")
-        solver, parts = self._solver(numbers)
-        return solver.grundy(parts) or 0
+        game, parts = game_at(self._finding, numbers)
+        return Solver(game).grundy(parts) or 0
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write a law file, which `verify` proves again."""
@@ -94,20 +64,17 @@ class Law(Result):
 
     def to_json(self, language: str = "en") -> dict[str, Any]:
         """What `nimber discover --json` prints."""
-        finding = self._finding
-        automaton = finding.automaton or (finding.certificate and finding.certificate.automaton)
-        found = finding.certificate and finding.certificate.period
         return {
             "verdict": self.verdict,
             "formula": self.formula,
             "names": list(self.names),
             "symbolic": list(self.symbolic),
             "grundy": self.grundy,
-            "automaton": {"numeration": automaton.numeration.name, "states": len(automaton)} if automaton else None,
-            "period": {"period": found.period, "preperiod": found.preperiod} if found else None,
+            "automaton": None,
+            "period": None,
             "max": self.max and list(self.max),
             "note": self.note,
-            **evidence(finding),
+            **facts(self._finding),
         }
 
     def __repr__(self) -> str:
@@ -131,15 +98,9 @@ def discover(
     >>> law.verdict, law.formula, law.outcome(10**100)
     ('proved', 'n % 4 == 0', 'P')
     """
-    game = as_game(game)
-    family = game._family(heaps)
-    if (law := game._rules.laws.get("supplied")) is not None:
-        stored = law._finding.family
-        asked = grundy, family.start, family.arity, heaps, family.game.params
-        if asked == (law.grundy, stored.start, stored.arity, stored.heaps, stored.game.params):
-            return Law(law._finding)
+    family = as_game(game)._family(heaps)
     with Budget(timeout, memory):
-        return Law(discovery.discover(family, grundy=grundy))
+        return Law(find_law(Statement(family, grundy=grundy)))
 
 
 def verify(path: str | os.PathLike[str], *, timeout: float | None = DEFAULT_TIMEOUT, memory: int | None = None) -> Law:
@@ -149,29 +110,11 @@ def verify(path: str | os.PathLike[str], *, timeout: float | None = DEFAULT_TIME
     """
     name = path_name(path)
     with Budget(timeout, memory):
-        claim, untouched = read_law(decode(read_bytes(path, limits.LAW_BYTES), name), name)
-        try:
-            finding = verified(claim)
-        except RefutedError as error:
-            raise RefutedError(f"{name} is refused: {error}") from None
-    if not untouched:
-        raise RefutedError(f"{name} is refused: it was edited after it was written, so its checksum is wrong")
-    return Law(finding)
+        return Law(verified(decode(read_bytes(path, limits.LAW_BYTES), name), name))
 
 
 def attach(law: Law, game: Game) -> None:
     """Let `game`, which nothing else holds yet, answer from `law`."""
     if not isinstance(law, Law):
         raise InputError(f"law is what nimber.discover or nimber.verify gives, not a {type(law).__name__}")
-    if law.verdict != "proved":
-        raise InputError(f"this law is {law.verdict}, and only a proved law gives answers")
-    theirs, ours = tree_of(law._finding.family.game), tree_of(game._rules)
-    assert theirs is not None
-    if ours is not None:
-        theirs = theirs.with_params({name: value for name, value in ours.params.items() if name in theirs.unset})
-    if ours is None or (ours.rule, ours.misere, ours.signed) != (theirs.rule, theirs.misere, theirs.signed):
-        play = "misère" if theirs.misere else "normal"
-        raise InputError(f"the law is for another game, or another spelling: {rule_text(theirs.rule)}, in {play} play")
-    game._rules.laws["supplied"] = law
-    if not game._rules.unset:
-        game._rules.oracles = (*game._rules.oracles, law._oracle(game._rules))
+    supply(game._rules, law._finding)

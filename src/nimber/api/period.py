@@ -9,13 +9,15 @@ from typing import Any
 from nimber.api.game import Game, whole
 from nimber.api.naming import as_game
 from nimber.api.result import Result
-from nimber.discovery.periodic.finder import PeriodFinder, PeriodFinding
-from nimber.discovery.periodic.sequence import HeapSequence
+from nimber.discovery.periods import PeriodFinder, PeriodFinding
 from nimber.engines.checkpoint import Checkpoint
 from nimber.formats.files import path_name, write_atomically
 from nimber.model.budget import DEFAULT_TIMEOUT, Budget
 from nimber.model.errors import InputError
 from nimber.model.messages import Message, Wording
+from nimber.proof.period_checker import ByWindow
+from nimber.proof.sequence import HeapSequence
+from nimber.proof.statement import Statement
 
 _SHOWN = 60
 
@@ -71,13 +73,14 @@ class Period(Result):
         self.preperiod, self.period, self.saltus = finding.found[:3] if finding.found else (None, None, None)
         self.max, self.values = max(finding.heaps - 1, 0), sequence.values[: finding.heaps]
         self.note = finding.note or (None if self.verdict == "proved" else "--max gives more")
-        self._proof = None
-        if self.verdict == "proved":
-            splits = sequence.window is not None and sequence.window.heaps > 1
-            self._proof = "checker" if finding.automaton is not None else "guy_smith" if splits else "window"
+        self._wording: str = self.verdict
+        if finding.proof is not None and not isinstance(finding.proof.evidence, ByWindow):
+            self._wording = "checker"
+        elif finding.proof is not None and sequence.window is not None:
+            self._wording = "guy_smith" if sequence.window.heaps > 1 else "window"
 
     def _lines(self, language: str) -> list[Message]:
-        verdict = say(self._proof or self.verdict, max=f"{self.max:,}", note=self.note)
+        verdict = say(self._wording, max=f"{self.max:,}", note=self.note)
         if self.period is None or self.preperiod is None:
             return [verdict]
         what = say("values" if self.grundy else "outcomes").text(language)
@@ -105,8 +108,9 @@ class Period(Result):
             file.write(data)
 
     def __repr__(self) -> str:
-        found = f": {self.period} from {self.preperiod}" + f", saltus {self.saltus}" * bool(self.saltus)
-        return f"<Period {self.verdict}{found * (self.period is not None)}>"
+        found = "" if self.period is None else f": {self.period} from {self.preperiod}"
+        saltus = f", saltus {self.saltus}" if self.saltus else ""
+        return f"<Period {self.verdict}{found}{saltus}>"
 
 
 def require_png(path: str | os.PathLike[str]) -> None:
@@ -144,6 +148,6 @@ def period(
     with Budget(None if checkpoint is not None and timeout is DEFAULT_TIMEOUT else timeout, memory):
         kept = None if checkpoint is None else Checkpoint(checkpoint, game._family(), grundy=rules.adds_by_xor)
         with kept or nullcontext():
-            sequence = HeapSequence(rules, kept)
-            finding = PeriodFinder(sequence).run(limit, thorough=max is not None)
-    return Period(game, sequence, finding)
+            finder = PeriodFinder(Statement(game._family(), grundy=rules.adds_by_xor, resume=kept))
+            finding = finder.run(limit, thorough=max is not None)
+    return Period(game, finder.sequence, finding)

@@ -21,6 +21,9 @@ class Theorem(Oracle):
     """A known closed form. It is built only once every parameter has a value."""
 
     basis: Basis = "theorem"
+    grundy_formula: str | None = None
+    losing_formula: str | None = None
+    """The value of a part in normal play, and the test that it is 0. `discover` takes them as claims to be proved."""
 
     def parameter(self, name: str, *, least: int | None = None) -> int:
         value = self.game.params[name]

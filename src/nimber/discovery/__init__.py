@@ -1,1 +1,1 @@
-"""Untrusted guessers, the laws that they lead to, and programs for those laws."""
+"""The guessers. Nothing here is trusted: each hands its claims to `certify`."""

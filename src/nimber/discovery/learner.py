@@ -56,7 +56,7 @@ def automata(table: Array, names: Sequence[str], sides: Mapping[int, int], *, gr
     while len(points) > _MAX_POINTS:
         side //= 2
         points = points[points.max(axis=1) < side]
-    tracks = (*names, *[VALUE] * grundy)
+    tracks = (*names, VALUE) if grundy else tuple(names)
     guesses = (_learn(points, side, numeration, tracks) for numeration in NUMERATIONS)
     for guess in (_shifted(table, points, tracks) if len(tracks) == table.ndim == 2 else ()), guesses:
         yield from (found for found in guess if found is not None and agrees(found, table, grundy=grundy))

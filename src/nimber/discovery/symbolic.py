@@ -1,15 +1,22 @@
-"""The same game with its parameters left symbolic, so that one law covers values that no table could show."""
+"""The same game with its numbers left symbolic, so that small tables show a law for numbers that no table reaches."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from itertools import combinations
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import combinations, count
 
-from nimber.model.game import Parameters, Ruleset
+from nimber.model.game import Parameters
+from nimber.proof.automaton import Automaton
+from nimber.proof.logic import Member, all_of, automaton_of, equal
+from nimber.proof.statement import Statement
 from nimber.rules.evaluator import TreeGame, tree_of
-from nimber.rules.tree import Expr, Name, op
+from nimber.rules.family import Family
+from nimber.rules.flat import flat_expr
+from nimber.rules.tree import Comprehension, Expr, For, If, Name, Num, Op, Rule, free_names, map_rule, op, substitute
 
-_LARGE = 1000
+LARGE = 1000
+_LEAST_WORTH_A_NAME = 3
+_MOST_PARAMETERS = 3
 
 Region = tuple[tuple[str, str, str | int], ...]
 """Comparisons that the parameters satisfy, each as a sign and its two sides."""
@@ -32,11 +39,66 @@ def restricted(game: TreeGame, region: Region) -> TreeGame:
     return TreeGame(rule, game.name, game.params, misere=game.misere, signed=game.signed)
 
 
-def symbolic_twins(game: Ruleset) -> list[Ruleset]:
-    """For a game with a large parameter: the game for all values, then for those that are ordered like its own."""
-    tree = tree_of(game)
-    if tree is None or not any(isinstance(value, int) and value > _LARGE for value in tree.params.values()):
-        return []
-    others = {name: value for name, value in tree.params.items() if not isinstance(value, int) or value < 0}
-    twin = TreeGame(tree.written, tree.name, others, misere=tree.misere, signed=tree.signed)
-    return [twin, restricted(twin, region_of(tree.params, twin.unset))]
+def _with_constants(expr: Expr, change: Callable[[int], Expr | None]) -> Expr:
+    """`expr` with `change` of each constant, such as `10**9 + 7`, in its place wherever that gives something."""
+    if isinstance(expr, Comprehension):
+        steps = tuple(
+            step._replace(values=_with_constants(step.values, change))
+            if isinstance(step, For)
+            else If(_with_constants(step.test, change))
+            for step in expr.steps
+        )
+        return Comprehension(_with_constants(expr.item, change), steps, expr.is_list)
+    if not free_names(expr) and isinstance(constant := flat_expr(expr), Num):
+        return change(constant.value) or expr
+    if isinstance(expr, Op):
+        return Op(expr.op, tuple(_with_constants(arg, change) for arg in expr.args))
+    return expr
+
+
+def constants(rule: Rule) -> list[int]:
+    found: list[int] = []
+    map_rule(rule, lambda expr: _with_constants(expr, found.append))
+    return sorted(set(found))
+
+
+class Twin:
+    """`statement` is the original's, with a new parameter for each of `numbers`, and these in the same order."""
+
+    def __init__(self, original: Statement, tree: TreeGame, numbers: Sequence[int]) -> None:
+        self._original = original
+        text = repr(tree.written)
+        unused = (name for name in map("p{}".format, count()) if repr(name) not in text)
+        self._values = dict(zip(unused, numbers, strict=False))
+        names: Mapping[int, Expr] = {value: Name(name) for name, value in self._values.items()}
+        rule = map_rule(tree.rule, lambda expr: _with_constants(expr, names.get))
+        game = restricted(TreeGame(rule, tree.name, {}, misere=tree.misere), region_of(self._values, [*self._values]))
+        family = Family(game, arity=original.family.arity, heaps=original.family.heaps)
+        self.statement = Statement(family, grundy=original.grundy)
+        self._renamed = dict(zip(family.names, original.family.names, strict=True))
+
+    def formula(self, general: Expr) -> Expr:
+        """A formula of the twin, at the original's numbers."""
+        scope: dict[str, Expr] = {name: Num(value) for name, value in self._values.items()}
+        scope |= {ours: Name(theirs) for ours, theirs in self._renamed.items()}
+        return _with_constants(substitute(general, scope), Num)
+
+    def automaton(self, general: Automaton) -> Automaton:
+        """Raises `TooLarge`."""
+        tracks = tuple(self._renamed.get(track, track) for track in general.tracks)
+        fixed = [equal({name: 1}, {"": value}) for name, value in self._values.items()]
+        section = automaton_of(all_of([Member(general, tracks), *fixed], self._values), general.numeration)
+        return section.arranged(self._original.tracks)
+
+
+def twins(statement: Statement) -> Iterator[Twin]:
+    """First with names for the large numbers and for the values of parameters, then for all but the least."""
+    if (tree := tree_of(statement.game)) is None:
+        return
+    numbers = constants(tree.rule)
+    given = [value for value in tree.params.values() if isinstance(value, int) and value >= _LEAST_WORTH_A_NAME]
+    large = tuple(number for number in numbers if number > LARGE or number in given)
+    most = tuple(number for number in numbers if number >= _LEAST_WORTH_A_NAME)
+    for chosen in dict.fromkeys([large, most]):
+        if 0 < len(chosen) <= _MOST_PARAMETERS:
+            yield Twin(statement, tree, chosen)

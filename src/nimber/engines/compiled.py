@@ -18,17 +18,18 @@ from nimber.engines.kernel_expressions import PYTHON_HELPERS
 from nimber.engines.plan import Plan, narrowest, plan_for
 from nimber.engines.resume import Resume
 from nimber.engines.shapes.line_source import line_source, side_arguments
-from nimber.engines.shapes.lines import lines_of
+from nimber.engines.shapes.lines import Lines, lines_of
 from nimber.engines.shapes.subtraction import SubtractionFill, heap_nanoseconds, subtraction_set
 from nimber.model.budget import current, drive
-from nimber.model.game import UNDECIDED, Ruleset
+from nimber.model.game import UNDECIDED
 from nimber.model.oracle import Declined
-from nimber.rules.flat import FlatRule, flat_rule
+from nimber.rules.flat import FlatRule
 from nimber.rules.tighten import tightened
 
 Values = NDArray[np.signedinteger[Any]]
 
 _PYTHON_SECONDS = 0.5
+_PYTHON_SLOWNESS, _SECONDS_TO_START = 50, 0.5
 _PYTHON_MOVES = 1 << 20  # A cell cannot be interrupted, so these bound the moves of one cell.
 _COMPILED_MOVES = 1 << 30
 _COMPILED_STEPS = 1 << 27  # Of one cell, once its lines have been taken out.
@@ -47,17 +48,6 @@ def interpret_up_to(seconds: float) -> None:
     _PYTHON_SECONDS = seconds
 
 
-def compiled_table(
-    game: Ruleset, box: Sequence[int], *, grundy: bool, force_jit: bool = False, resume: Resume | None = None
-) -> Values:
-    """Outcomes or Grundy values for coordinate i in `0..box[i]-1`.
-
-    Raises `Declined` wherever the evaluator must take over: the rule has no flat form, play cycles or
-    leaves every box, a value might pass 64 bits, or the rule raises an error.
-    """
-    return fill(_flat(game, len(box)), box, grundy=grundy, misere=game.misere, force_jit=force_jit, resume=resume)
-
-
 def fill(
     rule: FlatRule,
     box: Sequence[int],
@@ -67,9 +57,14 @@ def fill(
     force_jit: bool = False,
     resume: Resume | None = None,
 ) -> Values:
-    """`compiled_table` for a flat rule."""
+    """Outcomes or Grundy values for coordinate i in `0..box[i]-1`.
+
+    Raises `Declined` wherever the evaluator must take over: play cycles or leaves every box, a value might pass
+    64 bits, or the rule raises an error.
+    """
     job: _Fill | SubtractionFill
     if (moves := _subtraction(rule, box, grundy=grundy, misere=misere)) is not None:
+        _spend(_subtraction_seconds(moves, box, grundy=grundy))
         job = SubtractionFill(moves, box[0], grundy=grundy, misere=misere, force_jit=force_jit)
     else:
         rule = _prepared(rule, grundy=grundy, misere=misere)
@@ -91,16 +86,27 @@ def fill(
     return np.ascontiguousarray(values, np.int32 if grundy else np.int8)
 
 
-def estimate(game: Ruleset, box: Sequence[int], *, grundy: bool) -> float:
-    """Roughly the seconds that `compiled_table` takes once compiled. Raises `Declined` if it would at once."""
-    rule = _flat(game, len(box))
-    if (moves := _subtraction(rule, box, grundy=grundy, misere=game.misere)) is not None:
-        return box[0] * heap_nanoseconds(moves, grundy=grundy) * 1e-9
-    plan = _plan(_prepared(rule, grundy=grundy, misere=game.misere), box)
+def estimate(rule: FlatRule, box: Sequence[int], *, grundy: bool, misere: bool) -> float:
+    """Roughly the seconds that `fill` takes once compiled. Raises `Declined` if it would at once."""
+    if (moves := _subtraction(rule, box, grundy=grundy, misere=misere)) is not None:
+        return _subtraction_seconds(moves, box, grundy=grundy)
+    plan = _plan(_prepared(rule, grundy=grundy, misere=misere), box)
     grundy = grundy or rule.splits
-    shapes = lines_of(plan, grundy=grundy)
-    cell, *move = _NANOSECONDS["lines" if shapes.lines else "sweep" if plan.sweep else "on demand"]
-    return plan.cells * (cell + move[grundy] * shapes.cost) * 1e-9
+    return _kernel_seconds(plan, lines_of(plan, grundy=grundy), grundy=grundy)
+
+
+def _subtraction_seconds(moves: tuple[int, ...], box: Sequence[int], *, grundy: bool) -> float:
+    return box[0] * heap_nanoseconds(moves, grundy=grundy) * 1e-9
+
+
+def _kernel_seconds(plan: Plan, shapes: Lines, *, grundy: bool) -> float:
+    cell, outcome_move, grundy_move = _NANOSECONDS["lines" if shapes.lines else "sweep" if plan.sweep else "on demand"]
+    return plan.cells * (cell + (grundy_move if grundy else outcome_move) * shapes.cost) * 1e-9
+
+
+def _spend(compiled_seconds: float) -> None:
+    """Count the work as a new process would do it, so that it is the same whatever is in the cache."""
+    current().spend(compiled_seconds + min(_PYTHON_SLOWNESS * compiled_seconds, _SECONDS_TO_START))
 
 
 def _subtraction(rule: FlatRule, box: Sequence[int], *, grundy: bool, misere: bool) -> tuple[int, ...] | None:
@@ -112,12 +118,6 @@ def _subtraction(rule: FlatRule, box: Sequence[int], *, grundy: bool, misere: bo
         if shapes.lines and shapes.cost < _FEW_MOVES:
             return None
     return subtraction_set(rule, box[0]) or subtraction_set(tightened(rule), box[0])
-
-
-def _flat(game: Ruleset, arity: int) -> FlatRule:
-    if not arity or (rule := flat_rule(game, arity)) is None:
-        raise Declined
-    return rule
 
 
 def _prepared(rule: FlatRule, *, grundy: bool, misere: bool) -> FlatRule:
@@ -151,6 +151,7 @@ class _Fill:
         known, shapes = self.table, lines_of(plan, grundy=self.grundy)
         if shapes.cost * plan.weight > _COMPILED_STEPS:
             raise Declined
+        _spend(_kernel_seconds(plan, shapes, grundy=self.grundy))
         # A mex is at most the number of moves, and an xor of such values less than twice that.
         marks = 2 * plan.moves + 2 if plan.rule.splits else min(plan.moves, plan.cells) + 2
         dtype = narrowest(marks) if self.grundy and shapes.lines else known.dtype

@@ -1,4 +1,4 @@
-"""Answers from a compiled table that reaches up to the position asked about."""
+"""Answers from a table that reaches up to the position asked about."""
 
 from __future__ import annotations
 
@@ -8,12 +8,17 @@ from math import prod
 from operator import xor
 from typing import TYPE_CHECKING
 
-from nimber.model.budget import OutOfBudget, current
+from nimber.model import limits
+from nimber.model.budget import OutOfBudget, OutOfWork, current
 from nimber.model.game import OUTCOMES, Move, Outcome, Part, Parts, Ruleset
 from nimber.model.oracle import Declined, Oracle, only
 
 if TYPE_CHECKING:
+    from nimber.engines.boxes import BoxFiller
     from nimber.engines.compiled import Values
+
+_LONGEST_SIDE = 1 << 40
+_MOST_OVERESTIMATE = 20
 
 
 class TableOracle(Oracle):
@@ -25,48 +30,47 @@ class TableOracle(Oracle):
         self._refused = False
 
     def cost(self, parts: Parts) -> float:
-        return sum(map(self._cost, parts))
-
-    def _cost(self, part: Part) -> float:
-        if self._holds(part, True) or self._holds(part, False) or not self._may_fill(part):
+        if len(parts) != 1 or self._holds(part := parts[0], grundy=True) or self._holds(part, grundy=False):
             return 0.0  # It answers, or declines, at once.
-        from nimber.engines.compiled import estimate
-
         try:
-            return 1 + estimate(self.game, [x + 1 for x in part], grundy=False)
+            return 1 + self._filler(part, grundy=False).estimate([x + 1 for x in part])
         except Declined:
             return 0.0
 
-    def _may_fill(self, part: Part) -> bool:
-        return not self._refused and all(type(x) is int and 0 <= x < 1 << 40 for x in part)
+    def _filler(self, part: Part, *, grundy: bool) -> BoxFiller:
+        in_reach = 0 < len(part) <= limits.COORDINATES and all(type(x) is int and 0 <= x < _LONGEST_SIDE for x in part)
+        if self._refused or not in_reach or not self.game.takes(len(part)):
+            raise Declined
+        from nimber.engines.boxes import BoxFiller
+        from nimber.rules.family import Family
 
-    def _holds(self, part: Part, grundy: bool) -> bool:
+        return BoxFiller(Family(self.game, arity=len(part)), grundy=grundy)
+
+    def _holds(self, part: Part, *, grundy: bool) -> bool:
         table = self._tables.get((len(part), grundy))
         return table is not None and all(
             type(x) is int and 0 <= x < size for x, size in zip(part, table.shape, strict=True)
         )
 
     def _value(self, part: Part, *, grundy: bool) -> int:
-        grundy = grundy or self._holds(part, True)
-        if not self._holds(part, grundy):
-            self._fill(part, grundy)
+        grundy = grundy or self._holds(part, grundy=True)
+        if not self._holds(part, grundy=grundy):
+            self._tables[len(part), grundy] = self._larger_table(part, grundy=grundy)
         return int(self._tables[len(part), grundy][part])
 
-    def _fill(self, part: Part, grundy: bool) -> None:
-        if not self._may_fill(part):
-            raise Declined
-        from nimber.engines.compiled import compiled_table, estimate
-
-        old = self._tables.get((len(part), grundy))
+    def _larger_table(self, part: Part, *, grundy: bool) -> Values:
+        filler, old = self._filler(part, grundy=grundy), self._tables.get((len(part), grundy))
         sizes = (0,) * len(part) if old is None else old.shape
         box = [size if x < size else max(x + 1, size + size // 2) for x, size in zip(part, sizes, strict=True)]
-        budget, seconds = current(), estimate(self.game, box, grundy=grundy)
+        budget, seconds = current(), filler.estimate(box)
         if not budget.fits(prod(box) * (4 if grundy else 1)):
             raise Declined("a table up to the position does not fit the memory budget")
-        if seconds > 20 * budget.work_left:
+        if seconds > _MOST_OVERESTIMATE * budget.work_left:
             raise Declined("a table up to the position would take too long")
         try:
-            self._tables[len(part), grundy] = compiled_table(self.game, box, grundy=grundy)
+            return filler.by_engine(box)
+        except OutOfWork:
+            raise  # The next question may have a larger share.
         except (Declined, OutOfBudget):
             self._refused = True
             budget.check()

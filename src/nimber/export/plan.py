@@ -8,17 +8,19 @@ from itertools import islice, product
 from math import prod
 from typing import NamedTuple
 
-from nimber.discovery.families import written_parts
-from nimber.discovery.law import Finding
-from nimber.discovery.subject import Subject
+from nimber.laws.by_period import PeriodLaw
+from nimber.laws.law import Checked, ProvedLaw
 from nimber.model import limits
 from nimber.model.errors import InputError, LimitError
 from nimber.model.game import Part, part_text
 from nimber.proof.automaton import Automaton
+from nimber.proof.certify import Proof
 from nimber.proof.periods import Periodic
+from nimber.proof.statement import Statement
 from nimber.rules.evaluator import tree_of
 from nimber.rules.family import Family
 from nimber.rules.flat import FlatClause, FlatRule, flat_rule
+from nimber.rules.flat_family import flat_family, written_parts
 from nimber.rules.scalars import fold, scalar
 from nimber.rules.tree import Expr, Name, Num, Op, free_names
 from nimber.rules.unroll import Items, NotFlat, Value, number, test, unroll
@@ -74,10 +76,12 @@ class Table(NamedTuple):
         """`is_part`, and `goal_at`, which counts the goals before the first one that holds."""
         rule = self.rule
         found = [] if rule.where is None else [Function("is_part", rule.names, rule.where, is_test=True)]
+        if not rule.goals:
+            return found
         first: Expr = Num(len(rule.goals))
         for index, goal in reversed(list(enumerate(rule.goals))):
             first = scalar("if", goal.test, index, first)
-        return found + [Function("goal_at", rule.names, first, is_test=False)] * bool(rule.goals)
+        return [*found, Function("goal_at", rule.names, first, is_test=False)]
 
     def legal(self, clause: FlatClause) -> Expr:
         """The test that the target of `clause` is a move."""
@@ -103,40 +107,44 @@ class Plan(NamedTuple):
         return not self.answer.is_test
 
 
-def law_plan(finding: Finding) -> Plan:
-    subject = Subject(finding.family, grundy=finding.grundy)
+def law_plan(law: ProvedLaw | Checked) -> Plan:
+    statement = law.statement
     try:
-        parts, valid = _positions(finding.family)
-        period = None if finding.certificate is None else finding.certificate.period
-        if period is not None and (finding.grundy or finding.formula is None or len(parts) > 1):
-            return _period_plan(subject, period, parts, valid)
-        if finding.formula is not None:
-            return _plan(subject, number(unroll(finding.formula, {})), valid)
+        parts, valid = _positions(statement.family)
+        if isinstance(law, PeriodLaw) and (statement.grundy or law.shown is None or len(parts) > 1):
+            return _period_plan(statement, law.found, parts, valid)
+        if law.shown is not None:
+            return _plan(statement, number(unroll(law.shown.tree, {})), valid)
     except NotFlat:
         raise InputError("this law cannot be exported: it needs sequences as it runs") from None
-    if finding.automaton is not None:
-        call = Op("read_digits", tuple(map(Name, finding.names)))
-        return _plan(subject, call, valid)._replace(core=Reader(finding.automaton, finding.grundy))
-    certificate = finding.certificate
-    assert certificate is not None and certificate.automaton is not None
-    total = fold("^", (Op("read_digits", (*part, *map(Name, subject.parameters))) for part in parts))
-    body = scalar("==", total, 0) if certificate.grundy and not finding.grundy else total
-    return _plan(subject, body, valid)._replace(core=Reader(certificate.automaton, certificate.grundy))
+    assert isinstance(law, ProvedLaw)
+    return automaton_plan(statement, law.proof.parts)
 
 
-def _period_plan(subject: Subject, period: Periodic, parts: Sequence[Coordinates], valid: Expr) -> Plan:
+def automaton_plan(statement: Statement, proof: Proof) -> Plan:
+    """`proof` has an automaton, and is about the statement itself or about each of its parts."""
+    assert proof.automaton is not None
+    parts, valid = _positions(statement.family)
+    if proof.statement is statement:
+        parts = [tuple(map(Name, statement.family.names))]
+    total = fold("^", (Op("read_digits", (*part, *map(Name, statement.parameters))) for part in parts))
+    body = scalar("==", total, 0) if proof.statement.grundy and not statement.grundy else total
+    return _plan(statement, body, valid)._replace(core=Reader(proof.automaton, proof.statement.grundy))
+
+
+def _period_plan(statement: Statement, period: Periodic, parts: Sequence[Coordinates], valid: Expr) -> Plan:
     if period.size > limits.EXPORTED_VALUES:
         raise LimitError(
             f"the period {period.period:,} from {period.preperiod:,} is proved, but a program lists at most "
             f"{limits.EXPORTED_VALUES:,} values: `nimber table --grundy --max {period.size - 1}` writes them all"
         )
     total = fold("^", (Op("period_value", part) for part in parts))
-    return _plan(subject, total if subject.grundy else scalar("==", total, 0), valid)._replace(core=period)
+    return _plan(statement, total if statement.grundy else scalar("==", total, 0), valid)._replace(core=period)
 
 
 def table_plan(family: Family, box: Sequence[int], *, grundy: bool) -> Plan:
     """`box` has a size for each coordinate. The largest serves the symbolic parameters too."""
-    subject, game = Subject(family, grundy=grundy), family.game
+    statement, game = Statement(family, grundy=grundy), family.game
     if tree_of(game) is None:
         raise InputError("an opaque Python function cannot be exported as a table: write it as rule text")
     try:
@@ -146,7 +154,7 @@ def table_plan(family: Family, box: Sequence[int], *, grundy: bool) -> Plan:
             raise NotFlat
     except NotFlat:
         raise InputError("this rule cannot be exported as a table: it needs sequences as it runs") from None
-    rule = Subject(Family(game, arity=arity), grundy=False).rule
+    rule = flat_family(Family(game, arity=arity))
     assert rule is not None
     box = (*box, *[max(box)] * len(game.unset))
     _refuse_cycles(family, box)
@@ -157,14 +165,14 @@ def table_plan(family: Family, box: Sequence[int], *, grundy: bool) -> Plan:
         swept = ()
     nodes = tuple(Op("()", (*part, *map(Name, game.unset))) for part in parts)
     total = fold("^", (Op("table_value", (node,)) for node in ([Op("[]", nodes)] if whole else nodes)))
-    plan = _plan(subject, total if grundy else scalar("==", total, 0), valid)
+    plan = _plan(statement, total if grundy else scalar("==", total, 0), valid)
     return plan._replace(core=Table(rule, values, whole, game.misere, swept), limits=tuple(size - 1 for size in box))
 
 
-def _plan(subject: Subject, body: Expr, valid: Expr) -> Plan:
-    answer = Function("grundy" if subject.grundy else "is_p", subject.names, body, is_test=not subject.grundy)
-    check = None if valid == Num(1) else Function("is_position", subject.names, valid, is_test=True)
-    return Plan(answer, check, len(subject.family.names))
+def _plan(statement: Statement, body: Expr, valid: Expr) -> Plan:
+    answer = Function("grundy" if statement.grundy else "is_p", statement.names, body, is_test=not statement.grundy)
+    check = None if valid == Num(1) else Function("is_position", statement.names, valid, is_test=True)
+    return Plan(answer, check, len(statement.family.names))
 
 
 def _positions(family: Family) -> tuple[list[Coordinates], Expr]:

@@ -8,8 +8,8 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from textwrap import wrap
 
-from nimber.discovery.law import Finding
 from nimber.export.plan import Plan, Reader
+from nimber.laws.law import Finding
 from nimber.proof.periods import Periodic
 from nimber.rules.binding import integer_params
 from nimber.rules.evaluator import tree_of
@@ -59,7 +59,7 @@ def used_helpers(helpers: Mapping[str, str], code: Sequence[str]) -> list[str]:
 def warning(finding: Finding, plan: Plan) -> str | None:
     if finding.verdict == "proved" or plan.limits:
         return None
-    box = _bounds(finding.names, [size - 1 for size in finding.box])
+    box = _bounds(finding.statement.names, [size - 1 for size in finding.box])
     return f"this law is checked for {box}, not proved: it may be wrong beyond that"
 
 
@@ -71,7 +71,7 @@ def header(
     finding: Finding, plan: Plan, *, function_only: bool, input: str | None, words: tuple[str, str]
 ) -> list[str]:
     """The first two lines hold no text of the user's, since Python looks there for an encoding."""
-    family, game = finding.family, finding.family.game
+    family, game = finding.statement.family, finding.statement.game
     tree = tree_of(game)
     lines = ["Written by nimber export.", ""]
     lines.append(f"Rule: {rule_text(tree.written)}" if tree else f"Rule: the Python function {game.name}")
@@ -82,7 +82,7 @@ def header(
     if family.opening is not None:
         lines.append(f"Openings: {rule_text(family.opening)}")
     if plan.limits:
-        lines.append(f"Verdict: no proved law; exact by search for {_bounds(finding.names, plan.limits)}")
+        lines.append(f"Verdict: no proved law; exact by search for {_bounds(finding.statement.names, plan.limits)}")
     else:
         lines.append(f"Verdict: {finding.verdict}")
         if isinstance(plan.core, Reader):
@@ -90,12 +90,12 @@ def header(
             lines.append(f"Law: an automaton of {len(automaton)} states on digits in {automaton.numeration.name}")
         elif isinstance(plan.core, Periodic):
             lines.append(f"Law: the values of a heap have the period {plan.core.period} from {plan.core.preperiod}")
-        elif finding.formula is not None:
-            lines.append(f"Law: {'the Grundy value is' if plan.grundy else 'P when'} {expr_text(finding.formula)}")
+        elif finding.shown is not None:
+            lines.append(f"Law: {'the Grundy value is' if plan.grundy else 'P when'} {finding.shown.text}")
     if (doubt := warning(finding, plan)) is not None:
         lines.append(f"WARNING: {doubt}")
     if not function_only:
-        shape = " ".join([*family.names, *["..."] * plan.grundy, *game.unset])
+        shape = " ".join([*family.names, *(["..."] if plan.grundy else []), *game.unset])
         reads = f"a position a line ({shape})" if input is None else input
         lines.append(f"Input: {reads}. Output: {words[1]} if the player to move loses, or else {words[0]}.")
     return lines

@@ -187,11 +187,14 @@ class Budget:
         return self._deadline - monotonic()
 
     @property
+    def steps_left(self) -> float:
+        """Until this attempt is over. Outside any attempt there is no end to them."""
+        return max(self._last_step - self._meter.steps, 0)
+
+    @property
     def work_left(self) -> float:
         """What there is to share out: the rest of an attempt's work, or else as many seconds as the timeout."""
-        if self._last_step == inf:
-            return self.timeout
-        return max(self._last_step - self._meter.steps, 0) / STEPS_A_SECOND
+        return self.timeout if self._last_step == inf else self.steps_left / STEPS_A_SECOND
 
     @property
     def work_done(self) -> float:

@@ -1,1 +1,1 @@
-"""The trusted part: automata over digits, and the checkers that prove a law for every size."""
+"""The trusted part: statements, claims, and the only code that can say `proved`. It starts at `certify`."""

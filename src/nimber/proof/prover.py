@@ -1,99 +1,155 @@
-"""The one door to `proved`: a claim about a flat rule passes a checker, and play is shown to end."""
+"""Deciding the defining equation of a flat rule, by automata or by z3, and showing that play ends."""
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from contextlib import suppress
-from typing import NamedTuple
+from functools import cached_property
 
 from nimber.model.budget import current, within
-from nimber.proof.automaton import Automaton, TooLarge
+from nimber.proof.automaton import MAX_STATES, Automaton, TooLarge
 from nimber.proof.checker import Checker
 from nimber.proof.numeration import BINARY, ZECKENDORF, Numeration
 from nimber.proof.termination import ends
 from nimber.proof.translate import Unsupported
 from nimber.rules.flat import FlatRule, flat_expr
 from nimber.rules.functions import NATURAL_ARGUMENTS
-from nimber.rules.tree import Expr, Op, walk
+from nimber.rules.tree import Expr, Num, Op, walk
+
+RULE_OUTSIDE = "the rule is outside the arithmetic that nimber can prove things about"
+FORMULA_OUTSIDE = "the formula is outside the arithmetic that nimber can prove things about"
+TOO_LARGE = "the automata of the proof grew too large"
 
 _BEYOND_ARITHMETIC = frozenset((*NATURAL_ARGUMENTS, "**", "&", "|", "^"))
-_SECONDS_FOR_Z3 = 6.0
+_GOLDEN = frozenset(("lowest_fib", "floor_phi", "isqrt"))
+_LARGE_DIVISOR = 2048
+"""An automaton has a state for each remainder, so past this z3 is the quicker."""
+_Z3_SHARE, _Z3_LEAST_SECONDS, _Z3_MOST_SECONDS = 0.1, 6.0, 3600.0
 
 
-class Attempt(NamedTuple):
-    """`flaws` is where a false claim breaks the defining equation. `reason` says why there is no proof."""
+class Unproved(Exception):
+    """There is no proof, and the message says why.
 
-    proved: bool
-    automaton: Automaton | None = None
-    flaws: Automaton | None = None
-    reason: str = ""
+    If the claim is known to be false, `flaws` are the positions where it breaks the defining equation, or `mistakes`
+    are those where it is wrong.
+    """
+
+    def __init__(self, reason: str, *, flaws: Automaton | None = None, mistakes: Automaton | None = None) -> None:
+        super().__init__(reason)
+        self.flaws, self.mistakes = flaws, mistakes
+
+
+def _operators(*expressions: Expr) -> set[str]:
+    return {node.op for expr in expressions for node in walk(expr) if isinstance(node, Op)}
+
+
+def _largest_divisor(formula: Expr) -> int:
+    divisors = (node.args[1] for node in walk(formula) if isinstance(node, Op) and node.op in ("%", "//"))
+    return max((abs(d.value) for d in divisors if isinstance(d, Num) and d.value.bit_count() > 1), default=0)
 
 
 class Prover:
+    """Each of its checks returns only if the claim is proved, and otherwise raises `Unproved`."""
+
     def __init__(self, rule: FlatRule, *, misere: bool, grundy: bool) -> None:
         self.rule, self.misere, self.grundy = rule, misere, grundy
         self._checkers: dict[Numeration, Checker] = {}
         self._ends: bool | None = None
-        expressions = [*rule.tests(), *(expr for clause in rule.clauses for expr in clause.expressions())]
-        self._operators = {node.op for expr in expressions for node in walk(expr) if isinstance(node, Op)}
+        self._operators = _operators(*rule.tests(), *(x for clause in rule.clauses for x in clause.expressions()))
 
     def checker(self, numeration: Numeration) -> Checker:
         if numeration not in self._checkers:
             self._checkers[numeration] = Checker(self.rule, numeration, misere=self.misere)
         return self._checkers[numeration]
 
-    @property
-    def reads_rule(self) -> bool:
-        """False if no checker can take the rule, whatever the claim."""
-        if not self._operators & _BEYOND_ARITHMETIC:
-            return True
+    @cached_property
+    def automata_read_rule(self) -> bool:
         for numeration in (BINARY, ZECKENDORF):
             with suppress(Unsupported, TooLarge):
-                list(map(self.checker(numeration).move, self.checker(numeration).rule.clauses))
+                checker = self.checker(numeration)
+                for clause in checker.rule.clauses:
+                    checker.move(clause)
                 return True
         return False
+
+    @property
+    def reads_rule(self) -> bool:
+        """False if neither automata nor z3 can take the rule, whatever the claim."""
+        return not self._operators & _BEYOND_ARITHMETIC or self.automata_read_rule
 
     @property
     def might_not_end(self) -> bool:
         """Whether a ranking function has been looked for in vain."""
         return self._ends is False
 
-    def automaton(self, law: Automaton) -> Attempt:
+    def check_automaton(self, law: Automaton) -> None:
         try:
             checker = self.checker(law.numeration)
+            if checker.domain.empty:
+                raise Unproved("the rule has no position")
             flaws = checker.flaws(law, grundy=self.grundy)
             if self._ends is None:
-                self._ends = ends(self._plainest_checker(checker))
+                self._ends = ends(checker if self._operators & _BEYOND_ARITHMETIC else self.checker(BINARY))
         except Unsupported:
-            return Attempt(False, reason="the rule is outside the arithmetic that nimber can prove things about")
+            if not self.automata_read_rule:
+                raise Unproved(RULE_OUTSIDE) from None
+            raise Unproved(f"the law needs digits in {law.numeration.name}, and the rule needs others") from None
         except TooLarge:
-            return Attempt(False, reason="the automata of the proof grew too large")
+            raise Unproved(TOO_LARGE) from None
         if not self._ends:
-            return Attempt(False, reason="no proof was found that play always ends")
-        return Attempt(True, law) if flaws.empty else Attempt(False, law, flaws, "it breaks the defining equation")
+            raise Unproved("no proof was found that play always ends")
+        if not flaws.empty:
+            raise Unproved("it breaks the defining equation", flaws=flaws)
 
-    def _plainest_checker(self, checker: Checker) -> Checker:
-        return checker if self._operators & _BEYOND_ARITHMETIC else self.checker(BINARY)
-
-    def formula(self, formula: Expr, *, z3: bool = True) -> Attempt:
-        """By automata in the first numeration that can say the formula, and failing that by z3."""
-        attempt = Attempt(False, reason="the formula is outside the arithmetic that nimber can prove things about")
+    def check_formula(self, formula: Expr, *, by_z3: bool = True) -> Automaton | None:
+        """The formula's automaton, or None if it is z3 that proves it."""
+        if not self.reads_rule:
+            raise Unproved(RULE_OUTSIDE)
         if (flat := flat_expr(formula)) is None:
-            return attempt
-        operators = self._operators.union(node.op for node in walk(flat) if isinstance(node, Op))
-        choices = [BINARY, ZECKENDORF] if operators & {"lowest_fib", "floor_phi", "isqrt"} else [BINARY]
-        for numeration in choices[::-1] + [Numeration(t, 1) for t in range(2, 10) if "isqrt" in operators]:
+            raise Unproved(FORMULA_OUTSIDE)
+        by_z3 = by_z3 and not self.rule.splits and not (self._operators | _operators(flat)) & _BEYOND_ARITHMETIC
+        failure: Unproved | None = None
+        if by_z3 and (divisor := _largest_divisor(flat)) > _LARGE_DIVISOR:
+            if (failure := self._z3_failure(flat)) is None:
+                return None
+            if divisor > MAX_STATES:
+                raise failure
+        try:
+            return self._by_automaton(flat)
+        except Unproved as error:
+            if not by_z3 or error.flaws is not None or self.might_not_end:
+                raise
+        if (failure := failure or self._z3_failure(flat)) is not None:
+            raise failure
+        return None
+
+    def _numerations(self, formula: Expr) -> Iterator[Numeration]:
+        operators = self._operators | _operators(formula)
+        if operators & _GOLDEN:
+            yield ZECKENDORF
+        yield BINARY
+        if "isqrt" in operators:
+            yield from (Numeration(t, 1) for t in range(2, 10))
+
+    def _by_automaton(self, formula: Expr) -> Automaton:
+        """In the first numeration that can say the formula."""
+        for numeration in self._numerations(formula):
             try:
-                attempt = self.automaton(self.checker(numeration).law_of(flat, grundy=self.grundy))
+                law = self.checker(numeration).law_of(formula, grundy=self.grundy)
             except Unsupported:
                 continue
             except TooLarge:
-                attempt = Attempt(False, reason="the automata of the proof grew too large")
-            break
-        if not z3 or attempt.automaton is not None or self.might_not_end or operators & _BEYOND_ARITHMETIC:
-            return attempt
+                raise Unproved(TOO_LARGE) from None
+            self.check_automaton(law)
+            return law
+        raise Unproved(FORMULA_OUTSIDE if self.automata_read_rule else RULE_OUTSIDE)
+
+    def _z3_failure(self, formula: Expr) -> Unproved | None:
         with current().loading():
             from nimber.proof.smt import proves
 
-        if within(_SECONDS_FOR_Z3, lambda: proves(self.rule, flat, misere=self.misere, grundy=self.grundy)):
-            return Attempt(True)
-        return Attempt(False, reason="neither automata nor z3 could prove it")
+        seconds = min(max(_Z3_SHARE * current().work_left, _Z3_LEAST_SECONDS), _Z3_MOST_SECONDS)
+        proved = within(seconds, lambda: proves(self.rule, formula, misere=self.misere, grundy=self.grundy))
+        if proved is None:
+            return Unproved("z3 found no proof in its share of the time; --timeout gives more")
+        return None if proved else Unproved("neither automata nor z3 could prove it")

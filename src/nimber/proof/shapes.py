@@ -168,6 +168,12 @@ def shape_of(game: Ruleset) -> Shape | None:
     return None if tree is None or game.signed or not game.one_coordinate else _shape(tree.rule)
 
 
+def splitting_code(game: Ruleset) -> Code | None:
+    """The code with which the heap engine gives the game's values: one that splits heaps, which add by xor."""
+    shape = shape_of(game) if game.may_split and game.adds_by_xor else None
+    return shape.code if shape is not None and shape.splits else None
+
+
 @lru_cache(maxsize=64)
 def _shape(rule: Rule) -> Shape:
     return Shape(TreeGame(rule, "", {}))

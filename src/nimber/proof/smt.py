@@ -12,6 +12,7 @@ from typing import Any
 
 import z3  # type: ignore[import-untyped]
 
+from nimber.model.budget import OutOfBudget
 from nimber.model.errors import UndecidedError
 from nimber.model.game import Part, Parts
 from nimber.proof.smt_claims import Claim
@@ -64,6 +65,8 @@ def results(rule: FlatRule, formula: Expr, part: Part, *, misere: bool, value: i
 def _settled(session: Session, work: Callable[[], bool]) -> bool:
     try:
         return session.run(work)
+    except OutOfBudget:
+        raise
     except UndecidedError:
         return False
 

@@ -5,9 +5,8 @@ from __future__ import annotations
 import operator
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
+from contextlib import suppress
 from functools import reduce
-from math import inf
-from time import process_time
 from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 import z3  # type: ignore[import-untyped]
@@ -21,9 +20,10 @@ T = TypeVar("T")
 Term: TypeAlias = Any
 Scope: TypeAlias = dict[str, Term]
 
-_QUERY_SECONDS = 3.0
-"""Of processor time. z3's own timeout goes by the clock, which would make a proof depend on the machine's load."""
-_LONGEST_WAIT = 60.0
+_UNITS_A_STEP = 2
+"""z3 counts its work in units of its own, which are the same on every machine."""
+_STEPS_A_QUERY, _STEPS_A_TERM = 2000, 100
+_MOST_UNITS = _MOST_MILLISECONDS = (1 << 32) - 2
 _PIECE = 2048
 """Numbers go to and from z3 in pieces of so many bits: it takes seconds over a long decimal, deaf to Ctrl-C."""
 _MAX_POWER, _MAX_SHIFT = 4, 4096
@@ -44,7 +44,7 @@ class Session:
         self.context = z3.Context()
         self._budget = current()
         self._stopped = False
-        self._due = inf
+        self._units = 0
 
     def run(self, work: Callable[[], T]) -> T:
         """Do `work` in another thread: z3's bindings would swallow a Ctrl-C, or disguise it."""
@@ -54,11 +54,8 @@ class Session:
             try:
                 future = pool.submit(work)
                 while True:
-                    try:
+                    with suppress(TimeoutError):  # Some systems deliver Ctrl-C only between waits.
                         return future.result(0.1)
-                    except TimeoutError:  # Some systems deliver Ctrl-C only between waits.
-                        if process_time() > self._due:
-                            self.context.interrupt()
             except KeyboardInterrupt:
                 self._stopped = True
                 while future is not None and not future.done():  # z3 forgets an interrupt between two queries.
@@ -68,20 +65,25 @@ class Session:
             except (z3.Z3Exception, RecursionError) as error:
                 raise UndecidedError(f"z3 gave no answer: {error}") from None
 
-    def seconds(self) -> float:
-        """The time that the next query may take."""
-        seconds = min(self._budget.seconds_left, _LONGEST_WAIT)
-        if self._stopped or seconds <= 0:
-            raise UndecidedError("the time ran out before z3 had an answer; --timeout gives more")
-        return seconds
+    def tick(self, steps: int = _STEPS_A_TERM) -> None:
+        """Count work in z3's bindings, and end it if the budget has run out or Ctrl-C was pressed."""
+        self._budget.tick(steps)
+        if self._stopped:
+            raise UndecidedError("z3 was stopped")
 
     def model(self, tests: Sequence[Term], *, quantified: bool = False) -> Any:
         """Values that pass all `tests`, or None if there surely are none. Otherwise `UndecidedError`."""
+        budget = self._budget
+        self.tick(_STEPS_A_QUERY)
         solver = z3.SolverFor("LIA", self.context) if quantified else z3.SimpleSolver(self.context)
-        solver.set(timeout=int(1000 * self.seconds()) + 1, ctrl_c=False)
+        milliseconds = min(max(1000 * budget.seconds_left, 0), _MOST_MILLISECONDS - 10) + 10
+        units = min(budget.steps_left * _UNITS_A_STEP, _MOST_UNITS - 10) + 10
+        solver.set(timeout=int(milliseconds), rlimit=int(units), ctrl_c=False)
         solver.add(*tests)
-        self._due = process_time() + _QUERY_SECONDS
-        verdict, self._due = solver.check(), inf
+        verdict = solver.check()
+        before, self._units = self._units, solver.statistics().get_key_value("rlimit count")
+        budget.tick(max(self._units - before, 0) // _UNITS_A_STEP)
+        budget.check()  # If z3 gave up for want of time or work, this says so.
         if verdict == z3.unsat:
             return None
         if verdict == z3.sat:
@@ -190,7 +192,7 @@ class Terms:
         raise UndecidedError("the rule or the formula is outside the arithmetic that z3 is given")
 
     def test(self, expr: Expr, scope: Scope, when: Term) -> Term:
-        self.session.seconds()
+        self.session.tick()
         match expr:
             case Op(name, (x, y)) if name in _COMPARE:
                 return getattr(operator, _COMPARE[name])(self.value(x, scope, when), self.value(y, scope, when))

@@ -1,10 +1,9 @@
 """The oracles that need no knowledge of a game beyond its rule. A new method is added here."""
 
-from nimber.discovery.discoverer import Discoverer
-from nimber.discovery.periodic.oracle import HeapOracle
 from nimber.engines.search import Glance, Search
 from nimber.engines.table_oracle import TableOracle
 from nimber.model.oracle import Oracle
+from nimber.solver.finders import Discoverer, HeapOracle
 
 
 def general_oracles(search: Search) -> list[Oracle]:

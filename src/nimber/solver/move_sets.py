@@ -6,23 +6,24 @@ from collections.abc import Iterator
 from functools import reduce
 from operator import or_
 
-from nimber.discovery.discover import discover
-from nimber.discovery.subject import Subject
+from nimber.laws.law import ProvedLaw
 from nimber.model.budget import OutOfWork
 from nimber.model.errors import InputError
 from nimber.model.game import Part, Parts, Ruleset
 from nimber.model.oracle import Basis, Declined
 from nimber.proof.automaton import Automaton, TooLarge
 from nimber.proof.boxes import Boxed
-from nimber.proof.checker import VALUE, Checker
+from nimber.proof.checker import Checker
 from nimber.proof.logic import Member, all_of, equal
 from nimber.proof.members import Solutions
+from nimber.proof.statement import Statement
 from nimber.proof.translate import Unsupported
 from nimber.rules.family import Family
 from nimber.rules.flat import FlatClause
 from nimber.rules.linear import Facts
 from nimber.rules.scalars import fold, scalar
 from nimber.rules.tree import Name
+from nimber.solver.finding import find_law
 
 _STONES = "=stones"
 
@@ -31,17 +32,17 @@ class MoveSets:
     """With `grundy`, moves to a Grundy value; otherwise moves to P-positions. It may raise `Declined`."""
 
     def __init__(self, game: Ruleset, arity: int, *, grundy: bool) -> None:
-        family = Family(game, arity=arity)
         try:
-            law, rule = discover(family, grundy=grundy, name=False), Subject(family, grundy=grundy).rule
-            if law.certificate is None or law.automaton is None or rule is None:
+            statement = Statement(Family(game, arity=arity), grundy=grundy)
+            law = find_law(statement, proof_only=True)
+            if not isinstance(law, ProvedLaw) or (automaton := law.proof.automaton) is None or statement.rule is None:
                 raise Declined
-            self.basis: Basis = "proof" if law.certificate.period is None else "period"
-            self._checker = Checker(rule, law.automaton.numeration, misere=game.misere)
-            self._given = (*rule.names, *[VALUE] * grundy)
+            self.basis: Basis = law.basis
+            self._checker = Checker(statement.rule, automaton.numeration, misere=game.misere)
+            self._given = statement.tracks
             by_parts: dict[int, list[Automaton]] = {}
             for clause in self._checker.rule.clauses:
-                by_parts.setdefault(len(clause.parts), []).append(self._results(clause, law.automaton, grundy))
+                by_parts.setdefault(len(clause.parts), []).append(self._results(clause, automaton, grundy))
             self._sets = {parts: reduce(or_, sets).arranged(sets[0].tracks) for parts, sets in by_parts.items()}
         except (InputError, OutOfWork, TooLarge, Unsupported):
             raise Declined from None
@@ -51,7 +52,9 @@ class MoveSets:
         targets = {f"={i}": x for i, x in enumerate(x for part in clause.parts for x in part)}
         lands = scalar("and", *(scalar("==", Name(track), x) for track, x in targets.items()))
         claims = [checker.reaches(clause, law, grundy=grundy), checker.translator.test(lands, checker.turns(clause))]
-        return checker.set_of(all_of(claims, [loop.name for loop in clause.loops]), *[VALUE] * grundy, *targets)
+        return checker.set_of(
+            all_of(claims, [loop.name for loop in clause.loops]), *self._given[len(checker.names) :], *targets
+        )
 
     @property
     def only_takes(self) -> bool:

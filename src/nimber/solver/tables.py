@@ -4,23 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from contextlib import suppress
-from functools import reduce
 from math import inf, prod
-from time import monotonic
 
 import numpy as np
 
 from nimber.arith.decimal import brief
-from nimber.discovery.periodic.codes import code_table, heap_engine
+from nimber.engines.boxes import BoxFiller
 from nimber.engines.checkpoint import Checkpoint
-from nimber.engines.compiled import Values, compiled_table
-from nimber.engines.resume import Resume
+from nimber.engines.compiled import Values
 from nimber.formats.files import PathName
 from nimber.model import limits
 from nimber.model.budget import current, within
 from nimber.model.errors import CyclesError, InputError, LimitError, UndecidedError
-from nimber.model.game import NO_POSITION, OUTCOMES, UNDECIDED, Part, Parts, cells_of
-from nimber.model.oracle import Basis, Declined
+from nimber.model.game import OUTCOMES, UNDECIDED, Parts, cells_of
+from nimber.model.oracle import Basis
 from nimber.rules.family import Family
 from nimber.solver.remoteness import distances
 from nimber.solver.solver import Solver
@@ -53,104 +50,66 @@ def tabulate(
         raise InputError(f"there are no Grundy values {'in misère play' if game.misere else 'in a game with goals'}")
     require_tabulable(box)
     current().reserve(prod(box), "the table")
+    filler = SolvingFiller(family, grundy=grundy)
     if checkpoint is None:
-        return _tabulate(family, box, grundy, Resume())
-    by_code = family.plain and heap_engine(game) is not None
-    with Checkpoint(checkpoint, family, grundy=grundy or by_code) as resume:
-        values, basis = _tabulate(family, box, grundy, resume)
+        return filler.fill(box), filler.solver.basis
+    by_code = filler.has_heap_engine  # The engine stores its own values, which are Grundy values.
+    with Checkpoint(checkpoint, family, grundy=grundy or by_code) as filler.resume:
+        values = filler.fill(box)
         if not by_code:
-            resume.offer(lambda: values)
-    return values, basis
+            filler.resume.offer(lambda: values)
+    return values, filler.solver.basis
 
 
-def _tabulate(family: Family, box: Sequence[int], grundy: bool, resume: Resume) -> tuple[Values, Basis]:
-    game = family.game
-    with suppress(Declined):
-        if family.plain and (values := code_table(game, box[0], resume)) is not None:
-            return values if grundy else np.minimum(values, 1).astype(np.int8, copy=False), "search"
-        if family.plain:
-            return compiled_table(game, box, grundy=grundy, resume=resume), "search"
-        if family.heaps is not None and family.opening is None and game.adds_by_xor:
-            heap = code_table(game, max(box))
-            return _sums(
-                compiled_table(game, (max(box),), grundy=True) if heap is None else heap, box, grundy
-            ), "search"
-    return _cell_by_cell(family, box, grundy, resume)
+class SolvingFiller(BoxFiller):
+    """Where no engine takes the rule, it asks the solver for each cell. One that may never be decided stays open."""
 
+    def __init__(self, family: Family, *, grundy: bool) -> None:
+        code = None
+        if family.game.one_coordinate and family.game.may_split:
+            from nimber.proof.shapes import splitting_code
 
-def _sums(heap: Values, box: Sequence[int], grundy: bool) -> Values:
-    current().reserve(prod(box) * 10, "the table")
-    sides = [heap[:size] for size in box]
-    total: Values = reduce(np.bitwise_xor.outer, sides)
-    if not grundy:
-        total = (total != 0).astype(np.int8)
-    total[reduce(np.logical_or.outer, [side < 0 for side in sides])] = NO_POSITION
-    return total
+            code = splitting_code(family.game)
+        super().__init__(family, grundy=grundy, code=code)
+        self.solver, self._patience, self._given_up = Solver(family.game), inf, False
 
+    def by_cells(self, box: Sequence[int]) -> Values:
+        search, timeout = self.solver.search, current().timeout
+        self._patience = _PATIENCE if timeout == inf and not search.surely_ends else timeout / 2
+        with current().watching(lambda: len(search.deep.values) + len(search.deep.outcomes)):
+            values = super().by_cells(box)
+            if self._given_up and not self.grundy:
+                self._explore_together(values)
+        return values
 
-def _cell_by_cell(family: Family, box: Sequence[int], grundy: bool, resume: Resume) -> tuple[Values, Basis]:
-    solver = Solver(family.game)
-    deep = solver.search.deep
-    with current().watching(lambda: len(deep.values) + len(deep.outcomes)):
-        return _fill_by(solver, family, box, grundy, resume)
-
-
-def _fill_by(solver: Solver, family: Family, box: Sequence[int], grundy: bool, resume: Resume) -> tuple[Values, Basis]:
-    budget = current()
-    budget.reserve(prod(box) * (4 if grundy else 1), "the table")
-    values: Values = np.full(box, UNDECIDED, np.int32 if grundy else np.int8)
-    if (known := resume.known) is not None:
-        common = tuple(slice(min(sizes)) for sizes in zip(known.shape, box, strict=True))
-        values[common] = known[common]
-    patience = _PATIENCE if budget.timeout == inf and not solver.search.surely_ends else budget.timeout / 2
-    left: list[tuple[Part, Parts]] = []
-    next_report = 0.0
-
-    def value(parts: Parts) -> int:
-        if not grundy:
-            return OUTCOMES.index(solver.outcome(parts))
-        if (found := solver.grundy(parts)) is None:
-            raise CyclesError("play can cycle in this game, so it has no Grundy values: ask for outcomes")
-        return found
-
-    for done, cell in enumerate(cells_of(box)):
-        budget.tick(16)
-        if (now := monotonic()) >= next_report:
-            budget.report("filling the table", done, values.size)
-            next_report = now + 0.05
-        if values[cell] != UNDECIDED:
-            continue
-        resume.offer(lambda: values)
-        if (parts := family.parts(cell)) is None:
-            values[cell] = NO_POSITION
-            continue
+    def decide(self, parts: Parts, given: tuple[int, ...]) -> int:
+        found = None
         try:
-            found = None if left else within(patience, lambda: value(parts))
+            found = None if self._given_up else within(self._patience, lambda: self.solved(parts))
         except UndecidedError:
-            budget.check()
-            found = None
-        if found is None:
-            left.append((cell, parts))
-        else:
-            values[cell] = found
-    if left and not grundy:
-        _together(solver, left, values, patience / 2)
-    return values, solver.basis
+            current().check()
+        self._given_up = found is None
+        return UNDECIDED if found is None else found
 
+    def solved(self, parts: Parts) -> int:
+        if not self.grundy:
+            return OUTCOMES.index(self.solver.outcome(parts))
+        if (value := self.solver.grundy(parts)) is None:
+            raise CyclesError("play can cycle in this game, so it has no Grundy values: ask for outcomes")
+        return value
 
-def _together(solver: Solver, cells: list[tuple[Part, Parts]], values: Values, patience: float) -> None:
-    """Explore from all of `cells` at once, for as long as more of them get decided."""
-    search, outcomes = solver.search, solver.search.deep.outcomes
-    vertices = {cell: search.graph.vertex(parts) for cell, parts in cells}
-    try:
-        while waiting := [vertex for vertex in vertices.values() if vertex not in outcomes]:
-            with current().share(patience):
-                search.explore(waiting)
-    except UndecidedError:
-        pass
-    for cell, vertex in vertices.items():
-        if vertex in outcomes:
-            values[cell] = OUTCOMES.index(outcomes[vertex])
+    def _explore_together(self, values: Values) -> None:
+        """Explore from all the open cells at once, for as long as more of them get decided."""
+        search, outcomes = self.solver.search, self.solver.search.deep.outcomes
+        cells = map(tuple, np.argwhere(values == UNDECIDED).tolist())
+        vertices = {cell: search.graph.vertex(self.family.parts(cell) or ()) for cell in cells}
+        with suppress(UndecidedError):
+            while waiting := [vertex for vertex in vertices.values() if vertex not in outcomes]:
+                with current().share(self._patience / 2):
+                    search.explore(waiting)
+        for cell, vertex in vertices.items():
+            if vertex in outcomes:
+                values[cell] = OUTCOMES.index(outcomes[vertex])
 
 
 def marking_rounds(family: Family, outcomes: Values) -> Values:

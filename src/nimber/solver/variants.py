@@ -4,12 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from copy import copy
-from functools import cached_property, lru_cache, partial
+from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Any
 
-from nimber.discovery.symbolic import Region, region_of, restricted
-from nimber.model.budget import current, within
+from nimber.model.budget import current
 from nimber.model.errors import InputError
 from nimber.model.game import Parameters, Part, Parts, Ruleset
 from nimber.model.oracle import Oracle
@@ -19,14 +17,13 @@ from nimber.rules.tree import Rule
 from nimber.solver.solver import Solver
 
 if TYPE_CHECKING:
-    from nimber.discovery.law_oracle import LawOracle
+    from nimber.discovery.symbolic import Region
+    from nimber.laws.law import ProvedLaw
 
 _KEPT = 64
 """How many solvers are kept, each with its searches and tables."""
 _FEW, _SMALL = 16, 1000
 """Up to this many settings, on numbers up to this size, solving each costs less than a law for all."""
-_SECONDS_FOR_LAW = 15.0
-_MOST_COORDINATES = 6
 _MOST_LAWS = 12
 
 _SHARED = ("written", "name", "parameters", "misere", "signed", "names", "rest", "has_goals", "may_split")
@@ -64,7 +61,7 @@ class Variants:
                 self._general = TreeGame(tree.written, tree.name, fixed, misere=tree.misere, signed=tree.signed)
                 if (where := self._general.rule.where) is not None:
                     self._where = evaluate(where, (*names, *tree.names), tree.rest)
-        self._laws: dict[tuple[int, int, bool, Region], LawOracle | None] = {}
+        self._laws: dict[tuple[int, int, bool, Region], ProvedLaw | None] = {}
         self._made = 0
         self._kept = lru_cache(_KEPT)(self._make)
 
@@ -95,42 +92,39 @@ class Variants:
         params = rules.params
         if not all(type(params[name]) is int and params[name] >= 0 for name in self._names):
             return
-        together = len(parts) > 1 and not rules.adds_by_xor
-        shape = len(parts) if together else 1, len(parts[0]), rules.adds_by_xor and (grundy or len(parts) > 1)
-        for narrow in (False, True):
-            key = (*shape, region_of(params, self._names) if narrow else ())
-            if key not in self._laws:
-                numbers = [*map(params.get, self._names), *(x for part in parts for x in part)]
-                small = all(isinstance(x, int) and x <= _SMALL for x in numbers)
-                if (small and self._made <= _FEW) or len(self._laws) >= _MOST_LAWS:
+        numbers = [*map(params.get, self._names), *(x for part in parts for x in part)]
+        small = self._made <= _FEW and all(isinstance(x, int) and x <= _SMALL for x in numbers)
+        if small and not self._laws:
+            return
+        from nimber.discovery.symbolic import region_of
+
+        if rules.adds_by_xor:
+            parts, grundy = parts[:1], grundy or len(parts) > 1
+        else:
+            grundy = False
+        for region in ((), region_of(params, self._names)):
+            if (key := (len(parts), len(parts[0]), grundy, region)) not in self._laws:
+                if small or len(self._laws) >= _MOST_LAWS:
                     return
-                seconds = min(current().work_left / 4, _SECONDS_FOR_LAW)
-                self._laws[key] = within(seconds, partial(self._law, rules, *key))
+                self._laws[key] = self._law(region, parts, grundy=grundy)
             if (law := self._laws[key]) is not None:
-                self._laws[key] = law = copy(law)  # A copy of the latest keeps what the oracle has worked out.
-                law.turn_to(rules)
-                rules.oracles = (law,)
+                rules.oracles = (law.oracle(rules),)
                 return
 
-    def _law(self, rules: Ruleset, heaps: int, arity: int, grundy: bool, region: Region) -> LawOracle | None:
-        from nimber.discovery.families import Derivation
-        from nimber.discovery.guessing import Guessing
-        from nimber.discovery.law_oracle import LawOracle
-        from nimber.discovery.subject import Subject
-        from nimber.rules.family import Family
+    def _law(self, region: Region, parts: Parts, *, grundy: bool) -> ProvedLaw | None:
+        from nimber.discovery.symbolic import restricted
+        from nimber.laws.law import ProvedLaw
+        from nimber.solver.finders import half_of_the_work
+        from nimber.solver.finding import find_law, statement_for
+        from nimber.solver.supplied import supplied_law
 
         assert self._general is not None
         general = restricted(self._general, region)
-        if (law := self._rules.laws.get("supplied")) and law.symbolic == self._general.unset and heaps == 1:
-            base, certificate = law._base, law._finding.certificate
-            if base and certificate and certificate.grundy >= grundy and len(base.family.names) == arity:
-                return LawOracle(rules, base, certificate)
-        if heaps * arity > _MOST_COORDINATES:
-            return None
-        with suppress(InputError):  # The rule may fail for small values that the data do not hold.
-            family = Family(general, heaps=heaps) if heaps > 1 else Family(general, arity=arity)
-            base = Derivation(Subject(family, grundy=grundy)).base
-            if base is not None and (guessing := Guessing(base, name=False)).provable:
-                certificate = guessing.run().certificate
-                return None if certificate is None else LawOracle(rules, base, certificate)
+        general.laws = self._rules.laws  # The user may have supplied the law for all values.
+        with suppress(InputError), current().share(half_of_the_work() / 2):  # The rule may fail for small values.
+            if (for_values := statement_for(general, parts, grundy=True)) and (law := supplied_law(for_values)):
+                return law
+            if (statement := statement_for(general, parts, grundy=grundy)) is not None:
+                found = find_law(statement, proof_only=True)
+                return found if isinstance(found, ProvedLaw) else None
         return None

@@ -26,6 +26,9 @@ say = Wording(
 
 
 class Ratio(Tame):
+    grundy_formula = "abs(a * a - b * b) // (a * b)"
+    losing_formula = "max(a, b) <= floor_phi(min(a, b))"
+
     def grundy(self, part: Part) -> int:
         a, b = map(int, part)
         return abs(a * a - b * b) // (a * b)

@@ -21,6 +21,8 @@ say = Wording(
 
 
 class Odious(CoinTurning):
+    grundy_formula = "2 * n - 1 - popcount(n - 1) % 2"
+
     def grundy(self, part: Part) -> int:
         before = int(part[0]) - 1
         return 2 * before + 1 - before.bit_count() % 2

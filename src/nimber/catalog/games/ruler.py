@@ -30,6 +30,8 @@ def _from_gray(code: int) -> int:
 
 
 class LowestBit(CoinTurning):
+    grundy_formula, losing_formula = "n & -n", "False"
+
     def grundy(self, part: Part) -> int:
         return int(part[0] & -part[0])
 

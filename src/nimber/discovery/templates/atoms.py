@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_left
-from itertools import combinations, permutations
+from itertools import combinations, permutations, product
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from nimber.discovery.templates.periods import Period, diagonal_period, divisors
 from nimber.discovery.templates.phrasing import chained, compared, negated, plus, times
 from nimber.discovery.templates.sample import Cells, Sample
 from nimber.engines.vector import Array
-from nimber.rules.tree import Expr, Name, Op, op, walk
+from nimber.rules.tree import Expr, Name, Op, free_names, op, walk
 
 _MAX_CONSTANT = 64
 _MAX_PAIR_MODULUS = 32
@@ -189,6 +189,13 @@ class Atoms:
             for residue in residues:
                 for modulus in (2, 3, 4):
                     self._compare(op("%", residue, modulus), modulus, ("==",))
+        for heap, name in product(sample.coordinates, sample.parameters):  # A race counts what is left to a target.
+            left = op("-", Name(name), heap)
+            for modulus in classics.parameter_moduli(sample):
+                if name not in free_names(modulus):
+                    self._compare(op("%", left, modulus), 2, ("==",))
+            for size in range(2, min(sample.values.shape[sample.names.index(name)] // 2, _MAX_PAIR_MODULUS)):
+                self._compare(op("%", left, size), size, ("==",))
 
     def _digits(self) -> None:
         sample = self._survey.sample

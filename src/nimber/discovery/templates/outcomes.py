@@ -80,10 +80,15 @@ def _fit(survey: Survey, cells: Cells, effort: int) -> Expr | None:
     if formula is None or not survey.periodic or not 1 < (length := comparisons(formula)) <= _SHORT:
         return formula
     # Plain tests read better, and are worth a comparison more. A bare list is worth two.
-    spare = survey.settled and length > 2
-    if (listed := _listing(survey, cells, min(length + 2 * spare - (length == 2), _SHORT))) is not None:
+    if length == 2:
+        longest_list, longest_plain = 1, 2
+    elif survey.settled:
+        longest_list, longest_plain = length + 2, length + 1
+    else:
+        longest_list = longest_plain = length
+    if (listed := _listing(survey, cells, min(longest_list, _SHORT))) is not None:
         return listed
-    return shortest(Effort(3, 8, min(length + spare, _SHORT), plain=True)) or formula
+    return shortest(Effort(3, 8, min(longest_plain, _SHORT), plain=True)) or formula
 
 
 def _listing(survey: Survey, cells: Cells, longest: int) -> Expr | None:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from nimber.discovery.periods import least_period
 from nimber.engines.vector import Array
 
 _REPEATS = 2.5
@@ -24,13 +25,9 @@ def period(table: Array, axis: int = 0) -> Period | None:
     if slices.ndim > 1:
         seen: dict[bytes, int] = {}
         slices = np.array([seen.setdefault(row.tobytes(), len(seen)) for row in slices])
-    # Bytes find the candidate quickly. Values that share a byte can only spoil it, and the rest is exact.
-    backwards = slices[::-1].astype(np.uint8).tobytes()
-    length = backwards.find(backwards[: max(size // 4, 2)], 1)
-    if length < 0:
+    if (found := least_period(slices, max(size // 4, 2))) is None:
         return None
-    breaks = np.flatnonzero(slices[length:] != slices[:-length])
-    start = int(breaks[-1]) + 1 if len(breaks) else 0
+    start, length = found.preperiod, found.period
     share = 0.5 if length == 1 else 0.4
     return Period(start, length) if size - start >= max(_REPEATS * length, share * size) else None
 

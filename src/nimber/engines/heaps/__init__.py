@@ -58,19 +58,23 @@ class HeapValues:
         return self._store.done
 
     def estimate(self, count: int) -> float:
-        """Roughly the seconds that `extend(count)` takes. A code counts as dense until it shows a sparse space."""
+        """Roughly the seconds that `extend(count)` takes. A code counts as dense until it shows a sparse space.
+
+        The first heaps pay for Python or for loading a kernel, whether or not one is loaded already.
+        """
         if count <= self.done:
             return 0.0
-        if self._interprets(count):
-            return self._seconds(count, 2e-6, 1e-9, 5e-8)
+        start = min(self._in_python(0, count), _LOAD_SECONDS) - min(self._in_python(0, self.done), _LOAD_SECONDS)
         if isinstance(self._method, Octal) and self._method.rare_terms is not None:
-            return self._seconds(count, 2e-8 + 2e-10 * self._method.rare_terms / len(self.code.digits), 0, 0)
-        return _LOAD_SECONDS * (not self._loaded) + self._seconds(count, 1e-8, 5e-11 if self._octal else 3e-10, 2e-9)
+            a_digit = 2e-8 + 2e-10 * self._method.rare_terms / len(self.code.digits)
+            return start + self._seconds(self.done, count, a_digit, 0, 0)
+        return start + self._seconds(self.done, count, 1e-8, 5e-11 if self._octal else 3e-10, 2e-9)
 
     def extend(self, count: int) -> None:
         """Compute the heaps below `count`, under the current budget."""
         if count <= self.done:
             return
+        current().spend(self.estimate(count))
         self.total = count
         try:
             drive(self, lambda: self._resume.offer(lambda: self.values))
@@ -109,13 +113,16 @@ class HeapValues:
             return True
         if self._mode != "auto" or self._loaded:
             return False
-        ahead = self._seconds(count, 2e-6, 1e-9, 5e-8)
+        ahead = self._in_python(self.done, count)
         return ahead < _PYTHON_SECONDS and self._python_seconds < 2 * _PYTHON_SECONDS
 
-    def _seconds(self, count: int, a_digit: float, a_pair: float, a_triple: float) -> float:
+    def _in_python(self, first: int, count: int) -> float:
+        return self._seconds(first, count, 2e-6, 1e-9, 5e-8)
+
+    def _seconds(self, first: int, count: int, a_digit: float, a_pair: float, a_triple: float) -> float:
         digits, count = self.code.digits + self.code.repeat, min(count, 1 << 100)
-        seconds = (count - self.done) * a_digit * (len(digits) + 3 * (self.code.most_heaps > 1))
+        seconds = (count - first) * a_digit * (len(digits) + 3 * (self.code.most_heaps > 1))
         if any(digit & THREE_HEAPS for digit in digits):
             a_pair += a_triple
         splits = any(digit & (TWO_HEAPS | THREE_HEAPS) for digit in digits)
-        return seconds + (count**2 - self.done**2) * a_pair * splits
+        return seconds + (count**2 - first**2) * a_pair * splits

@@ -1,1 +1,1 @@
-"""Counting positions in a box: from a table, a proved period or a proved law."""
+"""Counting positions in a box: from a table, or from a proved law."""

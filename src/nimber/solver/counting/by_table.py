@@ -2,43 +2,66 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from math import prod
 
 import numpy as np
 
 from nimber.engines.vector import Array, on_box
+from nimber.laws.counting import Question, Spectrum, Tally, transformed
 from nimber.model.budget import current
 from nimber.model.errors import InputError, UndecidedError
-from nimber.model.game import OUTCOMES, UNDECIDED
+from nimber.model.game import NO_POSITION, OUTCOMES, UNDECIDED, Part, cells_of
 from nimber.model.oracle import Basis
 from nimber.rules.evaluator import evaluate
-from nimber.solver.counting.question import Question, Spectrum, Tally
-from nimber.solver.tables import tabulate
+from nimber.solver.tables import SolvingFiller, tabulate
 
 _BLOCK = 1 << 20
+_LARGEST_VALUE = 1 << 24
+
+
+def from_the_origin(question: Question, *, grundy: bool) -> TableCounter:
+    """Count in a table that reaches from 0 to the far corner of the box."""
+    box = tuple(top + 1 for top in question.high)
+    values, basis = tabulate(question.family, box, grundy=grundy)
+    current().reserve(prod(box) * (3 if question.where is None else 32), "counting")
+    inside = tuple(slice(least, None) for least in question.low)
+    kept = values[inside] != NO_POSITION
+    if question.where is not None:
+        passes, failed = on_box(question.where, question.family.names, box)
+        for cell in np.argwhere(failed[inside] & kept)[:1] + question.low:
+            _passes(question, tuple(cell.tolist()))  # Raises the error, with its position.
+        kept &= passes[inside] != 0
+    return TableCounter(question, values[inside], kept, basis)
+
+
+def one_by_one(question: Question, *, grundy: bool) -> TableCounter:
+    """Solve each position of a small box that lies too far out for a table."""
+    family, filler = question.family, SolvingFiller(question.family, grundy=grundy)
+    values = np.full(question.sides, NO_POSITION, np.int32)
+    for offsets in cells_of(question.sides):
+        current().tick(16)
+        cell = question.cell_at(offsets)
+        if (parts := family.parts(cell)) is not None and _passes(question, cell):
+            if (value := filler.solved(parts)) > _LARGEST_VALUE:
+                raise UndecidedError("the Grundy values in the box are too large to count sums by")
+            values[offsets] = value
+    return TableCounter(question, values, values != NO_POSITION, filler.solver.basis)
+
+
+def _passes(question: Question, cell: Part) -> bool:
+    if question.where is None:
+        return True
+    if not isinstance(value := evaluate(question.where, question.family.names)(cell), int):
+        raise InputError("--where must give a number or a truth value")
+    return value != 0
 
 
 class TableCounter:
-    """`grundy` says whether `spectrum` will be asked for, rather than `tally`."""
+    """`values` start at the near corner of the box, and `kept` marks the positions that pass `where`."""
 
-    basis: Basis
-
-    def __init__(self, question: Question, *, grundy: bool) -> None:
-        self._question = question
-        box = tuple(top + 1 for top in question.high)
-        values, self.basis = tabulate(question.family, box, grundy=grundy)
-        current().reserve(prod(box) * (3 if question.where is None else 32), "counting")
-        inside = tuple(slice(least, None) for least in question.low)
-        self._values = values[inside]
-        self._kept = self._values != -1
-        if question.where is not None:
-            passes, failed = on_box(question.where, question.family.names, box)
-            for cell in np.argwhere(failed[inside] & self._kept)[:1] + question.low:
-                evaluate(question.where, question.family.names)(tuple(cell.tolist()))  # Raises, with the position.
-                raise InputError("--where must give a number or a truth value")
-            self._kept &= passes[inside] != 0
-        if open_cells := int(np.count_nonzero(self._kept & (self._values == UNDECIDED))):
+    def __init__(self, question: Question, values: Array, kept: Array, basis: Basis) -> None:
+        self._question, self._values, self._kept, self.basis = question, values, kept, basis
+        if open_cells := int(np.count_nonzero(kept & (values == UNDECIDED))):
             raise UndecidedError(f"the search left {open_cells:,} positions open; --timeout gives it more time")
 
     def _histogram(self, kept: Array, size: int) -> tuple[Array, Array]:
@@ -52,9 +75,10 @@ class TableCounter:
             counts += np.bincount(values, minlength=size).astype(object)
             for axis, factor in enumerate(question.factors):
                 if factor:
-                    np.add.at(sums := np.zeros(size, np.int64), values, cells[axis] + question.low[axis])
+                    np.add.at(sums := np.zeros(size, np.int64), values, cells[axis])
                     totals += sums.astype(object) * factor
-        return counts, totals
+        at_corner = sum(factor * least for factor, least in zip(question.factors, question.low, strict=True))
+        return counts, totals + counts * at_corner
 
     def tally(self) -> Tally:
         question = self._question
@@ -65,22 +89,10 @@ class TableCounter:
             side = 2 * side + 1
         current().reserve(32 * kept.ndim * int(np.count_nonzero(corner)), "the list")
         cells = np.argwhere(corner)
-        first = cells[np.argsort(cells.max(axis=1, initial=0), kind="stable")[: question.listed]] + question.low
-        return Tally(counts[code], totals[code], tuple(map(tuple, first.tolist())))
+        first = cells[np.argsort(cells.max(axis=1, initial=0), kind="stable")[: question.listed]]
+        return Tally(counts[code], totals[code], tuple(map(question.cell_at, first.tolist())))
 
     def spectrum(self) -> Spectrum:
         size = 1 << int(self._values.max(initial=0)).bit_length()
         current().reserve(200 * size, "counting")
         return transformed(*self._histogram(self._kept, size))
-
-
-def transformed(counts: Array, totals: Array) -> Spectrum:
-    """The Walsh-Hadamard transform of two histograms, whose length is a power of two."""
-    both = np.array([counts, totals], object)
-    if np.abs(both).sum() < 1 << 62:
-        both = both.astype(np.int64)
-    for level in range(len(counts).bit_length() - 1):
-        current().check()
-        halves = both.reshape(2, -1, 2, 1 << level)
-        both = np.stack([halves[:, :, 0] + halves[:, :, 1], halves[:, :, 0] - halves[:, :, 1]], axis=2)
-    return Counter(zip(*both.reshape(2, -1).tolist(), strict=True))

@@ -8,11 +8,11 @@ from __future__ import annotations
 
 from math import comb
 
+from nimber.laws.counting import Spectrum, Tally
 from nimber.model import limits
 from nimber.model.budget import current
 from nimber.model.errors import LimitError
 from nimber.model.game import Outcome
-from nimber.solver.counting.question import Spectrum, Tally
 
 
 def _admit(bits: int, remedy: str) -> None:

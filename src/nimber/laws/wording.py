@@ -8,10 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from nimber.discovery.law import Finding
+from nimber.laws.law import Finding, ProvedLaw, Unknown
 from nimber.model.game import P_CELL, part_text
 from nimber.model.messages import Message, Wording
-from nimber.rules.printer import expr_text
 from nimber.rules.tree import Expr, Name, Num, Op
 
 _SHOWN = 24
@@ -20,25 +19,11 @@ say = Wording(
     "discover",
     outcomes=("P exactly when: {formula}", "必败当且仅当：{formula}"),
     values=("Grundy value: {formula}", "SG 函数值：{formula}"),
-    no_formula=(
-        "No short formula was found, but `solve` and `export` can use the automaton.",
-        "没有找到简短的公式，但 solve 和 export 可以使用这个自动机。",
-    ),
     fibonacci=("That is, the Fibonacci numbers lose.", "也就是说，斐波那契数必败。"),
     symbolic=(
         "Symbolic: {names} (any whole number from 0 that the rule allows)",
         "符号参数：{names}（规则允许的任意非负整数）",
     ),
-    by_automaton=(
-        "Verdict: proved for every size, by an automaton of {states} states on digits in {numeration}.",
-        "结论：已证明，对任意规模成立（{states} 状态自动机，{numeration}）。",
-    ),
-    by_period=(
-        "Verdict: proved for every size: a heap's values have period {period} from {preperiod} on.",
-        "结论：已证明，对任意规模成立（单堆的值从 {preperiod} 起以 {period} 为周期）。",
-    ),
-    too_long=("A formula would be too long, but `solve` can use the period.", "公式太长，但 solve 可以使用这个周期。"),
-    by_z3=("Verdict: proved for every size, by z3.", "结论：已证明，对任意规模成立（z3）。"),
     checked=("Verdict: checked for {box}, but not proved: {note}.", "结论：已在 {box} 内验证，但未证明：{note}。"),
     unknown=("Verdict: unknown: {note}.", "结论：未知：{note}。"),
     looked=("It looked as far as {box}.", "已查看的范围：{box}。"),
@@ -64,11 +49,11 @@ def _is_fibonacci_test(formula: Expr) -> bool:
     return False
 
 
-def evidence(law: Finding) -> dict[str, Any]:
+def _seen(law: Unknown) -> dict[str, Any]:
     """What a person would stare at, from the largest table."""
     if (table := law.table) is None:
         return {}
-    if law.grundy:
+    if law.statement.grundy:
         cells = np.argwhere(table[(slice(4 * _SHOWN),) * table.ndim] >= 0)
         cells = cells[np.argsort(cells.sum(axis=1), kind="stable")][: 2 * _SHOWN]
         return {"values": table[tuple(cells.T)].tolist()}
@@ -85,36 +70,40 @@ def _listed(terms: Sequence[object]) -> str:
     return ", ".join(map(str, terms))
 
 
-def _known(law: Finding) -> list[Message]:
-    if not (known := evidence(law)):
+def _known(law: Unknown) -> list[Message]:
+    if not (known := _seen(law)):
         return []
-    lines = [say("looked", box=box_text(law.names, law.box))]
-    if law.grundy:
+    lines = [say("looked", box=box_text(law.statement.names, law.box))]
+    if law.statement.grundy:
         return [*lines, say("first_values", terms=_listed(known["values"])), say("oeis")]
     cells = [tuple(map(int, cell)) for cell in known["p_positions"]]
     lines.append(say("first", terms=_listed(list(map(part_text, cells)))))
     if known["differences"] is not None:
         lines.append(say("differences", terms=_listed(known["differences"])))
     else:
-        lines += [say("column", name=n, terms=_listed([cell[i] for cell in cells])) for i, n in enumerate(law.names)]
+        lines += [
+            say("column", name=n, terms=_listed([cell[i] for cell in cells])) for i, n in enumerate(law.statement.names)
+        ]
     return [*lines, say("density", share=f"{100 * known['density']:.3g}%"), say("oeis")]
 
 
 def describe(law: Finding) -> list[Message]:
-    if law.verdict == "unknown":
+    if isinstance(law, Unknown):
         return [say("unknown", note=law.note), *_known(law)]
-    lines = []
-    if law.formula is not None:
-        lines.append(say("values" if law.grundy else "outcomes", formula=expr_text(law.formula)))
-        lines += [say("fibonacci")] * (not law.grundy and _is_fibonacci_test(law.formula))
-    if symbolic := law.family.game.unset:
-        lines.append(say("symbolic", names=", ".join(symbolic)))
-    if law.certificate is None:
-        return [*lines, say("checked", box=box_text(law.names, law.box), note=law.note or "it has no proof")]
-    if (found := law.certificate.period) is not None:
-        too_long = [say("too_long")] * (law.formula is None)
-        return [*lines, say("by_period", period=found.period, preperiod=found.preperiod), *too_long]
-    if (automaton := law.certificate.automaton) is None:
-        return [*lines, say("by_z3")]
-    lines.append(say("by_automaton", states=len(automaton), numeration=automaton.numeration.name))
-    return lines + [say("no_formula")] * (law.formula is None)
+    statement, lines = law.statement, []
+    if law.shown is not None:
+        lines.append(say("values" if statement.grundy else "outcomes", formula=law.shown.text))
+        if not statement.grundy and _is_fibonacci_test(law.shown.tree):
+            lines.append(say("fibonacci"))
+    if statement.parameters:
+        lines.append(say("symbolic", names=", ".join(statement.parameters)))
+    if isinstance(law, ProvedLaw):
+        return [*lines, *law.wording()]
+    return [*lines, say("checked", box=box_text(statement.names, law.box), note=law.note or "it has no proof")]
+
+
+def facts(law: Finding) -> dict[str, Any]:
+    """The keys of `discover --json` that depend on what was found."""
+    if isinstance(law, ProvedLaw):
+        return law.facts()
+    return _seen(law) if isinstance(law, Unknown) else {}

@@ -1,1 +1,0 @@
-"""Games on one heap whose values repeat: their shape, their period, and answers from it."""

@@ -1,0 +1,122 @@
+"""A law that an automaton proves. It may have a formula as well."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from nimber.laws.equations import EquationLaw
+from nimber.laws.fields import Fields, integers
+from nimber.model.errors import InputError, UndecidedError
+from nimber.model.game import Part, Parts
+from nimber.model.messages import Message, Wording
+from nimber.proof.automaton import Automaton, TooLarge
+from nimber.proof.certify import Claim, Proof
+from nimber.proof.checker import Checker
+from nimber.proof.claims import AutomatonClaim
+from nimber.proof.members import Solutions
+from nimber.proof.numeration import Numeration
+from nimber.proof.statement import Statement
+from nimber.rules.evaluator import evaluate
+from nimber.rules.tree import op
+
+_LARGEST_RADIX = 64
+
+say = Wording(
+    "automaton",
+    verdict=(
+        "Verdict: proved for every size, by an automaton of {states} states on digits in {numeration}.",
+        "结论：已证明，对任意规模成立（{states} 状态自动机，{numeration}）。",
+    ),
+    no_formula=(
+        "No short formula was found, but `solve` and `export` can use the automaton.",
+        "没有找到简短的公式，但 solve 和 export 可以使用这个自动机。",
+    ),
+    explanation=(
+        "nimber has proved that an automaton of {states} states on the digits ({numeration}) decides this game.",
+        "nimber 已证明：一个 {states} 状态的自动机按各位数字（{numeration}）判定此游戏。",
+    ),
+)
+
+
+class AutomatonLaw(EquationLaw):
+    def __init__(self, proof: Proof) -> None:
+        super().__init__(proof)
+        assert proof.evidence.automaton is not None
+        self._automaton: Automaton = proof.evidence.automaton
+        self._size = {"states": len(self._automaton), "numeration": self._automaton.numeration.name}
+        self._clauses: dict[int, tuple[Solutions, Callable[[Part], Parts]]] = {}
+
+    @cached_property
+    def _values(self) -> Solutions:
+        return Solutions(self._automaton, len(self.parts.names))
+
+    def value(self, numbers: Part) -> int:
+        if self.formula is not None:
+            return super().value(numbers)
+        return next(self._values.of(numbers))[-1] if self.parts.grundy else self._automaton.accepts(numbers)
+
+    @cached_property
+    def _checker(self) -> Checker:
+        assert self.parts.prover is not None
+        return self.parts.prover.checker(self._automaton.numeration)
+
+    def _clause(self, index: int) -> tuple[Solutions, Callable[[Part], Parts]]:
+        """The loop values at which a clause reaches what is wanted, and its target as a function of them."""
+        if index not in self._clauses:
+            checker, parts = self._checker, self.parts
+            clause = checker.rule.clauses[index]
+            loops = [loop.name for loop in clause.loops]
+            try:
+                reaches = checker.reaches(clause, self._automaton, grundy=parts.grundy)
+                relation = checker.set_of(reaches, *parts.tracks[len(parts.names) :], *loops)
+                solutions = Solutions(relation, len(parts.tracks))
+            except TooLarge:
+                raise UndecidedError("the automaton for the moves of the proved law grew too large") from None
+            target = op("()", *(op("()", *part) for part in clause.parts))
+            self._clauses[index] = solutions, evaluate(target, (*parts.names, *loops))
+        return self._clauses[index]
+
+    def results(self, numbers: Part, value: int | None) -> Iterator[Parts]:
+        given = numbers if value is None else (*numbers, value)
+        for index in range(len(self._checker.rule.clauses)):
+            solutions, target = self._clause(index)
+            for solution in solutions.of(given):
+                yield target(numbers + solution[len(given) :])
+
+    def explanation(self) -> Message:
+        return say("explanation", **self._size) if self.formula is None else super().explanation()
+
+    def wording(self) -> Sequence[Message]:
+        verdict = say("verdict", **self._size)
+        return [verdict, say("no_formula")] if self.shown is None else [verdict]
+
+    def stored(self) -> dict[str, Any]:
+        automaton = self._automaton
+        return {
+            "formula": None if self.formula is None else self.formula.text,
+            "automaton": {
+                "numeration": list(automaton.numeration),
+                "next": automaton.table.tolist(),
+                "accepting": np.flatnonzero(automaton.accepting).tolist(),
+            },
+        }
+
+    @classmethod
+    def load(cls, certificate: Fields, parts: Statement) -> Claim | None:
+        if "automaton" not in certificate:
+            return None
+        machine = Fields(certificate.get("automaton", dict))
+        pair = integers(machine.get("numeration", list), "the numeration", _LARGEST_RADIX)
+        if len(pair) != 2 or pair[1] > pair[0] or sum(pair) < 2:
+            raise InputError("its numeration is not one that nimber has")
+        numeration, rows = Numeration(*pair), machine.get("next", list)
+        symbols = numeration.radix ** len(parts.tracks)
+        if not rows or any(len(integers(row, "each row of 'next'", len(rows))) != symbols for row in rows):
+            raise InputError(f"each state of its automaton needs {symbols} transitions")
+        accepting = np.zeros(len(rows), np.bool_)
+        accepting[integers(machine.get("accepting", list), "'accepting'", len(rows))] = True
+        return AutomatonClaim(Automaton(numeration, parts.tracks, np.array(rows), accepting))

@@ -1,0 +1,193 @@
+"""A period of one heap that a window of its values proves."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from functools import reduce
+from operator import xor
+from typing import Any
+
+import numpy as np
+
+from nimber.laws.counting import Counter, Question, Spectrum, Tally, region, transformed
+from nimber.laws.fields import Fields, integers
+from nimber.laws.law import ProvedLaw
+from nimber.model.budget import current
+from nimber.model.game import OUTCOMES, Move, Outcome, Part, Parts, Ruleset
+from nimber.model.messages import Message, Wording
+from nimber.model.oracle import Basis, Declined, Oracle, only
+from nimber.proof.boxes import Boxed
+from nimber.proof.certify import Claim, Proof
+from nimber.proof.claims import PeriodClaim
+from nimber.proof.numeration import BINARY
+from nimber.proof.period_checker import ByWindow
+from nimber.proof.periods import Periodic
+from nimber.proof.shapes import Shape, shape_of
+from nimber.proof.statement import Statement
+from nimber.rules.codes import Code
+
+_LISTED_MOVES = 1 << 16
+_LONGEST_STORED = 1 << 40
+
+say = Wording(
+    "heap",
+    verdict=(
+        "Verdict: proved for every size: a heap's values have period {period} from {preperiod} on.",
+        "结论：已证明，对任意规模成立（单堆的值从 {preperiod} 起以 {period} 为周期）。",
+    ),
+    too_long=("A formula would be too long, but `solve` can use the period.", "公式太长，但 solve 可以使用这个周期。"),
+    period=(
+        "From heap {preperiod} on, the values repeat with period {period}, as nimber has proved.",
+        "nimber 已证明：从 {preperiod} 起，函数值以 {period} 为周期。",
+    ),
+    same=("Heap {heap} is like heap {small}: {value}.", "{heap} 与 {small} 相同：{value}。"),
+)
+
+
+class PeriodLaw(ProvedLaw):
+    basis = "period"
+
+    def __init__(self, proof: Proof) -> None:
+        super().__init__(proof)
+        assert isinstance(proof.evidence, ByWindow)
+        self.found = proof.evidence.found
+
+    def oracle(self, game: Ruleset, basis: Basis | None = None) -> Oracle:
+        return PeriodOracle(game, self.found, basis or self.basis)
+
+    def counter(self, question: Question) -> Counter:
+        if self.statement.is_one_heap and self.proof.automaton is None:
+            return PeriodCounter(question, self.statement, self.found)
+        return super().counter(question)
+
+    def wording(self) -> Sequence[Message]:
+        verdict = say("verdict", **self.stored())
+        return [verdict, say("too_long")] if self.shown is None else [verdict]
+
+    def facts(self) -> dict[str, Any]:
+        return super().facts() | {"period": {"period": self.found.period, "preperiod": self.found.preperiod}}
+
+    def stored(self) -> dict[str, Any]:
+        return {"preperiod": self.found.preperiod, "period": self.found.period}
+
+    @classmethod
+    def load(cls, certificate: Fields, parts: Statement) -> Claim | None:
+        if "period" not in certificate:
+            return None
+        numbers = [certificate.get("preperiod", int), certificate.get("period", int)]
+        return PeriodClaim(*integers(numbers, "a period", _LONGEST_STORED))
+
+
+class PeriodOracle(Oracle):
+    """Answers from the values in `found`. They are right for every heap that it is asked about."""
+
+    def __init__(self, game: Ruleset, found: Periodic, basis: Basis = "period") -> None:
+        super().__init__(game)
+        self.found, self.basis = found, basis
+
+    def _value(self, heap: int) -> int:
+        return self.found.value(heap)
+
+    def grundy(self, part: Part) -> int:
+        if not self.game.adds_by_xor:
+            raise Declined
+        return self._value(part[0])
+
+    def outcome(self, parts: Parts) -> Outcome:
+        return OUTCOMES[min(self._value(only(parts)[0]), 1)]
+
+    def winning_moves(self, parts: Parts) -> Iterator[Move]:
+        if self.game.adds_by_xor:
+            return (Move(0, result) for result in self.moves_to(only(parts), 0))
+        return (Move(0, result) for result in self.game.moves(only(parts)) if result and self.outcome(result) == "P")
+
+    def moves_to(self, part: Part, value: int) -> Iterator[Parts]:
+        """In the rule's order where the moves are few, and otherwise by the amount taken and the smallest heap."""
+        self.grundy(part)
+        shape = shape_of(self.game)
+        assert shape is not None
+        code = None if shape.reach is not None else shape.code
+        if code is not None and not code.repeat and part[0] ** max(code.most_heaps - 1, 1) > _LISTED_MOVES:
+            return self._code_moves(shape, code, part[0], value)
+        return (r for r in self.game.moves(part) if reduce(xor, (self._value(x) for (x,) in r), 0) == value)
+
+    def _code_moves(self, shape: Shape, code: Code, heap: int, value: int) -> Iterator[Parts]:
+        for taken, digit in enumerate(code.digits):
+            for count in (count for count in range(4) if digit >> count & 1):
+                for left in self._splits(heap - taken, count, 1, value):
+                    if not (code.unequal and taken == 0 and left == (left[0],) * 2):
+                        yield from shape.spelled(heap, left)
+
+    def _splits(self, total: int, count: int, smallest: int, value: int) -> Iterator[tuple[int, ...]]:
+        """The rising tuples of `count` heaps from `smallest` on that hold `total` stones and have `value`."""
+        if count == 0:
+            if total == value == 0:
+                yield ()
+            return
+        if count == 1:
+            if total >= smallest and self._value(total) == value:
+                yield (total,)
+            return
+        # Past the preperiod, the smallest heap can hand a period of stones to the largest. So a whole period
+        # with no split ends the search.
+        heap, barren, budget = smallest, 0, current()
+        while heap * count <= total and barren < self.found.period:
+            budget.tick()
+            if heap >= self.found.preperiod:
+                barren += 1
+            for others in self._splits(total - heap, count - 1, heap, value ^ self._value(heap)):
+                barren = 0
+                yield (heap, *others)
+            heap += 1
+
+    def explain(self, parts: Parts) -> Sequence[Message]:
+        (heap,), (start, period, _, _) = only(parts), self.found
+        if heap < self.found.size:
+            raise Declined
+        value = f"{self.outcome(parts)}" + (f", G = {self._value(heap)}" if self.game.adds_by_xor else "")
+        same = say("same", heap=heap, small=start + (heap - start) % period, value=value)
+        return [say("period", preperiod=start, period=period), same]
+
+
+class PeriodCounter:
+    """For a period that is too long for an automaton. It takes a `where` that leaves one run of heaps."""
+
+    basis: Basis = "period"
+
+    def __init__(self, question: Question, statement: Statement, found: Periodic) -> None:
+        self._question, self._found = question, found
+        heaps = region(question, statement, BINARY)
+        boxed = Boxed(heaps, question.low, question.high)
+        size = boxed.tally()[0]
+        self._low = next(boxed.members())[0] if size else 1
+        self._high = self._low + size - 1
+        if size and Boxed(heaps, [self._low], [self._high]).tally()[0] != size:
+            raise Declined("with so long a period, --where must leave one run of heaps")
+
+    def _histogram(self) -> tuple[list[int], list[int]]:
+        start, period, _, values = self._found
+        size = 1 << int(values.max()).bit_length()
+        counts, totals = [0] * size, [0] * size
+        for heap, value in enumerate(values[: start + period].tolist()):
+            current().tick()
+            first = heap if heap < start else heap + max(-((heap - self._low) // period), 0) * period
+            if self._low <= first <= self._high:
+                number = 1 if heap < start else (self._high - first) // period + 1
+                counts[value] += number
+                totals[value] += number * first + period * (number * (number - 1) // 2)
+        return counts, [total * self._question.factors[0] for total in totals]
+
+    def tally(self) -> Tally:
+        question = self._question
+        chosen = {"P": slice(1), "N": slice(1, None), "D": slice(0)}[question.outcome]
+        number, total = (sum(column[chosen]) for column in self._histogram())
+        heap, first = self._low, list[Part]()
+        while len(first) < min(question.listed, number):
+            current().tick()
+            if (self._found.value(heap) == 0) == (question.outcome == "P"):
+                first.append((heap,))
+            heap += 1
+        return Tally(number, total, tuple(first))
+
+    def spectrum(self) -> Spectrum:
+        return transformed(*(np.array(column, object) for column in self._histogram()))

@@ -1,0 +1,29 @@
+"""The fields of a law file, each read with the type that it must have."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from nimber.model.errors import InputError
+
+
+class Fields:
+    def __init__(self, contents: dict[str, Any]) -> None:
+        self._contents = contents
+
+    def __contains__(self, key: str) -> bool:
+        return self._contents.get(key) is not None
+
+    def get(self, key: str, kind: type, *, optional: bool = False) -> Any:
+        """With `optional` it may be null, but it must be there."""
+        if key not in self._contents:
+            raise InputError(f"it has no {key!r}")
+        if type(value := self._contents[key]) is not kind and not (optional and value is None):
+            raise InputError(f"its {key!r} is not a {kind.__name__}")
+        return value
+
+
+def integers(values: Any, what: str, below: int) -> list[int]:
+    if not isinstance(values, list) or not all(type(value) is int and 0 <= value < below for value in values):
+        raise InputError(f"{what} must be a list of whole numbers below {below}")
+    return values

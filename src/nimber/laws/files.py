@@ -1,0 +1,158 @@
+"""A law as JSON, and back. Reading trusts nothing: a file holds claims, and `verified` proves them again."""
+
+from __future__ import annotations
+
+import json
+from contextlib import suppress
+from math import prod
+from typing import Any, NamedTuple
+
+from nimber.arith.decimal import nested_decimals
+from nimber.formats import stored
+from nimber.formats.numbers import read_number
+from nimber.laws.fields import Fields, integers
+from nimber.laws.kinds import KINDS, law_of
+from nimber.laws.law import Checked, Finding, ProvedLaw, Unknown
+from nimber.laws.tables import filler_for, first_cell, mistakes
+from nimber.model.budget import current
+from nimber.model.errors import InputError, RefutedError
+from nimber.model.game import part_text
+from nimber.proof.automaton import TooLarge
+from nimber.proof.certify import Claim, Corollary, certify
+from nimber.proof.members import least
+from nimber.proof.prover import Unproved
+from nimber.proof.statement import Statement
+from nimber.rules.evaluator import TreeGame, tree_of
+from nimber.rules.family import Family
+from nimber.rules.parser import parse_rule
+from nimber.rules.printer import rule_text
+from nimber.rules.tree import Expr
+
+VERSION = 1
+_LONGEST_SIDE = 1 << 40
+
+
+class Claimed(NamedTuple):
+    """What a file that says `proved` claims: `claim` and `parts_formula` for `parts`, and `formula` for all."""
+
+    statement: Statement
+    formula: Expr | None
+    parts: Statement
+    parts_formula: Expr | None
+    claim: Claim | None
+
+
+def law_text(law: Finding) -> str:
+    family = law.statement.family
+    if (tree := tree_of(family.game)) is None:
+        raise InputError("a law file holds the rule as text, and this Python function is opaque")
+    if isinstance(law, Unknown):
+        raise InputError("there is no law to save")
+    certificate = None
+    if isinstance(law, ProvedLaw):
+        certificate = law.stored()
+        if family.heaps is not None and law.proof.parts is law.proof and law.statement.base is not law.statement:
+            certificate["whole"] = True  # The heaps were proved together, though they add by xor.
+    contents = {
+        "rule": rule_text(tree.written),
+        "params": {name: nested_decimals(value) for name, value in tree.params.items()},
+        "misere": tree.misere,
+        "signed": tree.signed,
+        "start": family.start,
+        "arity": family.arity,
+        "heaps": family.heaps,
+        "grundy": law.statement.grundy,
+        "verdict": law.verdict,
+        "formula": None if law.shown is None else law.shown.text,
+        "max": [size - 1 for size in law.box],
+        "certificate": certificate,
+    }
+    sealed = stored.sealed("law", VERSION, contents)
+    return "{\n" + ",\n".join(f"  {json.dumps(key)}: {json.dumps(value)}" for key, value in sealed.items()) + "\n}\n"
+
+
+def read_law(text: str, name: str) -> tuple[Claimed | Checked, bool]:
+    """What a law file claims, and whether the file still has the checksum that it was written with."""
+    contents = stored.opened(text, "law", VERSION, name)
+    try:
+        return _claimed(Fields(contents)), contents.get("checksum") == stored.checksum(contents)
+    except (InputError, RecursionError) as error:
+        raise InputError(f"{name} is damaged: {error}") from None
+
+
+def verified(text: str, name: str) -> ProvedLaw | Checked:
+    """The law in a file, once it has passed. Nothing is guessed. Otherwise `RefutedError` gives the reason."""
+    claimed, untouched = read_law(text, name)
+    try:
+        law = _checked_again(claimed) if isinstance(claimed, Checked) else _proved_again(claimed)
+        if not untouched:
+            raise RefutedError("it was edited after it was written, so its checksum is wrong")
+    except RefutedError as error:
+        raise RefutedError(f"{name} is refused: {error}") from None
+    return law
+
+
+def _number(value: Any) -> Any:
+    return tuple(map(_number, value)) if isinstance(value, list) else read_number(str(value))
+
+
+def _statement(fields: Fields) -> Statement:
+    text = fields.get("rule", str)
+    params = {name: _number(value) for name, value in fields.get("params", dict).items()}
+    game = TreeGame(parse_rule(text), text, params, **{key: fields.get(key, bool) for key in ("misere", "signed")})
+    counts = {key: fields.get(key, int, optional=True) for key in ("arity", "heaps")}
+    family = Family(game, start=fields.get("start", str, optional=True), **counts)
+    return Statement(family, grundy=fields.get("grundy", bool))
+
+
+def _formula(fields: Fields, statement: Statement) -> Expr | None:
+    text = fields.get("formula", str, optional=True)
+    return None if text is None else statement.family.read_formula(text)
+
+
+def _claimed(fields: Fields) -> Claimed | Checked:
+    statement = _statement(fields)
+    formula = _formula(fields, statement)
+    if (verdict := fields.get("verdict", str)) == "checked":
+        box = tuple(top + 1 for top in integers(fields.get("max", list), "'max'", _LONGEST_SIDE))
+        if formula is None or len(box) != len(statement.names):
+            raise InputError("a checked law needs a formula, and a 'max' for each name")
+        return Checked(statement, statement.shown(formula), box)
+    if verdict != "proved":
+        raise InputError(f"its verdict is {verdict[:40]!r}")
+    certificate = Fields(fields.get("certificate", dict))
+    if statement.base is None:
+        raise InputError("its rule is not one that nimber can prove a law of")
+    about_itself = "whole" in certificate or ("period" in certificate and statement.is_one_heap)
+    parts = statement if about_itself else statement.base
+    claims = (kind.load(certificate, parts) for kind in KINDS.values())
+    claim = next((claim for claim in claims if claim is not None), None)
+    return Claimed(statement, formula, parts, _formula(certificate, parts) if "formula" in certificate else None, claim)
+
+
+def _checked_again(law: Checked) -> Checked:
+    current().reserve(32 * prod(law.box), "the table")
+    wrong, failed = mistakes(law.shown.tree, law.statement, filler_for(law.statement).fill(law.box))
+    if (cell := first_cell(wrong | failed)) is not None:
+        raise RefutedError(f"its formula is wrong at {part_text(cell)}")
+    return law
+
+
+def _proved_again(claimed: Claimed) -> ProvedLaw:
+    if claimed.claim is None:
+        raise RefutedError("its certificate is empty")
+    try:
+        proof = certify(claimed.parts, claimed.claim)
+    except Unproved as failure:
+        place = ""
+        with suppress(TooLarge):
+            place = "" if failure.flaws is None else f" at {part_text(least(failure.flaws) or ())}"
+        raise RefutedError(f"its proof fails: {failure}{place}") from None
+    try:
+        proof = certify(claimed.parts, Corollary(proof, claimed.parts_formula))
+    except Unproved:
+        raise RefutedError("the formula and the automaton of its certificate differ") from None
+    try:
+        return law_of(certify(claimed.statement, Corollary(proof, claimed.formula)))
+    except Unproved:
+        raise RefutedError("its formula does not follow from its certificate") from None

@@ -1,0 +1,127 @@
+"""The one door to `proved`. Only `certify` builds a `Proof`, and only a `Proof` has that verdict.
+
+Whatever finds a claim may be wrong, since nothing it says is believed. A formula is printed and parsed again before
+it is checked, so that what is proved is the very text that is shown.
+"""
+
+from __future__ import annotations
+
+from functools import cached_property
+from typing import Final, NamedTuple, TypeAlias
+
+from nimber.model.errors import InputError
+from nimber.proof.automaton import Automaton, TooLarge, from_table
+from nimber.proof.claims import AutomatonClaim, ByAutomaton, ByZ3, Evidence, FormulaClaim, PeriodClaim
+from nimber.proof.corollaries import check_same, derived_automaton, derived_formula
+from nimber.proof.period_checker import check_period
+from nimber.proof.prover import RULE_OUTSIDE, TOO_LARGE, Prover, Unproved
+from nimber.proof.statement import Shown, Statement
+from nimber.rules.tree import Expr
+
+_KEY = object()
+
+
+class Proof:
+    """`statement` is settled for every size. `evidence` is about that of `parts`, which may be this proof itself."""
+
+    verdict: Final = "proved"
+
+    def __init__(
+        self, key: object, statement: Statement, evidence: Evidence, shown: Shown | None, parts: Proof | None
+    ) -> None:
+        if key is not _KEY:
+            raise TypeError("only certify builds a proof")
+        self.statement, self.evidence, self._shown, self.parts = statement, evidence, shown, parts or self
+
+    @property
+    def shown(self) -> Shown | None:
+        if self._shown is None and self.parts is self:
+            return self.evidence.shown
+        return self._shown
+
+    @cached_property
+    def automaton(self) -> Automaton | None:
+        """The law over the statement's tracks. For a family it is worked out when it is first needed."""
+        of_parts = self.evidence.automaton
+        return of_parts if of_parts is None or self.parts is self else derived_automaton(self.statement, of_parts)
+
+
+class Corollary(NamedTuple):
+    """The claim that the law follows from `premise`, which proves the statement itself or its `base`.
+
+    `formula` says the same as that law. Without one, the premise's own is carried over.
+    """
+
+    premise: Proof
+    formula: Expr | None = None
+
+
+Claim: TypeAlias = FormulaClaim | AutomatonClaim | PeriodClaim | Corollary
+
+
+def certify(statement: Statement, claim: Claim) -> Proof:
+    """Raises `Unproved` with the reason, or `OutOfBudget`."""
+    evidence: Evidence
+    match claim:
+        case FormulaClaim():
+            evidence = _check_formula(statement, claim)
+        case AutomatonClaim():
+            evidence = _check_automaton(statement, claim)
+        case PeriodClaim():
+            evidence = check_period(statement, claim)
+        case Corollary():
+            return _follows(statement, claim)
+    return Proof(_KEY, statement, evidence, None, None)
+
+
+def _prover(statement: Statement) -> Prover:
+    if statement.prover is None:
+        raise Unproved(RULE_OUTSIDE if statement.base is None else "it could only follow from a law of single parts")
+    return statement.prover
+
+
+def _shown(statement: Statement, formula: Expr) -> Shown:
+    try:
+        return statement.shown(formula)
+    except InputError as error:
+        raise Unproved(f"the formula cannot be read back: {str(error).splitlines()[0]}") from None
+
+
+def _check_formula(statement: Statement, claim: FormulaClaim) -> Evidence:
+    shown = _shown(statement, claim.formula)
+    automaton = _prover(statement).check_formula(shown.tree, by_z3=claim.by_z3)
+    return ByZ3(shown) if automaton is None else ByAutomaton(automaton, shown)
+
+
+def _check_automaton(statement: Statement, claim: AutomatonClaim) -> Evidence:
+    given = claim.automaton
+    if given.tracks != statement.tracks:
+        raise Unproved("the automaton does not read the numbers of a position")
+    try:  # The checker relies on the invariants of an automaton, which a guess need not keep.
+        automaton = from_table(given.numeration, given.tracks, given.table, given.accepting)
+    except TooLarge:
+        raise Unproved(TOO_LARGE) from None
+    _prover(statement).check_automaton(automaton)
+    return ByAutomaton(automaton)
+
+
+def _follows(statement: Statement, claim: Corollary) -> Proof:
+    premise = claim.premise
+    if premise.statement.key == statement.key:
+        proof = premise
+    elif statement.base is not None and premise.statement.key == statement.base.key and premise.parts is premise:
+        derived = None if premise.shown is None else _shown(statement, derived_formula(statement, premise.shown.tree))
+        proof = Proof(_KEY, statement, premise.evidence, derived, premise)
+    else:
+        raise Unproved("the law that it should follow from is about other positions")
+    if claim.formula is None:
+        return proof
+    shown = _shown(statement, claim.formula)
+    if proof.shown is not None and (shown.text == proof.shown.text or shown.tree == proof.shown.tree):
+        return proof
+    if proof.automaton is None:
+        raise Unproved("the proved law has no automaton to compare the formula with")
+    check_same(statement, shown.tree, proof.automaton)
+    restated = Proof(_KEY, statement, proof.evidence, shown, None if proof.parts is proof else proof.parts)
+    restated.automaton = proof.automaton
+    return restated

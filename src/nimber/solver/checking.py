@@ -1,0 +1,161 @@
+"""Deciding a formula that a user gives: a proof, the smallest counterexample, or agreement on a box."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from itertools import islice
+from typing import Literal, NamedTuple
+
+from nimber.discovery.tables import Tables
+from nimber.laws.law import ProvedLaw
+from nimber.laws.tables import first_cell, mistakes
+from nimber.model.budget import OutOfBudget, OutOfWork, current
+from nimber.model.errors import InputError
+from nimber.model.game import Move, Part, Parts, Ruleset
+from nimber.model.messages import Message, Wording
+from nimber.proof.automaton import Automaton, TooLarge
+from nimber.proof.certify import Corollary, Proof, certify
+from nimber.proof.claims import FormulaClaim
+from nimber.proof.members import first, least
+from nimber.proof.prover import RULE_OUTSIDE, Unproved
+from nimber.proof.statement import Statement
+from nimber.rules.evaluator import evaluate
+from nimber.rules.linear import descends
+from nimber.rules.tree import Expr
+from nimber.solver.finders import half_of_the_work
+from nimber.solver.finding import find_law
+from nimber.solver.solver import Solver
+
+_ENOUGH_SECONDS = 1.0
+
+say = Wording(
+    "check",
+    not_P=("The formula says P, but the position is {outcome}.", "公式认为必败，但它其实是 {outcome}。"),
+    not_N=(
+        "The formula says N, but the position is P: no move leads to a P-position.",
+        "公式认为必胜，但它其实必败：走不到任何必败点。",
+    ),
+    values=(
+        "The formula gives {claimed}, but the Grundy value is {value}.",
+        "公式给出 {claimed}，但 SG 函数值是 {value}。",
+    ),
+)
+
+
+class Result(NamedTuple):
+    verdict: Literal["proved", "checked", "refuted", "unknown"]
+    counterexample: Part | None = None
+    box: tuple[int, ...] = ()
+    note: str = ""
+
+
+def check(statement: Statement, formula: Expr) -> Result:
+    """The smallest counterexample is the one whose largest number is least, then the first in dictionary order."""
+    return _Check(statement, formula).run()
+
+
+class _Check:
+    def __init__(self, statement: Statement, formula: Expr) -> None:
+        self._statement, self._formula = statement, formula
+        self._tables = Tables(statement)
+        self._failure: Unproved | None = None
+        """Why there is no proof, once one has been tried."""
+        self._box: tuple[int, ...] = ()
+
+    def run(self) -> Result:
+        try:
+            if (result := self._decide()) is not None:
+                return result
+        except OutOfBudget as error:
+            self._tables.stopped = str(error)
+        if self._failure is not None and self._failure.flaws is not None:
+            return Result("refuted", self._first_flaw(self._failure.flaws), note=str(self._failure))
+        if not self._box:
+            return Result("unknown", note=self._tables.stopped)
+        return Result("checked", box=self._box, note=str(self._failure or self._tables.stopped))
+
+    def _decide(self) -> Result | None:
+        """A proof is tried after the second table, since most wrong formulas fail sooner on a table."""
+        tables, error_at, tried = self._tables, None, False
+        for stage, table in enumerate(tables):
+            wrong, failed = mistakes(self._formula, self._statement, table)
+            if (cell := first_cell(wrong)) is not None:
+                return Result("refuted", cell)
+            if (error_at := first_cell(failed)) is not None and stage > 0:
+                break
+            self._box = table.shape
+            if tried and tables.seconds > _ENOUGH_SECONDS and not (self._failure and self._failure.flaws):
+                break
+            if not tried and stage > 0:
+                tried = True
+                if (result := self._prove()) is not None:
+                    return result
+        if error_at is not None:
+            evaluate(self._formula, self._statement.names)(error_at)  # Raises the error, with its position.
+            raise InputError("a formula must give a number or a truth value")
+        return None if tried else self._prove()
+
+    def _prove(self) -> Result | None:
+        statement, base = self._statement, self._statement.base
+        if base is None or base.prover is None or not base.prover.reads_rule:
+            self._failure = Unproved(RULE_OUTSIDE)
+            return None
+        current().report("proving")
+        for attempt in (self._by_itself, self._against_the_law) if base is statement else (self._against_the_law,):
+            try:
+                return Result(attempt().verdict)
+            except OutOfWork:
+                self._failure = self._failure or Unproved("the proof ran out of time; --timeout gives more")
+            except Unproved as failure:
+                self._failure = self._failure or failure
+                with suppress(TooLarge):
+                    if failure.mistakes is not None:
+                        return Result("refuted", least(failure.mistakes))
+        return None
+
+    def _by_itself(self) -> Proof:
+        with current().share(current().work_left / 2):
+            return certify(self._statement, FormulaClaim(self._formula))
+
+    def _against_the_law(self) -> Proof:
+        with current().share(half_of_the_work() * 2 / 3):
+            law = find_law(self._statement)
+            if not isinstance(law, ProvedLaw):
+                raise Unproved(f"it would follow from a law of single parts, and there is none: {law.note}")
+            return certify(self._statement, Corollary(law.proof, self._formula))
+
+    def _first_flaw(self, flaws: Automaton) -> Part | None:
+        """Where moves go down in dictionary order, everything before the first flaw is right, so it is wrong."""
+        rule = self._statement.rule
+        with suppress(TooLarge, OutOfBudget):
+            if rule is not None and descends(rule):
+                return first(flaws)
+        return None
+
+
+class Refutation(NamedTuple):
+    """Why a formula is wrong at `parts`, in `game`. `move` is one that shows it, if one does."""
+
+    game: Ruleset
+    parts: Parts
+    reason: Message
+    move: Move | None
+    claimed: int
+
+
+def refutation(statement: Statement, formula: Expr, counterexample: Part) -> Refutation:
+    count = len(statement.family.names)
+    family = statement.family.given(counterexample[count:])
+    parts, solver = family.parts(counterexample[:count]) or (), Solver(family.game)
+    claimed, move = int(evaluate(formula, statement.names)(counterexample)), None
+    if statement.grundy:
+        value = solver.grundy(parts) or 0
+        reason = say("values", claimed=claimed, value=value)
+        if len(parts) == 1 and 0 <= claimed < value:
+            move = next((Move(0, result) for result in islice(solver.moves_to(parts[0], claimed), 1)), None)
+    elif claimed:
+        reason = say("not_P", outcome=(outcome := solver.outcome(parts)))
+        move = solver.good_move(parts, outcome)
+    else:
+        reason = say("not_N")
+    return Refutation(family.game, parts, reason, move, claimed)

@@ -1,0 +1,228 @@
+"""Finding the law of a statement, once for each game. Whatever needs a law asks `find_law`."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from math import inf
+from typing import NamedTuple, TypeAlias
+
+from nimber.catalog.entry import Theorem
+from nimber.discovery.guessing import Guessing, named_for_family
+from nimber.discovery.periods import PeriodFinder
+from nimber.discovery.symbolic import LARGE, constants, twins
+from nimber.discovery.tables import MOST_CELLS
+from nimber.laws.kinds import law_of
+from nimber.laws.law import Checked, Finding, ProvedLaw, Unknown
+from nimber.model.budget import OutOfBudget, OutOfWork, current
+from nimber.model.errors import InputError
+from nimber.model.game import Parts, Ruleset
+from nimber.proof.automaton import TooLarge
+from nimber.proof.certify import Claim, Corollary, Proof, certify
+from nimber.proof.claims import AutomatonClaim, FormulaClaim
+from nimber.proof.prover import RULE_OUTSIDE, Unproved
+from nimber.proof.shapes import shape_of
+from nimber.proof.statement import Statement
+from nimber.rules.evaluator import tree_of
+from nimber.rules.family import Family
+from nimber.solver.supplied import supplied_law
+
+_MOST_COORDINATES = 6
+_PERIODS_TO_SEE = 8
+_SECONDS_TO_WRITE = 3.0
+
+Result: TypeAlias = Proof | Checked | Unknown | None
+
+
+class Strategy(NamedTuple):
+    """`search` takes a statement, and whether only a proof is of use. It has `share` of the work, unless it is last."""
+
+    applies: Callable[[Statement], bool]
+    search: Callable[[Statement, bool], Result]
+    share: float
+
+
+def _parts(statement: Statement) -> Statement:
+    return statement.base or statement
+
+
+def _is_provable(statement: Statement) -> bool:
+    return statement.prover is not None and statement.prover.reads_rule
+
+
+# A catalogue's theorem
+
+
+def _catalogue_formula(statement: Statement) -> str | None:
+    parts = _parts(statement)
+    theorems = [oracle for oracle in parts.game.oracles if isinstance(oracle, Theorem)]
+    if not theorems or not parts.family.plain or parts.game.misere:
+        return None
+    return theorems[0].grundy_formula if parts.grundy else theorems[0].losing_formula
+
+
+def _by_catalogue(statement: Statement, proof_only: bool) -> Result:
+    parts = _parts(statement)
+    formula = parts.family.read_formula(_catalogue_formula(statement) or "")
+    if proof_only and not _is_provable(parts):
+        return None
+    return Guessing(parts, proof_only=proof_only, hint=formula).run()
+
+
+# A period of one heap
+
+
+def _has_window(statement: Statement, *, splits: bool) -> bool:
+    if statement.base is None or not statement.base.is_one_heap:
+        return False
+    if (shape := shape_of(statement.game)) is None or shape.splits != splits:
+        return False
+    return shape.window is not None if splits else shape.reach is not None
+
+
+def _by_period(statement: Statement, proof_only: bool) -> Result:
+    heap = statement if statement.is_one_heap else _parts(statement)
+    finding = PeriodFinder(heap).run()
+    if finding.proof is None:
+        return Unknown(statement, f"the first {finding.heaps:,} heaps prove no period: {finding.note}")
+    if not proof_only:
+        with suppress(OutOfBudget), current().overtime(max(current().seconds_left, _SECONDS_TO_WRITE)):
+            _ = finding.proof.shown, finding.proof.automaton
+    return finding.proof
+
+
+# The same game with small numbers
+
+
+def _has_large_number(statement: Statement, *, beyond_tables: bool) -> bool:
+    tree = tree_of(statement.game)
+    if tree is None or not _is_provable(parts := _parts(statement)):
+        return False
+    largest = max(constants(tree.rule), default=0)
+    return largest > LARGE and ((_PERIODS_TO_SEE * largest) ** len(parts.names) > MOST_CELLS) == beyond_tables
+
+
+def _by_smaller_numbers(statement: Statement, proof_only: bool) -> Result:
+    parts = _parts(statement)
+    for twin in twins(parts):
+        # The twin's rule may fail at small numbers, where the game's own never is.
+        with suppress(Unproved, InputError, TooLarge, OutOfWork), current().share(current().work_left / 2):
+            general = Guessing(twin.statement, proof_only=proof_only).run()
+            claim: Claim
+            if general.shown is not None:
+                claim = FormulaClaim(twin.formula(general.shown.tree))
+            elif isinstance(general, Proof) and general.automaton is not None:
+                claim = AutomatonClaim(twin.automaton(general.automaton))
+            else:
+                continue
+            return certify(parts, claim)
+    return None
+
+
+# Guessing from tables
+
+
+def _by_guessing(statement: Statement, proof_only: bool) -> Result:
+    if proof_only and not _is_provable(statement):
+        return None
+    return Guessing(statement, proof_only=proof_only).run()
+
+
+def _by_guessing_parts(statement: Statement, proof_only: bool) -> Result:
+    parts = _parts(statement)
+    return _by_guessing(parts, proof_only) if _is_provable(parts) else None
+
+
+STRATEGIES = (
+    Strategy(lambda statement: _catalogue_formula(statement) is not None, _by_catalogue, 0.25),
+    Strategy(lambda statement: _has_window(statement, splits=True), _by_period, 0.5),
+    Strategy(lambda statement: _has_large_number(statement, beyond_tables=True), _by_smaller_numbers, 0.3),
+    Strategy(lambda statement: _parts(statement) is not statement, _by_guessing_parts, 0.5),
+    Strategy(lambda statement: True, _by_guessing, 0.7),
+    Strategy(lambda statement: _has_window(statement, splits=False), _by_period, 0.3),
+    Strategy(lambda statement: _has_large_number(statement, beyond_tables=False), _by_smaller_numbers, 0.3),
+)
+
+
+def find_law(statement: Statement, *, proof_only: bool = False) -> Finding:
+    """It ends within the current budget, with the verdict `unknown` if need be. A proved law is kept with its game.
+
+    With `proof_only`, no work goes into a formula that is shorter, or that is only checked.
+    """
+    store, key = statement.game.laws, (statement.key, "proof only" if proof_only else "to be shown")
+    law: Finding = supplied_law(statement) or store.get(key) or _found(statement, proof_only)
+    if isinstance(law, ProvedLaw):
+        store[key] = law
+    return law
+
+
+def _found(statement: Statement, proof_only: bool) -> Finding:
+    checked: Checked | None = None
+    failures: list[Unknown] = []
+    try:
+        for strategy, share in _shares(statement):
+            with current().share(share):
+                result = _tried(strategy, statement, proof_only or checked is not None)
+            if isinstance(result, Proof):
+                return law_of(_carried_over(statement, result, proof_only))
+            if isinstance(result, Checked) and result.statement is statement:
+                checked = checked or result
+            elif isinstance(result, Unknown):
+                failures.append(result)
+            current().check()
+    except OutOfBudget as error:
+        failures.append(Unknown(statement, str(error)))
+    return checked or _nothing(statement, failures)
+
+
+def _shares(statement: Statement) -> Iterator[tuple[Strategy, float]]:
+    *others, last = [strategy for strategy in STRATEGIES if strategy.applies(statement)]
+    for strategy in others:
+        yield strategy, strategy.share * current().work_left
+    yield last, inf
+
+
+def _tried(strategy: Strategy, statement: Statement, proof_only: bool) -> Result:
+    try:
+        return strategy.search(statement, proof_only)
+    except OutOfWork as error:
+        return Unknown(statement, str(error))
+
+
+def _carried_over(statement: Statement, proof: Proof, proof_only: bool) -> Proof:
+    """The proof of `statement`, from one of it or of its parts."""
+    if proof.statement is statement:
+        return proof
+    proof = certify(statement, Corollary(proof))
+    if proof_only or (proof.shown is not None and statement.family.heaps is not None):
+        return proof
+    return named_for_family(proof)
+
+
+def _nothing(statement: Statement, failures: list[Unknown]) -> Unknown:
+    """The statement's own table, with why it gave no law, and with each search that the budget cut short."""
+    own = next((each for each in failures if each.statement is statement and each.table is not None), None)
+    cut_short = [each.note for each in failures if "--timeout" in each.note or "--memory" in each.note]
+    notes = [own.note, *cut_short] if own is not None else cut_short or [each.note for each in failures[-1:]]
+    distinct = dict.fromkeys(piece for note in notes for piece in note.split("; "))
+    return Unknown(statement, "; ".join(distinct) or RULE_OUTSIDE, None if own is None else own.table)
+
+
+def statement_for(game: Ruleset, parts: Parts, *, grundy: bool) -> Statement | None:
+    """The statement whose law answers for `parts`: that of one part, or of heaps together if they do not add."""
+    numbers = [x for part in parts for x in part]
+    if not 0 < len(numbers) <= _MOST_COORDINATES or not all(type(x) is int for x in numbers):
+        return None
+    if tree_of(game) is None or (grundy and not game.adds_by_xor):
+        return None
+    if len(parts) == 1:
+        return Statement(Family(game, arity=len(numbers)), grundy=grundy).base
+    if game.one_coordinate and not game.adds_by_xor:
+        return Statement(Family(game, heaps=len(parts)), grundy=False).base
+    return None
+
+
+def why_no_proof(finding: Checked | Unknown) -> str:
+    if isinstance(finding, Checked):
+        return f"the law '{finding.shown.text}' fits small positions, but is not proved: {finding.note}"
+    return f"no law was proved: {finding.note}"
