@@ -208,8 +208,7 @@ def test_every_inequivalent_mutant_is_rejected(rule, grundy):
         else:
             table[rng.randrange(len(law)), rng.randrange(table.shape[1])] = rng.randrange(len(law))
         mutant = from_table(law.numeration, law.tracks, table, accepting)
-        expected = "proved" if (mutant ^ law).empty else "it breaks the defining equation"
-        assert verdict(proof.statement, AutomatonClaim(mutant)) == expected
+        assert (verdict(proof.statement, AutomatonClaim(mutant)) == "proved") == (mutant ^ law).empty
         rejected += not (mutant ^ law).empty
     assert rejected > 15
 

@@ -74,7 +74,7 @@ class Tables:
             budget.report("tabulating", prod(box))
             before = budget.work_done
             try:
-                with budget.share(budget.work_left * (0.7 if self.last is None else 1 / 3)):
+                with budget.share(budget.work_left * (0.7 if self.last is None else 0.5)):
                     budget.reserve(_BYTES_A_CELL * prod(box), "the table")
                     self.last = filler.fill(box)
             except OutOfWork:

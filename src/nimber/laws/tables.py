@@ -6,6 +6,7 @@ import numpy as np
 
 from nimber.engines.boxes import BoxFiller
 from nimber.engines.vector import on_box
+from nimber.model.budget import current
 from nimber.model.game import P_CELL
 from nimber.proof.automaton import Array
 from nimber.proof.shapes import splitting_code
@@ -19,6 +20,7 @@ def filler_for(statement: Statement) -> BoxFiller:
 
 def mistakes(formula: Expr, statement: Statement, table: Array) -> tuple[Array, Array]:
     """The positions of `table` where `formula` is wrong, and those where it raises an error."""
+    current().tick(table.size // 16)
     values, failed = on_box(formula, statement.names, table.shape)
     wrong = values != table if statement.grundy else (values != 0) != (table == P_CELL)
     return wrong & ~failed & (table >= 0), failed & (table >= 0)

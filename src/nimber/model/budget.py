@@ -219,6 +219,12 @@ class Budget:
         part._deadline, part._last_step = monotonic() + seconds, inf
         return part
 
+    def uncounted(self) -> Budget:
+        """This budget, for work that has been paid for."""
+        part = self.share(inf)
+        part._meter, part._last_step, part._next_check = _Meter(), inf, self._stride
+        return part
+
     def watching(self, progress: Callable[[], object]) -> Budget:
         """This budget, but if it was given no timeout, it runs out once `progress` stays the same for `STALL`."""
         part = self.share(inf)
@@ -353,17 +359,18 @@ class Job(Protocol):
 def drive(job: Job, after_slice: Callable[[], None] | None = None) -> None:
     """Run `job` to its end under the current budget, in slices of about 50 ms.
 
-    Ctrl-C lands between two slices. `after_slice` runs there too, while the job's state is whole.
+    Ctrl-C lands between two slices. `after_slice` runs there too, while the job's state is whole. The slices
+    go by the clock, so they count no work: a job must `spend` its estimate before it is driven.
     """
-    budget = current()
     effort = 1 << 10
-    while True:
-        started = monotonic()
-        if job.advance(effort):
-            return
-        spent = monotonic() - started
-        effort = max(1, min(int(effort * _SLICE / max(spent, 1e-6)), effort * 8, 1 << 40))
-        if after_slice is not None:
-            after_slice()
-        budget.report(job.doing, job.done, job.total)
-        budget.check()
+    with current().uncounted() as budget:
+        while True:
+            started = monotonic()
+            if job.advance(effort):
+                return
+            spent = monotonic() - started
+            effort = max(1, min(int(effort * _SLICE / max(spent, 1e-6)), effort * 8, 1 << 40))
+            if after_slice is not None:
+                after_slice()
+            budget.report(job.doing, job.done, job.total)
+            budget.check()

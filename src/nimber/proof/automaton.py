@@ -238,7 +238,9 @@ def _determinised(source: Automaton, tracks: Sequence[str], options: Array, star
         _admit(len(subsets), symbols)
         members = np.unpackbits(np.frombuffer(subset, np.uint8), bitorder="little")
         accepting.append(members[final].any())
-        row = np.bitwise_or.reduce(successors[members.nonzero()], axis=0).view(f"V{size}").reshape(-1).tolist()
+        reached = successors[members.nonzero()]
+        current().tick(symbols // 4 + reached.size // 4096)
+        row = np.bitwise_or.reduce(reached, axis=0).view(f"V{size}").reshape(-1).tolist()
         for following in row:
             if following not in numbers:
                 numbers[following] = len(subsets)

@@ -59,7 +59,7 @@ class Cells:
 
     def of(self, expr: Expr) -> Array | None:
         """The value of a flat expression at each cell, or None if it raises an error at one."""
-        current().tick(16)
+        current().tick(64)
         vectors = _Vectors(self._scope)
         values: Array = vectors.value(expr)
         if vectors.failed.any():
