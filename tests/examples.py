@@ -20,7 +20,7 @@ def _shell(block, folder):
     environment = os.environ | {"PATH": path, "LANG": "C.UTF-8", "LC_ALL": "C.UTF-8"}
     text = ""
     for command in re.findall(r"^\$ ((?:.*\\\n)*.*)$", block, re.MULTILINE):
-        options = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
+        options = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "timeout": 240}
         done = subprocess.run(["bash", "-c", command], cwd=folder, env=environment, encoding="utf-8", **options)
         text += f"$ {command}\n{done.stdout}"
     return text

@@ -110,6 +110,51 @@ def test_any_size():
     assert nimber.count("wythoff", 10**30, min=10**20, sorted=True, list=True, limit=1).truncated
 
 
+@pytest.mark.parametrize("seed", range(25))
+def test_bounds_in_where_of_any_size(seed):
+    rng = random.Random(seed)
+    top, gap, factor = rng.randint(50, 200), rng.randint(0, 90), rng.randint(1, 3)
+    where = rng.choice(
+        [
+            f"a < b <= {top}",
+            f"b <= {top} and {factor}*a <= b + {gap}",
+            f"a + b <= {top}",
+            f"a <= {top} and b - a < {gap}",
+            f"{top} >= a >= {factor}*b - {gap}",
+        ]
+    )
+    game = nimber.game(f"a, b where {where} -> (a-1, b); (a, b-1); (a-{rng.randint(2, 99)}, b)")
+    losing = {}
+    for cell in product(range(301), repeat=2):
+        if not game._rules.fault(cell):
+            losing[cell] = not any(losing[target] for (target,) in game._rules.moves(cell))
+    assert nimber.count(game, 300).count == nimber.count(game, 10**18).count == sum(losing.values())
+
+
+def test_a_bound_above_64():
+    assert nimber.count("a, b where a < b <= 100 -> (a-1, b); (a, b-1)", 100).count == 2550
+
+
+def test_a_long_period():
+    assert nimber.count("{5000}", 10**18, timeout=600).count == 10**18 // 2 + 1
+    assert nimber.count("{5000}", 10**18 - 1, where="n % 2 == 0", timeout=600).count == 10**18 // 4
+
+
+@pytest.mark.parametrize("asked", [{}, {"outcome": "N", "where": "a % 2"}, {"sorted": True}])
+def test_a_small_box_far_from_the_origin(asked):
+    low, high = (10**20, 16180339887498948482 * 10 - 3), (10**20 + 5, 16180339887498948482 * 10 + 9)
+    cells = product(*(range(a, b + 1) for a, b in zip(low, high, strict=True)))
+    losing = asked.get("outcome") != "N"
+    kept = [(a, b) for a, b in cells if (b * b < a * b + a * a) == losing and (a % 2 or "where" not in asked)]
+    found = nimber.count("euclid", high, min=low, sum="a + 2*b", list=True, timeout=600, **asked)
+    assert (found.count, found.sum, found.basis) == (len(kept), sum(a + 2 * b for a, b in kept), "theorem")
+    assert sorted(found.positions) == kept != []
+
+
+def test_one_far_position():
+    assert run_json("count", "euclid", "--min", "10^6", "--max", "10^6")["count"] == "1"
+
+
 @pytest.mark.parametrize(
     ("args", "code", "cause"),
     [

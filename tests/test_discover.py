@@ -1,12 +1,24 @@
 import json
 import random
+import time
+from functools import reduce
 from itertools import product
+from operator import xor
 
 import pytest
 from support import FIBONACCI, SQUARES, WYTHOFF, BruteForce, random_rule, run, run_json
 
 import nimber
+from nimber.catalog.entry import entries
+from nimber.discovery import tables
 from nimber.formats.stored import checksum
+from nimber.model import budget
+from nimber.model.budget import Budget
+from nimber.proof.checker import Checker
+from nimber.proof.statement import Statement
+from nimber.rules.evaluator import evaluate
+from nimber.solver import finding
+from nimber.solver.finding import find_law
 
 SPELLINGS = {
     "n % (m + 1) == 0": [
@@ -76,8 +88,9 @@ def test_an_exception_beyond_the_table_is_found():
 
 
 @pytest.mark.parametrize(("place", "verdict"), [("30000", "refuted"), ("3*10**18", "refuted")])
-def test_check_finds_a_planted_exception(place, verdict):
-    found = nimber.check(f"n -> n-1; n-2; n-3 if n == {place}", "n % 3 == 0", timeout=8)
+def test_check_finds_a_planted_exception(place, verdict, monkeypatch):
+    monkeypatch.setattr(tables, "_MORE_CELLS_FOR_FLAW", 1)
+    found = nimber.check(f"n -> n-1; n-2; n-3 if n == {place}", "n % 3 == 0", timeout=600)
     assert (found.verdict, found.counterexample) == (verdict, (eval(place),))
 
 
@@ -103,13 +116,44 @@ CHOMP = (
 )
 
 
-@pytest.mark.parametrize("rule", [SQUARES, CHOMP, "n -> n+1", "n -> n-1; n if n == 2"])
-def test_unknown_is_an_honest_answer(rule):
-    assert run_json("discover", rule, "--timeout", 2, code=3)["verdict"] == "unknown"
+NOTHING_FITS = "no formula or automaton fits the tables"
 
 
-def test_unknown_shows_what_is_known():
-    text = run("discover", SQUARES, "--timeout", 1).stdout
+@pytest.fixture
+def small_tables(monkeypatch):
+    """Tables end at their cap on cells, and not at the budget. A lower cap saves only time."""
+    monkeypatch.setattr(tables, "MOST_CELLS", 1 << 16)
+
+
+@pytest.mark.parametrize(
+    ("rule", "note"),
+    [
+        (SQUARES, NOTHING_FITS),
+        (CHOMP, NOTHING_FITS),
+        ("n -> n-1; n if n == 2", "a law cannot describe draws, as at n = 2; 'where' can leave them out"),
+    ],
+)
+def test_unknown_is_an_honest_answer(rule, note, small_tables):
+    found = run_json("discover", rule, "--timeout", 600, code=3)
+    assert (found["verdict"], found["note"]) == ("unknown", note)
+
+
+@pytest.mark.parametrize("rule", ["n -> n+1", "0.6", "n -> n-k*k for k in 1..10**20 if k % 10**19 == 0 or k*k <= n"])
+def test_unknown_for_want_of_time_says_so(rule):
+    """No machine could finish these."""
+    found = run_json("discover", rule, "--timeout", 0.5, code=3)
+    assert (found["verdict"], found["note"].endswith("--timeout gives more")) == ("unknown", True), found["note"]
+
+
+def test_nothing_fits_is_not_the_whole_story_while_a_period_is_being_looked_for(small_tables):
+    statement = Statement(nimber.game("0.6")._family(), grundy=False)
+    with Budget().share(3):
+        law = find_law(statement)
+    assert (law.verdict, law.cut_short, law.note.endswith("--timeout gives more")) == ("unknown", True, True)
+
+
+def test_unknown_shows_what_is_known(small_tables):
+    text = run("discover", SQUARES, "--timeout", 600).stdout
     assert "0, 2, 5, 7, 10, 12, 15, 17, 20, 22, 34" in text  # OEIS A030193
     assert "differences: 2, 3, 2, 3" in text
     assert "Density" in text
@@ -117,9 +161,12 @@ def test_unknown_shows_what_is_known():
 
 def test_a_checked_law_never_answers():
     rule = "n -> n-2**e for e in range(bit_length(n))"
-    with pytest.raises(nimber.UndecidedError):
-        nimber.discover(rule).outcome(9)
-    assert run("solve", rule, "10^30+1", "--timeout", 1).exit_code == 3
+    law = nimber.discover(rule)
+    assert law.verdict == "checked"
+    with pytest.raises(nimber.UndecidedError, match="only a proved law"):
+        law.outcome(9)
+    with pytest.raises(nimber.UndecidedError, match="no law was proved: the rule is outside"):
+        nimber.solve(nimber.game(rule)(10**30 + 1), timeout=600, memory=1 << 25)
 
 
 def test_check_gives_the_smallest_counterexample_and_its_move():
@@ -150,24 +197,27 @@ def test_solve_answers_from_a_proof_as_the_theorem_does(rule, numbers, twin):
     assert (proof["basis"], proof["move"], proof["moves"]) == ("proof", theorem["move"], theorem["moves"])
 
 
-@pytest.mark.parametrize("seed", range(40))
-def test_no_proved_law_of_a_random_rule_is_contradicted_by_search(seed):
+NO_PROVED_LAW = {5, 8, 11, 12, 14, 19, 24, 30, 33, 34, 37}
+
+
+@pytest.mark.parametrize("seed", sorted(set(range(40)) - NO_PROVED_LAW))
+def test_the_proved_law_of_a_random_rule_agrees_with_search(seed):
     rng = random.Random(seed)
     text, grundy = random_rule(rng, linear=True), seed % 4 == 0
     game = nimber.game(text, misere=seed % 4 == 1 and "[" not in text)
-    law, brute = nimber.discover(game, grundy=grundy, timeout=0.4), BruteForce(game)
-    assert law.verdict in ("proved", "checked", "unknown")
-    cells = [
-        c for c in product(range(25 if len(game.names) == 1 else 7), repeat=len(game.names)) if not game._rules.fault(c)
-    ]
-    if law.verdict == "proved":
-        oracle = law._finding.oracle(game._rules)
-        for cell in cells:
-            assert oracle.outcome((cell,)) == ("PN"[brute.grundy(cell) > 0] if "[" in text else brute.outcome((cell,)))
-            if grundy:
-                assert oracle.grundy(cell) == brute.grundy(cell)
-            elif "[" not in text:
-                assert {move.result for move in oracle.winning_moves((cell,))} == set(brute.winning_moves((cell,)))
+    law, brute = nimber.discover(game, grundy=grundy, timeout=600), BruteForce(game)
+    assert law.verdict == "proved"
+    oracle = law._finding.oracle(game._rules)
+    cells = product(range(25 if len(game.names) == 1 else 7), repeat=len(game.names))
+    for cell in (cell for cell in cells if not game._rules.fault(cell)):
+        if game.misere:
+            winning = brute.winning_moves((cell,))
+            assert oracle.outcome((cell,)) == brute.outcome((cell,))
+        else:
+            winning = [result for result in game._rules.moves(cell) if not reduce(xor, map(brute.grundy, result), 0)]
+            assert oracle.outcome((cell,)) == ("N" if brute.grundy(cell) else "P")
+        assert {move.result for move in oracle.winning_moves((cell,))} == set(winning)
+        assert not grundy or law.value(*cell) == brute.grundy(cell)
 
 
 @pytest.fixture
@@ -239,8 +289,126 @@ def test_a_damaged_law_is_refused(law_file):
 
 
 def test_a_guesser_with_no_cells_to_look_at_gives_up():
-    assert nimber.discover("n -> [n-2, 1]; n//3 if n > 0", timeout=4).verdict == "unknown"
+    statement = Statement(nimber.game("n -> [n-2, 1]; n//3 if n > 0")._family(), grundy=False)
+    with Budget().share(4):
+        assert find_law(statement).verdict == "unknown"
 
 
 def test_draws_are_named():
-    assert "draws, as at n = " in nimber.discover("n -> n-k for k in lo..hi", timeout=20).note
+    assert "draws, as at n = 0, lo = 0, hi = 0; 'where lo >= 1'" in nimber.discover("n -> n-k for k in lo..hi").note
+
+
+def test_export_names_the_where_that_it_needs():
+    refused = run("export", "n -> n-k")
+    assert (refused.exit_code, "'where k >= 1' leaves them out" in refused.stderr) == (3, True)
+    namespace = {}
+    exec(nimber.export("n where k >= 1 -> n-k", function_only=True), namespace)
+    assert [n for n in range(12) if namespace["is_p"](n, 3)] == [0, 1, 2, 6, 7, 8]
+
+
+@pytest.mark.parametrize(
+    ("rule", "formula", "heaps", "note"),
+    [
+        ("n -> n-d for d in divisors(n) if d < n", "n % 2 == 1 or n == 0", None, "the rule is outside"),
+        ("{1,2}", "n % 3 == 0 and popcount(n) >= 0", None, "the formula is outside"),
+        ("nim", "gcd(a, b) == a == b", 2, "cannot say the formula"),
+        ("n -> n-k for k in 1..3 if k & 1", "n % 2 == 0 or lowest_fib(n) < 0", None, "needs digits in Zeckendorf"),
+        ("n -> n-1; n+1 if n < 0", "n % 2 == 0 or n * n < 0 or popcount(n) < 0", None, "the formula is outside"),
+    ],
+)
+def test_check_says_what_kept_it_from_a_proof(rule, formula, heaps, note, small_tables):
+    found = nimber.check(rule, formula, heaps=heaps, timeout=600)
+    assert (found.verdict, note in found.note) == ("checked", True), found.note
+
+
+def test_check_says_that_the_time_ran_out(monkeypatch):
+    """The clock stands still until the proof starts, and then jumps past the deadline."""
+    now = [0.0]
+    monkeypatch.setattr(budget, "monotonic", lambda: now[0])
+    with budget.reporting_to(lambda doing, *_: now.insert(0, 1e6 if doing == "proving" else now[0])):
+        found = nimber.check("wythoff", "min(a, b) == floor_phi(abs(a-b))")
+    assert (found.verdict, found.note) == ("checked", "the time budget of 60 s ran out; --timeout gives more")
+
+
+@pytest.mark.parametrize(("timeout", "verdict"), [(60, "checked"), (600, "proved"), (0, "proved")])
+def test_a_longer_timeout_gives_a_proof_longer(timeout, verdict, monkeypatch, small_tables):
+    flaws = Checker.flaws
+
+    def dear(*args, **options):
+        budget.current().spend(100)
+        return flaws(*args, **options)
+
+    monkeypatch.setattr(Checker, "flaws", dear)
+    found = nimber.check("{1,3,4}", "n % 7 in (0, 2)", timeout=timeout)
+    assert (found.verdict, found.note) == (
+        verdict,
+        "the proof ran out of time; --timeout gives more" if timeout == 60 else None,
+    )
+
+
+@pytest.mark.parametrize(
+    ("rule", "params", "position", "move"),
+    [
+        ("a, b -> (a-k, b) for k in S; (a, b-1)", {"S": 5000}, (10**30, 10**30), None),
+        ("a, b -> (a-k, b) for k in S; (a, b-1)", {"S": [5000]}, (10**30, 10**30 + 1), (10**30 - 5000, 10**30 + 1)),
+        ("n -> n+k for k in 1..10; wins if n >= 10**9", {}, (0,), (10,)),
+        ("n -> n+k for k in 1..100; wins if n >= 10**9", {}, (0,), (10**9 % 101,)),
+        ("n -> n+k for k in 1..m; wins if n >= t", {"m": 10**6, "t": 10**18}, (0,), (10**18 % (10**6 + 1),)),
+        ("p0 -> p0-k for k in lo..hi", {"lo": 7, "hi": 10**12}, (10**12 + 7 + 50,), (10**12 + 7 + 6,)),
+    ],
+)
+def test_a_large_number_is_learned_from_small_ones(rule, params, position, move):
+    answer = nimber.solve(nimber.game(rule, params=params)(*position), timeout=600)
+    assert (answer.basis, answer.move and answer.move.parts) == ("proof", move and (move,))
+
+
+@pytest.mark.parametrize(
+    ("name", "grundy", "formula"), [("ruler", True, "n & -n"), ("euclid", False, "max(a, b) <= floor_phi(min(a, b))")]
+)
+def test_a_catalogue_formula_is_a_claim_like_any_other(name, grundy, formula):
+    law = nimber.discover(name, grundy=grundy, timeout=600)
+    assert (law.verdict, law.formula) == ("checked", formula)
+
+
+CATALOGUE_FORMULAS = [
+    (entry.name, grundy, formula)
+    for entry in entries()
+    for grundy, attribute in ((True, "grundy_formula"), (False, "losing_formula"))
+    if (formula := getattr(entry.theorem, attribute, None))
+]
+
+
+@pytest.mark.parametrize(("name", "grundy", "formula"), CATALOGUE_FORMULAS)
+def test_catalogue_formulas_agree_with_search(name, grundy, formula):
+    game = nimber.game(name)
+    claim, brute = evaluate(game._family().read_formula(formula), game.names), BruteForce(game)
+    cells = list(product(range(1, 20), repeat=len(game.names)))
+    assert list(map(claim, cells)) == [brute.grundy(cell) if grundy else brute.grundy(cell) == 0 for cell in cells]
+
+
+def test_a_law_is_found_once_for_each_game(monkeypatch):
+    game = nimber.game(WYTHOFF)
+    first = nimber.count(game, 10**18)
+    monkeypatch.setattr(finding, "STRATEGIES", ())
+    assert nimber.count(game, 10**18).count == first.count
+    assert nimber.solve(game(10**30, 10**30 + 7)).basis == "proof"
+
+
+QUESTIONS = [
+    lambda: nimber.discover("n -> n-d for d in divisors(n) if d < n", grundy=True, timeout=0),
+    lambda: nimber.discover("bash", timeout=0),
+    lambda: nimber.discover("dawson", timeout=0),
+    lambda: nimber.check("{1,2}", "n % 3 == 0 and gcd(n, 1) == 1", timeout=0),
+    lambda: nimber.count("wythoff", 3000, timeout=0),
+    lambda: nimber.count("kayles", 50_000, heaps=3, timeout=0),
+    lambda: nimber.period("n -> n-d for d in divisors(n) if d < n", timeout=0),
+]
+
+
+@pytest.mark.parametrize("question", QUESTIONS, ids=range(len(QUESTIONS)))
+def test_a_quick_machine_and_a_slow_one_give_the_same_answer(question, monkeypatch):
+    answers = []
+    for speed in (0.01, 20):
+        monkeypatch.setattr(budget, "monotonic", lambda speed=speed: speed * time.monotonic())
+        answers.append(question().to_json())
+    assert answers[0] == answers[1]

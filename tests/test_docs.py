@@ -9,8 +9,8 @@ from nimber.model import limits
 
 
 def steady(text):
-    """How far a check gets depends on the speed of the machine."""
-    return re.sub(r"(checked for \w+ <=|The program passed) \d+", r"\1", text)
+    """How many cases the user's own program is given depends on how quickly it runs."""
+    return re.sub(r"(The program passed) \d+", r"\1", text)
 
 
 @pytest.mark.skipif(shutil.which("bash") is None or shutil.which("g++") is None, reason="needs bash and g++")

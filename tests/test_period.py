@@ -10,9 +10,12 @@ import pytest
 from support import BruteForce, run, run_json
 
 import nimber
+from nimber.discovery.periods import PeriodFinder
 from nimber.laws.by_period import PeriodOracle
+from nimber.model.budget import Budget
 from nimber.proof.periods import Periodic, Window
 from nimber.proof.shapes import shape_of
+from nimber.proof.statement import Statement
 from nimber.rules.codes import read_code
 
 KAYLES = "n -> [i, n-k-i] for k in (1, 2) for i in 0..n-k"
@@ -139,7 +142,9 @@ def test_misere_play_has_a_period_of_outcomes():
     assert (found.verdict, found.period, found.grundy, found.values[:3].tolist()) == ("proved", 3, False, [1, 0, 1])
     kayles = nimber.table(nimber.game("kayles", misere=True), 21).values
     assert [n for n in range(22) if kayles[n] == 0] == [1, 4, 9, 12, 20]
-    assert nimber.period(nimber.game("kayles", misere=True), timeout=1).max > 3
+    finder = PeriodFinder(Statement(nimber.game("kayles", misere=True)._family(), grundy=False))
+    with Budget().share(0.3):  # The values that were searched outlive the budget.
+        assert (finder.run().heaps > 10, finder.finding.cut_short) == (True, True)
     assert nimber.period(nimber.game("4.0", misere=True), 14).verdict == "checked"
 
 

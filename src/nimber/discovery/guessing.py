@@ -12,7 +12,7 @@ import numpy as np
 from nimber.discovery import learner
 from nimber.discovery.tables import Tables
 from nimber.discovery.templates import Sample, comparisons, formulas
-from nimber.laws.law import Checked, Unknown
+from nimber.laws.law import Checked, Unknown, joined_notes
 from nimber.laws.tables import first_cell, fits
 from nimber.model.budget import OutOfBudget, current, within
 from nimber.model.game import D_CELL
@@ -61,9 +61,8 @@ class Guessing:
             self._tables.stopped = str(error)
             if self._checked is not None and not self._checked.note:
                 return replace(self._checked, note=str(error))
-        notes = "; ".join(filter(None, (self._obstacle, self._tables.stopped)))
-        note = notes or "no formula or automaton fits the tables"
-        return self._checked or Unknown(self._statement, note, self._tables.last)
+        note = joined_notes([self._obstacle, self._tables.stopped]) or "no formula or automaton fits the tables"
+        return self._checked or Unknown(self._statement, note, self._tables.last, bool(self._tables.stopped))
 
     def _search(self) -> Proof | None:
         statement, tables, earlier = self._statement, self._tables, None

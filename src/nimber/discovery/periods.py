@@ -33,6 +33,7 @@ class PeriodFinding(NamedTuple):
     found: Periodic | None = None
     proof: Proof | None = None
     note: str = ""
+    cut_short: bool = False
 
     @property
     def verdict(self) -> Verdict:
@@ -97,7 +98,7 @@ class PeriodFinder:
                 with suppress(OutOfBudget), budget.overtime(_LAST_LOOK_SECONDS):
                     self._look(limit)
             if self.finding.proof is None:
-                self.finding = self.finding._replace(note=str(error))
+                self.finding = self.finding._replace(note=str(error), cut_short=True)
         return self.finding
 
     def _next_count(self) -> int:

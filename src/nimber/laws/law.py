@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, Literal, TypeAlias
 
@@ -21,11 +21,12 @@ Verdict = Literal["proved", "checked", "unknown"]
 
 @dataclass(frozen=True)
 class Unknown:
-    """`note` says why there is no law, and `table` holds what is known."""
+    """`note` says why there is no law, and `table` holds what is known. If `cut_short`, a larger budget may help."""
 
     statement: Statement
     note: str
     table: Array | None = None
+    cut_short: bool = False
 
     verdict: ClassVar[Verdict] = "unknown"
     shown: ClassVar[None] = None
@@ -96,3 +97,9 @@ class ProvedLaw(ABC):
 
 
 Finding: TypeAlias = ProvedLaw | Checked | Unknown
+
+
+def joined_notes(notes: Iterable[str]) -> str:
+    """Each clause of `notes` once, at its last place, so that advice such as "--timeout gives more" ends them."""
+    clauses = [clause for note in notes if note for clause in note.split("; ")]
+    return "; ".join(reversed(dict.fromkeys(reversed(clauses))))

@@ -13,7 +13,7 @@ from nimber.discovery.periods import PeriodFinder
 from nimber.discovery.symbolic import LARGE, constants, twins
 from nimber.discovery.tables import MOST_CELLS
 from nimber.laws.kinds import law_of
-from nimber.laws.law import Checked, Finding, ProvedLaw, Unknown
+from nimber.laws.law import Checked, Finding, ProvedLaw, Unknown, joined_notes
 from nimber.model.budget import OutOfBudget, OutOfWork, current
 from nimber.model.errors import InputError
 from nimber.model.game import Parts, Ruleset
@@ -84,7 +84,8 @@ def _by_period(statement: Statement, proof_only: bool) -> Result:
     heap = statement if statement.is_one_heap else _parts(statement)
     finding = PeriodFinder(heap).run()
     if finding.proof is None:
-        return Unknown(statement, f"the first {finding.heaps:,} heaps prove no period: {finding.note}")
+        note = f"the first {finding.heaps:,} heaps prove no period: {finding.note}"
+        return Unknown(statement, note, cut_short=finding.cut_short)
     if not proof_only:
         with suppress(OutOfBudget), current().overtime(max(current().seconds_left, _SECONDS_TO_WRITE)):
             _ = finding.proof.shown, finding.proof.automaton
@@ -171,7 +172,7 @@ def _found(statement: Statement, proof_only: bool) -> Finding:
                 failures.append(result)
             current().check()
     except OutOfBudget as error:
-        failures.append(Unknown(statement, str(error)))
+        failures.append(Unknown(statement, str(error), cut_short=True))
     return checked or _nothing(statement, failures)
 
 
@@ -186,7 +187,7 @@ def _tried(strategy: Strategy, statement: Statement, proof_only: bool) -> Result
     try:
         return strategy.search(statement, proof_only)
     except OutOfWork as error:
-        return Unknown(statement, str(error))
+        return Unknown(statement, str(error), cut_short=True)
 
 
 def _carried_over(statement: Statement, proof: Proof, proof_only: bool) -> Proof:
@@ -200,12 +201,15 @@ def _carried_over(statement: Statement, proof: Proof, proof_only: bool) -> Proof
 
 
 def _nothing(statement: Statement, failures: list[Unknown]) -> Unknown:
-    """The statement's own table, with why it gave no law, and with each search that the budget cut short."""
+    """Why the statement's own tables gave no law, and besides that, a search that the budget cut short."""
     own = next((each for each in failures if each.statement is statement and each.table is not None), None)
-    cut_short = [each.note for each in failures if "--timeout" in each.note or "--memory" in each.note]
-    notes = [own.note, *cut_short] if own is not None else cut_short or [each.note for each in failures[-1:]]
-    distinct = dict.fromkeys(piece for note in notes for piece in note.split("; "))
-    return Unknown(statement, "; ".join(distinct) or RULE_OUTSIDE, None if own is None else own.table)
+    cut_short = next((each for each in failures if each.cut_short), None)
+    if own is None:
+        other = cut_short or next(reversed(failures), None)
+        return Unknown(statement, RULE_OUTSIDE if other is None else other.note, cut_short=cut_short is not None)
+    if own.cut_short or cut_short is None:
+        return own
+    return Unknown(statement, joined_notes([own.note, cut_short.note]), own.table, cut_short=True)
 
 
 def statement_for(game: Ruleset, parts: Parts, *, grundy: bool) -> Statement | None:

@@ -191,9 +191,9 @@ class Atoms:
                     self._compare(op("%", residue, modulus), modulus, ("==",))
         for heap, name in product(sample.coordinates, sample.parameters):  # A race counts what is left to a target.
             left = op("-", Name(name), heap)
-            for modulus in classics.parameter_moduli(sample):
-                if name not in free_names(modulus):
-                    self._compare(op("%", left, modulus), 2, ("==",))
+            for length in classics.parameter_moduli(sample):
+                if name not in free_names(length):
+                    self._compare(op("%", left, length), 2, ("==",))
             for size in range(2, min(sample.values.shape[sample.names.index(name)] // 2, _MAX_PAIR_MODULUS)):
                 self._compare(op("%", left, size), size, ("==",))
 
