@@ -1,17 +1,16 @@
-"""Interval arithmetic over a box. It shows that 64-bit code computes what the evaluator would."""
+"""The interval analysis. It shows where machine integers compute what the evaluator would."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from itertools import product
 from math import isqrt
 
+from nimber.arith.intervals import Interval
 from nimber.rules.flat import FlatClause, FlatRule, Loop
-from nimber.rules.functions import NATURAL_ARGUMENTS
+from nimber.rules.functions import NATURAL_ARGUMENTS, OPERATORS
 from nimber.rules.scalars import operands, scalar
-from nimber.rules.tree import COMPARISONS, Expr, If, Name, Num, Op, free_names, walk
+from nimber.rules.tree import Expr, If, Name, Num, Op, free_names, walk
 
-Interval = tuple[int, int]
 _LIMIT = 1 << 62
 _SLOW = NATURAL_ARGUMENTS | {"**"}
 
@@ -33,16 +32,48 @@ def without_far_bounds(rule: FlatRule) -> FlatRule:
     return rule._replace(clauses=tuple(c._replace(steps=tuple(map(step, c.steps))) for c in rule.clauses))
 
 
-class Ranges:
+class Intervals:
+    """Bounds on flat expressions. `may_fail` is False while none that it has seen can raise an error."""
+
+    may_fail = False
+
+    def of(self, expr: Expr, scope: Mapping[str, Interval]) -> Interval:
+        if isinstance(expr, Num):
+            return self.fitted(expr.value, expr.value)
+        if isinstance(expr, Name):
+            return self.fitted(*scope[expr.id])
+        assert isinstance(expr, Op)
+        return self.fitted(*self.applied(expr.op, [self.of(arg, scope) for arg in expr.args]))
+
+    def turns(self, loop: Loop, scope: Mapping[str, Interval]) -> Interval:
+        low, high = self.of(loop.low, scope)[0], self.of(loop.high, scope)[1]
+        return low, max(low, high)
+
+    def applied(self, name: str, args: list[Interval]) -> Interval:
+        """Bounds on the true value of an operator, wherever it has one."""
+        row = OPERATORS[name]
+        assert row.bounds is not None
+        self.may_fail |= row.divides and args[-1][0] <= 0 <= args[-1][1]
+        for place, floor in enumerate(row.floors):
+            if floor is not None and args[place][0] < floor:
+                self.may_fail, args[place] = True, (floor, max(args[place][1], floor))
+        return row.bounds(*args)
+
+    def fitted(self, low: int, high: int) -> Interval:
+        """What becomes of an interval in the target's integers."""
+        return low, high
+
+
+class Ranges(Intervals):
     """The ranges of a rule's expressions when coordinate i lies in `0..shape[i]-1`.
 
-    `may_fail` is False if no expression can raise an error there, and `moves` bounds the number of
-    targets of one position. `weight` is roughly the steps that the slowest function inside a loop takes.
+    It raises `TooWide` unless they all fit in 64 bits. `moves` bounds the number of targets of one position.
+    `weight` is roughly the steps that the slowest function inside a loop takes.
     """
 
     def __init__(self, rule: FlatRule, shape: Sequence[int]) -> None:
         self.box = {name: (0, size - 1) for name, size in zip(rule.names, shape, strict=True)}
-        self.may_fail, self.weight = False, 1
+        self.weight = 1
         for test in rule.tests():
             self.of(test, self.box)
         self.trips = [self._clause(clause) for clause in rule.clauses]
@@ -51,8 +82,7 @@ class Ranges:
     def scope(self, clause: FlatClause) -> dict[str, Interval]:
         scope = dict(self.box)
         for loop in clause.loops:
-            low, high = self.of(loop.low, scope)[0], self.of(loop.high, scope)[1]
-            scope[loop.name] = (low, max(low, high))
+            scope[loop.name] = self.turns(loop, scope)
         return scope
 
     def _clause(self, clause: FlatClause) -> int:
@@ -68,72 +98,12 @@ class Ranges:
                 trips *= scope[step.name][1] - scope[step.name][0] + 1
         return trips
 
-    def of(self, expr: Expr, scope: Mapping[str, Interval]) -> Interval:
-        if isinstance(expr, Num):
-            low = high = expr.value
-        elif isinstance(expr, Name):
-            low, high = scope[expr.id]
-        else:
-            assert isinstance(expr, Op)
-            low, high = self._apply(expr.op, [self.of(arg, scope) for arg in expr.args])
+    def applied(self, name: str, args: list[Interval]) -> Interval:
+        if (ceiling := OPERATORS[name].ceiling) is not None and args[-1][1] > ceiling:
+            raise TooWide
+        return super().applied(name, args)
+
+    def fitted(self, low: int, high: int) -> Interval:
         if not -_LIMIT < low <= high < _LIMIT:
             raise TooWide
         return low, high
-
-    def _from(self, least: int, interval: Interval) -> Interval:
-        """The part of `interval` that raises no error."""
-        self.may_fail |= interval[0] < least
-        return max(interval[0], least), max(interval[1], least)
-
-    def _apply(self, name: str, args: list[Interval]) -> Interval:
-        a, b = args[0], args[-1]
-        size = max(-a[0], a[1])
-        match name:
-            case "+":
-                return a[0] + b[0], a[1] + b[1]
-            case "-":
-                return a[0] - b[1], a[1] - b[0]
-            case "*":
-                return _hull([x * y for x, y in product(a, b)])
-            case "//" | "%":
-                self.may_fail |= b[0] <= 0 <= b[1]
-                if name == "%":
-                    return min(0, b[0] + 1), max(0, b[1] - 1)
-                return _hull([x // y for x, y in product(a, b)]) if b[0] > 0 else (-size, size)
-            case "**" | "<<":
-                count = self._from(0, b)[1]
-                if count > 62:
-                    raise TooWide
-                most = max(size, 1) ** count if name == "**" else size << count
-                return (min(a[0], 1) if a[0] >= 0 else -most), most
-            case ">>":
-                self._from(0, b)
-                return min(a[0], 0), max(a[1], 0)
-            case "&" | "|" | "^":
-                if name == "&" and max(a[0], b[0]) >= 0:
-                    return 0, min(high for low, high in args if low >= 0)
-                most = (1 << max(size, -b[0], b[1]).bit_length()) - 1
-                return (0 if min(a[0], b[0]) >= 0 else -most - 1), most
-            case "neg" | "~":
-                return -a[1] - (name == "~"), -a[0] - (name == "~")
-            case "abs":
-                return max(a[0], -a[1], 0), size
-            case "min":
-                return min(low for low, _ in args), min(high for _, high in args)
-            case "max":
-                return max(low for low, _ in args), max(high for _, high in args)
-            case "and" | "or" | "if":
-                return _hull([end for interval in args[name == "if" :] for end in interval])
-        if name == "not" or name in COMPARISONS:
-            return 0, 1
-        most = self._from(0, a)[1]
-        other = self._from(2 if name == "valuation" else 0, b)[1]
-        if (name == "floor_phi" and 5 * most * most >= _LIMIT) or (name == "is_prime" and most >> 40):
-            raise TooWide
-        if name in ("popcount", "bit_length", "valuation"):
-            return 0, most.bit_length()
-        return 0, {"isqrt": isqrt(most), "is_prime": 1, "floor_phi": 2 * most}.get(name, max(most, other))
-
-
-def _hull(values: list[int]) -> Interval:
-    return min(values), max(values)

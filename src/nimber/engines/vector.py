@@ -16,15 +16,21 @@ from nimber.model.errors import InputError
 from nimber.model.game import cells_of
 from nimber.rules.evaluator import evaluate
 from nimber.rules.flat import FlatRule, flat_expr
-from nimber.rules.functions import FUNCTIONS
+from nimber.rules.functions import OPERATORS
 from nimber.rules.tree import Expr, Name, Num, Op
 
 Array = NDArray[Any]
 
-_TOTAL: dict[str, Any] = {
+_UFUNCS: dict[str, Any] = {
     "+": np.add,
     "-": np.subtract,
     "*": np.multiply,
+    "//": np.floor_divide,
+    "%": np.mod,
+    "**": np.power,
+    "<<": np.left_shift,
+    ">>": np.right_shift,
+    "gcd": np.gcd,
     "min": np.minimum,
     "max": np.maximum,
     "&": np.bitwise_and,
@@ -86,34 +92,24 @@ class Vectors:
                 result = np.where(goes_on, self.value(arg, live & goes_on), result)
             return result
         args = [self.value(arg, live) for arg in expr.args]
-        if name in _TOTAL:
-            return reduce(_TOTAL[name], args) if len(args) > 1 else _TOTAL[name](args[0])
-        return self._partial(name, args, live)
+        row = OPERATORS[name]
+        if row.divides:
+            args[-1] = self._mended(args[-1], args[-1] == 0, 1, live)
+        for place, floor in enumerate(row.floors):
+            if floor is not None:
+                args[place] = self._mended(args[place], args[place] < floor, floor, live)
+        if name in _UFUNCS:
+            return reduce(_UFUNCS[name], args) if len(args) > 1 else _UFUNCS[name](args[0])
+        each = np.vectorize(lambda *numbers: row.call(*map(int, numbers)), [np.int64])
+        if row.floors == (0,) and (top := int(np.max(args[0], initial=0))) < np.size(args[0]):
+            return each(np.arange(top + 1))[args[0]]  # There are fewer values than cells.
+        return each(*args)
 
-    def _partial(self, name: str, args: list[Any], live: Any) -> Any:
-        def mend(value: Any, wrong: Any, stand_in: int) -> Any:
-            if not wrong.any():
-                return value
-            self.failed = self.failed | (wrong & live)
-            return np.where(wrong, stand_in, value)
-
-        a, b = args[0], args[-1]
-        if name in ("//", "%"):
-            return (np.floor_divide if name == "//" else np.mod)(a, mend(b, b == 0, 1))
-        if name in ("**", "<<", ">>"):
-            return {"**": np.power, "<<": np.left_shift, ">>": np.right_shift}[name](a, mend(b, b < 0, 0).clip(0, 63))
-        a = mend(a, a < 0, 0)
-        if name == "gcd":
-            return np.gcd(a, mend(b, b < 0, 0))
-        if name == "valuation":
-            return _each(name, a, mend(b, b < 2, 2))
-        top = int(np.max(a, initial=0))
-        return _each(name, np.arange(top + 1))[a] if top < np.size(a) else _each(name, a)
-
-
-def _each(name: str, *args: Any) -> Any:
-    call = FUNCTIONS[name].call
-    return np.vectorize(lambda *numbers: call(*map(int, numbers)), [np.int64])(*args)
+    def _mended(self, value: Any, wrong: Any, stand_in: int, live: Any) -> Any:
+        if not wrong.any():
+            return value
+        self.failed = self.failed | (wrong & live)
+        return np.where(wrong, stand_in, value)
 
 
 def axes(names: Sequence[str], shape: Sequence[int]) -> dict[str, Array]:

@@ -11,9 +11,10 @@ from nimber.export import cpp_parts as parts
 from nimber.export.contest import Contest, cpp_main
 from nimber.export.cpp_expressions import LARGEST_INPUT, Expressions, literal
 from nimber.export.plan import Function, Plan, Reader, Table
-from nimber.export.text import comment, used_helpers
+from nimber.export.text import comment
 from nimber.model.errors import LimitError
 from nimber.proof.periods import Periodic
+from nimber.rules.code_printer import used_helpers
 from nimber.rules.flat import Loop
 from nimber.rules.scalars import scalar
 from nimber.rules.tree import Name, Num, Op
@@ -40,7 +41,7 @@ def _parameters(writer: Expressions, names: tuple[str, ...], body: str) -> str:
 
 
 def _function(writer: Expressions, function: Function, guard: str = "") -> str:
-    body = f"{guard}    return {(writer.test if function.is_test else writer.number)(function.body)};"
+    body = f"{guard}    return {(writer.test if function.is_test else writer.text)(function.body)};"
     kind = "bool" if function.is_test else "Int"
     return f"{kind} {function.name}({_parameters(writer, function.names, body)}) {{\n{body}\n}}"
 
@@ -83,10 +84,9 @@ def _moves(writer: Expressions, table: Table) -> str:
         heads = []
         for step in clause.steps:
             if isinstance(step, Loop):
-                name, low, high = writer.names[step.name], writer.number(step.low), writer.number(step.high)
+                name, low, high = writer.names[step.name], writer.text(step.low), writer.text(step.high)
                 heads.append(f"for (Int {name} = {low}, last_{name} = {high}; {name} <= last_{name}; ++{name})")
-                ends = writer.bounds(step.low)[0], writer.bounds(step.high)[1]
-                writer.loops[step.name] = min(ends), max(ends)
+                writer.scope[step.name] = writer.turns(step, writer.scope)
             else:
                 heads.append(f"if ({writer.test(step.test)})")
         if (legal := table.legal(clause)) != Num(1):

@@ -2,69 +2,30 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from textwrap import fill
 
 from nimber.export import python_parts as parts
 from nimber.export.contest import Contest, python_main
 from nimber.export.plan import Function, Plan, Reader, Table
-from nimber.export.text import Names, comment, used_helpers
+from nimber.export.text import Names, comment
 from nimber.proof.periods import Periodic
+from nimber.rules.code_printer import PYTHON_SOURCES, CodePrinter, used_helpers
 from nimber.rules.flat import Loop
+from nimber.rules.printer import COMPARE, SUM, Written
 from nimber.rules.scalars import is_boolean, scalar
 from nimber.rules.tree import COMPARISONS, Expr, Name, Num, Op
 
-_OR, _AND, _NOT, _COMPARE, _BITS, _SUM, _PRODUCT, _UNARY, _ATOM = range(9)
-_LEVELS = {"+": _SUM, "-": _SUM, "*": _PRODUCT, "//": _PRODUCT, "%": _PRODUCT}
 
-
-def _literal(value: int) -> str:
-    """Python limits the length of decimal literals only."""
-    return str(value) if value.bit_length() < 2000 else hex(value)
-
-
-class _Writer:
-    def __init__(self) -> None:
-        self.names = Names()
-
-    def text(self, expr: Expr, needs: int = _OR) -> str:
-        text, level = self._write(expr)
-        return text if level >= needs else f"({text})"
-
-    def items(self, items: Iterable[Expr]) -> str:
-        return ", ".join(map(self.text, items))
-
-    def _write(self, expr: Expr) -> tuple[str, int]:
+class _Writer(CodePrinter):
+    def write(self, expr: Expr) -> Written:
         match expr:
-            case Num(value):
-                return _literal(value), _ATOM if value >= 0 else _UNARY
-            case Name(name):
-                return self.names[name], _ATOM
             case Op("or", (Op("==", (left, _)), *_) as args) if members := _members(left, args):
-                return f"{self.text(left, _SUM)} in ({self.items(members)})", _COMPARE
-            case Op("or" | "and" as name, args):
-                return f" {name} ".join(self.text(arg, _NOT) for arg in args), _OR if name == "or" else _AND
-            case Op("not", (arg,)):
-                return "not " + self.text(arg, _UNARY), _NOT
-            case Op("neg", (arg,)):
-                return "-" + self.text(arg, _ATOM), _UNARY
-            case Op("~", (arg,)):  # Python 3.12 deprecates ~ on a truth value.
-                return f"(-1 - {self.text(arg, _ATOM)})", _ATOM
-            case Op("if", (test, then, otherwise)):
-                return f"({self.text(then)} if {self.text(test)} else {self.text(otherwise)})", _ATOM
-            case Op(name, (left, right)) if name in COMPARISONS:
-                return f"{self.text(left, _SUM)} {name} {self.text(right, _SUM)}", _COMPARE
-            case Op(name, (left, right)) if level := _LEVELS.get(name):
-                return f"{self.text(left, level)} {name} {self.text(right, level + 1)}", level
-            case Op("&" | "|" | "^" | "<<" | ">>" as name, (left, right)):
-                chain = isinstance(left, Op) and left.op == name
-                return f"{self.text(left, _BITS if chain else _UNARY)} {name} {self.text(right, _UNARY)}", _BITS
-            case Op("()", args):
-                return f"({self.items(args)}{',' * (len(args) == 1)})", _ATOM
-            case Op("[]", args):
-                return f"[{self.items(args)}]", _ATOM
-        assert isinstance(expr, Op)
-        return f"{'power' if expr.op == '**' else expr.op}({self.items(expr.args)})", _ATOM
+                return f"{self.text(left, SUM)} in ({self.items(members)})", COMPARE
+        return super().write(expr)
+
+    def truth(self, expr: Expr) -> Written:
+        """Any value serves as a truth value."""
+        return super().truth(expr) if isinstance(expr, Op) and expr.op in (*COMPARISONS, "not") else self.write(expr)
 
     def function(self, function: Function) -> str:
         body = self.text(function.body)
@@ -129,7 +90,7 @@ def program(
     contest: Contest | None = None,
     words: tuple[str, str] = ("N", "P"),
 ) -> str:
-    writer, core = _Writer(), plan.core
+    writer, core = _Writer(Names()), plan.core
     answer = writer.function(plan.answer)
     if isinstance(core, Periodic):
         code = _period(core)
@@ -144,6 +105,6 @@ def program(
     if not function_only:
         code += [writer.function(plan.valid)] if plan.valid else []
         code += [parts.loses(plan), *(python_main(contest, words) if contest else [parts.main(plan, words)])]
-    code = [*used_helpers(parts.HELPERS, code), *code]
+    code = [*used_helpers(PYTHON_SOURCES, code), *code]
     imports = [f"import {module}" for module in ("itertools", "math", "sys") if f"{module}." in "".join(code)]
     return "\n\n\n".join(["\n".join([comment("#", header), *imports]), *code]) + "\n"

@@ -4,38 +4,6 @@ from __future__ import annotations
 
 from nimber.export.plan import Plan, Table
 
-HELPERS = {
-    "natural": """def natural(n):
-    if n < 0:
-        raise ValueError("the rule needs a number from 0 where it has a negative one")
-    return n""",
-    "power": "def power(base, exponent):\n    return base ** natural(exponent)",
-    "gcd": "def gcd(a, b):\n    return math.gcd(natural(a), natural(b))",
-    "isqrt": "def isqrt(n):\n    return math.isqrt(n)",
-    "popcount": 'def popcount(n):\n    return bin(natural(n)).count("1")',
-    "bit_length": "def bit_length(n):\n    return natural(n).bit_length()",
-    "is_prime": "def is_prime(n):\n    return natural(n) > 1 and all(n % d for d in range(2, math.isqrt(n) + 1))",
-    "valuation": """def valuation(n, p):
-    natural(min(n, p - 2))
-    times = 0
-    while n and n % p == 0:
-        n, times = n // p, times + 1
-    return times""",
-    "floor_phi": '''def floor_phi(k):
-    """The floor of k times the golden ratio."""
-    return (natural(k) + math.isqrt(5 * k * k)) // 2''',
-    "lowest_fib": '''def lowest_fib(n):
-    """The smallest Zeckendorf term of n, and 0 at 0."""
-    term, following = 1, 2
-    while following <= n:
-        term, following = following, term + following
-    while natural(n) and n != term:
-        if term < n:
-            n -= term
-        term, following = following - term, term
-    return n''',
-}
-
 SYMBOLS = '''def symbols(numbers, padding=0):
     """The weight of each place from the highest, and the symbol that the numbers' digits spell there."""
     numbers, weights = list(numbers), [1, RADIX]

@@ -10,7 +10,8 @@ from typing import Any, NamedTuple
 
 from nimber.model import limits
 from nimber.model.errors import LimitError
-from nimber.rules import functions
+from nimber.rules import guarded
+from nimber.rules.functions import FUNCTIONS
 from nimber.rules.ranks import rank, ranks_after
 from nimber.rules.tree import Comprehension, Expr, For, Name, Num, Op, Step, is_comparison
 
@@ -37,8 +38,8 @@ class Source:
 
     def run(self, **names: Any) -> dict[str, Any]:
         """Execute the lines with nothing in reach but the language's functions and `names`."""
-        namespace: dict[str, Any] = {f"f_{name}": f.call for name, f in functions.FUNCTIONS.items()}
-        namespace |= {name: getattr(functions, name) for name in _HELPERS}
+        namespace: dict[str, Any] = {f"f_{name}": f.call for name, f in FUNCTIONS.items()}
+        namespace |= {name: getattr(guarded, name) for name in _HELPERS}
         namespace |= {"__builtins__": {}, "int": int, "min": min, "max": max, "list": list, **names}
         try:
             code = compile("\n".join(self.lines), "<rule>", "exec")
@@ -115,7 +116,7 @@ class Source:
                 return f"{sequence}[{':'.join(args[1:])}]"
             case "min" | "max" if len(args) > 1 and not stars and not args[-1].startswith("default="):
                 return f"{name}({listed})"
-        return f"f_{name}({listed})" if name in functions.FUNCTIONS else f"({f' {name} '.join(args)})"
+        return f"f_{name}({listed})" if name in FUNCTIONS else f"({f' {name} '.join(args)})"
 
 
 def _harmless(expr: Op, scope: Scope) -> bool:

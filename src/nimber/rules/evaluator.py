@@ -11,7 +11,6 @@ from nimber.model.game import Candidate, Outcome, Parameters, Part, Parts, Rules
 from nimber.rules.binding import bind, parameter_value
 from nimber.rules.clip import clipped
 from nimber.rules.codegen import Scope, Source
-from nimber.rules.printer import clause_text, expr_text
 from nimber.rules.ranks import Ranks, rank, ranks_after, rule_ranks
 from nimber.rules.targets import read_target
 from nimber.rules.tree import ARITHMETIC, Clause, Comprehension, Expr, For, Name, Num, Op, Rule, Step, parameters, walk
@@ -104,6 +103,8 @@ class TreeGame(Ruleset):
         if part and not self.signed and min(part) < 0:
             return "a coordinate is negative"
         if self._where is not None and not self._where(part):
+            from nimber.rules.printer import expr_text
+
             assert self.written.where is not None
             return f"it fails 'where {expr_text(self.written.where)}'"
         return None
@@ -184,6 +185,8 @@ class TreeGame(Ruleset):
         return function
 
     def candidates(self, part: Part) -> Iterator[Candidate]:
+        from nimber.rules.printer import clause_text
+
         texts = [clause_text(clause) for clause in self.written.clauses]
         for index, values, parts in self._traced(part):
             negative = [p for p in parts if p and not self.signed and min(p) < 0]

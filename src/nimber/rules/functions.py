@@ -1,293 +1,111 @@
-"""The functions of the rule language, and guarded forms of the operators that could run away.
+"""The one table of the language's operators and functions.
 
-A domain error is a `ValueError` here. The evaluator adds the position to it.
+The parser, the evaluator, constant folding, the interval analysis and the printers all read it. A new function is
+one row here. If it has `bounds`, it also needs a helper in `code_printer.py` and in `export/cpp_parts.py`.
 """
 
 import math
+import operator
 import sys
-from collections.abc import Callable, Iterable, Iterator, Sized
+from collections.abc import Callable
 from functools import reduce
-from itertools import chain, islice
-from operator import xor
 from typing import Any, NamedTuple
 
-from nimber.arith import golden
-from nimber.arith.decimal import brief, to_decimal
-from nimber.model import limits
-from nimber.model.budget import current
-from nimber.model.errors import LimitError
+from nimber.arith import golden, intervals
+from nimber.arith.decimal import to_decimal
+from nimber.arith.intervals import Interval, hull, rising, truth, up_to
+from nimber.rules import guarded
 
-_CHUNK = 256
-_WITNESSES = (2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37, 41)
-_WITNESSES_DECIDE_BELOW = 3_317_044_064_679_887_385_961_981  # Sorenson and Webster, 2017
+_ANY = sys.maxsize
 
 
-def _chunks(values: Iterable[Any]) -> Iterator[list[Any]]:
-    """Only for values that are safe to compute ahead of their use."""
-    source, budget = iter(values), current()
-    while chunk := list(islice(source, _CHUNK)):
-        budget.tick(_CHUNK)
-        yield chunk
-
-
-def span(low: int, high: int) -> Iterable[int]:
-    """`low..high`, charged to the budget."""
-    if high - low < _CHUNK:
-        current().tick(high - low + 2 if high >= low else 1)
-        return range(low, high + 1)
-    return chain.from_iterable(_chunks(range(low, high + 1)))
-
-
-def each(values: Any) -> Iterable[Any]:
-    """`values`, charged to the budget. A generator charges for its own loops."""
-    if isinstance(values, tuple | list):
-        current().tick(len(values) + 1)
-    elif isinstance(values, range):
-        return chain.from_iterable(_chunks(values))
-    elif isinstance(values, int):
-        raise ValueError(f"a sequence is needed, such as 1..{brief(values)}, not the number {brief(values)}")
-    items: Iterator[Any] = iter(values)
-    return items
-
-
-def _fit(count: int) -> None:
-    if count > limits.ITEMS:
-        raise LimitError(f"a sequence passes the limit of {limits.ITEMS:,} items")
-    current().tick(max(count, 0))
-
-
-def collect(values: Any = ()) -> tuple[Any, ...]:
-    if isinstance(values, range):
-        _fit(length(values))
-    items = tuple(islice(each(values), limits.ITEMS + 1))
-    _fit(len(items))
-    return items
-
-
-def length(values: Sized) -> int:
-    if isinstance(values, range):
-        return (values[-1] - values[0]) // values.step + 1 if values else 0
-    return len(values)
-
-
-def _grow(bits: int) -> None:
-    if bits > limits.BITS:
-        raise LimitError(f"a number passes the limit of {limits.BITS:,} bits")
-    current().tick(bits)
-
-
-def add(left: Any, right: Any) -> Any:
-    if isinstance(left, tuple | list) and isinstance(right, tuple | list):
-        _fit(len(left) + len(right))
-    return left + right
-
-
-def multiply(left: Any, right: Any) -> Any:
-    if isinstance(left, int) and isinstance(right, int):
-        if (bits := left.bit_length() + right.bit_length()) > 256:
-            _grow(bits)
-    elif isinstance(left, int) != isinstance(right, int):
-        times, items = (left, right) if isinstance(left, int) else (right, left)
-        _fit(len(items) * times)
-        return items * (max(times, 0) if items else 0)
-    return left * right
-
-
-def power(base: int, exponent: int) -> Any:
-    if exponent < 0:
-        raise ValueError(f"a negative exponent ({brief(exponent)})")
-    if abs(base) <= 1:
-        return base ** (exponent and 2 - exponent % 2)
-    if base.bit_length() * exponent > 256:
-        _grow(int(math.log2(abs(base)) * min(exponent, limits.BITS + 1)))
-    return base**exponent
-
-
-def shift_left(value: int, count: int) -> int:
-    if count > 256 and value:
-        _grow(abs(value).bit_length() + count)
-    return value << count
-
-
-def contains(values: Any) -> Any:
-    """The right side of `in`. Python scans a range item by item for anything but an exact `int`."""
-    return _Members(values) if isinstance(values, range) else each(values)
-
-
-class _Members(NamedTuple):
-    values: range
-
-    def __contains__(self, item: object) -> bool:
-        return isinstance(item, int) and int(item) in self.values
-
-
-def _extreme(choose: Callable[..., Any]) -> Callable[..., Any]:
-    def extreme(*args: Any, **default: Any) -> Any:
-        return choose(each(args[0]), **default) if len(args) == 1 else choose(*args, **default)
-
-    return extreme
-
-
-def _natural(name: str, function: Callable[..., Any]) -> Callable[..., Any]:
-    def checked(*args: int) -> Any:
-        for value in args:
-            if not isinstance(value, int):
-                raise TypeError(f"{name} takes integers")
-            if value < 0:
-                raise ValueError(f"{name} of a negative number ({brief(value)})")
-            if value >> 256:
-                current().check()
-        return function(*args)
-
-    return checked
-
-
-def _product(*factors: Any, repeat: int = 1) -> Iterator[tuple[Any, ...]]:
-    from itertools import product
-
-    _fit(len(factors) * repeat)
-    budget = current()
-    for row in product(*map(collect, factors), repeat=repeat if factors else min(repeat, 0)):
-        budget.tick(len(row) + 1)
-        yield row
-
-
-def _put(items: Any, index: int, value: Any) -> tuple[Any, ...]:
-    changed = list(items if isinstance(items, tuple) else collect(items))
-    changed[index] = value
-    return tuple(changed)
-
-
-def _is_prime(n: int) -> bool:
-    if n < 2 or any(n % p == 0 for p in _WITNESSES):
-        return n in _WITNESSES
-    if n < 43 * 43:
-        return True
-    twos = _valuation(n - 1, 2)
-    for witness in _WITNESSES:
-        x = _power_mod(witness, (n - 1) >> twos, n)
-        if x != 1:
-            for _ in span(1, twos):
-                if x == n - 1:
-                    break
-                x = x * x % n
-            else:
-                return False
-    # Past the bound the witnesses show only that n is probably prime, and answers are exact.
-    return n < _WITNESSES_DECIDE_BELOW or all(n % d for d in span(43, math.isqrt(n)))
-
-
-def _power_mod(base: int, exponent: int, modulus: int) -> int:
-    if not modulus >> 2048:
-        return pow(base, exponent, modulus)
-    result = 1
-    for bit in format(exponent, "b"):  # The built-in would run for hours, past any deadline.
-        current().check()
-        result = result * result * (base if bit == "1" else 1) % modulus
-    return result
-
-
-def _divisors(n: int) -> tuple[int, ...]:
-    found = [1] if n else []
-    for p in span(2, math.isqrt(n)):
-        if p * p > n:
-            break
-        if n % p == 0:
-            times = _valuation(n, p)
-            n //= p**times
-            _fit(len(found) * (times + 1))
-            found = [d * p**e for d in found for e in range(times + 1)]
-    return tuple(sorted(found + [d * n for d in found if n > 1]))
-
-
-def _partitions(n: int) -> Iterator[tuple[int, ...]]:
-    """Each partition with its parts in falling order, from (n,) down to all ones."""
-    parts = [n] if n else []
-    while True:
-        current().tick(len(parts) + 1)
-        yield tuple(parts)
-        spare = 0
-        while parts and parts[-1] == 1:
-            spare += parts.pop()
-        if not parts:
-            return
-        size = parts.pop() - 1
-        count, rest = divmod(spare + size + 1, size)
-        parts += [size] * count + [rest] * (rest > 0)
-
-
-def _valuation(n: int, p: int) -> int:
-    if p < 2:
-        raise ValueError(f"valuation with a base below 2 ({p})")
-    times = 0
-    while n and n % p == 0:
-        current().tick()
-        n, times = n // p, times + 1
-    return times
-
-
-class Function(NamedTuple):
-    """`call` takes from `least` to `most` arguments and `keyword`; `rank` is the nesting of its value."""
+class Operator(NamedTuple):
+    """`call` gives the value. It takes from `least` to `most` arguments, and `keyword`."""
 
     call: Callable[..., Any]
     least: int = 1
     most: int = 1
+    bounds: Callable[..., Interval] | None = None
+    """Its interval, from those of its arguments. Only an operator that has one can stand in a flat rule."""
+    floors: tuple[int | None, ...] = ()
+    """The domain: for each argument, the value below which it is an error."""
+    divides: bool = False
+    """Whether a last argument of 0 is an error."""
+    ceiling: int | None = None
+    """The largest last argument that 64-bit kernels take."""
     rank: int = 0
+    """How deeply sequences nest in its value."""
     keyword: str | None = None
+    helper: str | None = None
+    """The name of the function that stands for it in a language whose own sign means something else."""
 
     @property
     def count_text(self) -> str:
         if self.most == _ANY:
             return f"at least {self.least} argument"
         count = str(self.most) if self.least == self.most else f"{self.least} to {self.most}"
-        return f"{count} argument{'s' * (self.most != 1)}"
+        return f"{count} argument" if self.most == 1 else f"{count} arguments"
 
 
-_ANY = sys.maxsize
-_NUMBER_THEORY = {
-    "gcd": Function(math.gcd, 0, _ANY),
-    "isqrt": Function(math.isqrt),
-    "popcount": Function(int.bit_count),
-    "bit_length": Function(int.bit_length),
-    "bits": Function(lambda m: tuple(i for i, b in enumerate(format(m, "b")[::-1]) if b == "1"), rank=1),
-    "digits": Function(lambda n: tuple(map(int, to_decimal(n))), rank=1),
-    "divisors": Function(_divisors, rank=1),
-    "is_prime": Function(_is_prime),
-    "partitions": Function(lambda n: _Replay(_partitions, n), rank=2),
-    "valuation": Function(_valuation, 2, 2),
-    "floor_phi": Function(golden.floor_phi),
-    "lowest_fib": Function(golden.lowest_fib),
+_SIGNS = {
+    "+": Operator(operator.add, 2, 2, rising(operator.add), helper="add"),
+    "-": Operator(operator.sub, 2, 2, intervals.difference, helper="sub"),
+    "*": Operator(guarded.multiply, 2, 2, intervals.product, helper="mul"),
+    "//": Operator(operator.floordiv, 2, 2, intervals.quotient, divides=True, helper="floor_div"),
+    "%": Operator(operator.mod, 2, 2, intervals.remainder, divides=True, helper="floor_mod"),
+    "**": Operator(guarded.power, 2, 2, intervals.power, floors=(None, 0), ceiling=62, helper="power"),
+    "<<": Operator(guarded.shift_left, 2, 2, intervals.shift_left, floors=(None, 0), ceiling=62, helper="shift_left"),
+    ">>": Operator(operator.rshift, 2, 2, lambda a, _: hull(a, (0, 0)), floors=(None, 0), helper="shift_right"),
+    "&": Operator(operator.and_, 2, 2, intervals.masked),
+    "|": Operator(operator.or_, 2, 2, intervals.bitwise),
+    "^": Operator(operator.xor, 2, 2, intervals.bitwise),
+    "neg": Operator(operator.neg, 1, 1, lambda a: (-a[1], -a[0])),
+    "~": Operator(operator.invert, 1, 1, lambda a: (~a[1], ~a[0])),
+    "==": Operator(operator.eq, 2, 2, truth),
+    "!=": Operator(operator.ne, 2, 2, truth),
+    "<": Operator(operator.lt, 2, 2, truth),
+    "<=": Operator(operator.le, 2, 2, truth),
+    ">": Operator(operator.gt, 2, 2, truth),
+    ">=": Operator(operator.ge, 2, 2, truth),
+    "not": Operator(operator.not_, 1, 1, truth),
+    "and": Operator(lambda *values: reduce(lambda a, b: a and b, values), 2, _ANY, hull),
+    "or": Operator(lambda *values: reduce(lambda a, b: a or b, values), 2, _ANY, hull),
+    "if": Operator(lambda test, a, b: a if test else b, 3, 3, lambda _, a, b: hull(a, b)),
 }
-NATURAL_ARGUMENTS = frozenset(_NUMBER_THEORY)
+_FUNCTIONS = {
+    "min": Operator(guarded.extreme(min), 1, _ANY, rising(min), keyword="default"),
+    "max": Operator(guarded.extreme(max), 1, _ANY, rising(max), keyword="default"),
+    "abs": Operator(abs, 1, 1, intervals.absolute),
+    "sum": Operator(lambda values, start=0: reduce(guarded.add, guarded.each(values), start), 1, 2),
+    "len": Operator(guarded.length),
+    "any": Operator(lambda values: any(guarded.each(values))),
+    "all": Operator(lambda values: all(guarded.each(values))),
+    "range": Operator(range, 1, 3, rank=1),
+    "tuple": Operator(guarded.collect, 0, 1, rank=1),
+    "product": Operator(guarded.product, 0, _ANY, rank=2, keyword="repeat"),
+    "xor": Operator(lambda *values: reduce(operator.xor, values, 0), 0, _ANY),
+    "sort": Operator(lambda *values: tuple(sorted(values)), 0, _ANY, rank=1),
+    "put": Operator(guarded.put, 3, 3, rank=1),
+    "gcd": Operator(math.gcd, 0, _ANY, up_to(max), floors=(0, 0)),
+    "isqrt": Operator(math.isqrt, 1, 1, up_to(math.isqrt), floors=(0,)),
+    "popcount": Operator(int.bit_count, 1, 1, up_to(int.bit_length), floors=(0,)),
+    "bit_length": Operator(int.bit_length, 1, 1, up_to(int.bit_length), floors=(0,)),
+    "bits": Operator(lambda m: tuple(i for i, b in enumerate(format(m, "b")[::-1]) if b == "1"), floors=(0,), rank=1),
+    "digits": Operator(lambda n: tuple(map(int, to_decimal(n))), floors=(0,), rank=1),
+    "divisors": Operator(guarded.divisors, floors=(0,), rank=1),
+    "is_prime": Operator(guarded.is_prime, 1, 1, truth, floors=(0,), ceiling=2**40 - 1),
+    "partitions": Operator(lambda n: guarded.Replay(guarded.partitions, n), floors=(0,), rank=2),
+    "valuation": Operator(guarded.valuation, 2, 2, up_to(lambda n, _: n.bit_length()), floors=(0, 2)),
+    "floor_phi": Operator(golden.floor_phi, 1, 1, up_to(lambda k: 2 * k), floors=(0,), ceiling=math.isqrt(2**62 // 5)),
+    "lowest_fib": Operator(golden.lowest_fib, 1, 1, up_to(lambda n: n), floors=(0,)),
+}
+
+NATURAL_ARGUMENTS = frozenset(name for name, row in _FUNCTIONS.items() if row.floors)
 """The functions for which a negative argument is an error."""
 
-
-class _Replay:
-    """A lazy sequence that can be looped over more than once, and measured."""
-
-    def __init__(self, generate: Callable[[int], Iterator[Any]], argument: int) -> None:
-        self._generate, self._argument = generate, argument
-
-    def __iter__(self) -> Iterator[Any]:
-        return self._generate(self._argument)
-
-    def __len__(self) -> int:
-        return sum(1 for _ in self)
-
-
-FUNCTIONS: dict[str, Function] = {
-    "min": Function(_extreme(min), 1, _ANY, keyword="default"),
-    "max": Function(_extreme(max), 1, _ANY, keyword="default"),
-    "abs": Function(abs),
-    "sum": Function(lambda values, start=0: reduce(add, each(values), start), 1, 2),
-    "len": Function(length),
-    "any": Function(lambda values: any(each(values))),
-    "all": Function(lambda values: all(each(values))),
-    "range": Function(range, 1, 3, rank=1),
-    "tuple": Function(collect, 0, 1, rank=1),
-    "product": Function(_product, 0, _ANY, rank=2, keyword="repeat"),
-    "xor": Function(lambda *values: reduce(xor, values, 0), 0, _ANY),
-    "sort": Function(lambda *values: tuple(sorted(values)), 0, _ANY, rank=1),
-    "put": Function(_put, 3, 3, rank=1),
-    **{name: f._replace(call=_natural(name, f.call)) for name, f in _NUMBER_THEORY.items()},
+FUNCTIONS = {
+    name: row._replace(call=guarded.natural(name, row.call)) if row.floors else row for name, row in _FUNCTIONS.items()
 }
+"""What rule text may call by name."""
+
+OPERATORS = _SIGNS | FUNCTIONS

@@ -1,42 +1,15 @@
 """Building integer expressions, with constants folded. Folding never hides an error."""
 
-import operator
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from functools import reduce
-from typing import Any
 
 from nimber.model.errors import LimitError
-from nimber.rules import functions
+from nimber.rules.functions import NATURAL_ARGUMENTS, OPERATORS
 from nimber.rules.tree import COMPARISONS, FALSE, TRUE, Expr, Name, Num, Op, walk
 
-_FOLD: dict[str, Callable[..., Any]] = {
-    "+": operator.add,
-    "-": operator.sub,
-    "*": functions.multiply,
-    "**": functions.power,
-    "//": operator.floordiv,
-    "%": operator.mod,
-    "<<": functions.shift_left,
-    ">>": operator.rshift,
-    "&": operator.and_,
-    "|": operator.or_,
-    "^": operator.xor,
-    "neg": operator.neg,
-    "~": operator.invert,
-    "not": operator.not_,
-    "abs": abs,
-    "min": min,
-    "max": max,
-    "==": operator.eq,
-    "!=": operator.ne,
-    "<": operator.lt,
-    "<=": operator.le,
-    ">": operator.gt,
-    ">=": operator.ge,
-    **{n: functions.FUNCTIONS[n].call for n in functions.NATURAL_ARGUMENTS if not functions.FUNCTIONS[n].rank},
-}
-SCALAR_OPS = frozenset((*_FOLD, "and", "or", "if"))
+SCALAR_OPS = frozenset(name for name, row in OPERATORS.items() if row.bounds)
 """Every operator of a flat rule. Comparisons have two operands, and `gcd` has two arguments."""
+_PARTIAL = frozenset(name for name, row in OPERATORS.items() if row.floors or row.divides)
 
 
 def scalar(name: str, *operands: Expr | int) -> Expr:
@@ -56,7 +29,7 @@ def scalar(name: str, *operands: Expr | int) -> Expr:
         return args[0]
     if len(values) == len(args):
         try:
-            return Num(int(_FOLD[name](*values)))
+            return Num(int(OPERATORS[name].call(*values)))
         except (ArithmeticError, ValueError, LimitError):
             return Op(name, args)
     match name, args:
@@ -116,15 +89,13 @@ def truth(expr: Expr) -> Expr:
 
 def is_total(expr: Expr) -> bool:
     """Whether the form of `expr` alone shows that it never raises an error."""
-    for node in walk(expr):
-        match node:
-            case Op("//" | "%", (_, Num(divisor))) if divisor != 0:
-                pass
-            case Op("**" | "<<" | ">>", (_, Num(count))) if count >= 0:
-                pass
-            case Op(name) if name in ("//", "%", "**", "<<", ">>") or name in functions.NATURAL_ARGUMENTS:
-                return False
-    return True
+    return not any(isinstance(node, Op) and node.op in _PARTIAL and _may_fail(node) for node in walk(expr))
+
+
+def _may_fail(node: Op) -> bool:
+    if node.op in NATURAL_ARGUMENTS or not isinstance(last := node.args[-1], Num):
+        return True
+    return last.value == 0 if OPERATORS[node.op].divides else last.value < 0
 
 
 def conjuncts(test: Expr) -> list[Expr]:

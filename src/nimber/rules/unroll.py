@@ -7,6 +7,7 @@ from itertools import pairwise, product
 from typing import NamedTuple, TypeAlias
 
 from nimber.model.budget import current
+from nimber.rules.functions import OPERATORS
 from nimber.rules.scalars import SCALAR_OPS, fold, is_total, scalar, truth
 from nimber.rules.tree import FALSE, TRUE, Comprehension, Expr, For, Name, Num, Op, Step, is_comparison, walk
 
@@ -235,14 +236,9 @@ def _apply(name: str, args: list[Value]) -> Value:
             return fold("gcd", map(number, args)) if len(args) != 2 else scalar(name, *map(number, args))
         case "min" | "max", _ if len(args) < 2 or (isinstance(args[-1], Op) and args[-1].op == "default="):
             raise NotFlat
-    if name not in SCALAR_OPS or (name.isidentifier() and len(args) != _ARITY.get(name, len(args))):
+    if name not in SCALAR_OPS or not OPERATORS[name].least <= len(args) <= OPERATORS[name].most:
         raise NotFlat
     return scalar(name, *map(number, args))
-
-
-_ARITY = {"valuation": 2} | dict.fromkeys(
-    ("abs", "isqrt", "popcount", "bit_length", "is_prime", "floor_phi", "lowest_fib"), 1
-)
 
 
 def _looked_up(values: list[Value], index: Expr, start: int) -> Value:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from nimber.engines.intervals import Interval
+from nimber.arith.intervals import Interval
 from nimber.rules.flat import FlatClause, Loop
 from nimber.rules.scalars import replaced, scalar
 from nimber.rules.tree import If, Num
