@@ -1,11 +1,13 @@
 """Giving parameters their values."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import suppress
+from itertools import islice
 from operator import index
 from typing import Any
 
-from nimber.model.errors import InputError
+from nimber.model import limits
+from nimber.model.errors import InputError, LimitError
 from nimber.model.game import Parameters, Ruleset
 from nimber.rules.tree import Comprehension, Expr, For, Name, Op, Rule, expressions, literal, map_rule, substitute, walk
 
@@ -36,12 +38,22 @@ def sequence_names(rule: Rule) -> set[str]:
     return {place.id for place in places if isinstance(place, Name)}
 
 
+def few_items(name: str, values: Iterable[Any], convert: Callable[[Any], Any]) -> tuple[Any, ...]:
+    """Each item of a parameter, converted. An endless iterator meets the limit."""
+    items = tuple(map(convert, islice(values, limits.PARAMETER + 1)))
+    if len(items) > limits.PARAMETER:
+        raise LimitError(f"the parameter {name} passes the limit of {limits.PARAMETER:,} values")
+    if not items and isinstance(values, Iterator):
+        raise InputError(f"the parameter {name} is an iterator that is empty, or was used up: give a tuple")
+    return items
+
+
 def parameter_value(name: str, value: Any, depth: int = 0) -> Any:
     """`value` as an integer or as nested tuples of integers."""
     if hasattr(value, "__index__") and not hasattr(value, "__len__"):
         return int(index(value))
-    if depth < 3 and isinstance(value, Collection) and not isinstance(value, str | bytes | dict):
-        items = tuple(parameter_value(name, item, depth + 1) for item in value)
+    if depth < 3 and isinstance(value, Collection | Iterator) and not isinstance(value, str | bytes | Mapping):
+        items = few_items(name, value, lambda item: parameter_value(name, item, depth + 1))
         return tuple(sorted(items, key=_set_order)) if isinstance(value, set | frozenset) else items
     raise InputError(f"the parameter {name} must be an integer or a sequence of integers, not {value!r}")
 
@@ -60,9 +72,13 @@ def _set_order(item: Any) -> tuple[Any, ...]:
 
 
 def bind(rule: Rule, params: Parameters) -> Rule:
-    """`rule` with values in place of parameters. One number given for a sequence is its only item."""
+    """`rule` with values in place of parameters. A name in its own header hides a parameter of that name.
+
+    One number given for a sequence is its only item.
+    """
     sequences = sequence_names(rule)
     values: dict[str, Expr] = {}
     for name, value in params.items():
-        values[name] = literal((value,) if name in sequences and isinstance(value, int) else value)
+        if name not in rule.bound:
+            values[name] = literal((value,) if name in sequences and isinstance(value, int) else value)
     return map_rule(rule, lambda expr: substitute(expr, values))

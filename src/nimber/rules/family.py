@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from functools import cached_property
+from string import ascii_letters
 
 from nimber.model import limits
 from nimber.model.errors import InputError, LimitError
@@ -12,7 +13,7 @@ from nimber.rules.binding import bind, integer_params
 from nimber.rules.evaluator import evaluate
 from nimber.rules.parser import parse_formula, parse_rule
 from nimber.rules.targets import read_target
-from nimber.rules.tree import Expr, Name, Num, Op, Rule, literal, parameters, substitute
+from nimber.rules.tree import Expr, Name, Num, Op, Rule, fresh_name, literal, parameters, substitute
 
 
 class Family:
@@ -43,8 +44,15 @@ class Family:
             if self._width != 1:
                 raise InputError(f"--heaps needs a game of one coordinate, not ({', '.join(self.names)})")
             taken = (*game.parameters, *(parameters(self.opening) if self.opening else ()))
-            letters = [name for name in "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOP" if name not in taken]
-            self.names = tuple(letters[:heaps])
+            unused = [letter for letter in ascii_letters if letter not in taken]
+            unused += [fresh_name(letter + "_", taken) for letter in ascii_letters]
+            self.names = tuple(unused[:heaps])
+        for name in self.names:
+            if name in game.unset:  # A law is over both, and could not tell them apart.
+                raise InputError(
+                    f"{name} is both a name in --start and a parameter with no value: rename it in --start, "
+                    f"or set the parameter with -p {name}=3"
+                )
 
     @property
     def plain(self) -> bool:
@@ -96,17 +104,15 @@ class Family:
         values = {name: literal(value) for name, value in integer_params(game).items() if name not in self.names}
         if rest is not None:
             values[rest] = Op("()", tuple(map(Name, self.names[len(game.names) :])))
-        return _indexed(substitute(formula, values))
+        return substitute(formula, values, _indexed)
 
 
-def _indexed(expr: Expr) -> Expr:
-    """`expr` with each constant index into a tuple of names looked up, so that `h[0]` is one name again."""
-    match expr:
-        case Op("index", (Op("()", items), Num(at))) if 0 <= at < len(items) and isinstance(items[at], Name):
-            return items[at] if all(isinstance(item, Name) for item in items) else expr
-        case Op(name, args):
-            return Op(name, tuple(map(_indexed, args)))
-    return expr
+def _indexed(name: str, *args: Expr) -> Expr:
+    """A constant index into a tuple of names is looked up, so that `h[0]` is one name again."""
+    match name, args:
+        case "index", (Op("()", items), Num(at)) if 0 <= at < len(items) and all(isinstance(x, Name) for x in items):
+            return items[at]
+    return Op(name, args)
 
 
 def parse_start(text: str) -> Rule:

@@ -18,8 +18,26 @@ from nimber.model import limits
 from nimber.rules.binding import sequence_names
 from nimber.rules.functions import FUNCTIONS
 from nimber.rules.python_source import definition_of
-from nimber.rules.tokens import KEYWORDS
-from nimber.rules.tree import Clause, Comprehension, Expr, For, If, Name, Num, Op, Rule, Step, literal, op, walk
+from nimber.rules.tokens import is_keyword
+from nimber.rules.tree import (
+    Clause,
+    Comprehension,
+    Expr,
+    For,
+    If,
+    Name,
+    Num,
+    Op,
+    Rule,
+    Step,
+    free_names,
+    fresh_name,
+    literal,
+    map_rule,
+    op,
+    substitute,
+    walk,
+)
 
 _SIGNS: dict[type, str] = {
     ast.Add: "+",
@@ -108,13 +126,14 @@ class _Reader:
         body: list[ast.stmt] = [ast.Return(node.body)] if isinstance(node, ast.Lambda) else node.body
         scope = frozenset((*names, *self._parameters, *([rest] if rest else [])))
         self._locals = _stored(body) | scope
-        if arguments.kwarg or _stored(body) & set(self._parameters) or self._locals & KEYWORDS:
+        if arguments.kwarg or _stored(body) & set(self._parameters) or any(map(is_keyword, self._locals)):
             raise _Opaque
         rule = Rule(names, rest, None, tuple(self._block(body, (), scope, in_loop=False)))
         too_deep = any(len(clause.steps) > limits.LOOPS for clause in rule.clauses)
         if too_deep or len(rule.clauses) > _MAX_CLAUSES or sequence_names(rule) & set(names):
             raise _Opaque
-        return rule
+        constants = {name: literal(value) for name, value in self.seen.items() if _constant(value)}
+        return map_rule(rule, lambda expr: substitute(expr, constants))
 
     # Statements. `steps` are the loops and guards around them, and `scope` the names that have values.
 
@@ -174,7 +193,7 @@ class _Reader:
     def _loop(self, target: ast.expr, values: Expr) -> For:
         items = target.elts if isinstance(target, ast.Tuple | ast.List) else [target]
         names = tuple(item.id for item in items if isinstance(item, ast.Name))
-        if len(set(names)) != len(items) or not names or set(names) & {*KEYWORDS, *self._parameters}:
+        if len(set(names)) != len(items) or not names or any(is_keyword(n) or n in self._parameters for n in names):
             raise _Opaque
         return For(names, values, unpack=not isinstance(target, ast.Name))
 
@@ -195,7 +214,7 @@ class _Reader:
                 if isinstance(values, Comprehension):
                     yield Clause(values.item, steps + values.steps)
                 else:
-                    name = next(n for i in itertools.count(1) if (n := "target" + "_" * i) not in self._locals)
+                    name = fresh_name("target_", self._locals)
                     yield Clause(Name(name), (*steps, For((name,), values)))
 
     # Expressions
@@ -228,8 +247,8 @@ class _Reader:
                 return Num(int(value))
             case ast.Name(name) if name in scope:
                 return Name(name, self._parameters.index(name) if name in self._parameters else 0)
-            case ast.Name() if _constant(constant := self._outer(node, scope)):
-                return literal(constant)
+            case ast.Name(name) if _constant(self._outer(node, scope)):
+                return Name(name)
             case ast.BinOp(left, sign, right) if type(sign) in _SIGNS:
                 return Op(_SIGNS[type(sign)], each(left, right))
             case ast.UnaryOp(unary, operand) if type(unary) in _SIGNS:
@@ -265,7 +284,13 @@ class _Reader:
             steps.append(step := self._loop(loop.target, self._expr(loop.iter, scope)))
             scope = scope.union(step.names)
             steps += [If(self._expr(test, scope)) for test in loop.ifs]
-        return Comprehension(self._expr(item, scope), tuple(steps), is_list)
+        whole = Comprehension(self._expr(item, scope), tuple(steps), is_list)
+        # In Python a name is one variable in all of a comprehension but its first sequence, and here one a loop.
+        names = [name for step in steps if isinstance(step, For) for name in step.names]
+        used_early = free_names(whole._replace(steps=(self._loop(loops[0].target, op("()")), *steps[1:])))
+        if any(name in used_early or (names.count(name) > 1 and Name(name) in walk(whole)) for name in names):
+            raise _Opaque
+        return whole
 
 
 def _is_iterator(value: Expr) -> bool:

@@ -5,7 +5,7 @@ from functools import reduce
 
 from nimber.model.errors import LimitError
 from nimber.rules.functions import NATURAL_ARGUMENTS, OPERATORS
-from nimber.rules.tree import COMPARISONS, FALSE, TRUE, Expr, Name, Num, Op, walk
+from nimber.rules.tree import COMPARISONS, FALSE, TRUE, Expr, Num, Op, substitute, walk
 
 SCALAR_OPS = frozenset(name for name, row in OPERATORS.items() if row.bounds)
 """Every operator of a flat rule. Comparisons have two operands, and `gcd` has two arguments."""
@@ -58,9 +58,7 @@ def _logical(name: str, args: tuple[Expr, ...]) -> Expr:
 
 def replaced(expr: Expr, values: Mapping[str, Expr]) -> Expr:
     """A flat expression with `values` in place of some names, simplified."""
-    if isinstance(expr, Op):
-        return scalar(expr.op, *(replaced(arg, values) for arg in expr.args))
-    return values.get(expr.id, expr) if isinstance(expr, Name) else expr
+    return substitute(expr, values, scalar)
 
 
 def swapped(expr: Expr, old: Expr, new: Expr) -> Expr:

@@ -48,6 +48,10 @@ class Token(NamedTuple):
     at: int
 
 
+def is_keyword(word: str) -> bool:
+    return word.lower() in _IN_ANY_CASE
+
+
 def tokenize(text: str) -> list[Token]:
     """Split `text`. A new line outside brackets is a token; inside them it is a space."""
     if len(text) > limits.RULE_LENGTH:
@@ -60,7 +64,7 @@ def tokenize(text: str) -> list[Token]:
             raise RuleError(_REFUSED.get(word, f"unexpected character {word!r}"), text, at)
         if kind == "skip" or (word == "\n" and depth > 0):
             continue
-        if kind == "sign" or word.lower() in _IN_ANY_CASE:
+        if kind == "sign" or is_keyword(word):
             kind = _IN_ANY_CASE.get(word.lower(), word)
             depth += (word in ("(", "[")) - (word in (")", "]"))
         elif kind == "name" and (iskeyword(word) or not word.isidentifier()):

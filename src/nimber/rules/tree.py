@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, TypeAlias
 
@@ -135,33 +135,14 @@ def expressions(rule: Rule) -> Iterator[Expr]:
         yield goal.test
 
 
-def map_free(expr: Expr, change: Callable[[Name], Expr], bound: frozenset[str] = frozenset()) -> Expr:
-    """Apply `change` to each name that neither `bound` nor a loop inside `expr` binds."""
-    if isinstance(expr, Name):
-        return expr if expr.id in bound else change(expr)
-    if isinstance(expr, Op):
-        return Op(expr.op, tuple(map_free(arg, change, bound) for arg in expr.args), expr.at)
-    if isinstance(expr, Comprehension):
-        steps: list[Step] = []
-        for step in expr.steps:
-            if isinstance(step, For):
-                steps.append(step._replace(values=map_free(step.values, change, bound)))
-                bound = bound.union(step.names)
-            else:
-                steps.append(If(map_free(step.test, change, bound)))
-        return Comprehension(map_free(expr.item, change, bound), tuple(steps), expr.is_list)
-    return expr
-
-
 def free_uses(expr: Expr) -> list[Name]:
     """Each use of a name that no loop inside `expr` binds."""
-    uses: list[Name] = []
-
-    def note(name: Name) -> Expr:
-        uses.append(name)
-        return name
-
-    map_free(expr, note)
+    if not isinstance(expr, Comprehension):
+        return [expr] if isinstance(expr, Name) else [use for child in children(expr) for use in free_uses(child)]
+    uses = free_uses(expr.item)
+    for step in reversed(expr.steps):
+        hidden = step.names if isinstance(step, For) else ()
+        uses = free_uses(step_expr(step)) + [use for use in uses if use.id not in hidden]
     return uses
 
 
@@ -169,9 +150,46 @@ def free_names(expr: Expr) -> set[str]:
     return {name.id for name in free_uses(expr)}
 
 
-def substitute(expr: Expr, values: Mapping[str, Expr]) -> Expr:
-    """Put `values` in place of free names. No loop inside `expr` may bind a name that they use."""
-    return map_free(expr, lambda name: values.get(name.id, name))
+def fresh_name(name: str, taken: Collection[str]) -> str:
+    """`name`, with as many underscores as make it new."""
+    while name in taken:
+        name += "_"
+    return name
+
+
+def substitute(expr: Expr, values: Mapping[str, Expr], build: Callable[..., Expr] | None = None) -> Expr:
+    """Put `values` in place of free names, all at once. A loop variable that would capture one is renamed.
+
+    `build(op, *args)`, if it is given, makes each operator anew, and so may simplify it.
+    """
+    if isinstance(expr, Op):
+        args = [substitute(arg, values, build) for arg in expr.args]
+        return Op(expr.op, tuple(args), expr.at) if build is None else build(expr.op, *args)
+    if not isinstance(expr, Comprehension):
+        return values.get(expr.id, expr) if isinstance(expr, Name) else expr
+    steps: list[Step] = []
+    for place, step in enumerate(expr.steps):
+        new = substitute(step_expr(step), values, build)
+        if isinstance(step, For):
+            names, values = _entered(step, expr._replace(steps=expr.steps[place + 1 :]), values)
+            steps.append(For(names, new, step.unpack))
+        else:
+            steps.append(If(new))
+    return Comprehension(substitute(expr.item, values, build), tuple(steps), expr.is_list)
+
+
+def _entered(loop: For, body: Expr, values: Mapping[str, Expr]) -> tuple[tuple[str, ...], dict[str, Expr]]:
+    """The names for `loop`, and what is to be substituted in its `body`."""
+    used = free_names(body)
+    inner = {name: values[name] for name in used if name in values and name not in loop.names}
+    # The coordinate `h[0]` is one name, but once it is printed a loop over `h` would capture it.
+    arriving = {name.partition("[")[0] for value in inner.values() for name in free_names(value)}
+    names = list(loop.names)
+    for place, name in enumerate(loop.names):
+        if name in arriving:
+            names[place] = fresh_name(name, {*arriving, *used, *names})
+            inner[name] = Name(names[place])
+    return tuple(names), inner
 
 
 def parameter_uses(rule: Rule) -> list[Name]:
