@@ -7,7 +7,7 @@ from functools import cached_property, partial
 from typing import Any, NoReturn
 
 from nimber.model.errors import InputError, LimitError, NimberError
-from nimber.model.game import Candidate, Outcome, Parameters, Part, Parts, Ruleset, part_text, require_few
+from nimber.model.game import Candidate, Outcome, Parameters, Part, Parts, Ruleset, part_text
 from nimber.rules.binding import bind, parameter_value
 from nimber.rules.clip import clipped
 from nimber.rules.codegen import Scope, Source
@@ -75,7 +75,6 @@ class TreeGame(Ruleset):
         self, written: Rule, name: str, params: Parameters, *, misere: bool = False, signed: bool = False
     ) -> None:
         self.written, self.name, self.parameters = written, name, parameters(written)
-        require_few(params)
         self.params = {key: parameter_value(key, params[key]) for key in self.parameters if key in params}
         self.misere, self.signed = misere, signed
         self.rule = bind(written, self.params) if self.params else written

@@ -11,6 +11,7 @@ from nimber.model.errors import InputError, NimberError
 from nimber.model.game import Candidate, Parameters, Part, Parts, Ruleset, part_text, value_text
 from nimber.rules.evaluator import TreeGame
 from nimber.rules.python_reader import Reading, read_function
+from nimber.rules.snapshot import Snapshot
 from nimber.rules.targets import read_target
 
 
@@ -33,8 +34,12 @@ class FunctionGame(Ruleset):
         keywords = [a for a in arguments if a.kind == a.KEYWORD_ONLY]
         self.parameters = tuple(a.name for a in keywords)
         given = {a.name: a.default for a in keywords if a.default is not a.empty} | dict(params)
-        self.params = {name: given[name] for name in self.parameters if name in given}
-        self.unset = tuple(name for name in self.parameters if name not in self.params)
+        self.params = Snapshot({name: given[name] for name in self.parameters if name in given})
+        self._arguments = dict(self.params)
+        self.unset = tuple(name for name in self.parameters if name not in given)
+        for name, default in (defaults := getattr(function, "__kwdefaults__", None) or {}).items():
+            if isinstance(default, Iterator) and default is given.get(name):
+                defaults[name] = self.params[name]  # It is used up now, and the function may be needed again.
         self._reading: Reading | None = None
         self._tree: TreeGame | None = None
 
@@ -60,7 +65,7 @@ class FunctionGame(Ruleset):
 
     def _yielded(self, part: Part) -> Iterator[Any]:
         try:
-            returned = self.function(*part, **self.params)
+            returned = self.function(*part, **self._arguments)
             if inspect.isgenerator(returned):
                 returned = yield from returned
             if isinstance(returned, Iterable) and not isinstance(returned, str | bytes):
