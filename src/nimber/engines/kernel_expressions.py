@@ -16,7 +16,11 @@ _SOURCES = PYTHON_SOURCES | {
     "power": "def power(a, b):\n    r = 1\n    for _ in range(natural(b)):\n        r *= a\n    return r",
     "shift_left": "def shift_left(a, b):\n    return a << natural(b)",
     "shift_right": "def shift_right(a, b):\n    return a >> min(natural(b), 63)",
-    "gcd": "def gcd(a, b):\n    natural(min(a, b))\n    while b:\n        a, b = b, a % b\n    return a",
+    "gcd": """def gcd(a, b):
+    a, b = natural(a), natural(b)
+    while b:
+        a, b = b, a % b
+    return a""",
     "isqrt": """def isqrt(n):
     root = int64(natural(n) ** 0.5)
     while root * root > n:

@@ -130,15 +130,19 @@ class Kernel:
         with ExitStack() as blocks:
             if self.stops_early:
                 blocks.enter_context(out.block("if not won"))
-            for step in clause.steps:
+            for step in clause.blocks():
                 if isinstance(step, Loop):
                     ends = f"{out.value(step.low)}, {out.value(step.high)} + 1"
                     blocks.enter_context(out.block(f"for k{step.name[1:]} in range({ends})"))
                     if self.stops_early:
                         out.line("if won:", "    break")
                 else:
-                    blocks.enter_context(out.block(f"if {out.test(step.test)}"))
+                    self.guard(blocks, [out.test(step.test)])
             self._mark(self.target(clause, blocks))
+
+    def guard(self, blocks: ExitStack, tests: list[str]) -> None:
+        if tests:
+            blocks.enter_context(self.out.block(f"if {' and '.join(tests)}"))
 
     def target(self, clause: FlatClause, blocks: ExitStack) -> str:
         """The value of the clause's target. What is written inside `blocks` runs only if that is a position."""
@@ -150,11 +154,10 @@ class Kernel:
                 out.line(f"y{p}_{axis} = " + (f"min({text}, d{axis} - 1)" if axis in self.plan.clamped else text))
                 if not facts.at_least(coordinate, Num(0)):
                     signs.append(f"y{p}_{axis} >= 0")
-        if signs:
-            blocks.enter_context(out.block(f"if {' and '.join(signs)}"))
+        self.guard(blocks, signs)
         values = [self._look_up(p) for p in range(len(clause.parts))]
-        if values and (self.rule.where is not None or not self.plan.sweep):
-            blocks.enter_context(out.block(f"if {' and '.join(f'{v} >= 0' for v in values)}"))
+        if self.rule.where is not None or not self.plan.sweep:
+            self.guard(blocks, [f"{value} >= 0" for value in values])
         nothing_left = "1" if self.misere else "0"  # The empty position is N in misère play.
         return " ^ ".join(values) or nothing_left
 

@@ -9,10 +9,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from nimber.engines.intervals import Ranges
+from nimber.engines.intervals import Ranges, TooWide
 from nimber.rules.flat import FlatRule
 from nimber.rules.linear import Facts, descends
 from nimber.rules.tree import Expr, Name, Op, free_names
+
+_MOST_AXES = 64  # NumPy's limit.
 
 
 class Plan(NamedTuple):
@@ -41,7 +43,9 @@ def narrowest(most: int) -> np.dtype[np.signedinteger[Any]]:
 
 
 def plan_for(rule: FlatRule, box: Sequence[int]) -> Plan:
-    """Raises `TooWide` if 64-bit code could be wrong in the storage."""
+    """Raises `TooWide` if 64-bit code could be wrong in the storage, or if no array can have its shape."""
+    if len(box) > _MOST_AXES:
+        raise TooWide
     shape = list(box)
     growing = _growing(rule)
     clamped = set()

@@ -82,7 +82,7 @@ def _moves(writer: Expressions, table: Table) -> str:
     lines = []
     for clause in table.rule.clauses:
         heads = []
-        for step in clause.steps:
+        for step in clause.blocks():
             if isinstance(step, Loop):
                 name, low, high = writer.names[step.name], writer.text(step.low), writer.text(step.high)
                 heads.append(f"for (Int {name} = {low}, last_{name} = {high}; {name} <= last_{name}; ++{name})")

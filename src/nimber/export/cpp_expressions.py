@@ -76,11 +76,14 @@ class Expressions(CodePrinter, Intervals):
                 return f"Int({self.test(test, UNARY)} ? {self.text(then)} : {self.text(otherwise)})", ATOM
             case Op() if is_boolean(expr):
                 return f"Int({self.test(expr)})", ATOM
-            case Op("and" | "or" as name, (first, *others)):
-                rest = Op(name, tuple(others)) if len(others) > 1 else others[0]
-                return self.write(Op("if", (first, rest, first) if name == "and" else (first, first, rest)))
-            case Op("neg", (arg,)):
-                return self.write(Op("-", (Num(0), arg)))
+            case Op("and" | "or" as name, (*others, last)):
+                text = self.text(last)
+                for arg in reversed(others):
+                    ways = (text, "0") if name == "and" else (self.text(arg), text)
+                    text = f"Int({self.test(arg, UNARY)} ? {' : '.join(ways)})"
+                return text, ATOM
+            case Op("neg" | "~" as name, (arg,)):
+                return self.write(Op("-", (Num(0 if name == "neg" else -1), arg)))
             case Op("+" | "-" | "*" | "//" | "%" as name, (left, right)) if self._is_plain(name, left, right):
                 return self.infix(name, left, right)
             case Op("abs", args):

@@ -41,7 +41,7 @@ class _Writer(CodePrinter):
                 f"for {self.names[step.name]} in range({self.items((step.low, scalar('+', step.high, 1)))}):"
                 if isinstance(step, Loop)
                 else f"if {self.text(step.test)}:"
-                for step in clause.steps
+                for step in clause.blocks()
             ]
             if (legal := table.legal(clause)) != Num(1):
                 heads.append(f"if {self.text(legal)}:")

@@ -23,7 +23,8 @@ PYTHON_SOURCES = {
         divisor += 1
     return 1 if n > 1 and divisor > last else 0""",
     "valuation": """def valuation(n, p):
-    natural(min(n, p - 2))
+    if n < 0 or p < 2:
+        raise ValueError("valuation of a negative number, or with a base below 2")
     times = 0
     while n and n % p == 0:
         n, times = n // p, times + 1
@@ -73,7 +74,7 @@ class CodePrinter(Printer):
             case Name(name):
                 return self.names[name], ATOM
             case Op("~", (arg,)):  # Python 3.12 deprecates ~ on a truth value.
-                return self.write(Op("-", (Num(-1), arg)))
+                return self.infix("-", Num(-1), arg)
             case Op("^", (left, right)):
                 return self.infix("^", left, right)
             case Op(name, args) if name in self.by_helper:

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from itertools import groupby
 from typing import NamedTuple
 
 from nimber.model.game import Ruleset
@@ -17,6 +18,7 @@ from nimber.rules.tree import TRUE, Expr, For, Goal, If, Name, Num, Op, Rule, St
 from nimber.rules.unroll import Items, NotFlat, Scope, Value
 
 _MAX_CLAUSES = 20_000
+_MAX_ARITY = 256  # A clause for each coordinate, each with a whole target, grows as the square.
 
 
 class Loop(NamedTuple):
@@ -38,6 +40,14 @@ class FlatClause(NamedTuple):
     @property
     def guards(self) -> list[Expr]:
         return [step.test for step in self.steps if isinstance(step, If)]
+
+    def blocks(self) -> Iterator[Loop | If]:
+        """The steps, with each run of guards as one. Python refuses source that is indented 100 times."""
+        for are_guards, run in groupby(self.steps, key=lambda step: isinstance(step, If)):
+            if are_guards:
+                yield If(scalar("and", *FlatClause(tuple(run), ()).guards))
+            else:
+                yield from run
 
     def expressions(self) -> Iterator[Expr]:
         for step in self.steps:
@@ -73,6 +83,8 @@ def flat_rule(game: Ruleset, arity: int | None = None) -> FlatRule | None:
 
 @lru_cache(maxsize=64)
 def flatten(rule: Rule, arity: int) -> FlatRule | None:
+    if arity > _MAX_ARITY:
+        return None
     names, scope = rule.names, {}
     if rule.rest is not None:
         extra = [f"{rule.rest}[{i}]" for i in range(arity - len(names))]

@@ -9,10 +9,11 @@ from typing import NamedTuple, TypeAlias
 from nimber.model.budget import current
 from nimber.rules.functions import OPERATORS
 from nimber.rules.scalars import SCALAR_OPS, fold, is_total, scalar, truth
-from nimber.rules.tree import FALSE, TRUE, Comprehension, Expr, For, Name, Num, Op, Step, is_comparison, walk
+from nimber.rules.tree import FALSE, TRUE, Comprehension, Expr, For, Name, Num, Op, Step, children, is_comparison
 
 _MAX_ITEMS = 20_000
 _MAX_NODES = 4_000
+_MAX_HEIGHT = 125  # Whatever reads a flat rule recurses, and a printer takes up to seven frames a level.
 _MAX_TERMS = 100
 
 
@@ -56,10 +57,14 @@ def leaves(value: Value) -> Iterator[Expr]:
 def number(value: Value) -> Expr:
     if isinstance(value, Items):
         raise NotFlat
-    for count, _ in enumerate(walk(value)):
-        if count > _MAX_NODES:
-            raise NotFlat
-    return value
+    level, nodes = [value], 0
+    for _ in range(_MAX_HEIGHT):
+        nodes += len(level)
+        if nodes > _MAX_NODES:
+            break
+        if not (level := [child for node in level for child in children(node)]):
+            return value
+    raise NotFlat
 
 
 def sequence(value: Value) -> Items:

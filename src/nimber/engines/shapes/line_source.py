@@ -6,6 +6,7 @@ so the side arrays may be replaced by fresh ones between any two slices.
 
 Compiled sets are interleaved: the first eight words of every open line, then the next eight of each, and so on.
 A sweep then reads a few streams in order, which the processor fetches ahead, and never touches the unused words.
+So the sets need no prefetch of their own.
 """
 
 from __future__ import annotations
@@ -136,9 +137,7 @@ class _LineKernel(Kernel):
         removes = line.slides or not self.grundy
         out.line(*[self._base(n, f"slots{n}")] * (self.grundy and out.jit))
         with ExitStack() as blocks:
-            for guard in line.clause.guards:
-                if loop.name not in free_names(guard):
-                    blocks.enter_context(out.block(f"if {out.test(guard)}"))
+            self.guard(blocks, [out.test(test) for test in line.clause.guards if loop.name not in free_names(test)])
             out.line(f"low = {out.value(loop.low)}{less}", f"high = {out.value(loop.high)} + 1{less}")
             blocks.enter_context(out.block("if low < high"))
             out.line(f"p = {self._held(n, _LOW)}", f"q = {self._held(n, _END)}")
@@ -187,9 +186,9 @@ class _LineKernel(Kernel):
         """Add the target of one turn to the summary, or take it out."""
         out, line = self.out, self.lines[n]
         with ExitStack() as blocks:
-            for guard in line.clause.guards:
-                if line.newest is not None or line.clause.loops[0].name in free_names(guard):
-                    blocks.enter_context(out.block(f"if {out.test(guard)}"))
+            turn = line.clause.loops[0].name
+            tests = [test for test in line.clause.guards if line.newest is not None or turn in free_names(test)]
+            self.guard(blocks, [out.test(test) for test in tests])
             value, by = self.target(line.clause, blocks), "+=" if sign > 0 else "-="
             if out.jit and sign > 0 and self._crosses_rows(n):
                 self._fetch_ahead(n)
