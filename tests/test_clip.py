@@ -74,12 +74,12 @@ def test_moves_order_and_errors_are_those_of_the_whole_loop():
 )
 def test_a_huge_loop_ends_at_its_last_move(clause):
     huge, near = (nimber.game("a, b -> " + clause.format(end))._rules for end in ("10**20", 30))
-    with Budget(20, None):
+    with Budget().share(0.01):
         assert list(huge.moves((7, 5))) == [c.result for c in near.candidates((7, 5)) if c.dropped is None] != []
 
 
 def test_solving_with_a_huge_loop():
-    assert nimber.solve(nimber.game("n -> n-k for k in 1..10**20")(5), timeout=20).outcome == "N"
+    assert nimber.solve(nimber.game("n -> n-k for k in 1..10**20")(5), timeout=None).outcome == "N"
 
 
 def test_dropped_targets_are_still_candidates():

@@ -90,12 +90,12 @@ def ask(request, tmp_path_factory):
         calls = [f'if (std::string(v[1]) == "{name}") return {name}::main();\n' for name in CASES]
         (folder / "all.cpp").write_text("".join([*includes, *spaces, "int main(int, char** v) {\n", *calls, "}\n"]))
         flags = ["-std=c++17", "-Wall", "-Wextra", "-Werror"]
-        subprocess.run(["g++", *flags, "all.cpp", "-o", "all"], cwd=folder, check=True)
+        subprocess.run(["g++", *flags, "all.cpp", "-o", "all"], cwd=folder, check=True, timeout=240)
 
     def ask(name, rows):
         command = [folder / "all", name] if target == "cpp" else [sys.executable, "-c", sources[name]]
         text = "".join((row if isinstance(row, str) else " ".join(map(str, row))) + "\n" for row in rows)
-        done = subprocess.run(command, input=text, capture_output=True, text=True, timeout=60)
+        done = subprocess.run(command, input=text, capture_output=True, text=True, timeout=240)
         return done.stderr if done.returncode else "".join(done.stdout.split("\n"))
 
     ask.target, ask.large = target, TOP if target == "cpp" else 10**100

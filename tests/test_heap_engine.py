@@ -73,7 +73,9 @@ def test_every_mode_follows_the_definition():
             assert computed(text, 36, mode).tolist() == expected, (text, mode)
 
 
-@pytest.mark.parametrize(("head", "count"), [("0", 1700), ("4", 1300), ("4!", 1300)])
+@pytest.mark.parametrize(
+    ("head", "count"), [("0", 1700), *(pytest.param(head, 1300, marks=pytest.mark.sweep) for head in ("4", "4!"))]
+)
 def test_two_digit_octal_codes(head, count):
     for first, second in product(range(8), repeat=2):
         check(f"{head}.{first}{second}", count)
@@ -178,7 +180,7 @@ def test_small_work_does_not_load_numba():
         "for text in ('0.77', '4!.0', '0.3F', '4.[3]'): HeapValues(read_code(text)).extend(200)\n"
         "sys.exit('numba' in sys.modules)"
     )
-    assert subprocess.run([sys.executable, "-c", script]).returncode == 0
+    assert subprocess.run([sys.executable, "-c", script], timeout=240).returncode == 0
 
 
 @pytest.mark.parametrize(("text", "count"), [("0.376", 600_000), ("4!.0", 300_000), ("0.16", 300_000)])

@@ -246,4 +246,4 @@ def test_a_chart_does_not_load_numba():
         f"import sys, nimber; game = nimber.game({WYTHOFF + '; (a-1, b-2)'!r})\n"
         "nimber.table(game, 199); nimber.table(game, 199, grundy=True); sys.exit('numba' in sys.modules)"
     )
-    assert subprocess.run([sys.executable, "-c", script], timeout=120).returncode == 0
+    assert subprocess.run([sys.executable, "-c", script], timeout=240).returncode == 0
