@@ -11,7 +11,7 @@ from nimber.engines.heaps.store import Store, zeros
 from nimber.rules.codes import ONE_HEAP, TWO_HEAPS, Code
 
 _DENSE = Space(0)
-_RARE_SHARE = 10  # A space pays if at most one heap in this many is rare.
+_RARE_SHARE = 10  # A space pays if at most one heap in this many is rare. At one in seven (.007), dense is quicker.
 _CALM = 128  # Common heaps in a row, after which guessing is likely to pay.
 _NEVER = 1 << 62
 
