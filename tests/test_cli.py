@@ -1,14 +1,16 @@
 import signal
 import subprocess
 import sys
-import time
+from itertools import count
 
 import pytest
+from processes import PATIENCE, patiently, started
 from support import run, run_json
 
 import nimber
 from nimber.cli.main import COMMANDS
 from nimber.formats.numbers import read_number
+from nimber.model import budget
 
 
 def test_the_json_contract():
@@ -92,7 +94,8 @@ def test_batch_keeps_what_came_before_a_bad_line():
     assert (result.exit_code, result.stdout, "line 2" in result.stderr) == (2, "P\n", True)
 
 
-def test_batch_goes_on_after_an_undecided_line():
+def test_batch_goes_on_after_an_undecided_line(monkeypatch):
+    monkeypatch.setattr(budget, "monotonic", count(0, 0.001).__next__)  # Time passes only as the clock is read.
     result = run("solve", "n -> n+1 if n > 1", "--batch", "-", "--timeout", 0.2, input="2\n0\n")
     assert (result.exit_code, result.stdout) == (3, "?\nP\n")
 
@@ -135,8 +138,7 @@ def test_every_public_name_exists():
 
 
 def _start(*args):
-    command = [sys.executable, "-m", "nimber", *args]
-    return subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
+    return started("-m", "nimber", *args, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.PIPE)
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="sends SIGINT")
@@ -144,14 +146,13 @@ def test_ctrl_c_exits_130():
     with _start("solve", "n -> n+1 if n > 0", "--batch", "-") as process:
         process.stdin.write("0\n1\n")
         process.stdin.flush()
-        assert process.stdout.readline() == "P\n"
-        time.sleep(0.2)
+        assert patiently(process.stdout.readline) == "P\n"
         process.send_signal(signal.SIGINT)
-        assert (process.wait(30), process.stderr.read()) == (130, "nimber: interrupted\n")
+        assert (process.wait(PATIENCE), process.stderr.read()) == (130, "nimber: interrupted\n")
 
 
 def test_a_closed_pipe_ends_quietly():
     with _start("table", "{1,2}", "--max", "50000") as process:
-        process.stdout.readline()
+        patiently(process.stdout.readline)
         process.stdout.close()
-        assert (process.wait(60), process.stderr.read()) == (0, "")
+        assert (process.wait(PATIENCE), process.stderr.read()) == (0, "")

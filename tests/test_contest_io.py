@@ -99,7 +99,9 @@ def program(kind, args, folder):
             pytest.skip("g++ is missing")
         flags = ["-std=c++98", "-U__SIZEOF_INT128__", "-D__int128=missing"] if kind == "old" else ["-std=c++17"]
         (folder / "a.cpp").write_text(exported("cpp", *args))
-        subprocess.run(["g++", *flags, "-Wall", "-Wextra", "-Werror", "a.cpp", "-o", "a"], cwd=folder, check=True)
+        subprocess.run(
+            ["g++", *flags, "-Wall", "-Wextra", "-Werror", "a.cpp", "-o", "a"], cwd=folder, check=True, timeout=240
+        )
 
     def ask(text):
         done = subprocess.run(command, input=text, capture_output=True, encoding="utf-8", timeout=60)
@@ -152,10 +154,11 @@ def test_openings_and_lists_of_fixed_length(kind, tmp_path):
         ("n -> n-lo; n//(hi+1) if n", True),
     ],
 )
-def test_columns_agree_with_search(spec, misere):
+def test_columns_agree_with_search(spec, misere, monkeypatch):
+    monkeypatch.setattr(budget, "monotonic", lambda: 0.0)  # The timeout only limits the work on a law.
     rows = [(hi, n, lo) for lo, hi, n in product(range(1, 5), range(1, 7), range(4, 14))]
     brute = cache(lambda lo, hi: BruteForce(nimber.game(spec, params={"lo": lo, "hi": hi}, misere=misere)))
-    flags = ["--misere"] * misere + ["--batch", "-", "--columns", "hi,n,lo", "--timeout", "3"]
+    flags = ["--batch", "-", "--columns", "hi,n,lo", "--timeout", "3", *(["--misere"] if misere else [])]
     assert solved(spec, *flags, input="hi,n,lo\n" + lines(rows)) == [
         brute(lo, hi).outcome(((n,),)) for hi, n, lo in rows
     ]

@@ -8,12 +8,12 @@ import pytest
 from support import WYTHOFF, run, run_json
 
 import nimber
-from nimber.api.match import read_move
 from nimber.formats.graph_reader import read_graph
 from nimber.formats.numbers import read_number, read_numbers
 from nimber.formats.survey import listed_games, open_results, read_line
 from nimber.formats.text import read_blocks
 from nimber.model.errors import RuleError
+from nimber.play.typed import read_move
 
 PAIRS = "8 13\n3 4\n1001 1620\n"
 ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "gb18030"]
@@ -295,6 +295,6 @@ def test_a_graph_from_a_spreadsheet():
 def test_moves_as_typed():
     position = nimber.game("nim")(3, 4, 5)
     for text in ("（１，４，５）", "１：取２个", "1: TAKE ٢"):
-        assert read_move(position, text).parts == ((1,), (4,), (5,))
+        assert read_move(position._sum, text).parts == ((1,), (4,), (5,))
     with pytest.raises(nimber.InputError, match="too many"):
-        read_move(position, "1: take 2 1")
+        read_move(position._sum, "1: take 2 1")

@@ -5,8 +5,10 @@ import pytest
 from support import BruteForce, random_rule, run
 
 import nimber
-from nimber.api.match import ending, options, read_move, reply
 from nimber.catalog.entry import entries
+from nimber.model import budget
+from nimber.play.match import ending, legal_moves, reply
+from nimber.play.typed import read_move
 
 
 def play(*args, lines):
@@ -24,8 +26,10 @@ def test_the_engine_wins_when_it_can_and_otherwise_resists_longest(seed):
         part = tuple(rng.randint(0, 6) for _ in game.names)
         if game._rules.fault(part):
             continue
-        position = game(*part)
-        assert [after.parts for after in options(position)] == brute.options(position.parts)
+        position = game(*part)._sum
+        assert [move.applied(position.parts) for move in legal_moves(position, 9999)[0]] == brute.options(
+            position.parts
+        )
         if not brute.options(position.parts):
             assert ending(position) == brute.outcome(position.parts)
             continue
@@ -36,6 +40,14 @@ def test_the_engine_wins_when_it_can_and_otherwise_resists_longest(seed):
             assert brute.outcome(move.parts) == "P"
         else:
             assert brute.remoteness(move.parts) == brute.remoteness(position.parts) - 1
+
+
+def test_moves_and_replies_share_out_counted_work(monkeypatch):
+    monkeypatch.setattr(budget, "monotonic", lambda: 0.0)
+    position = nimber.game("n -> 0 if n == 1; 2 if n == 1; n+1 if n > 1 and is_prime(n) + 1")(1)
+    assert [target.outcome for target in nimber.moves(position, timeout=0.2) if not target.dropped] == ["P", None]
+    move, outcome, sure = reply(position.games[0](2)._sum, timeout=0.2)
+    assert (move.parts, outcome, sure) == (((3,),), None, False)
 
 
 def test_a_game_to_its_end():
@@ -76,12 +88,12 @@ def test_hint_why_and_undo():
     ],
 )
 def test_moves_as_people_type_them(game, numbers, typed, parts):
-    assert read_move(nimber.game(game)(*numbers), typed).parts == parts
+    assert read_move(nimber.game(game)(*numbers)._sum, typed).parts == parts
 
 
 def test_an_illegal_move_among_too_many_to_list():
     with pytest.raises(nimber.InputError, match="no move"):
-        read_move(nimber.game("wythoff")(10**30, 10**30 + 7), "3 11")
+        read_move(nimber.game("wythoff")(10**30, 10**30 + 7)._sum, "3 11")
 
 
 @pytest.mark.parametrize("name", ["巴什", "威佐夫博弈", "尼姆博弈", "斐波那契"])

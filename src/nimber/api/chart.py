@@ -9,13 +9,14 @@ from typing import Any
 
 from numpy.typing import NDArray
 
-from nimber.api.game import Game
-from nimber.api.naming import as_game
-from nimber.api.table import Limits, Table, read_limits, table
-from nimber.formats.files import path_name, write_atomically
+from nimber.api.game import Game, as_game
+from nimber.api.table import Table, table
+from nimber.formats.files import path_name, save
 from nimber.model import limits
 from nimber.model.budget import DEFAULT_TIMEOUT, Budget
-from nimber.model.errors import InputError, LimitError, NimberError
+from nimber.model.errors import InputError, LimitError
+from nimber.positions.arguments import Limits, read_limits
+from nimber.positions.tables import period_in
 from nimber.solver.tables import box_for, marking_rounds
 from nimber.views import grid
 from nimber.views.chart_svg import chart_svg
@@ -49,16 +50,20 @@ class Chart:
     def save(self, path: str | os.PathLike[str], language: str = "en") -> None:
         """Write the chart as SVG, PNG or text, by the file's suffix. Only PNG takes millions of cells."""
         if (form := chart_format(path)) == "png":
-            data = self._png()
+            save(path, [self._png()])
         else:
-            data = (self.svg(language) if form == "svg" else self.text(language) + "\n").encode()
-        with write_atomically(path) as file:
-            file.write(data)
+            save(path, [self.svg(language) if form == "svg" else self.text(language) + "\n"])
 
     def _png(self) -> bytes:
-        from nimber.api.pictures import steps_png, table_png
+        from nimber.views.pictures import steps_png, table_png
+        from nimber.views.plots import heaps_png
 
-        return table_png(self.table) if self.rounds is None else steps_png(self.table, self._grids("en"))
+        game, names, values = self.table.game, self.table.names, self.table.values
+        if self.rounds is not None:
+            return steps_png(str(game), self._grids("en"))
+        if values.ndim == 1 and self.table.grundy:
+            return heaps_png(str(game), names[0], values, period_in(game._setup, values))
+        return table_png(str(game), names, values, grundy=self.table.grundy)
 
     def _repr_mimebundle_(self, **_: object) -> dict[str, str | bytes]:
         """SVG while that is small, then PNG, and where that cannot be had, only the `repr`."""
@@ -93,23 +98,6 @@ def refuse_past_limit(cells: int) -> None:
             f"a text or SVG chart shows at most {limits.CHART_CELLS:,} cells, all rounds counted: "
             "lower --max, or save it with -o FILE.png"
         )
-
-
-def glimpse(game: Game) -> str:
-    """A small chart as SVG, for a notebook, or nothing if it cannot be had at once."""
-    with suppress(NimberError):
-        if (count := len(game._family().names)) <= 2:
-            return small_svg(table(game, 19 if count == 1 else 9, timeout=1))
-    return ""
-
-
-def small_svg(shown: Table) -> str:
-    """The corner of a table of one or two coordinates, for a notebook."""
-    if (count := shown.values.ndim) > 2:
-        return ""
-    corner = shown.values[(slice(200 if count == 1 else 16),) * count]
-    key = grid.legend(corner, grundy=shown.grundy, language="en")
-    return f"<div>{chart_svg('', grid.grids(shown.names, corner), key, grundy=shown.grundy)}</div>"
 
 
 def chart(

@@ -4,17 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
-from itertools import groupby
-from operator import index
 from typing import TYPE_CHECKING, Any
 
-from nimber.arith.decimal import to_decimal
-from nimber.model.budget import bounded, current
-from nimber.model.errors import InputError
-from nimber.model.game import Move, Part, Parts, Ruleset, value_text
-from nimber.rules.evaluator import TreeGame
-from nimber.rules.targets import coordinate
-from nimber.solver.union import Union, tagged
+from nimber.model.budget import bounded
+from nimber.model.game import Move, Part, Parts, Ruleset
+from nimber.positions.arguments import require as require
+from nimber.positions.arguments import whole as whole
+from nimber.positions.naming import build
+from nimber.positions.setup import Setup
+from nimber.positions.sums import Sum, added, parts_json, position_at, runs, untagged, written
 
 if TYPE_CHECKING:
     from nimber.rules.family import Family
@@ -30,19 +28,8 @@ class Game:
     nim 3 4 5
     """
 
-    def __init__(
-        self,
-        rules: Ruleset,
-        spec: Any,
-        *,
-        start: str | None = None,
-        arity: int | None = None,
-        opening: str | None = None,
-    ) -> None:
-        self._rules, self._spec = rules, spec
-        self._start, self._arity, self._opening = start, arity, start or opening
-        if start is not None or arity is not None:
-            self._family()
+    def __init__(self, rules: Ruleset, spec: Any, **shape: Any) -> None:
+        self._setup = Setup(rules, spec, **shape)
 
     @property
     def name(self) -> str:
@@ -65,100 +52,49 @@ class Game:
     @property
     def rule(self) -> str | None:
         """The game in the rule language, or None for an opaque Python function."""
-        from nimber.rules.evaluator import tree_of
-        from nimber.rules.printer import rule_text
+        return self._setup.rule
 
-        tree = tree_of(self._rules)
-        return None if tree is None else rule_text(tree.written)
+    @property
+    def _rules(self) -> Ruleset:
+        return self._setup.rules
 
     def _family(self, heaps: int | None = None) -> Family:
-        from nimber.rules.family import Family
+        return self._setup.family(heaps)
 
-        return Family(self._rules, start=self._start, arity=self._arity, heaps=heaps)
-
-    @cached_property
-    def _openings(self) -> Family:
-        from nimber.rules.family import Family
-
-        return Family(self._rules, start=self._opening)
+    _start = property(lambda self: self._setup.start)
+    _spec = property(lambda self: self._setup.spec)
+    _opening = property(lambda self: self._setup.opening)
+    _openings = property(lambda self: self._setup.openings)
 
     def __call__(self, *coordinates: Any) -> Position:
         """The position with these coordinates. For a game of one coordinate, several are a sum."""
-        rules = self._rules
-        rules.require_parameters()
-        try:
-            values = tuple(coordinate(value, integers=isinstance(rules, TreeGame)) for value in coordinates)
-        except ValueError as error:
-            raise InputError(str(error)) from None
         with bounded():
-            parts = self._parts(values)
-        return Position((self,) * len(parts), parts, self)
-
-    def _parts(self, values: Part) -> Parts:
-        rules, count = self._rules, len(values)
-        fits = rules.takes(count) and self._arity in (None, count)
-        if self._opening is not None and (self._start is not None or not fits):
-            width = len(self._openings.names)
-            if count == width or (width == 1 and count and not fits):
-                if isinstance(opened := self._openings.read(values), str):
-                    raise InputError(f"{value_text(values)} is not an opening of {self._label}: {opened}")
-                return opened
-        if not fits and not (rules.one_coordinate and count):
-            wanted = self._arity or len(rules.names)
-            least = "at least " if rules.rest is not None and self._arity is None else ""
-            given = " ".join(map(value_text, values[:20]))
-            raise InputError(
-                f"{self._label} takes {least}{wanted} number{'s' * (wanted != 1)} ({rules.signature}), "
-                + (f"got {count}: {given}" if count else "got none")
-            )
-        parts = (values,) if fits else tuple(zip(values))
-        for part in parts:
-            if (fault := rules.fault(part)) is not None:
-                raise InputError(f"{' '.join(map(value_text, part))} is not a position of {self._label}: {fault}")
-        return parts
-
-    @property
-    def _label(self) -> str:
-        return "this rule" if "->" in self.name else self.name
-
-    def _key(self) -> tuple[Any, ...]:
-        return self._spec, self._rules.params, self.misere, self._rules.signed
+            return public_position(position_at(self._setup, coordinates))
 
     def __eq__(self, other: object) -> bool:
-        if not isinstance(other, Game):
-            return NotImplemented
-        return (self._key(), self._start, self._arity) == (other._key(), other._start, other._arity)
+        return self._setup == other._setup if isinstance(other, Game) else NotImplemented
 
     def __hash__(self) -> int:
         return hash((self.name, self.misere))
 
     def __str__(self) -> str:
-        settings = [f"{name}={value_text(value)}" for name, value in self._rules.params.items()]
-        settings += ["misère"] * self.misere
-        return " ".join(self.name.split()) + (f" ({', '.join(settings)})" if settings else "")
+        return str(self._setup)
 
     def _repr_html_(self) -> str:
-        from nimber.api.chart import glimpse
+        from nimber.positions.tables import glimpse
         from nimber.views.html import card
 
-        rule = self.rule
-        return card(str(self) + f"\n{rule}" * (rule is not None and "->" not in self.name), glimpse(self))
+        rule = self.rule if self._setup.named else None
+        return card(str(self) if rule is None else f"{self}\n{rule}", glimpse(self._setup))
 
     def __repr__(self) -> str:
-        params = ", ".join(f"{name!r}: {_written(value)}" for name, value in self._rules.params.items())
-        options = {"misere": self.misere, "signed": self._rules.signed, "start": self._start, "arity": self._arity}
-        arguments = [repr(self._spec) if isinstance(self._spec, str) else self.name]
-        arguments += [f"params={{{params}}}"] * bool(params) + [f"{k}={v!r}" for k, v in options.items() if v]
+        setup = self._setup
+        arguments = [repr(setup.spec) if isinstance(setup.spec, str) else self.name]
+        if params := ", ".join(f"{name!r}: {written(value)}" for name, value in self.params.items()):
+            arguments.append(f"params={{{params}}}")
+        options = {"misere": self.misere, "signed": setup.rules.signed, "start": setup.start, "arity": setup.arity}
+        arguments += [f"{name}={value!r}" for name, value in options.items() if value]
         return f"nimber.game({', '.join(arguments)})"
-
-
-def _written(value: Any) -> str:
-    if type(value) is tuple:
-        return f"({', '.join(map(_written, value))}{',' * (len(value) == 1)})"
-    if type(value) is not int:
-        return repr(value)
-    current().tick(value.bit_length() >> 6)
-    return to_decimal(value)
 
 
 class Position:
@@ -172,18 +108,19 @@ class Position:
     wythoff 8 13 + nim 4
     """
 
-    __slots__ = ("_home", "games", "parts")
-
     def __init__(self, games: Sequence[Game], parts: Parts, home: Game) -> None:
-        self.games, self.parts = tuple(games), parts
-        self._home = home  # It gives the convention of play even to a position with no parts.
+        self._sum = Sum(home._setup, parts, tuple(game._setup for game in games))
+
+    @property
+    def parts(self) -> Parts:
+        return self._sum.parts
+
+    @cached_property
+    def games(self) -> tuple[Game, ...]:
+        return tuple(map(public_game, self._sum.games))
 
     def __add__(self, other: Position) -> Position:
-        if not isinstance(other, Position):
-            return NotImplemented
-        if self._home.misere != other._home.misere:
-            raise InputError("a sum cannot mix normal and misère play")
-        return Position(self.games + other.games, self.parts + other.parts, self._home)
+        return public_position(added([self._sum, other._sum])) if isinstance(other, Position) else NotImplemented
 
     def __radd__(self, other: int) -> Position:
         return self if other == 0 else NotImplemented  # Lets sum() work.
@@ -194,30 +131,13 @@ class Position:
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Position):
             return NotImplemented
-        return (self.parts, self.games) == (other.parts, other.games)
+        return (self.parts, self._sum.games) == (other.parts, other._sum.games)
 
     def __hash__(self) -> int:
         return hash(self.parts)
 
-    def _runs(self) -> Iterator[tuple[Game, list[Part]]]:
-        """The parts, grouped as they are written: heaps of a named game stand together."""
-        for game, pairs in groupby(zip(self.games, self.parts, strict=True), key=lambda pair: pair[0]):
-            parts = [part for _, part in pairs]
-            as_heaps = game._rules.one_coordinate and "->" not in game.name
-            yield game, [tuple(part[0] for part in parts)] if as_heaps else parts
-
-    def _text(self, *, named: bool = True) -> str:
-        """As the command line takes it."""
-        runs = list(self._runs())
-        words = []
-        for game, parts in runs:
-            name = f'"{game.name}" ' if " " in game.name or ">" in game.name else game.name + " "
-            numbers = " + ".join(" ".join(map(_written, part)) or "()" for part in parts)
-            words.append(name * (len(runs) > 1 or (named and "->" not in name)) + numbers)
-        return " + ".join(words) or "(nothing)"
-
     def __str__(self) -> str:
-        return self._text()
+        return str(self._sum)
 
     def _repr_html_(self) -> str:
         from nimber.views.html import card, stones
@@ -225,40 +145,40 @@ class Position:
         return card(str(self), stones(self.parts))
 
     def __repr__(self) -> str:
-        calls = (f"{game!r}({', '.join(map(_written, part))})" for game, parts in self._runs() for part in parts)
+        calls = []
+        for game, stretch, as_heaps in runs(self._sum.games):
+            parts = self.parts[stretch]
+            for numbers in [tuple(part[0] for part in parts)] if as_heaps else parts:
+                calls.append(f"{public_game(game)!r}({', '.join(map(written, numbers))})")
         return " + ".join(calls) or "<Position with no parts>"
 
-    def _as_one_game(self) -> tuple[Ruleset, Parts]:
-        """The game that the solver sees, and the parts in it."""
-        members: list[Game] = []
-        indexes: dict[int, int] = {}
-        for game in self.games:
-            if id(game) not in indexes:
-                indexes[id(game)] = next((i for i, m in enumerate(members) if m._key() == game._key()), len(members))
-                members += [game] * (indexes[id(game)] == len(members))
-        if len(members) < 2:
-            return (members[0] if members else self._home)._rules, self.parts
-        parts = (tagged(indexes[id(game)], (part,))[0] for game, part in zip(self.games, self.parts, strict=True))
-        return Union([member._rules for member in members]), tuple(parts)
+    def _text(self, *, named: bool = True) -> str:
+        return self._sum.text(named=named)
 
     def _after(self, move: Move, rules: Ruleset) -> Position:
-        """The position after a move that the solver found in `rules`."""
-        at = move.part
-        result = tuple(part[1:] for part in move.result) if isinstance(rules, Union) else move.result
-        games = self.games[:at] + self.games[at : at + 1] * len(result) + self.games[at + 1 :]
-        return Position(games, Move(at, result).applied(self.parts), self._home)
+        return public_position(self._sum.after(untagged(move, rules)))
 
     def _json(self) -> list[list[str]]:
-        return [[value if isinstance(value, str) else _written(value) for value in part] for part in self.parts]
+        return parts_json(self.parts)
 
 
-def require(value: object, kind: type, example: str) -> None:
-    if not isinstance(value, kind):
-        raise InputError(f"expected a {kind.__name__}, such as {example}, not {type(value).__name__}")
+def public_game(setup: Setup) -> Game:
+    game = Game.__new__(Game)
+    game._setup = setup
+    return game
 
 
-def whole(flag: str, value: Any, least: int) -> int:
-    if not hasattr(value, "__index__") or index(value) < least:
-        shown = value_text(value) if isinstance(value, int | str) else type(value).__name__
-        raise InputError(f"--{flag} is a whole number from {least}, not {shown[:60]}")
-    return index(value)
+def public_position(inner: Sum) -> Position:
+    position = Position.__new__(Position)
+    position._sum = inner
+    return position
+
+
+def setup_in(value: object) -> Setup | None:
+    """What a `Game` wraps, or None for any other value."""
+    return value._setup if isinstance(value, Game) else None
+
+
+def as_game(value: Game | str) -> Game:
+    """Functions that take a game also take its text."""
+    return value if isinstance(value, Game) else public_game(build(value, {}))

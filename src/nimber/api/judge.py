@@ -2,23 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, overload
 
-from nimber.api.game import require
 from nimber.formats.text import plain
 from nimber.judges.judge import refuse_without_program
 from nimber.judges.problems import find_judge
 from nimber.model.budget import DEFAULT_TIMEOUT, Budget
 from nimber.model.errors import InputError
+from nimber.positions.arguments import require
 
 if TYPE_CHECKING:
     from nimber.api.stress import StressTest
     from nimber.judges.running import Program
-
-
-def answer_blocks(problem: str, blocks: Iterable[str], timeout: float | None, memory: int | None) -> Iterator[str]:
-    return find_judge(problem).answers(blocks, Budget(timeout, memory))
 
 
 @overload
@@ -65,4 +61,4 @@ def judge(
         return stress_test(find_judge(problem), check, timeout=timeout, memory=memory, **options)
     refuse_without_program("check=", **options)
     require(input, str, "'8 4'")
-    return "".join(answer_blocks(problem, [plain(input or "")], timeout, memory))
+    return "".join(find_judge(problem).answers([plain(input or "")], Budget(timeout, memory)))

@@ -2,18 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
-from itertools import islice
+from collections.abc import Mapping
+from dataclasses import dataclass
 from typing import Any
 
-from nimber.api.game import Position, require, whole
-from nimber.api.solve import DEFAULT_LIMIT
+from nimber.api.game import Position, public_position
 from nimber.model.budget import DEFAULT_TIMEOUT, Budget
-from nimber.model.errors import InputError, UndecidedError
-from nimber.model.game import Candidate, Move, Outcome, Part, Ruleset
-from nimber.rules.evaluator import tree_of
-from nimber.solver.solver import Solver
+from nimber.model.game import Outcome
+from nimber.play.targets import targets
+from nimber.positions.arguments import DEFAULT_LIMIT, require, whole
 
 
 @dataclass(frozen=True)
@@ -26,16 +23,6 @@ class Target:
     loops: Mapping[str, Any]
     outcome: Outcome | None
     dropped: str | None
-
-
-def _candidates(rules: Ruleset, part: Part) -> Iterator[Candidate]:
-    tree = tree_of(rules)
-    if tree is not None and tree is not rules and all(type(value) is int for value in part):
-        try:  # A function's tree has its clauses and loops, but cannot yield all that a function can.
-            return iter(list(islice(tree.candidates(part), 1 << 20)))
-        except InputError:
-            pass
-    return rules.candidates(part)
 
 
 def moves(
@@ -57,32 +44,11 @@ def moves(
     ((-1,),) {'k': 4} None a coordinate is negative
     """
     require(position, Position, "nimber.game('nim')(3, 4, 5)")
-    limit = whole("limit", limit, 0)
-    rules, parts = position._as_one_game()
-    solver = Solver(rules)
-    found: list[Target] = []
-    seen: set[Position] = set()
     with Budget(timeout, memory) as budget:
-        if rules.goal(parts) is not None:
-            return found
-        listed = (
-            (index, candidate)
-            for index, (game, part) in enumerate(zip(position.games, position.parts, strict=True))
-            for candidate in _candidates(game._rules, part)
-        )
-        for index, candidate in islice(listed, min(limit, 1 << 60) or None):
-            after = position._after(Move(index, candidate.result), position.games[index]._rules)
-            dropped = candidate.dropped or ("an earlier move leads there too" if after in seen else None)
-            seen.add(after)
-            found.append(Target(after, index, candidate.clause, candidate.loops, None, dropped))
-        for at, target in enumerate(found):
-            tag = parts[target.part][:1] if solver.members else ()
-            result = target.position.parts[target.part : len(target.position.parts) - len(parts) + target.part + 1]
-            reached = Move(target.part, tuple(tag + part for part in result)).applied(parts)
-            try:
-                with budget.share(budget.seconds_left / min(len(found) - at, 2)):
-                    found[at] = target if target.dropped else replace(target, outcome=solver.outcome(reached))
-            except UndecidedError:
-                if budget.seconds_left <= 0:
-                    break
-    return found
+        found = targets(source := position._sum, whole("limit", limit, 0))
+        with budget.overtime(budget.timeout) as writing:  # Undecided outcomes may have used up the time.
+            writing.reserve(16 * len(source.parts) * len(found), "the list of moves")
+            return [
+                Target(public_position(source.after(move)), move.part, each.clause, each.loops, outcome, each.dropped)
+                for move, each, outcome in found
+            ]

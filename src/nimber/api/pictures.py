@@ -1,86 +1,10 @@
-"""Choosing the PNG picture for a table or a period."""
+"""The picture of a `Period`."""
 
-from __future__ import annotations
+from typing import Any
 
-from collections.abc import Sequence
-from math import isqrt
-from typing import TYPE_CHECKING
-
-import numpy as np
-
-from nimber.arith.decimal import brief
-from nimber.model import limits
-from nimber.model.errors import LimitError
-from nimber.model.game import NO_POSITION
-from nimber.views.grid import Grid
-from nimber.views.plots import Array, Panel, chart_png, heaps_png
-
-if TYPE_CHECKING:
-    from nimber.api.period import Period
-    from nimber.api.table import Table
+from nimber.views import pictures
 
 
-def _wrapped(name: str, values: Array, width: int) -> Panel:
-    rows = np.full(-(-len(values) // width) * width, NO_POSITION, np.int8)
-    rows[: len(values)] = values
-    return Panel("", f"{name} % {width}", f"{name} // {width}", rows.reshape(-1, width).T)
-
-
-def _round_width(count: int) -> int:
-    return int(10 ** max(len(str(isqrt(count))) - 1, 1))
-
-
-def require_few_panels(panels: int) -> None:
-    if panels > limits.PANELS:
-        raise LimitError(
-            f"a PNG chart has at most {limits.PANELS} panels, and this one needs {brief(panels)}: lower --max"
-        )
-
-
-def table_png(table: Table) -> bytes:
-    title, names, values = str(table.game), table.names, table.values
-    if values.ndim == 1 and table.grundy:
-        return heaps_png(title, names[0], values, _period_in(table))
-    if values.ndim == 1:
-        return chart_png(title, [_wrapped(names[0], values, _round_width(len(values)))], grundy=False)
-    require_few_panels(values[0, 0].size)
-    panels = [
-        Panel(", ".join(map("{} = {}".format, names[2:], rest)), names[0], names[1], values[(..., *rest)])
-        for rest in np.ndindex(*values.shape[2:])
-    ]
-    return chart_png(title, panels, grundy=table.grundy)
-
-
-def _period_in(table: Table) -> tuple[int, int, str] | None:
-    from nimber.discovery.periodic.finder import least_period
-    from nimber.proof.shapes import shape_of
-
-    count = len(table.values)
-    if (found := least_period(table.values, count // 2)) is None or found.size + found.period > count:
-        return None
-    shape = shape_of(table.game._rules) if table.game._start is None else None
-    proved = shape is not None and shape.window is not None and shape.window.proves(found)
-    return found.preperiod, found.period, "proved" if proved else "checked"
-
-
-def steps_png(table: Table, grids: Sequence[Grid]) -> bytes:
-    require_few_panels(len(grids))
-    panels = []
-    for grid in grids:
-        values = np.array(grid.rows)[::-1].T
-        if grid.down:  # A grid starts at its first position, and a picture at 0.
-            corner = (int(grid.column_labels[0]), 0), (int(grid.row_labels[-1]), 0)
-            panels.append(Panel(grid.caption, grid.across, grid.down, np.pad(values, corner, constant_values=-1)))
-        else:
-            cells = np.ravel(grid.rows)
-            panels.append(_wrapped(grid.across, cells, len(grid.rows[0]))._replace(caption=grid.caption))
-    return chart_png(str(table.game), panels, grundy=False)
-
-
-def period_png(found: Period) -> bytes:
-    title, name = str(found.game), found.game.names[0]
-    mark = None if found.period is None or found.preperiod is None else (found.preperiod, found.period, found.verdict)
-    values = found.values if mark is None else found.values[: max(2 * mark[0] + 4 * mark[1], 40)]
-    if found.grundy:
-        return heaps_png(title, name, values, mark)
-    return chart_png(title, [_wrapped(name, values, mark[1] if mark else _round_width(len(values)))], grundy=False)
+def period_png(found: Any) -> bytes:
+    mark = None if found.period is None else (found.preperiod, found.period, found.verdict)
+    return pictures.period_png(str(found.game), found.game.names[0], found.values, mark, grundy=found.grundy)

@@ -3,29 +3,21 @@
 from __future__ import annotations
 
 import signal
-from collections.abc import Iterable, Sequence
-from functools import partial
-from math import inf
-from operator import index
+from collections.abc import Sequence
 from typing import Any
 
-from nimber.api.binding import binding_for
-from nimber.api.game import Game, require
+from nimber.api.game import Game
 from nimber.api.result import Result
-from nimber.api.variants import Variants
 from nimber.arith.decimal import to_decimal
-from nimber.formats.schema import Field, Schema, parse_say, parse_schema
-from nimber.judges.cases import counts, numbers
-from nimber.judges.generating import with_limits
+from nimber.formats.text import clipped, first_few
+from nimber.judges.cases import numbers
+from nimber.judges.checking import judge_for
 from nimber.judges.judge import Judge
-from nimber.judges.playing import Playing
-from nimber.judges.running import Program, split_command
+from nimber.judges.running import Program
 from nimber.judges.stress import Stress
 from nimber.model.budget import Budget
-from nimber.model.errors import InputError
 from nimber.model.messages import Wording
 
-_CASES, _CASES_ONE_A_RUN, _TIME_LIMIT = 3000, 150, 5.0
 _LINES, _COLUMNS = 20, 200
 
 say = Wording(
@@ -64,9 +56,9 @@ class StressTest(Result):
     `counterexample` holds the numbers of the last case of that input, without its counts.
     """
 
-    def __init__(self, stress: Stress, seed: int, insisted: bool) -> None:
+    def __init__(self, stress: Stress) -> None:
         failure = stress.failure
-        unfinished = stress.cut_short is not None and (insisted or not stress.cases)
+        unfinished = stress.cut_short is not None and (stress.insists or not stress.cases)
         self.verdict = "refuted" if failure else "unknown" if unfinished else "checked"
         self.cases, self.max = stress.cases, stress.largest
         self.failure = failure.kind if failure else None
@@ -76,22 +68,22 @@ class StressTest(Result):
         self.counterexample = tuple(numbers(stress.judge.schema.fields, failure.cases[-1])) if failure else None
         self._run = failure.run if failure else None
         self.note = None if failure else stress.cut_short
-        self._seed, self._runs, self._time_limit = seed, stress.runs, stress.time_limit
+        self._seed, self._runs, self._time_limit = stress.seed, stress.runs, stress.time_limit
 
     def text(self, language: str = "en") -> str:
         if self.failure is None or self._run is None:
-            notes = [say("note", note=self.note)] * (self.note is not None)
+            notes = [] if self.note is None else [say("note", note=self.note)]
             return "\n".join(m.text(language) for m in [say(self.verdict, cases=self.cases, largest=self.max), *notes])
         lines = [say(self.failure, how=_exit_text(self._run.exit_code), seconds=f"{self._time_limit:g}").text(language)]
         shown = {"input": self.input, "expected": self.expected, "actual": self.actual}
         if errors := self._run.stderr.strip():
             shown["stderr"] = "\n".join(errors.splitlines()[-_LINES:])
-        clipped = False
+        cut = False
         for key, text in shown.items():
             rows = (text or "").rstrip().splitlines() or [say("nothing").text(language)]
-            clipped |= len(rows) > _LINES or any(len(row) > _COLUMNS for row in rows)
-            lines += [say(key).text(language), *map(_indented, rows[:_LINES]), *["  ..."] * (len(rows) > _LINES)]
-        return "\n".join(lines + [say("clipped").text(language)] * clipped)
+            cut |= len(rows) > _LINES or any(len(row) > _COLUMNS for row in rows)
+            lines += [say(key).text(language), "  " + first_few(map(_harmless, rows), _LINES, "\n  ")]
+        return "\n".join([*lines, say("clipped").text(language)] if cut else lines)
 
     def to_json(self, language: str = "en") -> dict[str, Any]:
         """What `--json` prints."""
@@ -115,85 +107,32 @@ class StressTest(Result):
         return f"<StressTest: {self.text().partition(chr(10))[0].removeprefix('Verdict: ').rstrip('.')}>"
 
 
-def _indented(row: str) -> str:
+def _harmless(row: str) -> str:
     """A line that a program printed, with nothing in it that a terminal would obey."""
-    visible = "".join(c if c.isprintable() or c == "\t" else ascii(c)[1:-1] for c in row[:_COLUMNS])
-    return f"  {visible}{'...' * (len(row) > _COLUMNS)}"
+    return "".join(c if c.isprintable() or c == "\t" else ascii(c)[1:-1] for c in clipped(row, _COLUMNS))
 
 
 def _exit_text(code: int | None) -> str:
     return next((kind.name for kind in signal.Signals if -kind.value == code), f"exit code {code}")
 
 
-def _whole(value: Any, name: str, least: int) -> int:
-    try:
-        if index(value) >= least:
-            return index(value)
-    except TypeError:
-        pass
-    raise InputError(f"{name} is a whole number from {least}, not {value!r}")
-
-
 def stress_test(
     judge: Judge,
     program: Program,
+    positive: Sequence[str] = (),
     *,
-    max: int | Sequence[int] | None,
-    cases: int | None,
-    seed: int | None,
-    time_limit: float | None,
     timeout: float | None,
     memory: int | None,
-    positive: Sequence[str] = (),
+    **asked: Any,
 ) -> StressTest:
-    command = split_command(program)
-    limits = [_whole(n, "max", 0) for n in ([] if max is None else max if isinstance(max, Iterable) else [max])]
-    usual = _CASES_ONE_A_RUN if judge.schema.repeat == "once" else _CASES
-    cases, seed = _whole(usual if cases is None else cases, "cases", 1), _whole(seed or 0, "the seed", 0)
-    time_limit = _TIME_LIMIT if time_limit is None else time_limit
-    if not (isinstance(time_limit, int | float) and 0 < time_limit < inf):
-        raise InputError(f"the time limit is a number of seconds above 0, not {time_limit!r}")
-    fields = [field for field in judge.schema.fields if field.name not in counts(judge.schema.fields)]
-    insist = bool(limits) or all(field.high is not None or field.fields for field in fields)
-    stress = Stress(judge._replace(schema=with_limits(judge.schema, limits, positive)), command, time_limit)
+    stress = Stress(judge, program, asked["max"], asked["cases"], asked["seed"], asked["time_limit"], positive)
     with Budget(timeout, memory):
-        stress.test(cases, seed, insist=insist)
-    return StressTest(stress, seed, insist)
-
-
-def _a_position_a_line(game: Game, heaps: int | None) -> tuple[Schema, Schema | None]:
-    """What an export reads: the coordinates, and then the parameters that have no value.
-
-    The second schema is what is written, if that leaves out the length of a `*h`.
-    """
-    rules = game._rules
-    after = tuple(map(Field, rules.unset))
-    if game._start is not None or rules.rest is None or heaps is not None:
-        names = game._family(heaps).names
-        return Schema(((Field("*heaps", heaps),) if heaps else tuple(map(Field, names))) + after), None
-    length = "*length" if game._arity is None else game._arity - len(rules.names)
-    shown = (*map(Field, rules.names), Field(rules.rest, length), *after)
-    return (Schema((Field(length), *shown)), Schema(shown)) if isinstance(length, str) else (Schema(shown), None)
+        stress.test()
+    return StressTest(stress)
 
 
 def check_program(
     game: Game, program: Program, *, input: str | None, say: str | None, grundy: bool, heaps: int | None, **options: Any
 ) -> StressTest:
-    if input is not None and heaps is not None:
-        raise InputError('--input says how many heaps there are, as in "h[3]": leave out --heaps')
-    if grundy and say is not None:
-        raise InputError("--say names outcomes, and --grundy asks for numbers: keep one")
-    for text, example in ((input, "'T: n m'"), (say, "'First,Second'")):
-        require("" if text is None else text, str, example)
-    schema, written = _a_position_a_line(game, heaps) if input is None else (parse_schema(input), None)
-    variants = Variants(game, binding_for(game, schema).parameters)
-    playing = Playing(
-        lambda given: variants.at(tuple(given.values()))[0]._rules if given else game._rules,
-        schema,
-        start=game._start,
-        opening=game._opening,
-        prepare=partial(variants.prepare, grundy=grundy) if game._rules.unset else None,
-    )
-    judge = playing.judge(None if say is None else parse_say(say), written=written)
-    sets = [field.name for field in schema.fields if field.count and field.name in playing.binding.parameters]
-    return stress_test(judge._replace(answer=playing.grundy) if grundy else judge, program, positive=sets, **options)
+    judge, sets = judge_for(game._setup, input=input, say=say, grundy=grundy, heaps=heaps)
+    return stress_test(judge, program, sets, **options)

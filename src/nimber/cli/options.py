@@ -10,21 +10,23 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from nimber.api.game import Game, Position
-from nimber.api.naming import build, names_a_file
-from nimber.api.reading import read_position
+from nimber.api.game import Game, public_game, setup_in
 from nimber.formats.numbers import read_number, read_numbers, read_parameters, read_size
 from nimber.formats.schema import parse_say, parse_schema
 from nimber.formats.text import plain, unquoted
 from nimber.model.budget import DEFAULT_TIMEOUT, Budget
 from nimber.model.errors import InputError
+from nimber.positions.naming import build, names_a_file
+from nimber.positions.reading import read_position
+from nimber.positions.setup import Setup
+from nimber.positions.sums import Sum
 from nimber.rules.binding import refuse_unused
 
 Command = Callable[..., Any]
 Decorator = Callable[[Command], Command]
 
 TAKES_NEGATIVE_NUMBERS = {"ignore_unknown_options": True}
-"""Context settings for a command with a POSITION. `Request.position` refuses what is left over."""
+"""Context settings for a command with a POSITION. `refuse_options` refuses what is left over."""
 
 if TYPE_CHECKING:
     _ParamType = click.ParamType[Any]
@@ -61,28 +63,43 @@ COUNT = Typed("N", _count)
 SECONDS = Typed("SECONDS", _seconds)
 
 
+def given_budget() -> Budget:
+    """What the command's `--timeout` and `--memory` allow, from now on."""
+    given = click.get_current_context().params
+    return Budget(given.get("timeout"), given.get("memory"))
+
+
+def refuse_options(words: Sequence[str]) -> None:
+    """A command that takes negative numbers is given its unknown options as arguments too."""
+    ctx = click.get_current_context()
+    for word in words:
+        if re.match(r"--?[a-zA-Z]", word):
+            known = [name for param in ctx.command.params for name in (*param.opts, *param.secondary_opts)]
+            raise click.NoSuchOption(word.partition("=")[0], possibilities=known, ctx=ctx)
+
+
 class Request:
     """The GAME argument and the options that shape it."""
 
     def __init__(self, spec: str, settings: Sequence[str], law: str | None, **options: Any) -> None:
         self.params = read_parameters(settings)
         self._options = options
-        self._games: dict[str, Game] = {}
+        self._games: dict[str, Setup] = {}
         self._first = self._games[spec] = self._build(spec, options)
         if law is not None:
             from nimber.api.law import attach, verify
 
             given = click.get_current_context().params
-            attach(verify(law, timeout=given.get("timeout"), memory=given.get("memory")), self._first)
+            attach(verify(law, timeout=given.get("timeout"), memory=given.get("memory")), public_game(self._first))
 
-    def _build(self, spec: str, options: dict[str, Any]) -> Game:
+    def _build(self, spec: str, options: dict[str, Any]) -> Setup:
         if names_a_file(spec) or (re.search(r"[/\\]", spec) and "->" not in spec and os.path.exists(spec)):
-            from nimber.api.loading import build_from_file
+            from nimber.positions.loading import build_from_file
 
-            return build_from_file(spec, self.params, **options)
+            return build_from_file(spec, self.params, setup_in, **options)
         return build(spec, self.params, **options)
 
-    def resolve(self, spec: str) -> Game:
+    def resolve(self, spec: str) -> Setup:
         """Another game in the same sum. It shares the parameters and the convention."""
         if spec not in self._games:
             self._games[spec] = self._build(spec, {"misere": self._options["misere"]})
@@ -90,21 +107,21 @@ class Request:
 
     @property
     def game(self) -> Game:
-        known = (name for game in self._games.values() for name in game._rules.parameters)
+        return public_game(self.setup)
+
+    @property
+    def setup(self) -> Setup:
+        known = (name for game in self._games.values() for name in game.rules.parameters)
         refuse_unused(self.params, dict.fromkeys(known))
         return self._first
 
-    def position(self, words: Sequence[str]) -> Position:
-        ctx = click.get_current_context()
-        for word in words:
-            if re.match(r"--?[a-zA-Z]", word):
-                known = [name for param in ctx.command.params for name in param.opts]
-                raise click.NoSuchOption(word.partition("=")[0], possibilities=known, ctx=ctx)
+    def position(self, words: Sequence[str]) -> Sum:
+        refuse_options(words)
         if not words:
-            raise InputError(f"no position given: write its numbers ({', '.join(self._first.names)}) after the game")
-        with Budget(ctx.params.get("timeout"), ctx.params.get("memory")):  # It evaluates the rule's `where`.
+            raise InputError(f"no position given: write its numbers ({self._first.rules.signature}) after the game")
+        with given_budget():  # It evaluates the rule's `where`.
             position = read_position(self._first, words, self.resolve)
-        _ = self.game  # Only now are all the games known that might use a parameter.
+        _ = self.setup  # Only now are all the games known that might use a parameter.
         return position
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
@@ -12,7 +12,11 @@ import click
 
 from nimber.api.result import Result
 from nimber.cli import progress
+from nimber.model.budget import Budget, OutOfBudget
 from nimber.model.errors import UndecidedError
+from nimber.positions.solution import Solution
+
+_SECONDS_TO_WRITE = 1.0
 
 
 def show(text: str, end: str = "\n") -> None:
@@ -20,17 +24,38 @@ def show(text: str, end: str = "\n") -> None:
     sys.stdout.write(text + end)
 
 
-def show_json(data: Any) -> None:
-    import json
+def show_json(data: Mapping[str, Any]) -> None:
+    from nimber.formats.long_json import json_text
 
-    show(json.dumps(data))
+    show(json_text(data))
 
 
-def show_result(result: Result, as_json: bool) -> None:
+def show_result(result: Result | Solution, as_json: bool) -> None:
     if as_json:
         show_json(result.to_json(language()))
     else:
         show(result.text(language()))
+
+
+def deliver(pieces: Iterable[str | bytes], output: str | None) -> None:
+    """To the file `output`, or else to standard output: in UTF-8, whatever the console takes."""
+    from nimber.formats.files import save, write_pieces
+
+    if output is None or output == "-":
+        progress.clear()
+        write_pieces(sys.stdout.buffer, pieces)
+    else:
+        save(output, pieces)
+
+
+@contextmanager
+def writing(budget: Budget) -> Iterator[None]:
+    """Write finished work in the rest of `budget`. Work that has used up its time still gets a moment."""
+    try:
+        with budget.overtime(max(budget.seconds_left, _SECONDS_TO_WRITE)):
+            yield
+    except OutOfBudget as error:
+        raise type(error)(f"the answer is too long to write out: {error}") from None
 
 
 def language() -> str:

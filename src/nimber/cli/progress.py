@@ -51,7 +51,7 @@ class ProgressBar:
                 progress.remove_task(old)
             progress.add_task(doing, total=total, completed=done, pace="")
         task = progress.tasks[0]
-        pace = f"{done:,}" * bool(done) + (f" at {task.speed:,.0f}/s" if task.speed else "")
+        pace = (f"{done:,}" if done else "") + (f" at {task.speed:,.0f}/s" if task.speed else "")
         progress.update(task.id, completed=done, total=total, pace=pace)
 
 

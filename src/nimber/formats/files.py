@@ -5,13 +5,14 @@ from __future__ import annotations
 import os
 import stat
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from io import BufferedIOBase
 from time import sleep
 from typing import BinaryIO, cast
 
 from nimber.formats.text import read_blocks
+from nimber.model.budget import current
 from nimber.model.errors import InputError, LimitError
 
 PathName = str | os.PathLike[str]
@@ -126,3 +127,15 @@ def write_atomically(path: PathName) -> Iterator[BinaryIO]:
         if draft is not None:
             with suppress(OSError):
                 os.unlink(draft)
+
+
+def write_pieces(file: BinaryIO, pieces: Iterable[str | bytes]) -> None:
+    """All long output passes here, so that the budget can end it between two pieces."""
+    for piece in pieces:
+        current().check()
+        file.write(piece.encode(errors="backslashreplace") if isinstance(piece, str) else piece)
+
+
+def save(path: PathName, pieces: Iterable[str | bytes]) -> None:
+    with write_atomically(path) as file:
+        write_pieces(file, pieces)

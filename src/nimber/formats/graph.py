@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from nimber.formats.text import clipped
 from nimber.model import limits
 from nimber.model.budget import current
 from nimber.model.errors import InputError, LimitError
@@ -91,7 +92,7 @@ class Builder:
         try:
             return int(name) if _is_number(name) else self.word(name)
         except TypeError:
-            raise InputError(f"a vertex must be hashable, and {value_text(name)[:60]} is not") from None
+            raise InputError(f"a vertex must be hashable, and {clipped(value_text(name))} is not") from None
 
     def _kept(self, codes: Array) -> Array:
         low, high = int(codes.min()), int(codes.max())
@@ -259,6 +260,6 @@ def _add_pairs(builder: Builder, pairs: Iterator[Any]) -> None:
         for pair in block:
             if not isinstance(pair, tuple | list | np.ndarray) or len(pair) != 2:
                 place = builder.edges + len(codes) // 2
-                raise InputError(f"the edge at index {place} is not a pair of vertices: {value_text(pair)[:60]}")
+                raise InputError(f"the edge at index {place} is not a pair of vertices: {clipped(value_text(pair))}")
             codes += builder.code(pair[0]), builder.code(pair[1])
         builder.add_pairs(codes)

@@ -22,6 +22,7 @@ from nimber.formats.graph_lines import (
     vertex_name,
 )
 from nimber.formats.graph_pairs import number_pairs
+from nimber.formats.text import clipped
 from nimber.model.budget import current
 from nimber.model.errors import InputError
 
@@ -56,7 +57,7 @@ class _Reader:
         """In contest form, a line that names the vertex 0, and one that names n."""
 
     def _bad(self, line: _Line, reason: str) -> InputError:
-        shown = "".join(c if c.isprintable() else " " for c in line.text[:60]) + "..." * (len(line.text) > 60)
+        shown = "".join(c if c.isprintable() else " " for c in clipped(line.text))
         return InputError(f"{self._name}, line {line.number} ({shown}): {reason}")
 
     def feed(self, text: str) -> None:
@@ -157,7 +158,7 @@ class _Reader:
         low, high = (0, count) if base is None else (base, base + count - 1)
         if isinstance(name, str) or not low <= name <= high or not count:
             counted = "" if base is None else f", counted from {base}"
-            raise InputError(f"{str(name)[:60]} is not one of the {count} vertices that the header gives{counted}")
+            raise InputError(f"{clipped(str(name))} is not one of the {count} vertices that the header gives{counted}")
         if name in (0, count):
             if (other := self._extremes.get(count - name)) is not None:
                 raise InputError(f"of {count} vertices, none is {name} if line {other.number} has {count - name}")

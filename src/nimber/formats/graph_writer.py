@@ -4,16 +4,14 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from nimber.arith.decimal import to_decimal
-from nimber.formats.files import PathName, write_atomically
 from nimber.formats.graph import Array, Names
-from nimber.model.budget import current
 from nimber.model.errors import InputError
 from nimber.model.game import OUTCOMES
 
@@ -48,7 +46,6 @@ class Solved:
         """A row for each vertex. A word goes through `spell`, and a number that is a name into `number`."""
         names = self._speller(spell, number)
         for start in range(0, len(self.names), _BLOCK):
-            current().check()
             block = slice(start, start + _BLOCK)
             moves = self._moves[block]
             targets = names(moves.clip(0))
@@ -67,7 +64,6 @@ class Solved:
         """Each edge, and whether it is the best move."""
         names = self._speller(str, "%d")
         for start in range(0, len(sources), _BLOCK):
-            current().check()
             tails, heads = sources[start : start + _BLOCK], targets[start : start + _BLOCK]
             yield list(zip(names(tails), names(heads), (self._moves[tails] == heads).tolist(), strict=True))
 
@@ -114,7 +110,7 @@ def _json(solved: Solved) -> Iterator[str]:
     yield json.dumps(head)[:-1] + ', "vertices": ['
     pattern = '{"vertex": %s, "outcome": "%s", "remoteness": %s, "move": %s, "grundy": %s}'
     for index, rows in enumerate(solved.rows(json.dumps, '"%d"', "null")):
-        yield ", " * bool(index) + ", ".join(map(pattern.__mod__, rows))
+        yield (", " if index else "") + ", ".join(map(pattern.__mod__, rows))
     yield "]}\n"
 
 
@@ -129,9 +125,3 @@ def written(solved: Solved, form: str) -> Iterator[str]:
     if (writer := {"text": _text, "csv": _csv, "json": _json}.get(form)) is None:
         raise InputError(f"unknown format {form!r}: the formats are {', '.join(FORMATS)}")
     return writer(solved)
-
-
-def write_texts(path: PathName, texts: Iterable[str]) -> None:
-    with write_atomically(path) as file:
-        for text in texts:
-            file.write(text.encode(errors="backslashreplace"))

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from math import log10
 
 from nimber.arith.decimal import brief, from_decimal
-from nimber.formats.text import plain, unquoted
+from nimber.formats.text import clipped, plain, unquoted
 from nimber.model import limits
 from nimber.model.budget import current
 from nimber.model.errors import InputError, LimitError
@@ -84,7 +84,7 @@ def _term(term: str) -> int:
         value = _integer(match[1] + fraction) * _power(10, exponent)
         # Programs write the +. They keep 15 digits at best, and spreadsheets cut numbers short from 10^11.
         if "+" in term and fraction and value >= (10**11 if len(match[2]) < _integer(match[3]) else 10**15):
-            raise InputError(f"{term[:60]} may have lost digits: write the number in full, or without the +")
+            raise InputError(f"{clipped(term)} may have lost digits: write the number in full, or without the +")
         return value
     factor, _, tower = term.replace("**", "^").rpartition("*")
     *bases, value = map(_integer, tower.split("^"))
@@ -101,10 +101,12 @@ def split_words(text: str) -> list[str]:
 
 
 def _ambiguous(grouped: str) -> InputError:
-    groups = re.findall("[0-9]+", grouped := grouped[:59])
+    groups, more = re.findall("[0-9]+", grouped[:59]), "..." if len(grouped) > 59 else ""
     one, several = "".join(groups), ", ".join(str(int(group)) for group in groups)
-    shown = grouped.replace("\xa0", " ") + " (with a no-break space)" * ("\xa0" in grouped)
-    return InputError(f"{shown} could be one number or several: write {one} for one, or '{several}' for several")
+    shown = grouped[:59].replace("\xa0", " ") + more + (" (with a no-break space)" if "\xa0" in grouped else "")
+    return InputError(
+        f"{shown} could be one number or several: write {one}{more} for one, or '{several}{more}' for several"
+    )
 
 
 def _refuse_padded(text: str) -> None:
@@ -136,9 +138,11 @@ def row_words(text: str, width: int | None = None) -> list[str]:
     if grouped and len(words) != width and ("\xa0" in grouped[0] or re.search(_lone(_THOUSANDS), text)):
         raise _ambiguous(grouped[0])
     if len(words) != width and re.search(r'(?:^|[,;|])[ "]*[,;|]', text.strip(" |").rstrip(',; "')):
-        raise InputError(f"a number is missing between the separators of {text[:60]!r}")
+        raise InputError(f"a number is missing between the separators of {clipped(text)!r}")
     if len(words) != width and ";" in text.rstrip("; ") and re.search(r"(?:^|;) *[0-9]+,[0-9]+ *(?:;|$)", text):
-        raise InputError(f"{text[:60]!r} has semicolons, so its commas could be decimal marks: keep to one of the two")
+        raise InputError(
+            f"{clipped(text)!r} has semicolons, so its commas could be decimal marks: keep to one of the two"
+        )
     return words
 
 
@@ -161,9 +165,11 @@ def read_numbers(text: str) -> list[int]:
         first, dots, last = word.partition("..")
         low = read_number(first)
         if (high := read_number(last) if dots else low) < low:
-            raise InputError(f"{word[:60]} holds no number: a range is written lo..hi")
+            raise InputError(f"{clipped(word)} holds no number: a range is written lo..hi")
         if (size := size + 1 + (high - low) * (1 + (max(high, -low).bit_length() // 64) ** 2)) > limits.ITEMS:
-            raise LimitError(f"{word[:60]} passes the limit of {limits.ITEMS:,} items, where long numbers count more")
+            raise LimitError(
+                f"{clipped(word)} passes the limit of {limits.ITEMS:,} items, where long numbers count more"
+            )
         numbers += range(low, high + 1)
     return numbers
 
@@ -189,9 +195,15 @@ def read_parameters(settings: Iterable[str]) -> dict[str, int | tuple[int, ...]]
     for setting in map(plain, settings):
         name, _, text = (piece.strip(" \t'\"") for piece in setting.partition("="))
         if not name.isidentifier() or not text:
-            raise InputError(f"a parameter is set like -p m=3 or -p S=2,5, not {setting[:60]!r}")
+            raise InputError(f"a parameter is set like -p m=3 or -p S=2,5, not {clipped(setting)!r}")
         if name in params:
             raise InputError(f"the parameter {name} is set twice")
-        values = read_numbers(text)
-        params[name] = values[0] if len(values) == 1 and not re.search(r",|\.\.", text) else tuple(values)
+        params[name] = read_setting(text)
     return params
+
+
+def read_setting(text: str, *, braces: bool = False) -> int | tuple[int, ...]:
+    """The value of a parameter. With `braces`, `{3}` is a set of one number."""
+    values = read_numbers(text)
+    listed = "," in text or ".." in text or (braces and "{" in text)
+    return values[0] if len(values) == 1 and not listed else tuple(values)

@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import chain
 from typing import NamedTuple
 
-from nimber.formats.text import FAILED_CELL, without_comment
+from nimber.formats.text import FAILED_CELL, clipped, without_comment
 from nimber.model.errors import InputError
 
 TITLE_HINT = "; if the line is a title, put # before it"
@@ -123,7 +123,9 @@ def read_head(blocks: Iterable[str], names: Collection[str] = ()) -> Head:
                 return Head(titles, Line(number, text), chain([block[start:]], blocks))
             titles.append(Line(number, text))
     if titles:
-        raise InputError(f"line {titles[0].number}: {titles[0].text[:60]!r} is not numbers, and no numbers follow it")
+        raise InputError(
+            f"line {titles[0].number}: {clipped(titles[0].text)!r} is not numbers, and no numbers follow it"
+        )
     return Head([], Line(1, ""), blocks)
 
 
@@ -144,4 +146,4 @@ def check_order(head: Head, names: Sequence[str], source: str) -> None:
         if (len(found) == len(names) or all(found)) and any(found):
             expected = names if len(found) == len(names) else [name for name in names if name in found]
             if any(name not in (None, wanted) for name, wanted in zip(found, expected, strict=False)):
-                raise InputError(f"line {number}: the header has {text[:60]}, which is not the order of {source}")
+                raise InputError(f"line {number}: the header has {clipped(text)}, which is not the order of {source}")

@@ -31,7 +31,7 @@ from collections.abc import Sequence
 from typing import Any, Literal, NamedTuple
 
 from nimber.formats.numbers import read_number
-from nimber.formats.text import plain, unquoted
+from nimber.formats.text import clipped, plain, unquoted
 from nimber.model.errors import InputError, LimitError
 from nimber.model.game import Parts
 
@@ -127,13 +127,13 @@ class _Parser:
         match = self._take(_FIELD)
         low, high = (_amount(match[end], numbers) for end in ("low", "high"))
         if isinstance(low, int) and isinstance(high, int) and low > high:
-            raise InputError(f"no number is within the limits of {match[0][:60]}")
+            raise InputError(f"no number is within the limits of {clipped(match[0])}")
         return Field(self._claim(match["name"]), _count(match["count"], numbers), low, high)
 
     def _take(self, pattern: re.Pattern[str]) -> re.Match[str]:
         if not (match := pattern.match(self._text, self._at)):
             ahead = self._text[self._at :].strip()
-            raise InputError(f"{f'cannot read {ahead[:40]!r}' if ahead else 'a field is missing'}: {_EXAMPLES}")
+            raise InputError(f"{f'cannot read {clipped(ahead, 40)!r}' if ahead else 'a field is missing'}: {_EXAMPLES}")
         self._at = match.end()
         return match
 
@@ -152,7 +152,7 @@ def _amount(word: str | None, numbers: frozenset[str]) -> int | str | None:
     if word is None or word in numbers:
         return word
     if re.match(_NAME, word):
-        raise InputError(f"{word[:40]} is neither a number nor the name of an earlier number of the case")
+        raise InputError(f"{clipped(word, 40)} is neither a number nor the name of an earlier number of the case")
     return read_number(word)
 
 
@@ -184,13 +184,18 @@ def parse_schema(text: str) -> Schema:
     if not colon:
         return Schema(fields, "marker", end=_marker(marker[0], fields)) if marker else Schema(fields)
     if marker:
-        raise InputError(f'"{head[:40]}:" and "until" both say where the input ends: keep one')
+        raise InputError(f'"{clipped(head, 40)}:" and "until" both say where the input ends: keep one')
     if head.strip().lower() == "once":
         return Schema(fields, "once")
     tests, *others = _Parser(head).fields()
     if others or tests.count is not None or tests.fields:
         raise InputError(f'only the number of cases, or "once", stands before the colon: {_EXAMPLES}')
     return Schema(fields, "count", tests)
+
+
+def spoken(outcome: str, words: tuple[str, str] | None) -> str:
+    """The word for a win or a loss. A draw stays D."""
+    return outcome if words is None or outcome == "D" else words[outcome == "P"]
 
 
 def parse_say(text: str) -> tuple[str, str]:
@@ -205,11 +210,11 @@ def parse_say(text: str) -> tuple[str, str]:
     words = [word.strip() for word in text.split(separator)]
     if len(words) != 2 or not all(word and word.isprintable() for word in words):
         raise InputError(
-            f"{text[:60]!r} is not two answers: write the one for a win and then the one for a loss, "
+            f"{clipped(text)!r} is not two answers: write the one for a win and then the one for a loss, "
             "like First,Second (or with | between them, if they contain commas)"
         )
     if words[0] == words[1]:
-        raise InputError(f"the answers for a win and for a loss are both {words[0][:60]!r}")
+        raise InputError(f"the answers for a win and for a loss are both {clipped(words[0])!r}")
     return words[0], words[1]
 
 

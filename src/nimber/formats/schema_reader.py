@@ -10,6 +10,7 @@ from nimber.arith.decimal import brief, to_decimal
 from nimber.formats.numbers import read_number, row_words
 from nimber.formats.rows import check_order, content, only_numbers, read_head, wider_header
 from nimber.formats.schema import Case, Field, Schema
+from nimber.formats.text import clipped
 from nimber.model.budget import current
 from nimber.model.errors import InputError
 
@@ -57,7 +58,7 @@ class _Numbers:
             # Numbers run on from line to line, so in a table a lost or a spare cell would shift all that follow.
             counts = self._counted and number == self._head.first.number
             if width and len(words) % width and not counts and re.search("[,;|]", text):
-                raise InputError(f"a case has {width} numbers, so one is missing or spare in {text[:60]!r}")
+                raise InputError(f"a case has {width} numbers, so one is missing or spare in {clipped(text)!r}")
         except InputError as error:
             raise InputError(f"line {number}: {error}{self._head.hint(number)}") from None
         return words

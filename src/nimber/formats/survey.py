@@ -14,7 +14,7 @@ from typing import Any
 from nimber.formats.files import PathName
 from nimber.formats.numbers import read_number, read_parameters
 from nimber.formats.stored import opened
-from nimber.formats.text import plain, unquoted, without_comment
+from nimber.formats.text import clipped, plain, unquoted, without_comment
 from nimber.model.errors import InputError
 
 Row = dict[str, Any]
@@ -59,10 +59,10 @@ def read_line(line: str) -> tuple[str, dict[str, Any]]:
             settings.append(value)
         elif flag in ("--misere", "--signed"):
             if value:
-                raise InputError(f"{flag} takes no value, and {value[:60]!r} follows it")
+                raise InputError(f"{flag} takes no value, and {clipped(value)!r} follows it")
             options[flag[2:]] = True
         elif flag not in ("--start", "--arity", "--heaps"):
-            raise InputError(f"a line takes -p, --misere, --start, --arity, --heaps and --signed, not {flag[:60]}")
+            raise InputError(f"a line takes -p, --misere, --start, --arity, --heaps and --signed, not {clipped(flag)}")
         elif not value or flag[2:] in options:
             raise InputError(f"{flag} takes one value")
         else:
@@ -129,7 +129,7 @@ class Results:
             if not shaped or not isinstance(row.get("verdict", row.get("error")), str):
                 raise InputError(f"{name} is damaged: it lacks a key that every row has")
             if row["task"] not in ("period", "discover"):
-                raise InputError(f"{name} is damaged: its task is {row['task'][:40]!r}")
+                raise InputError(f"{name} is damaged: its task is {clipped(row['task'], 40)!r}")
         except InputError as error:
             raise InputError(f"{error}. The file was left as it is") from None
         return row

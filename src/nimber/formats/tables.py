@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from io import BytesIO
 from itertools import product
 from types import MappingProxyType
-from typing import TYPE_CHECKING, Any, BinaryIO, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from nimber.arith.decimal import to_decimal
 from nimber.model.budget import current
 from nimber.model.errors import InputError
 from nimber.model.game import NO_POSITION, UNDECIDED
+from nimber.model.oracle import Basis
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -23,8 +25,8 @@ class TableData(NamedTuple):
     names: Sequence[str]
     values: NDArray[Any]
     grundy: bool
-    basis: str
-    params: Mapping[str, Sequence[int]] = MappingProxyType({})
+    basis: Basis
+    params: Mapping[str, tuple[int, ...]] = MappingProxyType({})
     """The leading axes that stand for parameters, with the value at each index."""
 
     @property
@@ -72,12 +74,15 @@ def _grid(table: TableData) -> Iterator[str]:
     left = max(map(len, (*heads, table.names[-1])))
     width = len(str(max(size - 1, int(rows.max()))))
 
-    def line(head: str, cells: Iterable[str]) -> str:
-        return f"{head:>{left}}  {' '.join(cell.rjust(width) for cell in cells)}\n"
-
-    yield line(table.names[-1], map(str, range(size)))
+    yield f"{table.names[-1]:>{left}} "
+    for start in range(0, size, _BLOCK):
+        yield "".join(f" {index:>{width}}" for index in range(start, min(start + _BLOCK, size)))
     for head, row in zip(heads, rows, strict=True):
-        yield line(head, (cell_text(value, grundy=table.grundy) or "." for value in row.tolist()))
+        yield f"\n{head:>{left}} "
+        for start in range(0, size, _BLOCK):
+            cells = (cell_text(value, grundy=table.grundy) or "." for value in row[start : start + _BLOCK].tolist())
+            yield "".join(f" {cell:>{width}}" for cell in cells)
+    yield "\n"
 
 
 def _text(table: TableData) -> Iterator[str]:
@@ -122,14 +127,28 @@ def _nested(values: NDArray[Any]) -> Iterator[str]:
     yield "]"
 
 
-def _json(table: TableData) -> Iterator[str]:
-    yield json.dumps(table.head)[:-1] + ', "values": '
-    yield from _nested(table.values)
+def table_json(table: TableData, **arrays: NDArray[Any]) -> Iterator[str]:
+    """`arrays` are further keys."""
+    yield json.dumps(table.head)[:-1]
+    for key, values in {"values": table.values, **arrays}.items():
+        yield f', "{key}": '
+        yield from _nested(values)
     yield "}\n"
 
 
-_WRITERS: dict[str, Callable[[TableData], Iterator[str]]] = {"text": _text, "csv": _csv, "json": _json, "bfile": _bfile}
-FORMATS = (*_WRITERS, "npy")
+def _npy(table: TableData) -> Iterator[bytes]:
+    from numpy.lib import format as npy
+
+    npy.write_array_header_1_0(header := BytesIO(), npy.header_data_from_array_1_0(table.values))
+    yield header.getvalue()
+    flat = table.values.reshape(-1)
+    for start in range(0, flat.size, 16 * _BLOCK):
+        yield flat[start : start + 16 * _BLOCK].tobytes()
+
+
+_WRITERS: dict[str, Callable[[TableData], Iterator[str | bytes]]]
+_WRITERS = {"text": _text, "csv": _csv, "json": table_json, "bfile": _bfile, "npy": _npy}
+FORMATS = tuple(_WRITERS)
 
 
 def format_for(path: str) -> str:
@@ -138,14 +157,7 @@ def format_for(path: str) -> str:
     return suffix if suffix in FORMATS else "text"
 
 
-def write_table(table: TableData, form: str, file: BinaryIO) -> None:
+def table_pieces(table: TableData, form: str) -> Iterator[str | bytes]:
     if form not in FORMATS:
         raise InputError(f"unknown format {form!r}: the formats are {', '.join(FORMATS)}")
-    if form == "npy":
-        from numpy.lib import format as npy
-
-        npy.write_array_header_1_0(file, npy.header_data_from_array_1_0(table.values))
-        file.write(table.values.reshape(-1).view("u1").data)
-    else:
-        for text in _WRITERS[form](table):
-            file.write(text.encode())
+    return _WRITERS[form](table)

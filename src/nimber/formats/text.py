@@ -5,12 +5,16 @@ from __future__ import annotations
 import codecs
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from io import BufferedIOBase
+from itertools import islice
+from select import select
 
 from nimber.model.errors import InputError, LimitError
 
 _BLOCK = 1 << 16
+_WAIT = 0.1
 _LONGEST_LINE = 1 << 28
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
@@ -86,6 +90,25 @@ def unquoted(text: str) -> str:
     return text
 
 
+def clipped(text: str, most: int = 60) -> str:
+    """`text` for a message, with a visible cut if it is long."""
+    return text if len(text) <= most else text[:most] + "..."
+
+
+def first_few(words: Iterable[str], most: int, separator: str = " ") -> str:
+    """A list for a message, with a visible cut if it is long.
+
+    >>> first_few("abc", 2, " + ")
+    'a + b + ...'
+    """
+    shown = list(islice(words, most + 1))
+    return separator.join(shown if len(shown) <= most else [*shown[:most], "..."])
+
+
+def counted(count: int, noun: str) -> str:
+    return f"1 {noun}" if count == 1 else f"{count} {noun}s"
+
+
 def _wide_encoding(start: bytes) -> str | None:
     for mark, encoding in _MARKS:
         if start.startswith(mark):
@@ -112,11 +135,19 @@ def _not_text(name: str) -> InputError:
     return InputError(f"{name} is not text in UTF-8, UTF-16 or GB18030: save it as UTF-8")
 
 
+def _arriving(stream: BufferedIOBase) -> bytes:
+    """The next bytes. A Ctrl-C that lands just before a read does not end it, so the wait is made of short ones."""
+    with suppress(OSError, ValueError):  # Not every stream can be waited for, and on Windows no file can.
+        while not select([stream], [], [], _WAIT)[0]:
+            pass
+    return stream.read1(_BLOCK)
+
+
 def read_blocks(stream: BufferedIOBase, name: str) -> Iterator[str]:
     """The text of `stream` through `plain`, as it arrives, in blocks of whole lines."""
-    data = stream.read1(_BLOCK)
+    data = _arriving(stream)
     if len(data) == 1 and data != b"\n":
-        data += stream.read1(_BLOCK)
+        data += _arriving(stream)
     wide = _wide_encoding(data)
     decoder = codecs.getincrementaldecoder(wide)() if wide else None
     pending = bytearray()
@@ -135,7 +166,7 @@ def read_blocks(stream: BufferedIOBase, name: str) -> Iterator[str]:
             return
         if len(pending) > _LONGEST_LINE:
             raise LimitError(f"{name} has a line longer than {_LONGEST_LINE >> 20} MB")
-        data = stream.read1(_BLOCK)
+        data = _arriving(stream)
 
 
 def without_comment(line: str) -> str:

@@ -8,6 +8,7 @@ from operator import xor
 
 from nimber.arith.decimal import brief, to_decimal
 from nimber.formats.schema import Case
+from nimber.formats.text import clipped
 from nimber.judges.judge import NotACase
 from nimber.judges.playing import Playing
 from nimber.model.budget import current
@@ -124,7 +125,7 @@ def tokens_on_a_graph(case: Case) -> str:
     for vertices in filter(None, (*moves, *queries)):
         if not 0 <= min(vertices) <= max(vertices) < len(moves):
             raise NotACase(
-                f"the vertices are numbered from 0 to {len(moves) - 1}, and these are not: {_row(vertices)[:60]}"
+                f"the vertices are numbered from 0 to {len(moves) - 1}, and these are not: {clipped(_row(vertices))}"
             )
     sources = np.repeat(np.arange(len(moves), dtype=np.uint32), list(map(len, moves)))
     values = Digraph(len(moves), sources, np.array([to for row in moves for to in row], np.uint32)).grundy().tolist()

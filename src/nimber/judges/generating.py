@@ -93,7 +93,8 @@ def _fibonacci_pairs(above: int, ceiling: int) -> Sequence[tuple[int, int]]:
     a, b = 1, 2
     while b <= ceiling:
         current().tick()
-        pairs += [(a, b)] * (b > above)
+        if b > above:
+            pairs.append((a, b))
         a, b = b, a + b
     return pairs
 
@@ -113,7 +114,7 @@ class Generator:
             share = self._wanted // 3 // (1 if ceiling == self.top else len(ceilings) - 1)
             cases = chain(self._boundaries(above, ceiling), islice(self._at_random(ceiling, share), share + 1))
             stages.append(Stage(ceiling, cases))
-        return stages + [Stage(self.top, self._longest())] * bool(self._counts)
+        return [*stages, Stage(self.top, self._longest())] if self._counts else stages
 
     def _small(self, most: int) -> Iterator[Case]:
         """Every case within some distance of the lower limits, smallest first."""

@@ -2,20 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from contextlib import suppress
-from functools import lru_cache
 from itertools import chain, islice
 from typing import Any
 
 from nimber.arith.decimal import to_decimal
-from nimber.formats.schema import Case, Schema, bind
+from nimber.formats.schema import Case, Schema, spoken
+from nimber.formats.text import first_few
 from nimber.judges.judge import Judge, NotACase
 from nimber.model.errors import InputError
-from nimber.model.game import Move, Parameters, Part, Parts, Ruleset, part_text
+from nimber.model.game import Move, Part, Parts, part_text
 from nimber.model.oracle import Declined
+from nimber.positions.setup import Setup
+from nimber.positions.variants import Variants
 from nimber.rules.evaluator import TreeGame
-from nimber.rules.family import Family, parse_start
 from nimber.solver.solver import Solver, distinct
 
 
@@ -40,49 +40,30 @@ def _wins(solver: Solver, parts: Parts, most: int | None = None) -> list[Move]:
 
 
 class Playing:
-    """`build` makes the game, given the parameters that a case sets.
+    """With `grundy`, a law that is found for the parameters of the cases is one for Grundy values."""
 
-    `start` names the positions that cases stand for. `opening` does so if they give too few numbers.
-    `prepare` sees each position before it is solved, and may give its game a law.
-    """
-
-    def __init__(
-        self,
-        build: Callable[[Parameters], Ruleset],
-        schema: Schema,
-        *,
-        start: str | None = None,
-        opening: str | None = None,
-        prepare: Callable[[Ruleset, Parts], None] | None = None,
-    ) -> None:
-        self._build, self.schema, game = build, schema, build({})
-        names, rest = (parse_start(start).names, None) if start else (game.names, game.rest)
-        fewest = len(parse_start(opening).names) if opening and not start else None
-        self.binding = bind(schema, names, rest, game.parameters, fewest=fewest)
-        short = self.binding.heaps is None and len(self.binding.coordinates) < len(names)
-        self._start = opening if short else start
-        for name in game.parameters:
-            if name in self.binding.parameters and name not in game.unset:
+    def __init__(self, game: Setup, schema: Schema, *, grundy: bool = False) -> None:
+        self._variants, self._grundy = Variants(game, schema), grundy
+        self.schema, self.binding = schema, self._variants.binding
+        short = self.binding.heaps is None and len(self.binding.coordinates) < len(game.rules.names)
+        self._opens = game.start is not None or (short and game.opening is not None)
+        for name in game.rules.parameters:
+            if name in self.binding.parameters and name not in game.rules.unset:
                 raise InputError(f"the parameter {name} is set, and is also a field of the input: keep one")
-        self._variant, self._prepare = lru_cache(32)(self._new_variant), prepare
-
-    def _new_variant(self, params: tuple[tuple[str, Any], ...]) -> tuple[Solver, Family | None]:
-        try:
-            game = self._build(dict(params))
-        except InputError as error:
-            raise NotACase(str(error)) from None
-        return Solver(game), Family(game, start=self._start) if self._start else None
 
     def position(self, case: Case) -> tuple[Solver, Parts]:
         solver, parts = self._read(case)
-        if self._prepare is not None:
-            self._prepare(solver.game, parts)
+        if self.binding.parameters:
+            self._variants.prepare(solver.game, parts, grundy=self._grundy)
         return solver, parts
 
     def _read(self, case: Case) -> tuple[Solver, Parts]:
-        solver, family = self._variant(tuple(self.binding.params(case).items()) if self.binding.parameters else ())
-        parts, game = self.binding.parts(case), solver.game
-        unrestricted = family is None and isinstance(game, TreeGame) and game.rule.where is None
+        try:
+            setup, solver = self._variants.at(case)
+        except InputError as error:
+            raise NotACase(str(error)) from None
+        parts, game, family = self.binding.parts(case), solver.game, setup.openings if self._opens else None
+        unrestricted = family is None and isinstance(game, TreeGame) and game.written.where is None
         if unrestricted and min(chain.from_iterable(parts), default=0) >= 0:
             return solver, parts
         found: list[Part] = []
@@ -125,8 +106,8 @@ class Playing:
         def answer(case: Case) -> str:
             outcome = self.outcome(case)
             if say is not None and outcome == "D":
-                position = " + ".join(map(part_text, self.binding.parts(case)[:8]))
+                position = first_few(map(part_text, self.binding.parts(case)), 8, " + ")
                 raise InputError(f"{position} is a draw, and --say has no answer for that")
-            return outcome if say is None else say[outcome == "P"]
+            return spoken(outcome, say)
 
         return Judge(self.schema, **{"answer": answer, "after_win": self.after_win, **more})

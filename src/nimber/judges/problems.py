@@ -7,13 +7,13 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any, NamedTuple
 
-from nimber.catalog.entry import Entry, find
 from nimber.formats.schema import Case, parse_say, parse_schema
-from nimber.formats.text import plain
+from nimber.formats.text import clipped, plain
 from nimber.judges import answers
 from nimber.judges.judge import Judge, moves_in_any_order
 from nimber.judges.playing import Playing
 from nimber.model.errors import InputError
+from nimber.positions import naming
 
 
 class Problem(NamedTuple):
@@ -36,12 +36,7 @@ def _game(
     """A problem about a catalogue game or a rule. `asks` is written like `--say`, or else works out the answer."""
 
     def build() -> Judge:
-        entry = Entry(title, game, ("", ""), ("", ""), "") if "->" in game else find(game)
-        playing = Playing(
-            lambda given: entry.build({**(params or {}), **given}, misere=misere),
-            parse_schema(input),
-            opening=entry.opening,
-        )
+        playing = Playing(naming.build(game, params or {}, misere=misere), parse_schema(input))
         if isinstance(asks, str):
             return playing.judge(parse_say(asks), **more)
         return playing.judge(answer=partial(asks, playing), **more)
@@ -112,4 +107,4 @@ def find_judge(name: str) -> Judge:
     for problem in _PROBLEMS:
         if _key(name) in map(_key, problem.title.split("/")):
             return problem.build()
-    raise InputError(f"unknown judge problem {name[:60]!r}: the problems are {', '.join(PROBLEMS)}")
+    raise InputError(f"unknown judge problem {clipped(name)!r}: the problems are {', '.join(PROBLEMS)}")

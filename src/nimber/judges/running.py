@@ -14,6 +14,7 @@ from tempfile import TemporaryFile
 from time import monotonic
 from typing import IO, Literal, NamedTuple
 
+from nimber.formats.text import clipped
 from nimber.model.errors import InputError
 
 Program = str | os.PathLike[str] | Sequence[str | os.PathLike[str]]
@@ -62,7 +63,7 @@ def _words(line: str, windows: bool) -> list[str]:
     try:
         words = list(lexer)
     except ValueError as error:
-        raise InputError(f"cannot read the command line {line[:60]!r}: {str(error).lower()}") from None
+        raise InputError(f"cannot read the command line {clipped(line)!r}: {str(error).lower()}") from None
     if operator := next((word for word in words if word in _SHELL_WORDS and word in line.split()), None):
         raise InputError(f"the program runs without a shell, so {operator} has no meaning: put it in a script")
     return words
@@ -76,7 +77,7 @@ def _cannot_start(name: str, error: OSError) -> InputError:
         hint = ": compile it first"
     elif os.path.isfile(name) and not os.path.dirname(name):
         hint = f": write ./{name}"
-    return InputError(f"cannot run {name[:200]} ({error.strerror}){hint}")
+    return InputError(f"cannot run {clipped(name, 200)} ({error.strerror}){hint}")
 
 
 @contextmanager

@@ -5,24 +5,25 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from math import inf
-from time import monotonic
-from typing import Literal, NamedTuple
+from operator import index
+from typing import Any, Literal, NamedTuple
 
 from nimber.arith.decimal import brief
 from nimber.formats.schema import Case
-from nimber.judges.cases import legal, numbers, size
-from nimber.judges.generating import Generator
+from nimber.judges.cases import counts, legal, numbers, size
+from nimber.judges.generating import Generator, with_limits
 from nimber.judges.judge import Judge, NotACase
-from nimber.judges.running import Run, run
+from nimber.judges.running import Program, Run, run, split_command
 from nimber.judges.shrinking import Shrinker
 from nimber.model.budget import OutOfWork, current
 from nimber.model.errors import InputError, UndecidedError
 
+_CASES, _CASES_ONE_A_RUN, _TIME_LIMIT = 3000, 150, 5.0
 _CASES_A_RUN = 200
 _NUMBERS_A_RUN = 100_000
 _SECONDS_TO_SHRINK = 15.0
 _PATIENCE = 10.0
-"""Where nobody has asked for a size, the seconds that the solver gets for one case."""
+"""Where nobody has asked for a size, the seconds of work that the solver gets for one case."""
 
 
 class Failure(NamedTuple):
@@ -39,11 +40,41 @@ class _Answered(NamedTuple):
     size: tuple[int, int]
 
 
-class Stress:
-    """One stress test. `judge` has limits on every field."""
+def _whole(value: Any, name: str, least: int) -> int:
+    try:
+        if index(value) >= least:
+            return index(value)
+    except TypeError:
+        pass
+    raise InputError(f"{name} is a whole number from {least}, not {value!r}")
 
-    def __init__(self, judge: Judge, command: Sequence[str], time_limit: float) -> None:
-        self.judge, self._command, self.time_limit = judge, command, time_limit
+
+class Stress:
+    """One stress test. The arguments are those of `nimber.judge`, and the fields in `positive` start from 1."""
+
+    def __init__(
+        self,
+        judge: Judge,
+        program: Program,
+        maximum: int | Sequence[int] | None,
+        cases: int | None,
+        seed: int | None,
+        time_limit: float | None,
+        positive: Sequence[str],
+    ) -> None:
+        self._command = split_command(program)
+        given = [] if maximum is None else maximum if isinstance(maximum, Iterable) else [maximum]
+        limits = [_whole(number, "max", 0) for number in given]
+        usual = _CASES_ONE_A_RUN if judge.schema.repeat == "once" else _CASES
+        self._wanted = _whole(usual if cases is None else cases, "cases", 1)
+        self.seed, self.time_limit = _whole(seed or 0, "the seed", 0), _TIME_LIMIT if time_limit is None else time_limit
+        if not (isinstance(self.time_limit, int | float) and 0 < self.time_limit < inf):
+            raise InputError(f"the time limit is a number of seconds above 0, not {time_limit!r}")
+        fields = [field for field in judge.schema.fields if field.name not in counts(judge.schema.fields)]
+        self.insists = bool(limits) or all(field.high is not None or field.fields for field in fields)
+        """Whether a size was asked for. If not, the cases stop growing where the solver gets slow."""
+        self.judge = judge._replace(schema=with_limits(judge.schema, limits, positive))
+        self._program_seconds = 0.0
         self.cases = self.runs = self.largest = 0
         self.slowest = 0.0
         """These four count only what the program passed."""
@@ -56,15 +87,19 @@ class Stress:
         self._most = max(tests.high, 1) if tests and isinstance(tests.high, int) else _CASES_A_RUN
         self._most = 1 if judge.schema.repeat == "once" else max(min(self._most, 10 * _CASES_A_RUN), self._fewest)
 
-    def test(self, wanted: int, seed: int, *, insist: bool) -> None:
-        """Without `insist`, the cases stop growing where the solver gets slow."""
-        stages, budget = Generator(self.judge, wanted, seed).stages(), current()
-        for index, stage in enumerate(stages):
-            # Each stage has its share of the time, so that a slow program still meets the largest cases.
-            end = monotonic() + budget.seconds_left / (len(stages) - index + 1)
-            answered = self._answered(stage.cases, max(3, wanted / 500), inf if insist else _PATIENCE, end)
+    @property
+    def _spent(self) -> float:
+        """nimber's own work is counted. Only the program, whose speed is under test, is timed."""
+        return current().work_done + self._program_seconds
+
+    def test(self) -> None:
+        stages, budget = Generator(self.judge, self._wanted, self.seed).stages(), current()
+        for done, stage in enumerate(stages):
+            # Each stage has its share of the timeout, so that a slow program still meets the largest cases.
+            end = self._spent + (budget.work_left - self._spent) / (len(stages) - done + 1)
+            answered = self._answered(stage.cases, max(3, self._wanted / 500), inf if self.insists else _PATIENCE, end)
             for batch in self._batches(answered):
-                budget.report(f"testing up to {brief(max(stage.ceiling, 1))}", index, len(stages))
+                budget.report(f"testing up to {brief(max(stage.ceiling, 1))}", done, len(stages))
                 if (failure := self._attempt(batch)) is not None:
                     self.failure = self._shrunk(failure)
                     return
@@ -74,10 +109,10 @@ class Stress:
             raise InputError("none of the generated cases is a position of the game: give limits in --input")
 
     def _answered(self, cases: Iterable[Case], effort: float, patience: float, end: float) -> Iterator[_Answered]:
-        """The new and legal ones of `cases`, until the time `end`, or until they have cost `effort` seconds."""
+        """The new and legal ones of `cases`, until `_spent` passes `end`, or they have cost `effort` of work."""
         source, judge, most_for_one = iter(cases), self.judge, effort / 4
         while True:
-            started, found = monotonic(), None
+            started, found = current().work_done, None
             try:
                 with current().share(patience) as budget, suppress(NotACase):
                     budget.check()
@@ -90,10 +125,10 @@ class Stress:
                 slow = isinstance(error, OutOfWork)
                 self.cut_short = f"nimber needs over {patience:g} s for a larger case" if slow else str(error)
                 return
-            effort -= min(monotonic() - started, most_for_one)  # One case may pay for a law or a table that all use.
+            effort -= min(current().work_done - started, most_for_one)  # One may pay for a law that all use.
             if found is not None:
                 yield found
-                if effort < 0 or monotonic() > end:
+                if effort < 0 or self._spent > end:
                     return
 
     def _batches(self, answered: Iterable[_Answered]) -> Iterator[list[_Answered]]:
@@ -128,6 +163,7 @@ class Stress:
         text = judge.input(cases)
         expected = "".join(judge.line(number, answer) for number, answer in enumerate(answers, 1))
         done = run(self._command, text, seconds, 2 * len(expected) + (1 << 20))
+        self._program_seconds += done.seconds
         if done.stopped or done.exit_code:
             return Failure(done.stopped or "crash", cases, text, expected, done)
         if judge.essence(cases, done.stdout) != judge.essence(cases, expected):

@@ -5,9 +5,12 @@ from html import escape
 from itertools import groupby
 from math import ceil
 from textwrap import wrap
+from typing import Any
+
+from numpy.typing import NDArray
 
 from nimber.model.game import NO_POSITION, UNDECIDED
-from nimber.views.grid import UNMARKED, Grid, symbol
+from nimber.views.grid import UNMARKED, Grid, grids, legend, symbol
 
 _INK, _FAINT = "#1f2933", "#616e7c"
 _FILLS = {0: "#b3261e", 1: "#e4ecf4", 2: "#f2c14e", UNDECIDED: "#c9c9c9", UNMARKED: "#fafafa"}
@@ -113,3 +116,12 @@ def _axes(grid: Grid, cell: int) -> Iterator[str]:
             yield _text(-6, (y + 0.5) * cell + 4, label, faint + ' text-anchor="end"')
     yield _text(len(grid.column_labels) * cell + 14, base, grid.across, 'font-style="italic" text-anchor="start"')
     yield _text(-6, -8, grid.down, 'font-style="italic" text-anchor="end"')
+
+
+def corner_svg(names: Sequence[str], values: NDArray[Any], *, grundy: bool) -> str:
+    """The corner of a table of one or two coordinates, for a notebook."""
+    if (count := values.ndim) > 2:
+        return ""
+    corner = values[(slice(200 if count == 1 else 16),) * count]
+    key = legend(corner, grundy=grundy, language="en")
+    return f"<div>{chart_svg('', grids(names, corner), key, grundy=grundy)}</div>"

@@ -43,7 +43,9 @@ def _figure(title: str, width: float, height: float) -> Any:
     from matplotlib.figure import Figure
 
     figure = Figure((width, height), dpi=130, layout="constrained")
-    printable = "".join(c if c.isprintable() and c < "\u2e80" else "?" for c in title[:240])
+    printable = "".join(
+        c if c.isprintable() and c < "\u2e80" else "?" for c in (title if len(title) <= 240 else title[:237] + "...")
+    )
     figure.suptitle(wrapped(printable, int(10 * width)), parse_math=False, fontsize=11)
     return figure
 

@@ -4,34 +4,29 @@ from __future__ import annotations
 
 from contextlib import suppress
 from functools import partial
-from math import prod
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from nimber.api.game import Position
-from nimber.api.table import table
-from nimber.engines.sieve import sieve
 from nimber.formats.numbers import read_numbers
 from nimber.model import limits
 from nimber.model.budget import current, within
 from nimber.model.errors import InputError, UndecidedError
 from nimber.model.game import D_CELL, OUTCOMES, UNDECIDED, Parts
-from nimber.model.oracle import Declined
-from nimber.rules.flat import flat_rule
+from nimber.play.match import legal_moves
+from nimber.positions.sums import Sum, parts_json
+from nimber.positions.tables import table
 from nimber.solver.solver import Solver
 from nimber.solver.tables import marking_rounds
 from nimber.views import grid
-from nimber.web.question import Question, Reply, legal_moves
+from nimber.web.question import MOST_MOVES, Question, Reply
 
 _LINES, _LONGEST_LINE = (4, 9, 19, 29, 59), 2499
 _SIDES, _LONGEST_SIDE = (2, 4, 7, 12, 20), int(limits.CHART_CELLS**0.5) - 1
 """The last of `_LINES` and of `_SIDES` is the usual size. A game that is slow to search gets an earlier one."""
-_SECONDS_TO_GROW = 0.6
+_WORK_TO_GROW = 0.6
 _USUAL_SLICE = 3
-_WORTH_SIEVING = 2000
-_SIEVE_SECONDS = 0.75
 
 
 def _limits(question: Question, size: int | None = None) -> list[int]:
@@ -41,19 +36,6 @@ def _limits(question: Question, size: int | None = None) -> list[int]:
         return [question.number("size", size or _LINES[-1], 1, _LONGEST_LINE)]
     held = [question.number(f"slice.{axis}", _USUAL_SLICE, 0, _LONGEST_SIDE) for axis in range(2, count)]
     return [question.number("size", size or _SIDES[-1], 1, _LONGEST_SIDE)] * 2 + held
-
-
-def _values(question: Question, maximum: list[int]) -> NDArray[Any]:
-    """A rule that is being typed is never in the compiler's cache, so one with loops tries the sieve first."""
-    family, box = question.family, [limit + 1 for limit in maximum]
-    if family.plain and not question.grundy and prod(box) > _WORTH_SIEVING:
-        with suppress(Declined):
-            rule = flat_rule(family.game, len(box))
-            if rule is not None and any(clause.loops for clause in rule.clauses):
-                sieved = within(_SIEVE_SECONDS, lambda: sieve(rule, box, misere=family.game.misere))
-                if sieved is not None:
-                    return sieved
-    return table(question.charted, maximum, grundy=question.grundy, heaps=question.heaps, **question.budget()).values
 
 
 def _marking(question: Question, values: NDArray[Any], shown: tuple[Any, ...]) -> Reply:
@@ -70,7 +52,8 @@ def _marking(question: Question, values: NDArray[Any], shown: tuple[Any, ...]) -
 
 def _chart(question: Question, size: int | None = None) -> Reply:
     maximum = _limits(question, size)
-    values, shown = _values(question, maximum), (slice(None),) * min(len(maximum), 2) + tuple(maximum[2:])
+    values = table(question.charted, maximum, grundy=question.grundy, heaps=question.heaps)[1].values
+    shown = (slice(None),) * min(len(maximum), 2) + tuple(maximum[2:])
     reply = {
         "names": question.family.names,
         "max": maximum,
@@ -84,14 +67,14 @@ def _chart(question: Question, size: int | None = None) -> Reply:
 def chart(question: Question) -> Reply:
     """`values` lists the cells with the last of the two coordinates running fastest."""
     question.require_parameters()
-    rules = question.game._rules
-    searched_whole = rules.may_split and (question["steps"] or not rules.adds_by_xor)
+    rules = question.game.rules
+    searched_whole = rules.may_split and (question["steps"] or not question.has_grundy)
     if question["size"] or not (searched_whole or rules.rest):
         return _chart(question)
     smallest, *larger = _LINES if len(question.family.names) == 1 else _SIDES
     reply = _chart(question, smallest)
     for size in larger:
-        grown = within(_SECONDS_TO_GROW, partial(_chart, question, size))
+        grown = within(_WORK_TO_GROW, partial(_chart, question, size))
         if grown is None or UNDECIDED in grown["values"]:
             break
         reply = grown
@@ -115,17 +98,14 @@ def cell(question: Question) -> Reply:
         raise InputError("the cell is not in the chart")
     if isinstance(parts := family.read(coordinates), str):
         raise InputError(parts)
-    position = Position((question.game,) * len(parts), parts, question.game)
-    rules = question.game._rules
-    solver, (moves, more) = Solver(rules), legal_moves(position)
-    listed = [
-        {"to": (after := position._after(move, rules))._json(), "cell": _place(question, after.parts, maximum)}
-        for move in moves
+    position, solver = Sum(question.game, parts), Solver(question.game.rules)
+    moves, more = legal_moves(position, MOST_MOVES)
+    listed: list[Reply] = [
+        {"to": position.json_after(move), "cell": _place(question, move.applied(parts), maximum)} for move in moves
     ]
-    with suppress(UndecidedError), current().share(current().seconds_left / 2):
+    with suppress(UndecidedError), current().share(current().work_left / 2):
         for move, entry in zip(moves, listed, strict=True):
             if entry["cell"] is None:
                 reached = move.applied(parts)
-                value: Any = solver.grundy(reached) if question.grundy else OUTCOMES.index(solver.outcome(reached))
-                entry["value"] = value
-    return {"at": position._json(), "moves": listed, "more": more}
+                entry["value"] = solver.grundy(reached) if question.grundy else OUTCOMES.index(solver.outcome(reached))
+    return {"at": parts_json(parts), "moves": listed, "more": more}

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from nimber.api.export import export
+from nimber.api.game import public_game
 from nimber.api.law import discover
 from nimber.web.question import Question, Reply
 
@@ -12,7 +13,9 @@ _TABLE_CELLS = 10_000
 
 
 def formula(question: Question) -> Reply:
-    law = discover(question.charted, grundy=question.grundy, heaps=question.heaps, **question.budget(_SHARE))
+    law = discover(
+        public_game(question.charted), grundy=question.grundy, heaps=question.heaps, **question.budget(_SHARE)
+    )
     lines = law.text(question.language).splitlines()
     lead = lines.pop(0).removesuffix(law.formula).strip() if law.formula else None
     return {"verdict": law.verdict, "formula": law.formula, "lead": lead, "lines": lines}
@@ -20,6 +23,6 @@ def formula(question: Question) -> Reply:
 
 def code(question: Question) -> Reply:
     """With no proved law, the program fills a table, which needs a value for every parameter."""
-    side = None if question.game._rules.unset else round(_TABLE_CELLS ** (1 / len(question.family.names)))
+    side = None if question.game.rules.unset else round(_TABLE_CELLS ** (1 / len(question.family.names)))
     asked = {"grundy": question.grundy, "heaps": question.heaps, "max": side, **question.budget(_SHARE)}
-    return {"code": export(question.charted, question["target"] or "python", **asked)}
+    return {"code": export(public_game(question.charted), question["target"] or "python", **asked)}

@@ -5,24 +5,29 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import suppress
 
-from nimber.api import match
-from nimber.api.game import Game, Position
-from nimber.api.naming import rule_for
-from nimber.api.reading import read_position
-from nimber.api.solve import solve
-from nimber.catalog.entry import find
+from nimber.model.budget import current
 from nimber.model.errors import InputError, UndecidedError
+from nimber.play import match
+from nimber.play.typed import IllegalMove, read_move
+from nimber.positions.naming import entry_of
+from nimber.positions.reading import read_position
+from nimber.positions.setup import Setup
+from nimber.positions.solution import solution_of
+from nimber.positions.sums import Sum, parts_json, position_at
 from nimber.web.catalogue import example_position
-from nimber.web.question import Question, Reply, blaming, legal_moves
+from nimber.web.question import MOST_MOVES, Question, Reply, blaming
 
+_USUAL_CELLS = 3
 _GLANCE = 0.1
-"""The share of the time for seeing who wins a possible opening."""
+"""The share of the work for seeing who wins a possible opening."""
 
 
-def _openings(game: Game) -> Iterator[Position]:
+def _openings(game: Setup) -> Iterator[Sum]:
     """Small positions to start from: the catalogue's example, then some that fit most rules."""
-    example = example_position(find(game._spec)) if rule_for(game._spec) is None else None
-    width = len(game._openings.names) if game._opening else len(game._rules.names) + 3 * bool(game._rules.rest)
+    example = example_position(entry) if (entry := entry_of(game)) else None
+    width = len(game.openings.names) if game.opening else len(game.rules.names)
+    if game.rules.rest and not game.opening:
+        width += _USUAL_CELLS
     rising = [[20], [19]] if width == 1 else [[9, 12]] if width == 2 else []
     rising += [[first + step * i for i in range(width)] for first, step in ((3, 1), (6, 0), (1, 0), (0, 0))]
     for words in [example.split()] if example else []:
@@ -31,25 +36,26 @@ def _openings(game: Game) -> Iterator[Position]:
     for numbers in rising:
         for order in (numbers, numbers[::-1]):
             with suppress(InputError):
-                yield game(*order)
+                yield position_at(game, order)
 
 
-def _usual_opening(question: Question, game: Game) -> Position:
+def _usual_opening(game: Setup) -> Sum:
     """One that the first player can win, if there is one."""
     playable = [position for position in _openings(game) if match.ending(position) is None]
     with suppress(UndecidedError):
         for position in playable:
-            if solve(position, **question.budget(_GLANCE)).outcome == "N":
-                return position
+            with current().share(current().work_left * _GLANCE):
+                if solution_of(position).outcome == "N":
+                    return position
     if not playable:
         with blaming("from"):
-            raise InputError(f"give a position ({game._rules.signature}) to start from")
+            raise InputError(f"give a position ({game.rules.signature}) to start from")
     return playable[0]
 
 
-def _least(position: Position) -> int:
+def _least(position: Sum) -> int:
     """Where a board starts: at 1 for a pair of numbers of which neither may be 0."""
-    rules, parts = position._as_one_game()
+    rules, parts = position.as_one_game()
     if list(map(len, parts)) != [2]:
         return 0
     with suppress(InputError):
@@ -57,9 +63,9 @@ def _least(position: Position) -> int:
     return 0
 
 
-def _grows(position: Position) -> bool:
+def _grows(position: Sum) -> bool:
     """Whether a move adds to the numbers, which cannot be done by taking stones."""
-    moves, _ = legal_moves(position)
+    moves, _ = match.legal_moves(position, MOST_MOVES)
     return any(sum(map(sum, move.result)) > sum(position.parts[move.part]) for move in moves)
 
 
@@ -67,12 +73,12 @@ def opening(question: Question) -> Reply:
     """The first position. `counters` are coordinates that an opening sets itself, so they are not heaps."""
     question.require_parameters()
     game = question.charted if question["start"] else question.game
-    position = question.position("from", game) if question["from"] else _usual_opening(question, game)
-    rules = game._rules
-    opened = game._openings.names if game._opening else rules.names
+    position = question.position("from", game) if question["from"] else _usual_opening(game)
+    rules = game.rules
+    opened = game.openings.names if game.opening else rules.names
     counters = [name for name in rules.names if name not in opened] if set(opened) <= set(rules.names) else []
     return {
-        "at": position._json(),
+        "at": parts_json(position.parts),
         "names": rules.names,
         "rest": rules.rest,
         "counters": counters,
@@ -85,25 +91,24 @@ def opening(question: Question) -> Reply:
 def turn(question: Question) -> Reply:
     """`ending` is the outcome for the player to move if the game is over."""
     position = question.position("at")
-    moves, more = legal_moves(position)
-    results = (Position((), move.result, question.game)._json() for move in moves)
-    listed = [{"part": move.part, "result": result} for move, result in zip(moves, results, strict=True)]
+    moves, more = match.legal_moves(position, MOST_MOVES)
+    listed = [{"part": move.part, "result": parts_json(move.result)} for move in moves]
     return {"ending": match.ending(position), "moves": listed, "more": more}
 
 
 def move(question: Question) -> Reply:
     """The position after the move in `to`, which is written as in `nimber play`."""
     try:
-        return {"to": match.read_move(question.position("at"), question["to"])._json()}
-    except match.IllegalMove as error:
+        return {"to": parts_json(read_move(question.position("at"), question["to"]).parts)}
+    except IllegalMove as error:
         return {"error": {"kind": "input", "text": error.message.text(question.language)}}
 
 
 def reply(question: Question) -> Reply:
     best = match.reply(question.position("at"), **question.budget(0.6))
-    return {"to": best.move._json(), "outcome": best.outcome, "sure": best.sure}
+    return {"to": parts_json(best.move.parts), "outcome": best.outcome, "sure": best.sure}
 
 
 def why(question: Question) -> Reply:
-    answer = solve(question.position("at"), explain=True, **question.budget())
+    answer = solution_of(question.position("at"), explain=True)
     return {"lines": answer.text(question.language).splitlines()}

@@ -4,14 +4,12 @@ from __future__ import annotations
 
 import asyncio
 import json
-import subprocess
 from collections.abc import Callable, Mapping
-from contextlib import suppress
 from time import monotonic
 
 import psutil
 
-from nimber.api.children import child_command
+from nimber.formats.worker import Worker
 from nimber.model.budget import Budget
 
 _FEWEST, _MOST = 2, 4
@@ -25,7 +23,8 @@ _TURN = 2.0
 _LONGEST_WAIT = 60.0
 _LIBRARIES = 1 << 29
 """Memory that a worker may hold beside its budget: Python, NumPy, numba and z3."""
-_REPLY_BYTES = 1 << 26
+
+_Line = asyncio.Future[bytes | None]
 
 
 def _failure(kind: str, text: str) -> bytes:
@@ -36,26 +35,11 @@ _BUSY = _failure("busy", "the server has more questions than its time budget all
 _STOPPED = _failure("stopped", "the server was stopped")
 
 
-class _Worker:
-    def __init__(self, process: asyncio.subprocess.Process) -> None:
-        assert process.stdin is not None and process.stdout is not None
-        self.process, self._input, self.output = process, process.stdin, process.stdout
-
-    def send(self, message: object) -> None:
-        if not self._input.is_closing():
-            self._input.write(json.dumps(message).encode() + b"\n")
-
-    def memory(self) -> int:
-        try:
-            return psutil.Process(self.process.pid).memory_info().rss
-        except psutil.Error:
-            return 0
-
-    async def end(self) -> None:
-        with suppress(ProcessLookupError):
-            self.process.kill()
-        self._input.close()
-        await self.process.wait()
+def _memory_of(worker: Worker) -> int:
+    try:
+        return psutil.Process(worker.process.pid).memory_info().rss
+    except psutil.Error:
+        return 0
 
 
 class Pool:
@@ -63,11 +47,11 @@ class Pool:
 
     def __init__(self, memory: int | None) -> None:
         self._memory = memory or max(Budget().memory // _MOST, 1)
-        self._workers: set[_Worker] = set()
-        self._idle: list[_Worker] = []  # The last one used is used next, since it has the most loaded.
+        self._workers: set[Worker] = set()
+        self._idle: list[Worker] = []  # The last one used is used next, since it has the most loaded.
         self._starting: set[asyncio.Task[None]] = set()
-        self._running: dict[_Worker, float] = {}
-        self._waiting: list[asyncio.Future[_Worker]] = []
+        self._running: dict[Worker, float] = {}
+        self._waiting: list[asyncio.Future[Worker]] = []
         self._closed = False
 
     def replenish(self) -> None:
@@ -83,37 +67,32 @@ class Pool:
         return len(self._idle) + len(self._running) + len(self._starting)
 
     async def _start(self) -> None:
-        """A fresh interpreter, in a group of its own so that Ctrl-C reaches only the server."""
         try:
-            process = await asyncio.create_subprocess_exec(
-                *child_command("nimber.web.worker", "work"),
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                limit=_REPLY_BYTES,
-                start_new_session=True,
-                creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
-            )
+            self._workers.add(worker := Worker("nimber.web.worker"))
         except OSError:
             return  # The next question tries again.
-        self._workers.add(worker := _Worker(process))
-        if not self._closed and await worker.output.readline():
+        if not self._closed and await self._put(worker, "shape", {}, _LONGEST_WAIT):  # Any reply shows it is ready.
             self._release(worker)
         else:
-            await self._end(worker)
+            self._end(worker)
 
-    def _release(self, worker: _Worker) -> None:
+    def _put(self, worker: Worker, question: str, fields: Mapping[str, str], seconds: float) -> _Line:
+        request = {"question": question, "fields": fields, "seconds": seconds, "memory": self._memory}
+        return asyncio.wrap_future(worker.ask(request))
+
+    def _release(self, worker: Worker) -> None:
         if self._waiting:
             self._running[worker] = monotonic()
             self._waiting.pop(0).set_result(worker)
         else:
             self._idle.append(worker)
 
-    async def _end(self, worker: _Worker) -> None:
-        await worker.end()
+    def _end(self, worker: Worker) -> None:
+        worker.close()
         self._workers.discard(worker)
 
-    async def _acquire(self, unwanted: Callable[[], bool]) -> _Worker | None:
-        mine: asyncio.Future[_Worker] = asyncio.get_running_loop().create_future()
+    async def _acquire(self, unwanted: Callable[[], bool]) -> Worker | None:
+        mine: asyncio.Future[Worker] = asyncio.get_running_loop().create_future()
         self._waiting.append(mine)
         self._idle = [worker for worker in self._idle if worker.process.returncode is None]
         if self._idle:
@@ -133,35 +112,34 @@ class Pool:
         """The reply as JSON: an answer, or an `error` with its `kind` and `text`."""
         if (worker := await self._acquire(unwanted)) is None:
             return _STOPPED if self._closed else _BUSY
-        worker.send({"question": question, "fields": fields, "seconds": seconds, "memory": self._memory})
-        line = asyncio.ensure_future(worker.output.readline())
+        line = self._put(worker, question, fields, seconds)
         failure = await self._watch(worker, line, seconds, unwanted)
         del self._running[worker]
-        if line.done() and not line.exception() and line.result().endswith(b"\n"):
+        if line.done() and (reply := line.result()):
             self._release(worker)
-            return failure or line.result()
+            return failure or reply
         line.cancel()
         self.replenish()
-        await self._end(worker)
+        self._end(worker)
         return _STOPPED if self._closed else failure or _failure("fault", "the worker process died")
 
-    async def _watch(
-        self, worker: _Worker, line: asyncio.Future[bytes], seconds: float, unwanted: Callable[[], bool]
-    ) -> bytes | None:
+    async def _watch(self, worker: Worker, line: _Line, seconds: float, unwanted: Callable[[], bool]) -> bytes | None:
         """Wait for `line`. If the wait is given up, say why."""
         while not (await asyncio.wait([line], timeout=_POLL))[0]:
             spent = monotonic() - self._running[worker]
             if spent > seconds + _GRACE:
                 return _failure("time", f"the time budget of {seconds:g} s ran out")
-            if worker.memory() > self._memory + _LIBRARIES:
+            if _memory_of(worker) > self._memory + _LIBRARIES:
                 return _failure("memory", "the memory budget ran out")
             crowded = len(self._waiting) > len(self._starting) and next(iter(self._running)) is worker
             if unwanted() or (crowded and spent > _TURN):
-                worker.send("stop")
+                worker.stop()
                 await asyncio.wait([line], timeout=_POLL * 4 if self._waiting else _TO_STOP)
                 return _BUSY
         return None
 
     async def close(self) -> None:
         self._closed = True
-        await asyncio.gather(*map(self._end, list(self._workers)), *self._starting)
+        for worker in list(self._workers):
+            self._end(worker)
+        await asyncio.gather(*self._starting)

@@ -2,24 +2,21 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from functools import cached_property
-from itertools import islice
 from typing import Any, NoReturn
 
-from nimber.api.game import Game, Position
-from nimber.api.naming import build
-from nimber.api.reading import read_position
-from nimber.formats.numbers import read_number, read_numbers
-from nimber.formats.text import plain
-from nimber.model.budget import OutOfBudget, OutOfTime, current
+from nimber.formats.numbers import read_number, read_setting
+from nimber.formats.text import clipped, plain
+from nimber.model.budget import OutOfBudget, OutOfTime, OutOfWork, current
 from nimber.model.errors import InputError, NimberError, RuleError, UndecidedError
-from nimber.model.game import Move
 from nimber.model.messages import LANGUAGES
+from nimber.positions.naming import build
+from nimber.positions.reading import read_position
+from nimber.positions.setup import Setup
+from nimber.positions.sums import Sum
 from nimber.rules.family import Family
-from nimber.solver.solver import distinct
 
 Reply = dict[str, Any]
 
@@ -57,14 +54,14 @@ def failure(error: BaseException) -> Reply:
             place = {"line": error.line, "column": error.column, "source": error.source}
             return {"kind": "input", "text": error.reason, **place}
         case OutOfBudget():
-            return {"kind": "time" if isinstance(error, OutOfTime) else "memory", "text": str(error)}
+            return {"kind": "time" if isinstance(error, OutOfTime | OutOfWork) else "memory", "text": str(error)}
         case NimberError():
             return {"kind": "undecided" if isinstance(error, UndecidedError) else "input", "text": str(error)}
     return {"kind": "fault", "text": f"a fault in nimber: {type(error).__name__}: {error}"}
 
 
 def _one_game_only(word: str) -> NoReturn:
-    raise InputError(f"{word[:60]!r} is not a number, and the page plays one game at a time")
+    raise InputError(f"{clipped(word)!r} is not a number, and the page plays one game at a time")
 
 
 class Question:
@@ -83,14 +80,14 @@ class Question:
             return max(least, min(read_number(self[name]) if self[name] else default, most))
 
     def budget(self, share: float = 1.0) -> dict[str, Any]:
-        """A share of what is left, as the arguments of a public function."""
-        return {"timeout": max(current().seconds_left * share, 0.001), "memory": self._memory}
+        """A share of the question's time, as the arguments of a public function."""
+        return {"timeout": current().timeout * share, "memory": self._memory}
 
-    def _build(self, params: Mapping[str, Any], **shape: Any) -> Game:
+    def _build(self, params: Mapping[str, Any], **shape: Any) -> Setup:
         return build(self._fields.get("game", ""), params, misere=bool(self["misere"]), **shape)
 
     @cached_property
-    def bare(self) -> Game:
+    def bare(self) -> Setup:
         """The rule alone."""
         with blaming("game"):
             return self._build({})
@@ -98,23 +95,22 @@ class Question:
     @cached_property
     def _params(self) -> dict[str, Any]:
         params: dict[str, Any] = {}
-        for name in self.bare._rules.parameters:
+        for name in self.bare.rules.parameters:
             if text := self[f"p.{name}"]:
                 with blaming(f"p.{name}"):
-                    values = read_numbers(text)
-                params[name] = values[0] if len(values) == 1 and not re.search(r"[,{]|\.\.", text) else tuple(values)
+                    params[name] = read_setting(text, braces=True)
         return params
 
     @cached_property
-    def game(self) -> Game:
+    def game(self) -> Setup:
         """The game whose positions are played: any number of heaps, and no family of openings."""
         with blaming("game"):
             return self._build(self._params) if self._params else self.bare
 
     @cached_property
-    def charted(self) -> Game:
+    def charted(self) -> Setup:
         """The game as charts and formulas range over it."""
-        rules, arity = self.game._rules, None
+        rules, arity = self.game.rules, None
         if rules.rest is not None and not self["start"]:
             fewest = max(len(rules.names), 1)
             arity = self.number("arity", max(_USUAL_ARITY, fewest + 1), fewest, max(_MOST_COORDINATES, fewest))
@@ -123,7 +119,7 @@ class Question:
 
     @property
     def takes_heaps(self) -> bool:
-        return self.charted._arity is None and len(self.charted._family().names) == 1
+        return self.charted.arity is None and len(self.charted.family().names) == 1
 
     @cached_property
     def heaps(self) -> int | None:
@@ -132,38 +128,33 @@ class Question:
 
     @cached_property
     def family(self) -> Family:
-        return self.charted._family(self.heaps)
+        return self.charted.family(self.heaps)
+
+    @property
+    def has_grundy(self) -> bool:
+        return self.bare.rules.adds_by_xor
 
     @property
     def grundy(self) -> bool:
-        return bool(self["grundy"]) and self.game._rules.adds_by_xor
+        return bool(self["grundy"]) and self.has_grundy
 
     def require_parameters(self) -> None:
-        if unset := self.game._rules.unset:
+        if unset := self.game.rules.unset:
             raise _UnsetError(unset[0])
 
-    def position(self, name: str, game: Game | None = None) -> Position:
+    def position(self, name: str, game: Setup | None = None) -> Sum:
         """A field such as `3 5 + 1 2`. A blank one is the position with no parts."""
         self.require_parameters()
         with blaming(name):
             if not self[name]:
-                return Position((), (), self.game)
+                return Sum(self.game, ())
             return read_position(game or self.game, self[name].split(), _one_game_only)
-
-
-def legal_moves(position: Position) -> tuple[list[Move], bool]:
-    """The first `MOST_MOVES` moves, with no work spent on their outcomes, and whether there are more."""
-    rules, parts = position._as_one_game()
-    every = (Move(index, result) for index, part in enumerate(parts) for result in rules.moves(part))
-    found = [] if rules.goal(parts) else list(islice(distinct(parts, every), MOST_MOVES + 1))
-    return found[:MOST_MOVES], len(found) > MOST_MOVES
 
 
 def shape(question: Question) -> Reply:
     """Which fields the game needs. The parameters are listed even if the value of one is wrong."""
-    rules = question.bare._rules
-    reply: Reply = {"parameters": rules.parameters, "grundy": rules.adds_by_xor}
+    reply: Reply = {"parameters": question.bare.rules.parameters, "grundy": question.has_grundy}
     try:
-        return reply | {"arity": question.charted._arity, "heaps": question.takes_heaps and (question.heaps or 1)}
+        return reply | {"arity": question.charted.arity, "heaps": question.takes_heaps and (question.heaps or 1)}
     except InputError as error:
         return reply | {"error": failure(error)}

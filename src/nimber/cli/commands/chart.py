@@ -6,9 +6,11 @@ from typing import Any
 import click
 
 from nimber.api.chart import chart, chart_format, refuse_past_limit
+from nimber.api.table import data_of
 from nimber.cli import options
 from nimber.cli.commands.table import refuse_undecided
-from nimber.cli.output import json_if_undecided, language, show, show_json, use_colour
+from nimber.cli.output import deliver, json_if_undecided, language, show, use_colour, writing
+from nimber.formats.tables import table_json
 from nimber.solver.tables import box_for
 
 
@@ -33,25 +35,26 @@ def command(
       nimber chart wythoff --max 60 -o wythoff.svg
       nimber chart wythoff --max 2000 --grundy -o wythoff.png
     """
+    family, budget = request.setup.family(asked["heaps"]), options.given_budget()
     form = None if output is None else chart_format(output)
     if maximum is None:
-        coordinates = len(request.game._family(asked["heaps"]).names)
+        coordinates = len(family.names)
         maximum = [{1: 19, 2: 7}.get(coordinates, 2) if asked["steps"] else {1: 59, 2: 20}.get(coordinates, 3)]
-    box = box_for(request.game._family(asked["heaps"]), maximum)
+    box = box_for(family, maximum)
     if form == "png":
-        from nimber.api.pictures import require_few_panels
+        from nimber.views.pictures import require_few_panels
 
         require_few_panels(prod(box[2:]))
     else:
         refuse_past_limit(prod(box))
     with json_if_undecided(as_json, {"values": None, "basis": None}):
         picture = chart(request.game, maximum, **asked)
-    table = picture.table
-    if output is not None:
-        picture.save(output, language())
-    if as_json:
-        rounds = {} if picture.rounds is None else {"rounds": picture.rounds.tolist()}
-        show_json({**table._data.head, "values": table.values.tolist(), **rounds})
-    elif output is None:
-        show(picture.text(language(), colour=use_colour()))
-    refuse_undecided(table)
+    with writing(budget):
+        if output is not None:
+            picture.save(output, language())
+        if as_json:
+            rounds = {} if picture.rounds is None else {"rounds": picture.rounds}
+            deliver(table_json(data_of(picture.table), **rounds), None)
+        elif output is None:
+            show(picture.text(language(), colour=use_colour()))
+    refuse_undecided(picture.table)

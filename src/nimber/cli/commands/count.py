@@ -6,7 +6,7 @@ import click
 
 from nimber.api.count import count
 from nimber.cli import options
-from nimber.cli.output import json_if_undecided, show_result
+from nimber.cli.output import json_if_undecided, show_result, writing
 from nimber.formats.numbers import read_numbers
 from nimber.model.game import OUTCOMES
 
@@ -33,6 +33,8 @@ def command(request: options.Request, maximum: list[int], as_json: bool, **asked
       nimber count nim --max 1000 --min 1 --heaps 10^18 --mod 10^9+7
       nimber count wythoff --max 100 --sorted --sum a+b --list
     """
+    budget = options.given_budget()
     with json_if_undecided(as_json, {"count": None, "basis": None}):
         result = count(request.game, maximum, **asked)
-    show_result(result, as_json)
+        with writing(budget):
+            show_result(result, as_json)

@@ -37,4 +37,4 @@ def command(request: options.Request, output: str | None, as_json: bool, **asked
     finally:
         show_result(law, as_json)
     if law.verdict == "unknown":
-        raise UndecidedError("no law was found" + f", so {output} was not written" * (output is not None))
+        raise UndecidedError("no law was found" if output is None else f"no law was found, so {output} was not written")

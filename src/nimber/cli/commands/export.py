@@ -1,14 +1,14 @@
 from __future__ import annotations
 
-import sys
 from typing import Any
 
 import click
 
 from nimber.api.export import TARGETS, Exported, exported
-from nimber.cli import options, progress
-from nimber.cli.output import json_if_undecided, show_json
-from nimber.formats.files import write_atomically
+from nimber.cli import options
+from nimber.cli.output import deliver, json_if_undecided, show_json
+
+_KEYS = tuple(Exported.__annotations__)
 
 
 @click.command("export")
@@ -34,17 +34,12 @@ def command(
       nimber export nim --grundy --target python
       nimber export "n -> n-k*k for k in 1..isqrt(n)" --max 10^5 --target cpp
     """
-    unknown = dict.fromkeys(Exported._fields) | {"target": asked["target"], "verdict": "unknown"}
+    unknown = dict.fromkeys(_KEYS) | {"target": asked["target"], "verdict": "unknown"}
     with json_if_undecided(as_json, unknown):
         result = exported(request.game, max=maximum, **asked)
-    output = None if output == "-" else output
-    if output is not None:
-        with write_atomically(output) as file:
-            file.write(result.code.encode())
+    if output not in (None, "-") or not as_json:
+        deliver([result.code], output)
     if as_json:
-        show_json(result._asdict())
-    elif output is None:
-        progress.clear()
-        sys.stdout.buffer.write(result.code.encode())  # Source is UTF-8, whatever the console takes.
+        show_json(dict(zip(_KEYS, result, strict=True)))
     if result.warning is not None:
         click.echo(f"Warning: {result.warning}", err=True)

@@ -1,21 +1,21 @@
 from __future__ import annotations
 
 import json
-import re
-import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import click
 
-from nimber.api.graph import Graph, solve_graph
-from nimber.cli import options, progress
-from nimber.cli.output import json_if_undecided
+from nimber.cli import options
+from nimber.cli.output import deliver, json_if_undecided, writing
 from nimber.formats.graph_lines import fields, vertex_name
-from nimber.formats.graph_writer import FORMATS, format_for, write_texts
+from nimber.formats.graph_reader import read_graph
+from nimber.formats.graph_writer import FORMATS, format_for
 from nimber.formats.text import plain
 from nimber.model.budget import DEFAULT_TIMEOUT, Budget
 from nimber.model.errors import InputError
+from nimber.positions.graphs import SolvedGraph
+from nimber.positions.solution import UNDECIDED_JSON
 
 
 @click.command("graph", context_settings=options.TAKES_NEGATIVE_NUMBERS)
@@ -38,6 +38,7 @@ def command(
     as_json: bool,
     timeout: float | None,
     memory: int | None,
+    misere: bool,
     **asked: Any,
 ) -> None:
     """Solve a game given as a directed graph.
@@ -50,7 +51,9 @@ def command(
       nimber graph contest.in --base 1 --tokens 3 5
       nimber graph moves.txt -o moves.dot
     """
-    _refuse_leftovers((file, *more), bool(tokens))
+    options.refuse_options((file, *more))
+    if more and not tokens:
+        raise InputError(f"graph reads one file, so {more[0]} is one too many; vertices go after --tokens")
     if as_json and form not in (None, "json"):
         raise InputError(f"--json and --format {form} ask for different things")
     output = None if output == "-" else output
@@ -58,36 +61,22 @@ def command(
     if tokens and form not in ("text", "json"):
         raise InputError(f"--tokens gives one answer, as text or JSON, and {form} is for the whole graph")
     timeout = DEFAULT_TIMEOUT if tokens and timeout is None else timeout
-    keys = ("outcome", "grundy", "move", "basis") if tokens else ("vertices", "basis")
-    with json_if_undecided(form == "json" and output is None, dict.fromkeys(keys)), Budget(timeout, memory):
-        solved = solve_graph(file, **asked)
+    unknown = UNDECIDED_JSON if tokens else {"vertices": None, "basis": None}
+    with json_if_undecided(form == "json" and output is None, unknown), Budget(timeout, memory) as budget:
+        solved = SolvedGraph(read_graph(file, **asked), misere)
         if tokens:
-            answer = solved._solve(_vertices(solved, (*tokens, *more)))
+            answer = solved.solve(_vertices(solved, (*tokens, *more)))
             texts: Iterable[str] = [json.dumps(answer.to_json()) if form == "json" else answer.text(), "\n"]
         else:
-            texts = solved._texts(form)
-        if output is not None:
-            write_texts(output, texts)
-            return
-    for text in texts:
-        progress.clear()
-        sys.stdout.buffer.write(text.encode(errors="backslashreplace"))
+            texts = solved.texts(form)
+    with writing(budget):
+        deliver(texts, output)
 
 
-def _refuse_leftovers(words: Sequence[str], tokens: bool) -> None:
-    ctx = click.get_current_context()
-    for word in words:
-        if re.match(r"--?[a-zA-Z]", word):
-            known = [name for param in ctx.command.params for name in (*param.opts, *param.secondary_opts)]
-            raise click.NoSuchOption(word.partition("=")[0], possibilities=known, ctx=ctx)
-    if len(words) > 1 and not tokens:
-        raise InputError(f"graph reads one file, so {words[1]} is one too many; vertices go after --tokens")
-
-
-def _vertices(solved: Graph, words: Iterable[str]) -> Iterator[int | str]:
+def _vertices(solved: SolvedGraph, words: Iterable[str]) -> Iterator[int | str]:
     """A word is a vertex as it stands, or else a list such as `3,5`. A free-standing + only joins, as in `solve`."""
     for word in map(plain, words):
-        if vertex_name(word) in solved:
+        if solved.names.find(vertex_name(word)) is not None:
             yield vertex_name(word)
         elif word != "+":
             try:

@@ -4,12 +4,12 @@ from typing import Any
 
 import click
 
-from nimber.api.judge import answer_blocks, judge
+from nimber.api.judge import judge
 from nimber.cli import options, stress
 from nimber.cli.output import json_if_undecided, show, show_json
 from nimber.formats.files import text_blocks
 from nimber.judges.judge import refuse_without_program
-from nimber.judges.problems import PROBLEMS
+from nimber.judges.problems import PROBLEMS, find_judge
 from nimber.model.errors import InputError
 
 
@@ -42,7 +42,7 @@ def command(
         show("\n".join(f"{key:10}{found.title:21}{found.summary}" for key, found in PROBLEMS.items()))
     elif as_json:
         with json_if_undecided(as_json, {"output": None}):
-            show_json({"output": "".join(answer_blocks(problem, text_blocks("-"), timeout, memory))})
+            show_json({"output": "".join(find_judge(problem).answers(text_blocks("-"), options.given_budget()))})
     else:
-        for text in answer_blocks(problem, text_blocks("-"), timeout, memory):
+        for text in find_judge(problem).answers(text_blocks("-"), options.given_budget()):
             show(text, end="")

@@ -4,14 +4,15 @@ from typing import Any
 
 import click
 
-from nimber.api.game import Position
-from nimber.api.moves import Target, moves
 from nimber.arith.decimal import nested_decimals
 from nimber.cli import options
-from nimber.cli.output import json_if_undecided, show, show_json
-from nimber.model.budget import Budget
+from nimber.cli.output import json_if_undecided, show, show_json, writing
+from nimber.formats.text import counted
+from nimber.model.budget import Budget, current
 from nimber.model.errors import UndecidedError
 from nimber.model.game import value_text
+from nimber.play.targets import Listed, targets
+from nimber.positions.sums import Sum
 
 
 @click.command("moves", context_settings=options.TAKES_NEGATIVE_NUMBERS)
@@ -30,44 +31,47 @@ def command(request: options.Request, position: tuple[str, ...], limit: int, as_
     """
     with json_if_undecided(as_json, {"moves": None, "dropped": None}):
         source = request.position(position)
-        found = moves(source, limit=limit and limit + 1, **budget)
-        with Budget(**budget | {"timeout": budget["timeout"] and budget["timeout"] + 1}):  # Long numbers are slow.
-            _show(source, found, limit, as_json)
-    if any(target.outcome is None and target.dropped is None for target in found[: limit or None]):
+        with Budget(**budget) as spent:
+            found = targets(source, limit and limit + 1)
+        shown = found[: limit or None]
+        legal = [each for each in shown if each.candidate.dropped is None]
+        dropped = [each for each in shown if each.candidate.dropped is not None]
+        with writing(spent):
+            (_show_json if as_json else _show_text)(source, legal, dropped, len(found) > len(shown))
+    if any(each.outcome is None for each in legal):
         raise UndecidedError("the outcome of some moves is not known; --timeout gives more time")
 
 
-def _show(source: Position, found: list[Target], limit: int, as_json: bool) -> None:
-    targets = found[: limit or None]
-    legal = [target for target in targets if target.dropped is None]
-    dropped = [target for target in targets if target.dropped is not None]
-    truncated = len(found) > len(targets)
-    if as_json:
-        show_json({"moves": list(map(_json, legal)), "dropped": list(map(_json, dropped)), "truncated": truncated})
-    else:
-        show(f"{source} has {'at least ' * truncated}{len(legal)} move{'s' * (len(legal) != 1)}{':' * bool(legal)}")
-        _show_rows([[target.outcome or "?", *_columns(target)] for target in legal])
-        if dropped:
-            show("Dropped:")
-            _show_rows([[" ", *_columns(target), f"({target.dropped})"] for target in dropped])
-        if truncated:
-            show(f"There are more; --limit shows more than {limit}.")
+def _show_text(source: Sum, legal: list[Listed], dropped: list[Listed], truncated: bool) -> None:
+    heading, listed = str(source), len(legal) + len(dropped)
+    current().reserve(3 * len(heading) * listed, "the list of moves")  # In cells, in lines, and joined.
+    lines = [f"{heading} has {'at least ' if truncated else ''}{counted(len(legal), 'move')}{':' if legal else ''}"]
+    lines += _aligned([[each.outcome or "?", *_columns(source, each)] for each in legal])
+    if dropped:
+        lines.append("Dropped:")
+        lines += _aligned([[" ", *_columns(source, each), f"({each.candidate.dropped})"] for each in dropped])
+    if truncated:
+        lines.append(f"There are more; --limit shows more than {listed}.")
+    show("\n".join(lines))
 
 
-def _columns(target: Target) -> list[str]:
-    loops = ", ".join(f"{name}={value_text(value)}" for name, value in target.loops.items())
-    return ["to " + target.position._text(named=False), target.clause or "", loops]
+def _columns(source: Sum, each: Listed) -> list[str]:
+    loops = ", ".join(f"{name}={value_text(value)}" for name, value in each.candidate.loops.items())
+    return ["to " + source.text_after(each.move), each.candidate.clause or "", loops]
 
 
-def _show_rows(rows: list[list[str]]) -> None:
+def _aligned(rows: list[list[str]]) -> list[str]:
     widths = [min(max(map(len, column)), 60) for column in zip(*rows, strict=True)]
-    for row in rows:
-        show("  " + "  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True) if width).rstrip())
+    padded = ((cell.ljust(width) for cell, width in zip(row, widths, strict=True) if width) for row in rows)
+    return ["  " + "  ".join(cells).rstrip() for cells in padded]
 
 
-def _json(target: Target) -> dict[str, Any]:
-    loops = {
-        name: nested_decimals(value) for name, value in target.loops.items() if isinstance(value, int | tuple | list)
-    }
-    data = {"move": target.position._json(), "part": target.part, "clause": target.clause, "loops": loops}
-    return data | ({"outcome": target.outcome} if target.dropped is None else {"reason": target.dropped})
+def _show_json(source: Sum, legal: list[Listed], dropped: list[Listed], truncated: bool) -> None:
+    def entry(each: Listed) -> dict[str, Any]:
+        move, (_, clause, values, reason), outcome = each
+        loops = {name: nested_decimals(x) for name, x in values.items() if isinstance(x, int | tuple | list)}
+        data = {"move": source.json_after(move), "part": move.part, "clause": clause, "loops": loops}
+        return data | ({"outcome": outcome} if reason is None else {"reason": reason})
+
+    current().reserve(8 * len(source.parts) * (len(legal) + len(dropped)), "the list of moves")
+    show_json({"moves": list(map(entry, legal)), "dropped": list(map(entry, dropped)), "truncated": truncated})

@@ -1,21 +1,21 @@
 from __future__ import annotations
 
 import sys
-from itertools import islice
 from typing import Any
 
 import click
 
-from nimber.api.game import Position
-from nimber.api.match import IllegalMove, ending, options, read_move, reply
-from nimber.api.solve import solve
-from nimber.cli import options as shared
+from nimber.cli import options
 from nimber.cli.output import language, show
 from nimber.formats.files import text_blocks
 from nimber.model.budget import Budget
 from nimber.model.errors import NimberError
 from nimber.model.game import part_text
 from nimber.model.messages import Wording
+from nimber.play.match import ending, legal_moves, reply
+from nimber.play.typed import IllegalMove, read_move
+from nimber.positions.solution import solution_of
+from nimber.positions.sums import Sum, runs
 
 _STONES, _ROWS, _LISTED = 40, 12, 20
 _WORDS = {
@@ -58,21 +58,17 @@ def tell(key: str, **values: object) -> None:
     show(say(key, **values).text(language()))
 
 
-def _written(position: Position) -> str:
-    return position._text(named=False)
-
-
-class Table:
+class Match:
     """A game in progress. `history` holds each position in which the player was to move."""
 
-    def __init__(self, position: Position, budget: dict[str, Any]) -> None:
-        self.position, self.history, self._budget = position, list[Position](), budget
+    def __init__(self, position: Sum, budget: dict[str, Any]) -> None:
+        self.position, self.history, self._budget = position, list[Sum](), budget
         self._lines = (line for block in text_blocks("-") for line in block.splitlines())
 
     def draw(self) -> None:
         parts = self.position.parts
         show("")
-        tell("position", position=_written(self.position))
+        tell("position", position=self.position.text())
         width = max((len(part_text(part)) for part in parts), default=0)
         for index, part in enumerate(parts if len(parts) <= _ROWS else (), 1):
             heap = part[0] if len(part) == 1 and isinstance(part[0], int) and 0 <= part[0] <= _STONES else None
@@ -84,7 +80,7 @@ class Table:
         if not found.sure:
             tell("unsure")
         self.position = found.move
-        tell("engine", position=_written(self.position))
+        tell("engine", position=self.position.text())
 
     def player_moves(self) -> bool:
         """False if the player leaves."""
@@ -100,7 +96,8 @@ class Table:
                 return False
             try:
                 if word is None and any(map(str.isdigit, line)) | line.endswith(("()", "[]", ":")):
-                    after = self._read(line)
+                    with Budget(**self._budget):
+                        after = read_move(self.position, line)
                     self.history.append(self.position)
                     self.position = after
                     return True
@@ -110,20 +107,18 @@ class Table:
             except NimberError as error:
                 show(str(error))
 
-    def _read(self, line: str) -> Position:
-        with Budget(**self._budget):
-            return read_move(self.position, line)
-
     def _answer(self, word: str) -> None:
         if word == "hint":
             found = reply(self.position, **self._budget)
-            tell(f"hint_{found.outcome}", position=_written(found.move))
+            tell(f"hint_{found.outcome}", position=found.move.text())
         elif word == "why":
-            show(solve(self.position, explain=True, **self._budget).text(language()))
+            with Budget(**self._budget):
+                show(solution_of(self.position, explain=True).text(language()))
         elif word == "moves":
             with Budget(**self._budget):
-                listed = list(map(_written, islice(options(self.position), _LISTED + 1)))
-            show("\n".join(f"  {text}" for text in listed[:_LISTED] + ["..."] * (len(listed) > _LISTED)))
+                moves, more = legal_moves(self.position, _LISTED)
+                listed = list(map(self.position.text_after, moves))
+            show("\n".join(f"  {text}" for text in ([*listed, "..."] if more else listed)))
         elif word == "undo" and self.history:
             self.position = self.history.pop()
             self.draw()
@@ -131,31 +126,31 @@ class Table:
             tell("nothing_to_undo" if word == "undo" else "help")
 
 
-@click.command("play", context_settings=shared.TAKES_NEGATIVE_NUMBERS)
-@shared.takes_game
+@click.command("play", context_settings=options.TAKES_NEGATIVE_NUMBERS)
+@options.takes_game
 @click.argument("position", nargs=-1)
 @click.option("--first", type=click.Choice(("you", "nimber"), False), default="you", help="Who starts (default you).")
-@shared.budget()
-def command(request: shared.Request, position: tuple[str, ...], first: str, **budget: Any) -> None:
+@options.budget()
+def command(request: options.Request, position: tuple[str, ...], first: str, **budget: Any) -> None:
     """Play against a perfect player.
 
     \b
       nimber play nim 3 4 5
       nimber play wythoff 8 12 + kayles 7 --first nimber
     """
-    table, yours = Table(request.position(position), budget), first == "you"
-    for rule in dict.fromkeys(game.rule for game in table.position.games if game.rule):
+    match, yours = Match(request.position(position), budget), first == "you"
+    for rule in filter(None, dict.fromkeys(game.rule for game, _, _ in runs(match.position.games))):
         tell("rule", rule=rule)
     tell("misere" if request.game.misere else "normal")
     tell("help")
     while True:
         with Budget(**budget):
-            outcome = ending(table.position)
+            outcome = ending(match.position)
         if outcome is not None:
             tell("won" if (outcome == "N") == yours else "lost")
             return
         if not yours:
-            table.engine_moves()
-        elif not table.player_moves():
+            match.engine_moves()
+        elif not match.player_moves():
             return
         yours = not yours

@@ -7,12 +7,13 @@ from typing import Any
 
 import click
 
-from nimber.api.solve import solve
 from nimber.cli import options
-from nimber.cli.output import json_if_undecided, show, show_json, show_result
-from nimber.formats.schema import parse_say, parse_schema
+from nimber.cli.output import json_if_undecided, show, show_json, show_result, writing
+from nimber.formats.schema import parse_say, parse_schema, spoken
 from nimber.formats.text import plain
+from nimber.model.budget import Budget
 from nimber.model.errors import InputError, UndecidedError
+from nimber.positions.solution import UNDECIDED_JSON, solution_of
 
 _EXTRAS = ("grundy", "all", "count", "take", "remoteness", "explain")
 
@@ -58,18 +59,17 @@ def command(
             raise InputError(f"the positions come from --batch or stdin, so {position[0]} is one too many")
         _batch(request, "-" if batch is None else batch, columns, input, words, as_json, asked)
         return
-    with json_if_undecided(as_json, dict.fromkeys(("outcome", "grundy", "move", "basis"))):
-        answer = solve(request.position(position), **asked)
-    if words is None:
-        show_result(answer, as_json)
-        return
-    from nimber.api.batch import spoken
-
-    word = spoken(answer.outcome, words)
-    if as_json:
-        show_json(answer.to_json() | {"say": word})
-    else:
-        show(f"{word}\n{answer.text()}" if any(asked[name] for name in _EXTRAS) else word)
+    with json_if_undecided(as_json, UNDECIDED_JSON):
+        with Budget(asked.pop("timeout"), asked.pop("memory")) as budget:
+            answer = solution_of(request.position(position), **asked)
+        with writing(budget):
+            if words is None:
+                show_result(answer, as_json)
+            elif as_json:
+                show_json(answer.to_json() | {"say": spoken(answer.outcome, words)})
+            else:
+                word = spoken(answer.outcome, words)
+                show(f"{word}\n{answer.text()}" if any(asked[name] for name in _EXTRAS) else word)
 
 
 class _Output:
@@ -105,7 +105,7 @@ def _batch(
     as_json: bool,
     asked: dict[str, Any],
 ) -> None:
-    from nimber.api.batch import Batch, column_schema
+    from nimber.batches.batch import Batch, column_schema
     from nimber.formats.files import text_blocks
 
     if not as_json and (asked["all"] or asked["explain"] or asked["take"]):
@@ -116,7 +116,7 @@ def _batch(
         raise InputError("--columns and --input both describe the input: keep one")
     if not asked["all"]:
         del asked["limit"]
-    batch, output = Batch(request.game, request.resolve, as_json=as_json, words=words, **asked), _Output()
+    batch, output = Batch(request.setup, request.resolve, as_json=as_json, words=words, **asked), _Output()
     blocks = output.between(text_blocks(path))
     schema = parse_schema(input) if input is not None else None if columns is None else column_schema(plain(columns))
     if schema is None:
@@ -132,4 +132,4 @@ def _batch(
         output.flush()
     if batch.undecided is not None:
         count, first = batch.undecided
-        raise UndecidedError(first + f" ({count} lines are undecided in all)" * (count > 1))
+        raise UndecidedError(first if count == 1 else f"{first} ({count} lines are undecided in all)")

@@ -46,4 +46,5 @@ def command(file: str, output: str | None, **asked: Any) -> None:
     counts = Counter(row.get("verdict", "failed") for row in rows)
     tally = ", ".join(f"{count:,} {verdict}" for verdict, count in counts.most_common())
     progress.clear()
-    click.echo(f"{len(rows):,} game{'s' * (len(rows) != 1)}{': ' * bool(rows)}{tally}", err=True)
+    games = "1 game" if len(rows) == 1 else f"{len(rows):,} games"
+    click.echo(f"{games}: {tally}" if rows else games, err=True)

@@ -6,11 +6,11 @@ from typing import Any
 
 import click
 
-from nimber.api.table import Table, table
-from nimber.cli import options, progress
-from nimber.cli.output import json_if_undecided
+from nimber.api.table import Table, data_of, table
+from nimber.cli import options
+from nimber.cli.output import deliver, json_if_undecided, writing
 from nimber.formats.numbers import read_parameters
-from nimber.formats.tables import FORMATS, format_for, require_one_index, write_table
+from nimber.formats.tables import FORMATS, format_for, require_one_index, table_pieces
 from nimber.model.errors import InputError, UndecidedError
 from nimber.model.game import UNDECIDED
 
@@ -51,19 +51,16 @@ def command(
     """
     if as_json and form not in (None, "json"):
         raise InputError(f"--json and --format {form} ask for different things")
-    form = "json" if as_json else form
+    form, budget = "json" if as_json else form or format_for(output or ""), options.given_budget()
     to_file = output not in (None, "-")
     if form == "npy" and not to_file and sys.stdout.isatty():
         raise InputError("npy is a binary format: give it a file with -o")
-    if (form or format_for(output or "")) == "bfile":
-        require_one_index(len(request.game._family(asked["heaps"]).names))
+    if form == "bfile":
+        require_one_index(len(request.setup.family(asked["heaps"]).names))
     with json_if_undecided(form == "json" and not to_file, {"values": None, "basis": None}):
         result = table(request.game, maximum, **asked)
-    progress.clear()
-    if output is not None and to_file:
-        result.save(output, form)
-    else:
-        write_table(result._data, form or "text", sys.stdout.buffer)
+    with writing(budget):
+        deliver(table_pieces(data_of(result), form), output)
     refuse_undecided(result)
 
 

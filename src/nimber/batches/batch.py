@@ -8,36 +8,29 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from typing import Any
 
-from nimber.api.binding import binding_for
-from nimber.api.game import Game, Position
-from nimber.api.header import known_names, named_columns
-from nimber.api.reading import Resolver, read_position
-from nimber.api.solve import answer_with
-from nimber.api.variants import Variants
+from nimber.batches.header import known_names, named_columns
+from nimber.formats.long_json import json_text
 from nimber.formats.numbers import read_number, row_words, split_words, ungrouped
 from nimber.formats.rows import Head, cells, check_order, content, only_numbers, read_head, separator, wider_header
-from nimber.formats.schema import Binding, Case, Schema, parse_schema
+from nimber.formats.schema import Case, Schema, parse_schema, spoken
 from nimber.formats.schema_reader import read_cases
+from nimber.formats.text import clipped
 from nimber.model.budget import Budget, OutOfBudget
 from nimber.model.errors import InputError, UndecidedError
 from nimber.model.game import Parts
 from nimber.model.oracle import Declined
+from nimber.positions.reading import Resolver, read_position
+from nimber.positions.setup import Setup
+from nimber.positions.solution import UNDECIDED_JSON, solution_with
+from nimber.positions.sums import Sum
+from nimber.positions.variants import Variants
 from nimber.rules.evaluator import TreeGame
 from nimber.solver.solver import Solver
 
 
-def undecided_json(error: UndecidedError) -> dict[str, Any]:
-    return {"outcome": None, "grundy": None, "move": None, "basis": None, "error": str(error)}
-
-
-def spoken(outcome: str, words: tuple[str, str] | None) -> str:
-    """The word for a win or a loss. A draw stays D."""
-    return outcome if words is None or outcome == "D" else words[outcome == "P"]
-
-
 def column_schema(columns: str) -> Schema:
     if not all(name.isidentifier() and name != "until" for name in split_words(columns) or [""]):
-        raise InputError(f"--columns lists names, like n,lo,hi, not {columns[:60]!r}")
+        raise InputError(f"--columns lists names, like n,lo,hi, not {clipped(columns)!r}")
     return parse_schema(" ".join(split_words(columns)))
 
 
@@ -46,7 +39,7 @@ class Batch:
 
     def __init__(
         self,
-        game: Game,
+        game: Setup,
         resolve: Resolver,
         *,
         as_json: bool,
@@ -68,7 +61,7 @@ class Batch:
         if (names := named_columns(self._game, head)) is not None:
             yield from self._under(column_schema(" ".join(names)), head)
             return
-        quick, solver = self._quick(), Solver(self._game._rules)
+        quick, solver = self._quick(), Solver(self._game.rules)
         self._number = head.first.number - 1
         commas = head.titles[-1].text.count(",") if head.titles else 0
         for block in head.blocks:
@@ -103,32 +96,31 @@ class Batch:
         return self._each(schema, _rows(names, head))
 
     def _each(self, schema: Schema, cases: Iterator[tuple[int, Case]]) -> Iterator[str]:
-        binding = binding_for(self._game, schema)
-        variants = Variants(self._game, binding.parameters)
+        variants = Variants(self._game, schema)
         for number, case in cases:
             self._number = number
-            yield self._answer(partial(self._bound, binding, variants, case), variants.forget) + "\n"
+            yield self._answer(partial(self._bound, variants, case), variants.forget) + "\n"
 
-    def _read(self, text: str, solver: Solver) -> tuple[Solver, Position, Parts]:
+    def _read(self, text: str, solver: Solver) -> tuple[Solver, Sum, Parts]:
         position = read_position(self._game, [text], self._other_game)
-        rules, parts = position._as_one_game()
+        rules, parts = position.as_one_game()
         return solver if rules is solver.game else Solver(rules), position, parts
 
-    def _other_game(self, spec: str) -> Game:
+    def _other_game(self, spec: str) -> Setup:
         if re.search(r"\.py\b", spec, re.IGNORECASE):
-            raise InputError(f"a batch file is data, so it cannot run {spec[:60]}: name a rule file, or a game")
+            raise InputError(f"a batch file is data, so it cannot run {clipped(spec)}: name a rule file, or a game")
         return self._resolve(spec)
 
-    def _bound(self, binding: Binding, variants: Variants, case: Case) -> tuple[Solver, Position, Parts]:
-        game, solver = variants.at(tuple(binding.params(case).values()))
-        parts = tuple(part for numbers in binding.parts(case) for part in game._parts(numbers))
+    def _bound(self, variants: Variants, case: Case) -> tuple[Solver, Sum, Parts]:
+        game, solver = variants.at(case)
+        parts = tuple(part for numbers in variants.binding.parts(case) for part in game.parts(numbers))
         variants.prepare(solver.game, parts, grundy=bool(self._asked.get("grundy")))
-        return solver, Position((game,) * len(parts), parts, game), parts
+        return solver, Sum(game, parts), parts
 
     def _quick(self) -> Callable[[list[str]], list[str] | None] | None:
         """Answers for a block that holds nothing but plain positions, straight from the theorem."""
-        game, rules = self._game, self._game._rules
-        if not self._bare or game._start or not rules.oracles or rules.rest:
+        game, rules = self._game, self._game.rules
+        if not self._bare or game.start or not rules.oracles or rules.rest:
             return None
         outcome, width = rules.oracles[0].outcome, len(rules.names)
         restricted = not isinstance(rules, TreeGame) or rules.rule.where is not None
@@ -140,7 +132,7 @@ class Batch:
                 if set(map(len, rows)) == {width} and not (restricted and any(map(rules.fault, rows))):
                     positions = zip(rows)
                 elif all(rows):
-                    positions = map(game._parts, rows)
+                    positions = map(game.parts, rows)
                 else:
                     return None
                 found: list[str] = list(map(outcome, positions))
@@ -150,7 +142,7 @@ class Batch:
 
         return quick
 
-    def _answer(self, read: Callable[[], tuple[Solver, Position, Parts]], forget: Callable[[], object] = tuple) -> str:
+    def _answer(self, read: Callable[[], tuple[Solver, Sum, Parts]], forget: Callable[[], object] = tuple) -> str:
         """`forget` frees memory after a case has used up its budget."""
         try:
             with self._budget.overtime(self._timeout) as budget:
@@ -158,7 +150,7 @@ class Batch:
                 solver, position, parts = read()
                 if self._bare:
                     return spoken(solver.outcome(parts), self._words)
-                data = answer_with(solver, position, parts, **self._asked).to_json()
+                return self._line(solution_with(solver, position, parts, **self._asked).to_json())
         except InputError as error:
             raise InputError(f"line {self._number}: {error}{self._hint}") from None
         except UndecidedError as error:
@@ -166,9 +158,13 @@ class Batch:
                 forget()
             count, first = self.undecided or (0, f"line {self._number}: {error}")
             self.undecided = count + 1, first
-            return json.dumps(undecided_json(error)) if self._json else "?"
+            return json.dumps(UNDECIDED_JSON | {"error": str(error)}) if self._json else "?"
+
+    def _line(self, data: dict[str, Any]) -> str:
         if self._json:
-            return json.dumps(data if self._words is None else data | {"say": spoken(data["outcome"], self._words)})
+            if self._words is not None:
+                data["say"] = spoken(data["outcome"], self._words)
+            return json_text(data) if "moves" in data else json.dumps(data)
         if self._asked.get("count"):
             return str(data["count"])
         extras = [data[key] for key in ("grundy", "remoteness") if self._asked.get(key)]

@@ -1,27 +1,19 @@
-"""Playing against the engine: what the terminal and the page share."""
+"""A move as a player types it, and why it is not legal if it is not."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
-from contextlib import suppress
 from itertools import islice
-from typing import NamedTuple
 
-from nimber.api.game import Position
 from nimber.formats.numbers import read_number, row_words
-from nimber.formats.text import plain
-from nimber.model.budget import DEFAULT_TIMEOUT, Budget, current
-from nimber.model.errors import InputError, UndecidedError
-from nimber.model.game import Move, Outcome, Part, part_text
+from nimber.formats.text import first_few, plain
+from nimber.model.budget import current
+from nimber.model.errors import InputError
+from nimber.model.game import Move, Part, Parts, part_text
 from nimber.model.messages import Message, Wording
-from nimber.solver.legal import results_like
-from nimber.solver.many_moves import WinningMoves
-from nimber.solver.remoteness import best_play
-from nimber.solver.solver import Solver
+from nimber.play.legal import results_like
+from nimber.positions.sums import Sum
 
-_SECONDS_TO_RESIST = 2.0
-_MOVES_WEIGHED = 2000
 _EXAMPLES = 4
 
 say = Wording(
@@ -53,56 +45,7 @@ class IllegalMove(InputError):
         self.message = message
 
 
-class Reply(NamedTuple):
-    """`outcome` is for the player who makes `move`. If it is not `sure`, the move is only a legal one."""
-
-    move: Position
-    outcome: Outcome | None
-    sure: bool
-
-
-def ending(position: Position) -> Outcome | None:
-    """The outcome for the player to move, if the game is over."""
-    rules, parts = position._as_one_game()
-    if (outcome := rules.goal(parts)) is not None or any(next(rules.moves(p), None) is not None for p in parts):
-        return outcome
-    return "N" if rules.misere else "P"
-
-
-def reply(position: Position, *, timeout: float | None = DEFAULT_TIMEOUT, memory: int | None = None) -> Reply:
-    """The engine's move in a game that is not over: a winning one, or else the longest resistance.
-
-    Where the longest resistance cannot be found in a moment, it takes as little as it can.
-    """
-    rules, parts = position._as_one_game()
-    solver, move = Solver(rules), None
-    outcome: Outcome | None = None
-    with suppress(UndecidedError), Budget(timeout, memory) as budget:
-        outcome = solver.outcome(parts)
-        move = solver.good_move(parts, outcome)
-        if outcome == "P":
-            with budget.share(_SECONDS_TO_RESIST):
-                move = best_play(solver, parts)[1]
-    sure = outcome == "P" or move is not None
-    if move is None:
-        moves = (Move(i, r) for i, part in enumerate(parts) for r in islice(rules.moves(part), _MOVES_WEIGHED))
-        with Budget(timeout, memory):
-            move = min(moves, key=WinningMoves(solver, parts).taken)
-    return Reply(position._after(move, rules), outcome if sure else None, sure)
-
-
-def options(position: Position) -> Iterator[Position]:
-    """The positions after each move, part by part in the rule's order."""
-    seen = set()
-    for index, (game, part) in enumerate(zip(position.games, position.parts, strict=True)):
-        for result in game._rules.moves(part):
-            current().tick()
-            if (after := position._after(Move(index, result), game._rules)) not in seen:
-                seen.add(after)
-                yield after
-
-
-def read_move(position: Position, text: str) -> Position:
+def read_move(position: Sum, text: str) -> Sum:
     """The position after a move as a player types it: `1 4 5`, or for one part `2: 1` or `2: take 3`."""
     match = re.fullmatch(
         r"\s*(?:(\d{1,9})\s*:)?\s*(take|取走|取|拿|-(?=\s*\d+\s*$))?(.*)", plain(text).lower(), re.DOTALL
@@ -124,9 +67,10 @@ def read_move(position: Position, text: str) -> Position:
     return _in_part(position, index, numbers)
 
 
-def _whole(position: Position, numbers: Part) -> Position:
+def _whole(position: Sum, numbers: Part) -> Sum:
     flat, start, first_refusal = tuple(x for part in position.parts for x in part), 0, None
     for index, part in enumerate(position.parts):
+        current().tick(len(flat) >> 4)
         end = len(numbers) - (len(flat) - start - len(part))
         if start <= end and numbers[:start] == flat[:start] and numbers[end:] == flat[start + len(part) :]:
             try:
@@ -137,14 +81,18 @@ def _whole(position: Position, numbers: Part) -> Position:
     raise first_refusal or IllegalMove(say("one_part", count=len(position.parts)))
 
 
-def _in_part(position: Position, index: int, numbers: Part) -> Position:
-    rules, part = position.games[index]._rules, position.parts[index]
+def _result_text(result: Parts) -> str:
+    return " + ".join(map(part_text, result)) or "()"
+
+
+def _in_part(position: Sum, index: int, numbers: Part) -> Sum:
+    rules, part = position.games[index].rules, position.parts[index]
     found = results_like(rules, part, numbers)
     if len(found) == 1:
-        return position._after(Move(index, found[0]), rules)
-    examples = [" + ".join(map(part_text, r)) or "()" for r in dict.fromkeys(islice(rules.moves(part), _EXAMPLES + 1))]
+        return position.after(Move(index, found[0]))
+    examples = list(map(_result_text, dict.fromkeys(islice(rules.moves(part), _EXAMPLES + 1))))
     if found:
-        raise IllegalMove(say("several", example=" + ".join(map(part_text, found[0]))))
+        raise IllegalMove(say("several", example=_result_text(found[0])))
     if numbers == part:
         raise IllegalMove(say("same"))
     if not rules.signed and min(numbers, default=0) < 0:
@@ -153,5 +101,5 @@ def _in_part(position: Position, index: int, numbers: Part) -> Position:
         raise IllegalMove(say("stuck", part=part_text(part)))
     if len(numbers) == len(part) and (reason := rules.fault(numbers)) is not None:
         raise IllegalMove(say("dropped", target=part_text(numbers), reason=reason))
-    examples[_EXAMPLES:] = ["..."] * (len(examples) > _EXAMPLES)
-    raise IllegalMove(say("no_move", part=part_text(part), target=part_text(numbers), examples=", ".join(examples)))
+    shown = first_few(examples, _EXAMPLES, ", ")
+    raise IllegalMove(say("no_move", part=part_text(part), target=part_text(numbers), examples=shown))

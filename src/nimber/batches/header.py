@@ -4,40 +4,41 @@ from __future__ import annotations
 
 import re
 
-from nimber.api.game import Game
 from nimber.formats.rows import TITLE_HINT, Head, cells, name_for, numbered, separator
+from nimber.formats.text import clipped
 from nimber.model.errors import InputError
+from nimber.positions.setup import Setup
 
 _BESIDE_A_POSITION = frozenset(
     ("id", "no", "index", "case", "test", "row", "answer", "outcome", "grundy", "result", "expected", "序号", "编号")
 )
 
 
-def _coordinates(game: Game) -> tuple[str, ...]:
-    return game._rules.names if game._start is None else game._openings.names
+def _coordinates(game: Setup) -> tuple[str, ...]:
+    return game.rules.names if game.start is None else game.openings.names
 
 
-def known_names(game: Game) -> tuple[str, ...]:
-    rules = game._rules
+def known_names(game: Setup) -> tuple[str, ...]:
+    rules = game.rules
     return (*_coordinates(game), *rules.parameters, *filter(None, [rules.rest]))
 
 
-def named_columns(game: Game, head: Head) -> list[str] | None:
+def named_columns(game: Setup, head: Head) -> list[str] | None:
     """The columns, as `--columns` would list them, or None if each row is a position as it stands.
 
     Where a row may have any number of numbers, a column that might not belong to the position is refused.
     """
-    rules, coordinates = game._rules, _coordinates(game)
-    any_width = len(coordinates) == 1 or rules.rest is not None or game._opening is not None
+    rules, coordinates = game.rules, _coordinates(game)
+    any_width = len(coordinates) == 1 or rules.rest is not None or game.opening is not None
     width = len(cells(head.first.text, separator(head.first.text)))
     for number, text in reversed(head.titles):
-        if not game.misere and re.search("mis[eè]re", text, re.IGNORECASE):
+        if not rules.misere and re.search("mis[eè]re", text, re.IGNORECASE):
             raise InputError(f"line {number}: a file cannot ask for misère play: give --misere{TITLE_HINT}")
         words = cells(text, mark := separator(text))
         names = [name_for(word, known_names(game)) for word in words]
         if len(words) != width and not all(names) and not (mark and any(names)):
             continue
-        if names == list(coordinates) and (game._opening is None or width > len(names)):
+        if names == list(coordinates) and (game.opening is None or width > len(names)):
             return None
         settings = [name for name in names if name in rules.parameters]
         if twice := [name for name in settings if name not in rules.unset]:
@@ -54,7 +55,7 @@ def named_columns(game: Game, head: Head) -> list[str] | None:
         elif len(words) == 1 and not settings:
             continue
         raise InputError(
-            f"line {number}: the header {text[:60]!r} does not say which columns hold ({', '.join(game.names)}): "
+            f"line {number}: the header {clipped(text)!r} does not say which columns hold ({rules.signature}): "
             f"name them with --columns, with _ for one to ignore{TITLE_HINT}"
         )
     return None

@@ -6,16 +6,16 @@ import linecache
 import os
 import re
 import sys
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from types import FunctionType, ModuleType
 from typing import Any
 
-from nimber.api.game import Game
-from nimber.api.naming import build
 from nimber.formats.files import read_bytes
 from nimber.formats.text import decode, plain, unquoted, without_comment
 from nimber.model import limits
 from nimber.model.errors import InputError, RuleError
+from nimber.positions.naming import build, variant
+from nimber.positions.setup import Setup
 from nimber.rules.codes import looks_like_a_code
 from nimber.rules.function_game import describe
 
@@ -24,16 +24,17 @@ _STARTS_A_RULE = r"\{|[\"'(*]*\w[\w,* )]*?(?:->| where\b)"
 _TITLE = r"[^\W\d][\w '\",.:!?()-]*(?<!,)|[-=]{3,}"
 _MAY_MATTER = r"\b(?:where|if|mis[eè]re)\b"
 
+Unwrap = Callable[[object], Setup | None]
+"""Gives the game in a value that a Python file has made with `nimber.game`, and None for any other."""
 
-def build_from_file(spec: str, params: Mapping[str, Any], **options: Any) -> Game:
+
+def build_from_file(spec: str, params: Mapping[str, Any], unwrap: Unwrap, **options: Any) -> Setup:
     spec = spec if os.path.exists(spec) else unquoted(spec)
     if match := re.fullmatch(r"(.*\.py)(?::(\w*))?", spec, re.IGNORECASE | re.DOTALL):
-        found = _function(match[1], match[2])
-        if not isinstance(found, Game):
+        found = _function(match[1], match[2], unwrap)
+        if (game := unwrap(found)) is None:
             return build(found, params, **options)
-        own = {"misere": found.misere, "signed": found._rules.signed, "start": found._start, "arity": found._arity}
-        merged: dict[str, Any] = {key: options.get(key) or value for key, value in own.items()}
-        return build(found._spec, {**found.params, **params}, **merged)
+        return variant(game, params, **{name: value or None for name, value in options.items()})
     lines = _rule_lines(plain(decode(read_bytes(spec, 4 * limits.RULE_LENGTH), spec)))
     text, content = "\n".join(lines), "\n".join(filter(None, map(str.strip, lines)))
     if not content:
@@ -56,7 +57,7 @@ def _rule_lines(text: str) -> list[str]:
     return lines
 
 
-def _function(path: str, name: str | None) -> Any:
+def _function(path: str, name: str | None, unwrap: Unwrap) -> Any:
     source = decode(read_bytes(path, _PYTHON_BYTES), path).replace("\r\n", "\n")
     module = ModuleType("_nimber_game_" + re.sub(r"\W", "_", os.path.abspath(path)))
     module.__file__, sys.modules[module.__name__] = path, module
@@ -71,7 +72,7 @@ def _function(path: str, name: str | None) -> Any:
     own = [
         key
         for key, value in vars(module).items()
-        if isinstance(value, Game) or (isinstance(value, FunctionType) and value.__module__ == module.__name__)
+        if unwrap(value) or (isinstance(value, FunctionType) and value.__module__ == module.__name__)
     ]
     name = name or (own[0] if len(own) == 1 else "moves")
     if not callable(found := vars(module).get(name)):

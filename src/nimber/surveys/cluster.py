@@ -1,6 +1,6 @@
 """A survey's games on a Dask cluster.
 
-A task hands its game to a `Worker` process beside the Dask worker. Dask cannot stop a running thread, and it
+A task hands its game to a `Runner`, whose process is beside the Dask worker. Dask cannot stop a running thread, and it
 blames the death of a worker on every task that the worker held, so no game runs in the Dask worker itself.
 """
 
@@ -16,13 +16,13 @@ from time import monotonic, sleep
 from typing import Any
 from uuid import uuid4
 
-from nimber.api.survey_worker import POLL, Worker
 from nimber.formats.survey import Row
 from nimber.model.errors import InputError, NimberError, UndecidedError, missing_extra
+from nimber.surveys.runner import POLL, Runner
 
 _CONNECT = 10.0
 _IDLE = 3.0
-_idle: dict[object, Worker] = {}
+_idle: dict[object, Runner] = {}
 
 
 def _retire(ticket: object) -> None:
@@ -30,7 +30,7 @@ def _retire(ticket: object) -> None:
         worker.close()
 
 
-def survey_game(request: Row) -> Row:
+def survey_game(module: str, request: Row) -> Row:
     """The task. Its process stays warm for the next game, and ends if none comes."""
     from distributed import get_worker
 
@@ -42,7 +42,7 @@ def survey_game(request: Row) -> Row:
     try:
         worker = _idle.popitem()[1]
     except KeyError:
-        worker = Worker(state.nthreads)
+        worker = Runner(module, state.nthreads)
     result = worker.run(request, cancelled)
     ticket = object()
     _idle[ticket] = worker
@@ -109,7 +109,7 @@ def _result(future: Any, address: str) -> Row | None:
 
 
 def on_cluster(
-    requests: Iterable[tuple[int, Row]], address: str, jobs: int | None, waiting: Callable[[str], None]
+    module: str, requests: Iterable[tuple[int, Row]], address: str, jobs: int | None, waiting: Callable[[str], None]
 ) -> Generator[tuple[int, Row], None, None]:
     """Each request's number and result, as they end. Closing the client cancels what is left."""
     client = _connect(address, waiting)
@@ -127,7 +127,7 @@ def on_cluster(
             room = (jobs or 2 * threads or 1) - len(flying)
             for number, request in islice(requests, max(room, 0)):
                 key = f"survey-{run}-{number}"
-                future = client.submit(survey_game, request, key=key, priority=-number)
+                future = client.submit(survey_game, module, request, key=key, priority=-number)
                 flying[key] = number, future
                 future.add_done_callback(ended.put)
             if room > 0 and not flying:

@@ -1,0 +1,1 @@
+"""Solving a file of positions."""

@@ -1,0 +1,1 @@
+"""Games with their openings, and positions across games: what the jobs work on, and `api/` wraps."""

@@ -1,0 +1,40 @@
+"""Checks on the values that a Python caller passes."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from operator import index
+from typing import Any
+
+from nimber.formats.text import clipped
+from nimber.model.errors import InputError
+from nimber.model.game import value_text
+
+DEFAULT_LIMIT = 1000
+
+Limits = int | Sequence[int]
+
+
+def require(value: object, kind: type, example: str) -> None:
+    if not isinstance(value, kind):
+        raise InputError(f"expected a {kind.__name__}, such as {example}, not {type(value).__name__}")
+
+
+def whole(flag: str, value: Any, least: int) -> int:
+    if not hasattr(value, "__index__") or index(value) < least:
+        shown = value_text(value) if isinstance(value, int | str) else type(value).__name__
+        raise InputError(f"--{flag} is a whole number from {least}, not {clipped(shown)}")
+    return index(value)
+
+
+def read_limits(maximum: Limits) -> list[int]:
+    try:
+        return [index(limit) for limit in maximum] if isinstance(maximum, Iterable) else [index(maximum)]
+    except TypeError:
+        raise InputError(f"max is a whole number, or one for each coordinate, not {maximum!r}") from None
+
+
+def read_params(params: Mapping[str, Any] | None) -> Mapping[str, Any]:
+    if params is not None and not isinstance(params, Mapping):
+        raise InputError(f"params maps names to values, as in {{'m': 3}}, and is not a {type(params).__name__}")
+    return params or {}

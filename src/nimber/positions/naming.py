@@ -1,0 +1,99 @@
+"""From a name, a set, a code, rule text or a function to a game."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from nimber.catalog.entry import Entry, find
+from nimber.formats.text import clipped, plain, unquoted
+from nimber.model.errors import InputError
+from nimber.model.game import Ruleset
+from nimber.positions.setup import Setup
+from nimber.rules.codes import code_rule, looks_like_a_code, read_code
+from nimber.rules.evaluator import TreeGame
+from nimber.rules.parser import parse_rule
+
+Spec = str | Callable[..., Any]
+
+
+def build(
+    spec: Spec,
+    params: Mapping[str, Any],
+    *,
+    misere: bool = False,
+    signed: bool = False,
+    start: str | None = None,
+    arity: int | None = None,
+    name: str | None = None,
+) -> Setup:
+    """It passes over a parameter that the game lacks, since another in a sum may have it."""
+    if start is not None and not isinstance(start, str):
+        raise InputError(f'start is text, such as "n -> (n, n-1)", not a {type(start).__name__}')
+    rules: Ruleset
+    opening, misere, signed = None, bool(misere), bool(signed)
+    if callable(spec):
+        from nimber.rules.function_game import FunctionGame
+
+        rules = FunctionGame(spec, params, misere=misere, signed=signed)
+    elif not isinstance(spec, str):
+        raise InputError(f"a game is text, such as '{{1,3,4}}', or a function, and not a {type(spec).__name__}")
+    elif (text := rule_for(spec := _spelled(spec))) is not None:
+        rules = TreeGame(parse_rule(text), name or spec.strip(), params, misere=misere, signed=signed)
+    elif signed:
+        raise InputError("a catalogue game has no negative coordinates: write its rule to use signed")
+    else:
+        entry = find(spec.strip())
+        rules, spec, opening = entry.build(params, misere=misere), entry.name, entry.opening
+    return Setup(rules, spec, None if start is None else _spelled(start), arity, opening)
+
+
+def variant(game: Setup, params: Mapping[str, Any], **changes: Any) -> Setup:
+    """`game` with more `params`, and with those options of `build` changed that are not None."""
+    own: dict[str, Any]
+    own = {"misere": game.rules.misere, "signed": game.rules.signed, "start": game.start, "arity": game.arity}
+    given = {name: value for name, value in changes.items() if value is not None}
+    return build(game.spec, {**game.rules.params, **params}, **own | given)
+
+
+def entry_of(game: Setup) -> Entry | None:
+    """The catalogue's entry, if the game was chosen by its name."""
+    return find(game.spec) if isinstance(game.spec, str) and rule_for(game.spec) is None else None
+
+
+def _spelled(spec: str) -> str:
+    code = spec.replace("·", ".")  # Books print 0·77.
+    return unquoted(plain(code if looks_like_a_code(code.strip()) else spec)).rstrip()
+
+
+def rule_for(spec: str) -> str | None:
+    """The rule text that `spec` stands for, or None if it is a name."""
+    word = spec.strip()
+    if word.startswith(("'", '"')) and word.count(word[0]) == 1:
+        raise InputError(
+            f'the quote in {clipped(word)} is never closed. In cmd.exe only "double quotes" hold a rule together'
+        )
+    if re.fullmatch(r"\(?\*?\w{1,4}(?:, ?\w+)+\)?-?|\*\w+-?|\w+-|[a-zA-Z],?", word) and not word[0].isdigit():
+        raise InputError(
+            f"unknown game {clipped(word)!r}. If you typed a rule, the shell took the > of its arrow for a redirection "
+            'to a file: put the rule in quotes, "n -> n-1; n-2"'
+        )
+    if word.startswith("{"):
+        from nimber.rules.shorthand import subtraction_rule
+
+        return subtraction_rule(word)
+    if re.fullmatch("[0-9]+", word):
+        raise InputError(
+            f"{clipped(word, 40)} is a number, not a game. If you typed a set such as {{1,3,4}}, "
+            "the shell expanded it: put it in quotes, '{1,3,4}'"
+        )
+    if names_a_file(word):
+        raise InputError(f"{clipped(word, 80)} looks like a file, and only nimber.load and the command line open files")
+    if looks_like_a_code(word):
+        return code_rule(read_code(word))
+    return None if re.fullmatch(r"[\w' -]*", word) and " where " not in word else spec
+
+
+def names_a_file(spec: str) -> bool:
+    return "->" not in spec and re.search(r"\.(rule|txt|py(:\w*)?)$", unquoted(spec), re.IGNORECASE) is not None

@@ -1,0 +1,140 @@
+"""A position as a sum of parts, each with its own game, and how it is written."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from itertools import chain, groupby
+from typing import Any
+
+from nimber.arith.decimal import to_decimal
+from nimber.model.budget import current
+from nimber.model.errors import InputError
+from nimber.model.game import Move, Part, Parts, Ruleset
+from nimber.positions.setup import Setup
+from nimber.rules.evaluator import TreeGame
+from nimber.rules.targets import coordinate
+from nimber.solver.union import Union
+
+_COPIES_A_STEP = 16
+
+
+class Sum:
+    """`games` runs parallel to `parts`. `home` gives the convention of play even to a position with no parts.
+
+    A move names its part by index, in that part's own coordinates.
+    """
+
+    def __init__(self, home: Setup, parts: Parts, games: tuple[Setup, ...] | None = None) -> None:
+        self.home, self.parts = home, parts
+        self.games = (home,) * len(parts) if games is None else games
+
+    def as_one_game(self) -> tuple[Ruleset, Parts]:
+        """The game that the solver sees, and the parts in it. `untagged` brings its moves back."""
+        members: list[Setup] = []
+        indexes: dict[int, int] = {}
+        for game in self.games:
+            if id(game) not in indexes:
+                indexes[id(game)] = next((i for i, m in enumerate(members) if m.key == game.key), len(members))
+                if indexes[id(game)] == len(members):
+                    members.append(game)
+        if len(members) < 2:
+            return (members[0] if members else self.home).rules, self.parts
+        parts = ((indexes[id(game)], *part) for game, part in zip(self.games, self.parts, strict=True))
+        return Union([member.rules for member in members]), tuple(parts)
+
+    def games_after(self, move: Move) -> tuple[Setup, ...]:
+        at = move.part
+        current().tick(len(self.games) // _COPIES_A_STEP)
+        return self.games[:at] + self.games[at : at + 1] * len(move.result) + self.games[at + 1 :]
+
+    def after(self, move: Move) -> Sum:
+        return Sum(self.home, move.applied(self.parts), self.games_after(move))
+
+    @cached_property
+    def _words(self) -> list[str]:
+        return list(map(_part_words, self.parts))
+
+    @cached_property
+    def _cells(self) -> list[list[str]]:
+        return parts_json(self.parts)
+
+    def text(self, *, named: bool = False) -> str:
+        """As the command line takes it. A sum of several games always has their names."""
+        return _joined(self.games, self._words, named)
+
+    def text_after(self, move: Move) -> str:
+        """The `text` of the position after `move`. The parts that stay are written once for all moves."""
+        words = self._words[: move.part] + list(map(_part_words, move.result)) + self._words[move.part + 1 :]
+        return _joined(self.games_after(move), words, named=False)
+
+    def json_after(self, move: Move) -> list[list[str]]:
+        current().tick(len(self.parts) // _COPIES_A_STEP)
+        return self._cells[: move.part] + parts_json(move.result) + self._cells[move.part + 1 :]
+
+    def __str__(self) -> str:
+        return self.text(named=True)
+
+
+def position_at(game: Setup, coordinates: Sequence[Any]) -> Sum:
+    """The position with these coordinates. For a game of one coordinate, several are a sum."""
+    game.rules.require_parameters()
+    integers, tick, values = isinstance(game.rules, TreeGame), current().tick, []
+    try:
+        for value in coordinates:
+            tick()
+            values.append(coordinate(value, integers=integers))
+    except ValueError as error:
+        raise InputError(str(error)) from None
+    return Sum(game, game.parts(tuple(values)))
+
+
+def added(terms: Sequence[Sum]) -> Sum:
+    if len({term.home.rules.misere for term in terms}) > 1:
+        raise InputError("a sum cannot mix normal and misère play")
+    parts = tuple(chain.from_iterable(term.parts for term in terms))
+    return Sum(terms[0].home, parts, tuple(chain.from_iterable(term.games for term in terms)))
+
+
+def untagged(move: Move, rules: Ruleset) -> Move:
+    """A move in the game that `as_one_game` gave, as a move of the sum."""
+    return Move(move.part, tuple(part[1:] for part in move.result)) if isinstance(rules, Union) else move
+
+
+def written(value: Any) -> str:
+    """A coordinate or a parameter in full, as Python would read it."""
+    if type(value) is tuple:
+        inside = ", ".join(map(written, value))
+        return f"({inside},)" if len(value) == 1 else f"({inside})"
+    if type(value) is not int:
+        return repr(value)
+    current().tick(1 + (value.bit_length() >> 6))
+    return to_decimal(value)
+
+
+def parts_json(parts: Parts) -> list[list[str]]:
+    return [[value if isinstance(value, str) else written(value) for value in part] for part in parts]
+
+
+def runs(games: Sequence[Setup]) -> Iterator[tuple[Setup, slice, bool]]:
+    """Each stretch of parts of one game, and whether they stand together as heaps, with no + between them."""
+    start = 0
+    for game, run in groupby(games):
+        end = start + len(list(run))
+        yield game, slice(start, end), game.rules.one_coordinate and game.named
+        start = end
+
+
+def _part_words(part: Part) -> str:
+    return " ".join(map(written, part)) or "()"
+
+
+def _joined(games: Sequence[Setup], words: list[str], named: bool) -> str:
+    stretches = list(runs(games))
+    terms = []
+    for game, stretch, as_heaps in stretches:
+        numbers, name = (" " if as_heaps else " + ").join(words[stretch]), game.rules.name
+        if len(stretches) > 1 or (named and game.named):
+            numbers = f'"{name}" {numbers}' if " " in name or ">" in name else f"{name} {numbers}"
+        terms.append(numbers)
+    return " + ".join(terms) or "(nothing)"

@@ -1,0 +1,97 @@
+"""The table of a game, with a leading axis for each parameter that has several values."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Mapping
+from contextlib import suppress
+from itertools import product
+from math import prod
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from nimber.formats.files import PathName
+from nimber.formats.tables import TableData
+from nimber.model.budget import Budget, current
+from nimber.model.errors import InputError, NimberError
+from nimber.model.game import require_few
+from nimber.model.oracle import BASES
+from nimber.positions.arguments import Limits, read_limits, read_params
+from nimber.positions.naming import variant
+from nimber.positions.setup import Setup
+from nimber.rules.binding import parameter_value, refuse_unused, sequence_names
+from nimber.rules.evaluator import tree_of
+from nimber.solver.tables import box_for, require_tabulable, tabulate
+
+_GLIMPSE_WORK, _GLIMPSE_TIMEOUT = 1.0, 5.0
+
+
+def table(
+    game: Setup,
+    maximum: Limits,
+    *,
+    grundy: bool = False,
+    heaps: int | None = None,
+    params: Mapping[str, Any] | None = None,
+    checkpoint: PathName | None = None,
+) -> tuple[Setup, TableData]:
+    """`game` with `params` set, unless some are axes, and its table."""
+    params = read_params(params)
+    refuse_unused(params, game.rules.parameters)
+    require_few(params)
+    axes = _axes(game, {**game.rules.params, **params})
+    if axes and checkpoint is not None:
+        raise InputError(f"a checkpoint holds one game, so {next(iter(axes))} needs one value")
+    if params and not axes:
+        game = variant(game, params, name=game.rules.name)
+    family = game.family(heaps)
+    box = box_for(family, read_limits(maximum))
+    if not axes:
+        values, basis = tabulate(family, box, grundy=grundy, checkpoint=checkpoint)
+        return game, TableData(family.names, values, grundy, basis)
+    require_tabulable(shape := (*map(len, axes.values()), *box))
+    current().reserve(prod(shape) * (8 if grundy else 2), "the table")
+    rows = []
+    for setting in product(*axes.values()):
+        current().check()
+        one = variant(game, {**params, **dict(zip(axes, setting, strict=True))}, name=game.rules.name)
+        rows.append(tabulate(one.family(heaps), box, grundy=grundy))
+    values, basis = np.stack([row for row, _ in rows]), max((basis for _, basis in rows), key=BASES.index)
+    return game, TableData((*axes, *family.names), values.reshape(shape), grundy, basis, axes)
+
+
+def _axes(game: Setup, settings: Mapping[str, Any]) -> dict[str, tuple[int, ...]]:
+    """The parameters that the rule uses as numbers, and that have several values."""
+    several = [name for name in game.rules.parameters if isinstance(settings.get(name), Collection)]
+    if not several or (tree := tree_of(game.rules)) is None:
+        return {}
+    axes = {name: parameter_value(name, settings[name]) for name in several if name not in sequence_names(tree.written)}
+    for name, values in axes.items():
+        if not values or not all(isinstance(value, int) for value in values):
+            raise InputError(f"the parameter {name} is a number, so it takes one value or a list of some")
+    return axes
+
+
+def glimpse(game: Setup) -> str:
+    """A small chart as SVG, for a notebook, or nothing if it cannot be had at once."""
+    from nimber.views.chart_svg import corner_svg
+
+    with suppress(NimberError), Budget(_GLIMPSE_TIMEOUT).share(_GLIMPSE_WORK):
+        if (count := len(game.family().names)) <= 2:
+            _, shown = table(game, 19 if count == 1 else 9)
+            return corner_svg(shown.names, shown.values, grundy=False)
+    return ""
+
+
+def period_in(game: Setup, values: NDArray[Any]) -> tuple[int, int, str] | None:
+    """The preperiod, period and verdict that a row of Grundy values shows, if it shows any."""
+    from nimber.discovery.periodic.finder import least_period
+    from nimber.proof.shapes import shape_of
+
+    count = len(values)
+    if (found := least_period(values, count // 2)) is None or found.size + found.period > count:
+        return None
+    shape = shape_of(game.rules) if game.start is None else None
+    proved = shape is not None and shape.window is not None and shape.window.proves(found)
+    return found.preperiod, found.period, "proved" if proved else "checked"

@@ -1,0 +1,60 @@
+"""The cases of an input format as positions of one game, whose parameters may change from case to case."""
+
+from __future__ import annotations
+
+from copy import copy
+from functools import lru_cache
+
+from nimber.formats.schema import Binding, Case, Schema, bind
+from nimber.model.errors import InputError
+from nimber.model.game import Part
+from nimber.positions.naming import entry_of
+from nimber.positions.setup import Setup
+from nimber.rules.tree import parameters
+from nimber.solver import variants
+from nimber.solver.solver import Solver
+
+
+def binding_for(game: Setup, schema: Schema) -> Binding:
+    """Coordinates go by the names of `--start`, or else by the game's. Fewer may name a catalogue opening."""
+    rules = game.rules
+    if game.start is not None:
+        binding = bind(schema, game.openings.names, None, rules.parameters)
+    else:
+        fewest = None if game.opening is None else len(game.openings.names)
+        binding = bind(schema, rules.names, rules.rest, rules.parameters, fewest=fewest)
+    for name in rules.unset:
+        if name not in binding.parameters:
+            raise InputError(f"the parameter {name} has no value: name a field of the input after it, or -p {name}=3")
+    return binding
+
+
+class Variants:
+    def __init__(self, game: Setup, schema: Schema) -> None:
+        self._game, self.binding, entry = game, binding_for(game, schema), entry_of(game)
+        self._solvers = variants.Variants(game.rules, self.binding.parameters, entry.theorem if entry else None)
+        self.prepare = self._solvers.prepare
+        self._openings = None
+        if game.opening is not None and (opening := game.openings.opening) and not parameters(opening):
+            self._openings = game.openings
+            _ = self._openings._open  # Compiled once, and shared by the copies.
+        self._kept = lru_cache(64)(self._make)
+
+    def at(self, case: Case) -> tuple[Setup, Solver]:
+        """The game with the parameters that `case` sets, and its solver."""
+        return self._kept(tuple(self.binding.params(case).values()) if self.binding.parameters else ())
+
+    def _make(self, values: Part) -> tuple[Setup, Solver]:
+        game, solver = self._game, self._solvers.at(values)
+        if values:
+            game = copy(game)
+            game.rules = solver.game
+            vars(game).pop("openings", None)
+            if self._openings is not None:
+                game.openings = copy(self._openings)
+                game.openings.game = solver.game
+        return game, solver
+
+    def forget(self) -> None:
+        self._kept.cache_clear()
+        self._solvers.forget()

@@ -1,0 +1,1 @@
+"""One task over many games, on local processes or on a cluster."""
