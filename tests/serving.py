@@ -3,22 +3,22 @@
 import json
 import re
 import subprocess
-import sys
 from contextlib import contextmanager
 from http.client import HTTPConnection
 
 import psutil
+from processes import PATIENCE, patiently, started
 
 
 class Served:
     def __init__(self, process):
         self.process = process
-        self.address, port = re.search(r"http://127\.0\.0\.1:(\d+)/", process.stdout.readline()).group(0, 1)
+        self.address, port = re.search(r"http://127\.0\.0\.1:(\d+)/", patiently(process.stdout.readline)).group(0, 1)
         self.port = int(port)
 
     def request(self, method, path, body=None, **headers):
         """The status, the headers and the body of the response."""
-        connection = HTTPConnection("127.0.0.1", self.port, timeout=120)
+        connection = HTTPConnection("127.0.0.1", self.port, timeout=PATIENCE)
         try:
             connection.request(method, path, body, {"Content-Type": "application/json"} | headers)
             response = connection.getresponse()
@@ -37,11 +37,12 @@ class Served:
 
 @contextmanager
 def serving(*options):
-    command = [sys.executable, "-m", "nimber", "serve", "--port", "0", *options]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
+    with started(
+        "-m", "nimber", "serve", "--port", 0, *options, stdout=subprocess.PIPE, stderr=subprocess.PIPE
+    ) as process:
         try:
             yield Served(process)
         finally:
             process.terminate()
-            errors = process.communicate(timeout=30)[1]
+            errors = process.communicate(timeout=PATIENCE)[1]
     assert "Traceback" not in errors, errors

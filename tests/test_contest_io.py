@@ -15,6 +15,7 @@ import pytest
 from support import FIBONACCI, WYTHOFF, BruteForce, run, run_json
 
 import nimber
+from nimber.model import budget
 
 BASH = "n -> n-k for k in 1..m"
 BETWEEN = "n -> n-k for k in lo..hi"

@@ -7,9 +7,12 @@ import signal
 import subprocess
 import sys
 from contextlib import suppress
+from select import select
 
 import numpy as np
+import psutil
 import pytest
+from processes import PATIENCE, ending, patiently, started, until
 from support import needs_module, run
 
 import nimber
@@ -145,7 +148,9 @@ def test_a_closed_pipe_keeps_the_verdict_and_the_file(tmp_path):
     os.close(reader)
     for command, code in ((["check", "nim", "n == 1"], 1), (["discover", "{1,2}", "-o", tmp_path / "law.json"], 0)):
         environment = {name: value for name, value in os.environ.items() if name != "PYTHONUNBUFFERED"}
-        result = subprocess.run([*NIMBER, *command], stdout=writer, stderr=subprocess.PIPE, env=environment)
+        result = subprocess.run(
+            [*NIMBER, *command], stdout=writer, stderr=subprocess.PIPE, env=environment, timeout=PATIENCE
+        )
         assert (result.returncode, result.stderr) == (code, b"")
     os.close(writer)
     assert nimber.verify(tmp_path / "law.json").verdict == "proved"
@@ -161,7 +166,9 @@ def test_dev_stdout_adds_to_the_file_that_it_leads_to(tmp_path):
 @pytest.mark.parametrize("encoding", ["cp1252", "cp936", "ascii"])
 def test_a_console_need_not_know_every_character(encoding):
     command = [*NIMBER, "solve", "nim", "1", "2", "--misere", "--explain", "--lang", "zh"]
-    result = subprocess.run(command, capture_output=True, env=os.environ | {"PYTHONIOENCODING": encoding})
+    result = subprocess.run(
+        command, capture_output=True, env=os.environ | {"PYTHONIOENCODING": encoding}, timeout=PATIENCE
+    )
     assert (result.returncode, result.stderr) == (0, b"")
 
 
@@ -219,10 +226,13 @@ def test_with_no_home_nothing_is_written(tmp_path, monkeypatch):
 
 def test_two_processes_share_a_cold_cache(tmp_path, monkeypatch):
     monkeypatch.setenv("NIMBER_CACHE_DIR", str(tmp_path / "cache"))
-    command = [*NIMBER, "table", "a, b -> (a-1, b); (a, b-1)", "--max", "2500", "-o"]
+    command = ["-m", "nimber", "table", "a, b -> (a-1, b); (a, b-1)", "--max", "2500", "-o"]
     paths = [tmp_path / "first.npy", tmp_path / "second.npy"]
-    processes = [subprocess.Popen([*command, path], stderr=subprocess.PIPE) for path in paths]
-    assert [(process.communicate()[1], process.returncode) for process in processes] == [(b"", 0)] * 2
+    with (
+        started(*command, paths[0], stderr=subprocess.PIPE) as first,
+        started(*command, paths[1], stderr=subprocess.PIPE) as second,
+    ):
+        assert [ending(first), ending(second)] == [(0, "")] * 2
     assert all((np.load(path) == np.indices((2501, 2501)).sum(axis=0) % 2).all() for path in paths)
     assert list(tmp_path.rglob("*.nbc"))
 
@@ -311,14 +321,15 @@ def _interrupted_on_a_terminal(wanted, *args):
     streams = dict.fromkeys(("stdin", "stdout", "stderr"), terminal)
     environment = os.environ | {"TERM": "xterm", "COLUMNS": "120"}
     shown, sent = b"", False
-    with subprocess.Popen([*NIMBER, *map(str, args)], env=environment, **streams) as process:
+    with started("-m", "nimber", *args, env=environment, **streams) as process:
         os.close(terminal)
         with suppress(OSError):
-            while data := os.read(screen, 1 << 16):
+            while select([screen], [], [], PATIENCE)[0] and (data := os.read(screen, 1 << 16)):
                 shown += data
                 if not sent and re.search(wanted, shown.decode(errors="replace")):
                     process.send_signal(signal.SIGINT)
                     sent = True
+        process.wait(PATIENCE)
     os.close(screen)
     assert process.returncode == 130, shown
     assert shown.endswith(b"nimber: interrupted\r\n")
@@ -331,11 +342,40 @@ def test_ctrl_c_at_the_prompt_of_play(ctrl_c):
     _interrupted_on_a_terminal("Your move> ", "play", "nim", 3)
 
 
+DEAF_READER = """
+import signal, threading
+signal.signal(signal.SIGINT, signal.default_int_handler)
+threading.Thread(target=threading.Event().wait, daemon=True).start()
+signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+from nimber.__main__ import main; main()
+"""
+
+
+@posix
+@pytest.mark.parametrize(
+    ("command", "last"), [(("play", "nim", 3), "Your move> "), (("solve", "nim", "--batch", "-"), "N\n")]
+)
+def test_a_ctrl_c_that_does_not_break_off_the_read_is_not_lost(command, last):
+    """Another thread takes the signal. That leaves things as one does that lands just before the read."""
+    with started(
+        "-c", DEAF_READER, *command, **dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    ) as process:
+        if "--batch" in command:
+            print(1, file=process.stdin, flush=True)
+        shown = ""
+        while not shown.endswith(last):
+            shown += (letter := patiently(lambda: process.stdout.read(1)))
+            assert letter, shown
+        until(lambda: psutil.Process(process.pid).status() == psutil.STATUS_SLEEPING)
+        process.send_signal(signal.SIGINT)
+        assert (process.wait(PATIENCE), process.stderr.read()) == (130, "nimber: interrupted\n")
+
+
 @posix
 def test_a_long_table_shows_its_progress_and_keeps_its_work(tmp_path, monkeypatch, ctrl_c):
     monkeypatch.setenv("NIMBER_CACHE_DIR", str(tmp_path))
     rule, path = "n -> n-k for k in 1..n if (n ^ k) % 7 == 1", tmp_path / "run.ckpt"
-    command = ("table", rule, "--max", 10**6, "--grundy", "--timeout", 60, "--checkpoint", path)
+    command = ("table", rule, "--max", 10**7, "--grundy", "--timeout", 200, "--checkpoint", path)
     shown = _interrupted_on_a_terminal(r"filling the table.* at [\d,]+/s.*\d:\d\d:\d\d", *command)
     assert "compiling" in shown
     assert shown.rindex("\x1b[?25h") > shown.rindex("\x1b[?25l")  # The cursor is back.

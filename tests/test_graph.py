@@ -336,4 +336,4 @@ def test_a_small_graph_loads_no_compiler():
     code = (
         "import nimber, sys; nimber.graph([(1, 2), (2, 2)]).solve(1, 2); print({'numba', 'networkx'} & {*sys.modules})"
     )
-    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True, timeout=120).strip() == "set()"

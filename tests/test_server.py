@@ -5,18 +5,20 @@ import os
 import signal
 import subprocess
 import sys
-import time
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, suppress
+from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
+from contextlib import closing
 from http.client import HTTPConnection
+from itertools import count
 
 import numpy as np
 import psutil
 import pytest
+from processes import PATIENCE, gone, until
 from serving import serving
 from support import WYTHOFF
 
 import nimber
+from nimber.model import budget
 from nimber.web import worker
 from nimber.web.catalogue import catalogue
 
@@ -29,30 +31,24 @@ ENDLESS = "n -> n-1 for k in 1..10**30 if is_prime(4*k)"
 
 @pytest.fixture(scope="module")
 def server():
-    with serving("--timeout", "3", "--lang", "zh") as served:
+    with serving("--timeout", "600", "--lang", "zh") as served:
         yield served
 
 
 def answer(question, **fields):
     """What a worker replies, without the server."""
-    return json.loads(json.dumps(worker.answer(question, fields, 60, None)))
+    return json.loads(json.dumps(worker.answer(question, fields, 240, None)))
 
 
 def words(parts):
     return " + ".join(map(" ".join, parts))
 
 
-def until(condition):
-    deadline = time.monotonic() + 60
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
-
-
-def is_gone(process):
-    with suppress(psutil.NoSuchProcess):
-        return process.status() == psutil.STATUS_ZOMBIE
-    return True
+def working(served):
+    """A condition that holds once one of the workers, which are all at rest now, has worked for a moment."""
+    until(lambda: all(each.status() == psutil.STATUS_SLEEPING for each in served.workers()))
+    before = {each: each.cpu_times().user for each in served.workers()}
+    return lambda: any(each.cpu_times().user > spent + 0.3 for each, spent in before.items())
 
 
 @pytest.mark.parametrize("misere", ["", "1"])
@@ -104,6 +100,14 @@ def test_a_game_that_is_searched_whole_gets_a_smaller_chart():
     assert [n for n, value in enumerate(chart["values"][:22]) if value == 0] == [
         n for n in (1, 4, 9, 12, 20) if n <= chart["max"][0]
     ]
+
+
+def test_the_size_of_a_chart_does_not_depend_on_the_clock(monkeypatch):
+    sizes = []
+    for step in (0, 1e-3):  # What passes each time that the clock is read.
+        monkeypatch.setattr(budget, "monotonic", count(0, step).__next__)
+        sizes.append(worker.answer("chart", {"game": "kayles", "misere": "1"}, 10**6, None)["max"])
+    assert sizes[0] == sizes[1] < [59]
 
 
 def test_errors_name_their_field_and_column():
@@ -166,17 +170,24 @@ def test_malformed_requests_are_refused(server):
 
 
 def test_twenty_requests_at_once_all_get_a_reply(server):
-    games = [ENDLESS, "nim", "n -> n+1; n+2", "wythoff"] * 5
+    games = ["nim", "wythoff"] * 10
     with ThreadPoolExecutor(len(games)) as pool:
         replies = list(pool.map(lambda game: server.ask("chart", game=game, size="5"), games))
-    for game, reply in zip(games, replies, strict=True):
-        if "->" not in game:
-            assert reply["values"][:2] == [0, 1]
-        elif "error" in reply:
-            assert reply["error"]["kind"] in ("time", "busy")
-        else:
-            assert -2 in reply["values"]
-    assert server.ask("chart", game="nim", size="2")["values"] == [0, 1, 1]
+    assert [reply["values"][:2] for reply in replies] == [[0, 1]] * 20
+
+
+def test_endless_questions_give_way_to_others():
+    with ThreadPoolExecutor(5) as pool, serving("--timeout", "600") as served:
+        endless = [pool.submit(served.ask, "chart", game=ENDLESS, size="5") for _ in range(5)]
+        first = wait(endless, PATIENCE, FIRST_COMPLETED).done
+        assert {each.result()["error"]["kind"] for each in first} == {"busy"}
+        assert served.ask("chart", game="nim", size="2")["values"] == [0, 1, 1]
+
+
+@pytest.mark.parametrize("game", [ENDLESS, "n -> n+1; n+2"])
+def test_an_endless_chart_ends_with_its_budget(game):
+    reply = worker.answer("chart", {"game": game, "size": "5"}, 0.3, None)
+    assert reply["error"]["kind"] == "time" if "error" in reply else -2 in reply["values"]
 
 
 @posix
@@ -187,7 +198,7 @@ def test_workers_that_hang_or_die_are_replaced():
         for each in hung:
             each.suspend()
         assert served.ask("shape", game="nim")["error"]["kind"] == "time"
-        assert any(map(is_gone, hung))
+        assert any(map(gone, hung))
         for each in (killed := served.workers()):
             each.kill()
         until(lambda: not any(each.is_running() for each in killed))
@@ -198,40 +209,41 @@ def test_a_request_that_is_dropped_stops_its_work():
     with serving("--timeout", "1000") as served:
         served.ask("shape", game="nim")
         body = json.dumps({"game": ENDLESS, "at": "5"})
-        workers = served.workers()
-        with closing(HTTPConnection("127.0.0.1", served.port)) as connection:
+        under_way, workers = working(served), served.workers()
+        with closing(HTTPConnection("127.0.0.1", served.port, timeout=PATIENCE)) as connection:
             connection.request("POST", "/api/turn", body, {"Content-Type": "application/json"})
-            time.sleep(0.3)
-        until(lambda: any(map(is_gone, workers)))
+            until(under_way)
+        until(lambda: any(map(gone, workers)))
         assert "error" not in served.ask("shape", game="nim")
 
 
 def test_the_memory_budget_binds():
-    with serving("--memory", "5M") as served:
+    with serving("--memory", "5M", "--timeout", "600") as served:
         assert served.ask("chart", game="nim", heaps="4", size="499", **{"slice.2": "400"})["error"]["kind"] == "memory"
 
 
 @posix
 @pytest.mark.parametrize("ending", ["SIGINT", "SIGTERM", "SIGKILL"])
 def test_no_worker_outlives_the_server(ending):
-    with serving() as served, ThreadPoolExecutor(1) as pool:
+    with ThreadPoolExecutor(1) as pool, serving("--timeout", "1000") as served:
         served.ask("shape", game="nim")
+        under_way = working(served)
         pending = pool.submit(served.ask, "chart", game=ENDLESS)
-        time.sleep(0.3)
+        until(under_way)
         workers = served.workers()
         served.process.send_signal(getattr(signal, ending))
-        assert served.process.wait(30) == (130 if ending == "SIGINT" else -getattr(signal, ending))
-        until(lambda: workers and all(map(is_gone, workers)))
-        assert pending.exception() or pending.result()["error"]["kind"] == "stopped"
+        assert served.process.wait(PATIENCE) == (130 if ending == "SIGINT" else -getattr(signal, ending))
+        until(lambda: workers and all(map(gone, workers)))
+        assert pending.exception(PATIENCE) or pending.result()["error"]["kind"] == "stopped"
 
 
 def test_a_busy_port_is_named(server):
     command = [sys.executable, "-m", "nimber", "serve", "--port", str(server.port)]
-    done = subprocess.run(command, capture_output=True, text=True, timeout=60)
+    done = subprocess.run(command, capture_output=True, text=True, timeout=PATIENCE)
     assert done.returncode == 2 and f"port {server.port} is in use" in done.stderr
 
 
 def test_a_missing_extra_names_its_command():
     program = "import sys; sys.modules['uvicorn'] = None; from nimber.cli.main import main; main(['serve'])"
-    done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, timeout=60)
+    done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, timeout=PATIENCE)
     assert done.returncode == 2 and 'pip install ".[web]"' in done.stderr

@@ -5,14 +5,19 @@ import shutil
 import signal
 import subprocess
 import sys
-import time
+from contextlib import suppress
+from functools import partial
+from itertools import count
 
 import psutil
 import pytest
+from processes import PATIENCE, gone, started, until
 from support import FIBONACCI, WYTHOFF, run, run_json
 
 import nimber
+from nimber.judges import running
 from nimber.judges.running import split_command
+from nimber.model import budget
 
 READ = "import sys\nfrom math import isqrt\nwords = map(int, sys.stdin.read().split())\n"
 DOUBLES, EXACT = "int(k * ((1 + 5**0.5) / 2))", "(k + isqrt(5 * k * k)) // 2"
@@ -25,6 +30,13 @@ for _ in range(next(words)):
     print("first" if x else "second")
 """
 needs_posix = pytest.mark.skipif(sys.platform == "win32", reason="sends signals")
+
+
+@pytest.fixture(autouse=True)
+def _any_speed(monkeypatch):
+    """No program is slow here, and shrinking runs to its end, however slow the machine is."""
+    monkeypatch.setattr(running, "monotonic", lambda: 0.0)
+    monkeypatch.setattr(budget, "monotonic", lambda: 0.0)
 
 
 @pytest.fixture
@@ -42,7 +54,7 @@ def line(command):
 
 
 def output(command, given):
-    return subprocess.run(command, input=given, capture_output=True, text=True).stdout
+    return subprocess.run(command, input=given, capture_output=True, text=True, timeout=PATIENCE).stdout
 
 
 @pytest.mark.parametrize("problem", ["poj1067", "p2252"])
@@ -155,7 +167,7 @@ def test_endless_output_is_stopped(program):
 
 
 def spawning(pids):
-    child = "subprocess.Popen([sys.executable, '-c', 'import time; time.sleep(120)'])"
+    child = "subprocess.Popen([sys.executable, '-c', 'import time; time.sleep(600)'])"
     return f"""
 import subprocess
 for n in words:
@@ -169,19 +181,14 @@ for n in words:
 
 def assert_ended(pids):
     for pid in map(int, pids.read_text().split()):
-        for _ in range(200):
-            try:
-                if psutil.Process(pid).status() == psutil.STATUS_ZOMBIE:
-                    break
-            except psutil.NoSuchProcess:
-                break
-            time.sleep(0.05)
-        else:
-            pytest.fail(f"process {pid} is still running")
+        with suppress(psutil.NoSuchProcess):
+            until(partial(gone, psutil.Process(pid)))
 
 
-def test_a_hang_is_found_and_its_children_are_killed(program, tmp_path):
-    found = nimber.check("nim", program=program(spawning(tmp_path / "pids")), max=3, time_limit=2)
+def test_a_hang_is_found_and_its_children_are_killed(program, tmp_path, monkeypatch):
+    (pids := tmp_path / "pids").touch()
+    monkeypatch.setattr(running, "monotonic", lambda: 10.0 * pids.read_text().count("\n"))  # Only a hang takes time.
+    found = nimber.check("nim", program=program(spawning(pids)), max=3, timeout=0)
     assert (found.failure, found.input) == ("timeout", "2\n")
     assert_ended(tmp_path / "pids")
 
@@ -191,11 +198,10 @@ def test_a_hang_is_found_and_its_children_are_killed(program, tmp_path):
 def test_stopping_nimber_kills_the_program(program, tmp_path, sent, code):
     pids = tmp_path / "pids"
     arguments = ["check", "nim", "--program", line(program(spawning(pids))), "--time-limit", "100"]
-    with subprocess.Popen([sys.executable, "-m", "nimber", *arguments], stderr=subprocess.DEVNULL) as process:
-        while process.poll() is None and not (pids.exists() and pids.read_text()):
-            time.sleep(0.05)
+    with started("-m", "nimber", *arguments, stderr=subprocess.DEVNULL) as process:
+        until(lambda: pids.exists() and pids.read_text())
         process.send_signal(sent)
-        assert process.wait(60) == code
+        assert process.wait(PATIENCE) == code
     assert_ended(pids)
 
 
@@ -210,7 +216,9 @@ def test_a_seed_fixes_the_inputs(program, tmp_path):
     assert inputs(1) == inputs(1) != inputs(2)
 
 
-def test_limits_out_of_the_solvers_reach_are_unknown(program):
+def test_limits_out_of_the_solvers_reach_are_unknown(program, monkeypatch):
+    monkeypatch.setattr(budget, "monotonic", count(0, 0.02).__next__)  # Time passes only as the clock is read.
+
     def take_one(n):
         return [abs(*[n - 1])] * (n > 0)
 
@@ -261,7 +269,7 @@ def test_mistakes_are_named(arguments, message):
 )
 def test_cpp_from_the_bare_rule_passes_the_judge(tmp_path, problem, rule, options):
     assert run("export", rule, *options, "--target", "cpp", "-o", tmp_path / "a.cpp").exit_code == 0
-    subprocess.run(["g++", "a.cpp", "-o", "a.exe"], cwd=tmp_path, check=True)
+    subprocess.run(["g++", "a.cpp", "-o", "a.exe"], cwd=tmp_path, check=True, timeout=PATIENCE)
     found = nimber.judge(problem, check=tmp_path / "a.exe", cases=600, timeout=None)
     assert found.verdict == "checked", found.text()
 

@@ -7,20 +7,21 @@ import signal
 import socket
 import subprocess
 import sys
-import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from importlib.util import find_spec
 from pathlib import Path
 
 import psutil
 import pytest
+from processes import PATIENCE, ending, gone, started, until
 from support import run, run_json
 
 import nimber
-from nimber.api import survey_cluster, survey_worker
 from nimber.formats.survey import open_results, read_line
+from nimber.formats.worker import Worker
 from nimber.model.budget import reporting_to
+from nimber.surveys import cluster, runner
 
 SAMPLE = Path(__file__).parent / "stored" / "survey-v1.jsonl"
 SAMPLE_GAMES = ["{1,3,4}", "bash -p m=3 --misere", "nosuch"]
@@ -42,36 +43,12 @@ def read(path):
     return [json.loads(line) for line in path.read_text().splitlines()]
 
 
-def until(condition):
-    deadline = time.monotonic() + 120
-    while not (found := condition()):
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
-    return found
-
-
 def workers_of(pid):
     found = []
     for child in psutil.Process(pid).children():
         with suppress(psutil.Error):
             found += [child] * ("survey_worker" in " ".join(child.cmdline()))
     return found
-
-
-def gone(process):
-    try:
-        return process.status() == psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return True
-
-
-@contextmanager
-def started(*args, **options):
-    with subprocess.Popen([sys.executable, "-m", *map(str, args)], text=True, **options) as process:
-        try:
-            yield process
-        finally:
-            process.kill()
 
 
 @pytest.mark.parametrize(
@@ -202,19 +179,19 @@ def test_two_surveys_do_not_share_a_file(tmp_path):
 
 def test_a_script_needs_no_main_guard(tmp_path):
     (tmp_path / "script.py").write_text("import nimber\nprint(nimber.survey(['{1}'], task='discover')[0]['verdict'])")
-    assert subprocess.check_output([sys.executable, tmp_path / "script.py"], text=True) == "proved\n"
+    assert subprocess.check_output([sys.executable, tmp_path / "script.py"], text=True, timeout=PATIENCE) == "proved\n"
 
 
 @pytest.mark.parametrize(("deaths", "expected"), [(1, "proved"), (2, "died twice")])
 def test_a_game_whose_process_dies_is_tried_once_more(deaths, expected, monkeypatch):
-    send, left = survey_worker.Worker._send, iter(range(deaths))
+    ask, left = Worker.ask, iter(range(deaths))
 
-    def send_and_kill(worker, request):
-        send(worker, request)
+    def kill_and_ask(worker, request):
         if next(left, None) is not None:
-            worker._process.kill()
+            worker.process.kill()
+        return ask(worker, request)
 
-    monkeypatch.setattr(survey_worker.Worker, "_send", send_and_kill)
+    monkeypatch.setattr(Worker, "ask", kill_and_ask)
     (first, second), _ = discover(["{1,2}", "{1}"])
     assert (expected in first.get("verdict", first.get("error")), second["verdict"]) == (True, "proved")
     assert workers_of(os.getpid()) == []
@@ -222,7 +199,7 @@ def test_a_game_whose_process_dies_is_tried_once_more(deaths, expected, monkeypa
 
 def test_a_game_that_hangs_is_one_row(monkeypatch):
     def freeze(row):
-        monkeypatch.setattr(survey_worker, "_GRACE", -74.8 if row["line"] == 1 else 15)  # Of the 75 s, 0.2 is left.
+        monkeypatch.setattr(runner, "_GRACE", -74.8 if row["line"] == 1 else 15)  # Of the 75 s, 0.2 is left.
         for worker in workers_of(os.getpid()):
             worker.suspend()
 
@@ -237,13 +214,13 @@ def test_a_game_that_hangs_is_one_row(monkeypatch):
 def test_a_stopped_survey_leaves_its_rows_and_no_process(name, tmp_path):
     games, out = tmp_path / "games", tmp_path / "out"
     games.write_text(f"{{1,2}}\n{SLOW}\n{SLOW}\n")
-    args = "nimber", "survey", games, "-o", out, "--task", "discover", "--jobs", 2, "--timeout", 0
+    args = "-m", "nimber", "survey", games, "-o", out, "--task", "discover", "--jobs", 2, "--timeout", 0
     with started(*args, stderr=subprocess.PIPE, start_new_session=True) as process:
         until(lambda: out.exists() and out.read_text())
         workers = workers_of(process.pid)
         os.killpg(process.pid, getattr(signal, name))
-        ending = process.wait(60), process.stderr.read()
-    assert ending == ((130, "nimber: interrupted\n") if name == "SIGINT" else (-9, ""))
+        result = ending(process)
+    assert result == ((130, "nimber: interrupted\n") if name == "SIGINT" else (-9, ""))
     assert len(workers) == 2
     until(lambda: all(map(gone, workers)))
     assert discover(["{1,2}", "{1}"], output=out, timeout=0)[1] == ["{1}"]
@@ -258,7 +235,7 @@ def test_a_missing_extra_names_its_command(monkeypatch):
 @needs_dask
 @pytest.mark.parametrize("scheme", ["tcp", "typo"])
 def test_an_unreachable_scheduler_is_named(scheme, monkeypatch):
-    monkeypatch.setattr(survey_cluster, "_CONNECT", 0.3)
+    monkeypatch.setattr(cluster, "_CONNECT", 0.3)
     with socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))
         address = f"{scheme}://127.0.0.1:{deaf.getsockname()[1]}"
@@ -272,10 +249,10 @@ def test_ctrl_c_while_connecting(tmp_path):
     (games := tmp_path / "games").write_text("nim\n")
     with socket.create_server(("127.0.0.1", 0)) as mute:
         mute.settimeout(120)
-        args = "nimber", "survey", games, "--scheduler", f"127.0.0.1:{mute.getsockname()[1]}"
+        args = "-m", "nimber", "survey", games, "--scheduler", f"127.0.0.1:{mute.getsockname()[1]}"
         with started(*args, stderr=subprocess.PIPE) as process, mute.accept()[0]:
             process.send_signal(signal.SIGINT)
-            assert (process.wait(60), process.stderr.read()) == (130, "nimber: interrupted\n")
+            assert ending(process) == (130, "nimber: interrupted\n")
 
 
 @needs_dask
@@ -286,10 +263,10 @@ def test_a_cluster_that_loses_a_worker_then_its_client_then_its_scheduler(tmp_pa
     quiet = {"stderr": subprocess.DEVNULL, "cwd": tmp_path}
     contact, out = tmp_path / "scheduler.json", tmp_path / "out"
     common = "--host", "127.0.0.1", "--scheduler-file", contact, "--no-dashboard", "--dashboard-address", "127.0.0.1:0"
-    worker = "distributed.cli.dask_worker", *common, "--nthreads", 1, "--no-nanny", "--local-directory", tmp_path
+    worker = "-m", "distributed.cli.dask_worker", *common, "--nthreads", 1, "--no-nanny", "--local-directory", tmp_path
     with (
         ThreadPoolExecutor(1) as background,
-        started("distributed.cli.dask_scheduler", *common, "--port", 0, **quiet) as scheduler,
+        started("-m", "distributed.cli.dask_scheduler", *common, "--port", 0, **quiet) as scheduler,
         started(*worker, **quiet) as victim,
         started(*worker, **quiet) as survivor,
     ):
@@ -308,17 +285,28 @@ def test_a_cluster_that_loses_a_worker_then_its_client_then_its_scheduler(tmp_pa
         until(lambda: gone(child) and not workers_of(survivor.pid))
 
         (tmp_path / "slow").write_text(SLOW)
-        endless = "nimber", "survey", tmp_path / "slow", "--task", "discover", "--timeout", 0, "--scheduler", address
+        endless = (
+            "-m",
+            "nimber",
+            "survey",
+            tmp_path / "slow",
+            "--task",
+            "discover",
+            "--timeout",
+            0,
+            "--scheduler",
+            address,
+        )
         with started(*endless, stderr=subprocess.PIPE) as process:
             until(lambda: workers_of(survivor.pid))
             process.send_signal(signal.SIGINT)
-            assert (process.wait(60), process.stderr.read()) == (130, "nimber: interrupted\n")
+            assert ending(process) == (130, "nimber: interrupted\n")
         until(lambda: not workers_of(survivor.pid))
 
         with started(*endless, stderr=subprocess.PIPE) as process:
             until(lambda: workers_of(survivor.pid))
             scheduler.kill()
-            assert process.wait(90) == 3
-            message = process.stderr.read()
+            code, message = ending(process)
+        assert code == 3
         assert "was lost" in message
         assert "Traceback" not in message
