@@ -73,7 +73,7 @@ def refuse_options(words: Sequence[str]) -> None:
     """A command that takes negative numbers is given its unknown options as arguments too."""
     ctx = click.get_current_context()
     for word in words:
-        if re.match(r"--?[a-zA-Z]", word):
+        if word.startswith("-") and re.match(r"--?[a-zA-Z]", word):
             known = [name for param in ctx.command.params for name in (*param.opts, *param.secondary_opts)]
             raise click.NoSuchOption(word.partition("=")[0], possibilities=known, ctx=ctx)
 

@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-import os
 import re
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
 
 import numpy as np
 
-from nimber.formats.files import PathName, text_blocks
+from nimber.formats.files import PathName, path_name, text_blocks
 from nimber.formats.graph import NUMBER_DIGITS, Builder, GraphData, Names, within_limit
 from nimber.formats.graph_lines import (
     are_columns,
@@ -22,6 +20,7 @@ from nimber.formats.graph_lines import (
     vertex_name,
 )
 from nimber.formats.graph_pairs import number_pairs
+from nimber.formats.rows import Line
 from nimber.formats.text import clipped
 from nimber.model.budget import current
 from nimber.model.errors import InputError
@@ -32,11 +31,6 @@ _HEAD_LINES = 6
 _FEW_EDGES = 4
 
 
-class _Line(NamedTuple):
-    number: int
-    text: str
-
-
 class _Reader:
     """Lines go to the builder as they come, but for the first few: only the rest can tell what those are."""
 
@@ -45,18 +39,18 @@ class _Reader:
         self._builder = Builder()
         self._count = 0
         self._begun = header is False
-        self._head: list[_Line] = []
+        self._head: list[Line] = []
         """Lines that may be a title and the names of the columns."""
         self._columns: list[str] = []
-        self._first: tuple[_Line, int, int] | None = None
+        self._first: tuple[Line, int, int] | None = None
         """The first line of data, if it may be `n m`."""
         self._codes: dict[str, int] = {}
-        self._respelt: dict[int, tuple[_Line, str]] = {}
-        self._placeholders: dict[str, _Line] = {}
-        self._extremes: dict[int, _Line] = {}
+        self._respelt: dict[int, tuple[Line, str]] = {}
+        self._placeholders: dict[str, Line] = {}
+        self._extremes: dict[int, Line] = {}
         """In contest form, a line that names the vertex 0, and one that names n."""
 
-    def _bad(self, line: _Line, reason: str) -> InputError:
+    def _bad(self, line: Line, reason: str) -> InputError:
         shown = "".join(c if c.isprintable() else " " for c in clipped(line.text))
         return InputError(f"{self._name}, line {line.number} ({shown}): {reason}")
 
@@ -66,7 +60,7 @@ class _Reader:
         while not self._begun and at < len(text):
             start, at = at, text.index("\n", at) + 1
             self._count += 1
-            self._opening(_Line(self._count, text[start:at].strip()))
+            self._opening(Line(self._count, text[start:at].strip()))
         text = text[at:]
         if (pairs := number_pairs(text)) is not None and self._in_range(int(pairs.min()), int(pairs.max())):
             self._count += len(pairs) // 2
@@ -87,7 +81,7 @@ class _Reader:
         count = self._first[1]
         return high <= count and all(end in self._extremes or not low <= end <= high for end in (0, count))
 
-    def _opening(self, line: _Line) -> None:
+    def _opening(self, line: Line) -> None:
         current().tick()
         try:
             names = edge_or_vertex(line.text)
@@ -110,7 +104,7 @@ class _Reader:
             self._begun = True
             self._add([line])
 
-    def _not_a_header(self, line: _Line) -> InputError:
+    def _not_a_header(self, line: Line) -> InputError:
         return self._bad(line, "contest form starts with two numbers, `n m`: the counts of vertices and of edges")
 
     def _add(self, lines: Iterable[tuple[int, str]], *, first: bool = False) -> None:
@@ -123,7 +117,7 @@ class _Reader:
                 edges += known[names[0]], known[names[1]]
                 continue
             tick(8)
-            line = _Line(number, text)
+            line = Line(number, text)
             try:
                 names = edge_or_vertex(text)
                 if len(names) == 1 and self._header:
@@ -134,7 +128,7 @@ class _Reader:
         self._builder.add_pairs(edges, first=first)
         self._builder.add_vertices(lone)
 
-    def _code(self, word: str, line: _Line) -> int:
+    def _code(self, word: str, line: Line) -> int:
         if (code := self._codes.get(word)) is not None:
             return code
         name = vertex_name(word)
@@ -151,7 +145,7 @@ class _Reader:
             self._respelt.setdefault(number, (line, word))
         return code
 
-    def _counted(self, name: int | str, line: _Line) -> int:
+    def _counted(self, name: int | str, line: Line) -> int:
         """A vertex of contest form."""
         assert self._first is not None
         count, base = self._first[1], self._base
@@ -193,7 +187,7 @@ class _Reader:
     def _refuse_damaged_numbers(self, names: Names) -> None:
         for number, (line, word) in self._respelt.items():
             if names.find(number) is not None:
-                other = f', or write "{word}" for another vertex' * ("," not in word)
+                other = "" if "," in word else f', or write "{word}" for another vertex'
                 raise self._bad(line, f"is {word} the vertex {number}? Spell them alike{other}")
         if len(names.numbers) and len(self._placeholders) == len(names.words) > 0:
             word, line = next(iter(self._placeholders.items()))
@@ -271,9 +265,7 @@ def read_graph(path: PathName, *, header: bool | None = None, base: int | None =
         raise InputError(f"the base is 0 or 1, not {base!r}")
     if base is not None and header is False:
         raise InputError("--base belongs to a header `n m`, so it cannot go with --no-header")
-    if "\0" in (name := os.fspath(path)):
-        raise InputError("a file name cannot hold a null character")
-    reader = _Reader("the input" if path == "-" else name, header if base is None else True, base)
+    reader = _Reader("the input" if path == "-" else path_name(path), header if base is None else True, base)
     for text in _joined(text_blocks(path)):
         reader.feed(text)
     return reader.finish()

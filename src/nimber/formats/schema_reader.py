@@ -4,13 +4,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import repeat
 
 from nimber.arith.decimal import brief, to_decimal
 from nimber.formats.numbers import read_number, row_words
 from nimber.formats.rows import check_order, content, only_numbers, read_head, wider_header
 from nimber.formats.schema import Case, Field, Schema
-from nimber.formats.text import clipped
+from nimber.formats.text import clipped, counted
 from nimber.model.budget import current
 from nimber.model.errors import InputError
 
@@ -38,7 +37,7 @@ class _Numbers:
 
     def more(self) -> bool:
         while self._at == len(self._words):
-            if not (line := self._ahead.pop(0) if self._ahead else self._next_line()):
+            if not (line := self._ahead.pop(0) if self._ahead else next(self._lines, None)):
                 return False
             (self.line, self._words), self._at = line, 0
         return True
@@ -63,9 +62,6 @@ class _Numbers:
             raise InputError(f"line {number}: {error}{self._head.hint(number)}") from None
         return words
 
-    def _next_line(self) -> tuple[int, list[str]] | None:
-        return next(self._lines, None)
-
     def stops(self, end: Sequence[int]) -> bool:
         """Whether the input is over, or has the marker `end` next, which is then skipped."""
         if not self.more():
@@ -75,7 +71,7 @@ class _Numbers:
         words = self._words[self._at : self._at + len(end)]
         words += [word for _, line in self._ahead for word in line[: len(end)]]
         for index, number in enumerate(end):
-            if index == len(words) and (line := self._next_line()):
+            if index == len(words) and (line := next(self._lines, None)):
                 self._ahead.append(line)
                 words += line[1][: len(end)]
             try:
@@ -155,12 +151,12 @@ def read_cases(schema: Schema, blocks: Iterable[str], *, limits: bool = True) ->
             raise InputError(f"line {numbers.line}: the input ends too soon, after {index} of {brief(count)} cases")
         yield numbers.line, numbers.case(schema.fields, {})
     if numbers.more():
-        raise InputError(f"line {numbers.line}: the input goes on after its {brief(count)} case{'s' * (count != 1)}")
+        raise InputError(f"line {numbers.line}: the input goes on after its {counted(count, 'case')}")
 
 
 def write_cases(schema: Schema, cases: Sequence[Case]) -> str:
     """The input that holds `cases`."""
-    lines = [str(len(cases))] * (schema.repeat == "count")
+    lines = [str(len(cases))] if schema.repeat == "count" else []
     lines += _lines(schema.fields, cases, schema.end)
     return "\n".join(lines) + "\n"
 
@@ -178,4 +174,5 @@ def _lines(fields: Sequence[Field], cases: Iterable[Case], end: Sequence[int]) -
                 words += map(to_decimal, [case[field.name]] if field.count is None else case[field.name])
         if words:
             yield " ".join(words)
-    yield from repeat(" ".join(map(to_decimal, end)), bool(end))
+    if end:
+        yield " ".join(map(to_decimal, end))

@@ -45,9 +45,9 @@ class TableData(NamedTuple):
         return head | {"params": dict(zip(self.params, self.labels, strict=True))} if self.params else head
 
 
-def cell_text(value: int, *, grundy: bool) -> str:
+def _cell(value: int, *, grundy: bool) -> str:
     if value < 0:
-        return "?" if value == UNDECIDED else ""
+        return "?" if value == UNDECIDED else "."
     return str(value) if grundy else "PND"[value]
 
 
@@ -63,7 +63,7 @@ def _rows(table: TableData, pattern: str, *, codes: bool = False) -> Iterator[st
         for axis, texts in enumerate(labels):
             columns[axis] = [texts[index] for index in columns[axis]]
         values = flat[at].tolist()
-        words = {value: cell_text(value, grundy=table.grundy or codes) for value in set(values)}
+        words = {value: _cell(value, grundy=table.grundy or codes) for value in set(values)}
         yield "".join(map(pattern.__mod__, zip(*columns, map(words.get, values), strict=True)))
 
 
@@ -80,7 +80,7 @@ def _grid(table: TableData) -> Iterator[str]:
     for head, row in zip(heads, rows, strict=True):
         yield f"\n{head:>{left}} "
         for start in range(0, size, _BLOCK):
-            cells = (cell_text(value, grundy=table.grundy) or "." for value in row[start : start + _BLOCK].tolist())
+            cells = (_cell(value, grundy=table.grundy) for value in row[start : start + _BLOCK].tolist())
             yield "".join(f" {cell:>{width}}" for cell in cells)
     yield "\n"
 

@@ -20,14 +20,9 @@ Resolver = Callable[[str], Setup]
 def read_position(game: Setup, words: Sequence[str], resolve: Resolver) -> Sum:
     """`8 13 + 3 5 + nim 4`. After a `+`, a word that is no number names the game from there on."""
     groups: list[list[str]] = [[]]
-    for word in (unquoted(plain(word)) for word in words):
-        current().tick(8)
-        whole = "->" in word or re.fullmatch(r"\{[^{}]*\}", word) or looks_like_a_code(word)
-        if match := re.search(r"\(([\w^*+-]+)\)\+([0-9][\w^*]*)", word) if not whole else None:
-            raise InputError(
-                f"{clipped(match[0])} could be one number or a sum: drop the brackets, or put spaces around +"
-            )
-        for piece in [word] if whole else re.findall(r"[\S\xa0]+", re.sub(r"(?<=[)\]])\+|\+(?=[(\[])", " + ", word)):
+    for word in words:
+        current().tick()
+        for piece in [word] if word.isascii() and word.isdigit() else _pieces(unquoted(plain(word))):
             if piece == "+":
                 groups.append([])
             else:
@@ -41,6 +36,15 @@ def read_position(game: Setup, words: Sequence[str], resolve: Resolver) -> Sum:
         current().tick(16)
         terms.append(position_at(game, _numbers(game, " ".join(group))))
     return terms[0] if len(terms) == 1 else added(terms)
+
+
+def _pieces(word: str) -> list[str]:
+    """A game stays whole. Anything else is split at spaces, and at a + beside a bracket."""
+    if "->" in word or re.fullmatch(r"\{[^{}]*\}", word) or looks_like_a_code(word):
+        return [word]
+    if match := re.search(r"\(([\w^*+-]+)\)\+([0-9][\w^*]*)", word):
+        raise InputError(f"{clipped(match[0])} could be one number or a sum: drop the brackets, or put spaces around +")
+    return re.findall(r"[\S\xa0]+", re.sub(r"(?<=[)\]])\+|\+(?=[(\[])", " + ", word))
 
 
 def _names_a_game(word: str) -> bool:
