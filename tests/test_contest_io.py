@@ -151,7 +151,7 @@ def test_openings_and_lists_of_fixed_length(kind, tmp_path):
     [
         (BETWEEN, False),
         (BETWEEN, True),
-        ("n where n >= lo -> n-1; n-hi*hi", False),
+        pytest.param("n where n >= lo -> n-1; n-hi*hi", False, marks=pytest.mark.sweep),
         ("n -> n-lo; n//(hi+1) if n", True),
     ],
 )

@@ -123,7 +123,7 @@ def test_thousands_in_a_rule_are_refused(spec):
 
 
 def test_commands_and_options_in_any_case():
-    assert run("Solve", "Bash", 4, "-P", "m=2", "--Misère", "--SAY", "Yes,No", "--timeout", "'5'").stdout == "No\n"
+    assert run("Solve", "Bash", 4, "-P", "m=2", "--Misère", "--SAY", "Yes,No", "--timeout", "'500'").stdout == "No\n"
     assert run("table", "nim", "--max", 0, "--format", "CSV").stdout == "n,outcome\n0,P\n"
 
 

@@ -223,7 +223,7 @@ def test_the_memory_budget_binds():
 
 
 @posix
-@pytest.mark.parametrize("ending", ["SIGINT", "SIGTERM", "SIGKILL"])
+@pytest.mark.parametrize("ending", ["SIGINT", pytest.param("SIGTERM", marks=pytest.mark.sweep), "SIGKILL"])
 def test_no_worker_outlives_the_server(ending):
     with ThreadPoolExecutor(1) as pool, serving("--timeout", "1000") as served:
         served.ask("shape", game="nim")

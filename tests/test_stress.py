@@ -57,7 +57,7 @@ def output(command, given):
     return subprocess.run(command, input=given, capture_output=True, text=True, timeout=PATIENCE).stdout
 
 
-@pytest.mark.parametrize("problem", ["poj1067", "p2252"])
+@pytest.mark.parametrize("problem", ["poj1067", pytest.param("p2252", marks=pytest.mark.sweep)])
 def test_wythoff_in_doubles_is_caught(program, problem):
     command = program(PAIRS.format(words="'10'", floor=DOUBLES))
     found = run_json("judge", problem, "--check", line(command), "--cases", 1, code=1)

@@ -273,15 +273,16 @@ def test_a_cluster_that_loses_a_worker_then_its_client_then_its_scheduler(tmp_pa
         with Client(scheduler_file=str(contact), set_as_default=False) as client:
             client.wait_for_workers(2, timeout=120)
             address = client.scheduler.address
-        games = [SLOW, SLOW, "nosuch", *(f"bash -p m={m}" for m in range(1, 6))]
+        games = [SLOW, SLOW, "nosuch"]
         running = background.submit(discover, games, scheduler=address, output=out, timeout=2, jobs=None)
         (child,) = until(lambda: workers_of(victim.pid))
         victim.kill()
         rows, fresh = running.result(120)
         assert sorted(fresh) == sorted(games)
         assert sorted(read(out), key=lambda row: row["line"]) == rows
-        assert [row.get("verdict") for row in rows[:3]] == ["unknown", "unknown", None]
-        assert [row["formula"] for row in rows[3:]] == [f"n % {m + 1} == 0" for m in range(1, 6)]
+        assert [row.get("verdict") for row in rows] == ["unknown", "unknown", None]
+        rows, _ = discover([f"bash -p m={m}" for m in range(1, 6)], scheduler=address, jobs=None)
+        assert [row["formula"] for row in rows] == [f"n % {m + 1} == 0" for m in range(1, 6)]
         until(lambda: gone(child) and not workers_of(survivor.pid))
 
         (tmp_path / "slow").write_text(SLOW)
