@@ -42,6 +42,10 @@ def test_a_variant_keeps_or_changes_the_convention():
     assert (nimber.game(misere).misere, nimber.game(misere, misere=False).misere) == (True, False)
 
 
+def test_results_hold_the_very_game_that_was_given():
+    assert nimber.solve(NIM(1, 2)).move.games[1] is NIM is nimber.table(NIM, 3).game
+
+
 def test_one_long_number_is_not_a_long_list():
     assert run_json("solve", "bash", 5, "-p", "m=10^100000")["move"] == [["0"]]
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
+from weakref import WeakValueDictionary
 
 from nimber.model.budget import bounded
 from nimber.model.game import Move, Part, Parts, Ruleset
@@ -162,9 +163,14 @@ class Position:
         return parts_json(self.parts)
 
 
+_held: WeakValueDictionary[int, Game] = WeakValueDictionary()
+
+
 def public_game(setup: Setup) -> Game:
-    game = Game.__new__(Game)
-    game._setup = setup
+    """The `Game` that the user holds for `setup`, or else a new one."""
+    if (game := _held.get(id(setup))) is None:
+        game = _held[id(setup)] = Game.__new__(Game)
+        game._setup = setup
     return game
 
 

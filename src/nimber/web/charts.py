@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from nimber.formats.numbers import read_numbers
 from nimber.model import limits
-from nimber.model.budget import current, within
+from nimber.model.budget import OutOfTime, current, within
 from nimber.model.errors import InputError, UndecidedError
 from nimber.model.game import D_CELL, OUTCOMES, UNDECIDED, Parts
 from nimber.play.match import legal_moves
@@ -73,11 +73,12 @@ def chart(question: Question) -> Reply:
         return _chart(question)
     smallest, *larger = _LINES if len(question.family.names) == 1 else _SIDES
     reply = _chart(question, smallest)
-    for size in larger:
-        grown = within(_WORK_TO_GROW, partial(_chart, question, size))
-        if grown is None or UNDECIDED in grown["values"]:
-            break
-        reply = grown
+    with suppress(OutOfTime):  # The clock ends the work, and the chart that is finished by then is kept.
+        for size in larger:
+            grown = within(_WORK_TO_GROW, partial(_chart, question, size))
+            if grown is None or UNDECIDED in grown["values"]:
+                break
+            reply = grown
     return reply
 
 
