@@ -8,12 +8,10 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 
 from nimber.catalog.entry import Theorem
-from nimber.catalog.nimlike import xor_reasoning
-from nimber.model.game import Move, Outcome, Part, Parts
-from nimber.model.messages import Message, Wording
+from nimber.model.algebra import XOR
+from nimber.model.game import Move, Outcome, Part, Parts, counted
+from nimber.model.messages import PARTS_SHOWN, Message, Wording
 from nimber.model.oracle import Declined, only
-
-_HEADS_SHOWN = 24
 
 say = Wording(
     "coins",
@@ -43,6 +41,6 @@ class CoinTurning(Theorem, ABC):
         return (Move(0, result) for result in self.moves_to(only(self._normal(parts)), 0))
 
     def explain(self, parts: Parts) -> Sequence[Message]:
-        values = list(map(self.grundy, self._normal(parts)))
-        lines = list(map(self.working, parts[:_HEADS_SHOWN]))
-        return lines if len(parts) == 1 else [*lines, *xor_reasoning(values), say("cancel")]
+        values = list(map(self.grundy, counted(self._normal(parts))))
+        lines = list(map(self.working, parts[:PARTS_SHOWN]))
+        return lines if len(parts) == 1 else [*lines, *XOR.reasoning(values), say("cancel")]

@@ -6,16 +6,12 @@ in both. A misère sum is P when its xor is 0, unless every part is fickle: then
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
-from functools import reduce
-from operator import xor
 
 from nimber.catalog.entry import Theorem
-from nimber.catalog.nimlike import xor_reasoning
+from nimber.model.algebra import XOR
 from nimber.model.budget import current
-from nimber.model.game import Move, Outcome, Part, Parts
-from nimber.model.messages import Message, Wording
-
-_PARTS_SHOWN = 24
+from nimber.model.game import Move, Outcome, Part, Parts, counted, once_each
+from nimber.model.messages import PARTS_SHOWN, Message, Wording
 
 say = Wording(
     "tame",
@@ -51,25 +47,33 @@ class Tame(Theorem, ABC):
     def moves_to(self, part: Part, value: int) -> Iterator[Parts]:
         return ((option,) for option, _ in self.options(part, (value,)))
 
+    def _swaps(self, parts: Parts) -> bool:
+        """Whether 1 is the xor that loses, in place of 0."""
+        return self.game.misere and all(map(self.fickle, counted(parts)))
+
     def outcome(self, parts: Parts) -> Outcome:
-        losing_total = self.game.misere and all(map(self.fickle, parts))
-        return "P" if reduce(xor, map(self.grundy, parts), 0) == losing_total else "N"
+        losing_total = 1 if self._swaps(parts) else 0
+        return "P" if XOR.total(map(self.grundy, counted(parts))) == losing_total else "N"
 
     def winning_moves(self, parts: Parts) -> Iterator[Move]:
-        values = list(map(self.grundy, parts))
-        firm = [not (self.game.misere and self.fickle(part)) for part in parts]
-        total, firm_count = reduce(xor, values, 0), sum(firm)
-        for index, part in enumerate(parts):
-            rest, may_swap = total ^ values[index], self.game.misere and firm_count == firm[index]
-            for option, value in self.options(part, (rest, rest ^ 1) if may_swap else (rest,)):
+        targets = XOR.targets(map(self.grundy, counted(parts)))
+        swapping = [self._swaps((part,)) for part in counted(parts)]
+        firm_count = swapping.count(False)
+
+        def winning(index: int) -> Iterator[Part]:
+            others_firm = firm_count if swapping[index] else firm_count - 1
+            target, may_swap = targets[index], self.game.misere and not others_firm
+            for option, value in self.options(parts[index], (target, target ^ 1) if may_swap else (target,)):
                 current().tick(len(option))
-                if value ^ rest == (may_swap and self.fickle(option)):
-                    yield Move(index, (option,))
+                if value == (target ^ 1 if may_swap and self.fickle(option) else target):
+                    yield option
+
+        return (Move(index, (option,)) for index, option in once_each(counted(parts), winning))
 
     def explain(self, parts: Parts) -> Sequence[Message]:
-        lines, values = list(map(self.working, parts[:_PARTS_SHOWN])), list(map(self.grundy, parts))
-        total = reduce(xor, values, 0)
+        lines, values = list(map(self.working, parts[:PARTS_SHOWN])), list(map(self.grundy, counted(parts)))
+        total = XOR.total(values)
         if self.game.misere:
-            verdict = say("swapped" if all(map(self.fickle, parts)) else "unswapped", total=total, swapped=total ^ 1)
-            return [*lines, *(xor_reasoning(values)[:1] if len(parts) > 1 else ()), self.exception(), verdict]
-        return [*lines, *(xor_reasoning(values) if len(parts) != 1 else [say("nonzero" if total else "zero")])]
+            verdict = say("swapped" if self._swaps(parts) else "unswapped", total=total, swapped=total ^ 1)
+            return [*lines, *(XOR.reasoning(values)[:1] if len(parts) > 1 else ()), self.exception(), verdict]
+        return [*lines, *(XOR.reasoning(values) if len(parts) != 1 else [say("nonzero" if total else "zero")])]

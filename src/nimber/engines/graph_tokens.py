@@ -3,10 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from functools import reduce
 from itertools import product
 from math import prod
-from operator import xor
 from typing import NamedTuple
 
 import numpy as np
@@ -16,6 +14,7 @@ from nimber.engines.retrograde import remoteness
 from nimber.engines.whole import WholePositions
 from nimber.formats.graph import Names
 from nimber.model import limits
+from nimber.model.algebra import XOR
 from nimber.model.budget import current, within
 from nimber.model.game import OUTCOMES, Candidate, Move, Outcome, Part, Parts, Ruleset
 
@@ -55,9 +54,9 @@ class Verdict(NamedTuple):
 def by_xor(game: TokenGame, tokens: Sequence[int], values: Array) -> Verdict:
     """Normal play, with every token on a vertex that has a Grundy value."""
     own = [int(values[token]) for token in tokens]
-    if not (total := reduce(xor, own, 0)):
+    if not (total := XOR.total(own)):
         return Verdict("P", None, 0)
-    part = next(index for index, value in enumerate(own) if value ^ total < value)
+    part = XOR.sure_moves(own).index(True)
     options = game.graph.forward.of(tokens[part])
     target = options[values[options] == own[part] ^ total][0]
     return Verdict("N", Move(part, ((game.vertices[target],),)), total)
@@ -102,5 +101,5 @@ def _explored(game: TokenGame, parts: Parts) -> Verdict:
     marked = remoteness(whole, [parts], whole.options)
     outcome, distance = marked.get(parts, ("D", 0))
     wanted = None if outcome == "D" else ("P", distance - 1)
-    good = (move for move in whole.moves(parts) if marked.get(whole.vertex(move.applied(parts))) == wanted)
+    good = (move for move in whole.moves(parts) if marked.get(whole.after(parts, move)) == wanted)
     return Verdict(outcome, None if outcome == "P" else next(good, None))

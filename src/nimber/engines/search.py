@@ -3,23 +3,24 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import cached_property, reduce
+from functools import cached_property
 from math import inf
-from operator import xor
-from time import monotonic
 from typing import TypeVar
 
 from nimber.engines.depth_first import Cycle, DepthFirst
 from nimber.engines.retrograde import Explorer
-from nimber.engines.whole import WholePositions
+from nimber.engines.whole import WholePositions, charged, lookup_steps
+from nimber.model.algebra import XOR
 from nimber.model.budget import current, within
 from nimber.model.errors import LimitError, UndecidedError
-from nimber.model.game import Move, Outcome, Part, Parts, Ruleset
+from nimber.model.game import Move, Outcome, Part, Parts, Ruleset, once_each
 from nimber.model.oracle import Declined, Oracle
 
 T = TypeVar("T")
 
-_GLANCE = 0.25
+_GLANCE = 0.6
+_FIRST_TURN = 0.02
+"""Seconds of work. Depth and breadth take turns that grow from this, so neither can hold up the other for ever."""
 _HOPELESS_DEPTH = 10**9
 
 
@@ -49,15 +50,15 @@ class Search(Oracle):
     def _refuse_if_hopeless(self, parts: Parts) -> None:
         """Judge by how little the deepest line so far has shrunk the position."""
         depth, reached = self.deep.deepest
-        sizes = [x for part in parts for x in part if isinstance(x, int)]
-        if depth < 8 or not sizes or current().timeout == inf or self.game.has_goals:
+        if depth < 8 or len(parts) != 1 or current().timeout == inf or self.game.has_goals:
             return
+        sizes = [x for x in parts[0] if isinstance(x, int)]
         shrunk = sum(sizes) - sum(x for x in reached if isinstance(x, int))
-        if len(parts) == 1 and shrunk > 0 and depth * max(sizes) > _HOPELESS_DEPTH * shrunk:
+        if shrunk > 0 and depth * max(sizes, default=0) > _HOPELESS_DEPTH * shrunk:
             raise Declined("a search would be over 10^9 moves deep (--timeout 0 tries it all the same)")
 
     def grundy(self, part: Part) -> int:
-        if not self.game.adds_by_xor:
+        if not self.game.algebra.has_grundy:
             raise Declined
         if part not in self.deep.values:
             self._refuse_if_hopeless((part,))
@@ -71,17 +72,18 @@ class Search(Oracle):
 
     def moves_to(self, part: Part, value: int) -> Iterator[Parts]:
         self.grundy(part)
-        return (r for r in self.game.moves(part) if reduce(xor, map(self.grundy, r), 0) == value)
+        return (result for result in self.graph.results(part) if XOR.total(map(self.grundy, result)) == value)
 
     def outcome(self, parts: Parts) -> Outcome:
         vertex = self.graph.vertex(parts)
-        outcomes, seconds = self.deep.outcomes, 0.02
+        outcomes, seconds = self.deep.outcomes, _FIRST_TURN
         if vertex not in outcomes:
             self._refuse_if_hopeless(parts)
         while vertex not in outcomes:
             try:
                 if not self.may_loop:
-                    within(inf if seconds > 0.02 and self.surely_ends else seconds, lambda: self.deep.outcome(vertex))
+                    to_the_end = seconds > _FIRST_TURN and self.surely_ends
+                    within(inf if to_the_end else seconds, lambda: self.deep.outcome(vertex))
             except Cycle:
                 self.may_loop = True
             except LimitError as error:
@@ -101,17 +103,26 @@ class Search(Oracle):
 
     def moves_with(self, parts: Parts, wanted: Outcome) -> Iterator[Move]:
         """The moves to positions with the outcome `wanted`. One that may be undecidable waits to the end."""
-        waiting: list[tuple[Move, Parts]] = []
-        for move in self.graph.moves(parts):
-            vertex = self.graph.vertex(move.applied(parts))
-            if vertex not in self.deep.outcomes and self.may_loop:
-                waiting.append((move, vertex))
-            elif self.outcome(vertex) == wanted:
-                yield move
+        outcomes, waiting, steps = self.deep.outcomes, [], lookup_steps([parts])
+
+        def candidates(index: int) -> Iterator[tuple[Parts, Parts | None]]:
+            """The results that will do, and those that might, with the vertex that they wait for."""
+            for result in charged(self.graph.results(parts[index]), steps):
+                vertex = self.graph.after(parts, Move(index, result))
+                if self.may_loop and vertex not in outcomes:
+                    yield result, vertex
+                elif self.outcome(vertex) == wanted:
+                    yield result, None
+
+        for index, (result, undecided) in once_each(parts, candidates):
+            if undecided is None:
+                yield Move(index, result)
+            else:
+                waiting.append((Move(index, result), undecided))
         while waiting:
-            self.explore([vertex for _, vertex in waiting])
-            yield from (move for move, vertex in waiting if self.deep.outcomes.get(vertex) == wanted)
-            waiting = [(move, vertex) for move, vertex in waiting if vertex not in self.deep.outcomes]
+            self.explore(list(dict.fromkeys(vertex for _, vertex in charged(waiting, steps))))
+            yield from (move for move, vertex in charged(waiting, steps) if outcomes.get(vertex) == wanted)
+            waiting = [(move, vertex) for move, vertex in charged(waiting, steps) if vertex not in outcomes]
 
     def winning_moves(self, parts: Parts) -> Iterator[Move]:
         self.outcome(parts)
@@ -119,7 +130,7 @@ class Search(Oracle):
 
 
 class Glance(Oracle):
-    """A quarter of a second of search, which settles small positions before anything heavy is loaded."""
+    """A fixed amount of search in all, which settles small positions before anything heavy is loaded."""
 
     basis = "search"
 
@@ -128,9 +139,14 @@ class Glance(Oracle):
         self._search, self._left = search, _GLANCE
 
     def _try(self, work: Callable[[], T]) -> T:
-        started = monotonic()
-        result = within(self._left, work) if self._left > 0 else None
-        self._left -= monotonic() - started
+        if self._left <= 0:
+            raise Declined
+        budget = current()
+        before = budget.work_done
+        try:
+            result = within(self._left, work)
+        finally:
+            self._left -= budget.work_done - before
         if result is None:
             raise Declined
         return result

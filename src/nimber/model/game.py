@@ -3,25 +3,23 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from types import MappingProxyType
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from nimber.arith.decimal import brief
 from nimber.model import limits
+from nimber.model.algebra import WHOLE, XOR, Adviser, Algebra
+from nimber.model.algebra import Move as Move
+from nimber.model.algebra import Outcome as Outcome
+from nimber.model.algebra import Part as Part
+from nimber.model.algebra import Parts as Parts
+from nimber.model.budget import current
 from nimber.model.errors import InputError, LimitError
+from nimber.model.messages import PARTS_SHOWN
 
-if TYPE_CHECKING:
-    from nimber.model.oracle import Oracle
-
-Outcome = Literal["P", "N", "D"]
-
-Part = tuple[Any, ...]
-"""The coordinates of one part: integers, or for a Python function any hashable values."""
-
-Parts = tuple[Part, ...]
-"""A sum of parts of one game. It is also what a move leaves of the part that it changes."""
+T = TypeVar("T")
 
 Parameters = Mapping[str, Any]
 
@@ -29,16 +27,6 @@ P_CELL, N_CELL, D_CELL, NO_POSITION, UNDECIDED = 0, 1, 2, -1, -2
 """The codes in a table of outcomes. The last two also stand in a table of Grundy values."""
 
 OUTCOMES: tuple[Outcome, ...] = ("P", "N", "D")
-
-
-class Move(NamedTuple):
-    """The part at index `part` of a sum becomes `result`."""
-
-    part: int
-    result: Parts
-
-    def applied(self, parts: Parts) -> Parts:
-        return parts[: self.part] + self.result + parts[self.part + 1 :]
 
 
 class Candidate(NamedTuple):
@@ -67,8 +55,8 @@ class Ruleset(ABC):
     """The names of all parameters, in order of first appearance."""
     unset: tuple[str, ...] = ()
     """The parameters that have no value."""
-    oracles: Sequence[Oracle] = ()
-    """What is known about this game beyond its rule: a theorem, or a law that the user supplied."""
+    oracles: Sequence[Adviser] = ()
+    """An `Oracle` for what is known about this game beyond its rule: a theorem, or a law that the user supplied."""
 
     @abstractmethod
     def moves(self, part: Part) -> Iterator[Parts]:
@@ -100,9 +88,11 @@ class Ruleset(ABC):
         return len(self.names) == 1 and self.rest is None
 
     @property
-    def adds_by_xor(self) -> bool:
-        """Whether parts have Grundy values, as long as play cannot cycle."""
-        return not self.misere and not self.has_goals
+    def algebra(self) -> Algebra[Any, Any]:
+        """How the parts of a sum combine, as long as play cannot cycle."""
+        return WHOLE if self.misere or self.has_goals else XOR
+
+    adds_by_xor = property(lambda self: self.algebra.has_grundy)
 
     @property
     def signature(self) -> str:
@@ -111,6 +101,11 @@ class Ruleset(ABC):
     def takes(self, count: int) -> bool:
         """Whether a part may have `count` coordinates."""
         return count == len(self.names) or (self.rest is not None and count > len(self.names))
+
+    def require_grundy(self) -> None:
+        if not self.algebra.has_grundy:
+            where = "in misère play" if self.misere else "in a game with goals"
+            raise InputError(f"there are no Grundy values {where}")
 
     def require_parameters(self) -> None:
         if self.unset:
@@ -130,6 +125,47 @@ def cells_of(box: Sequence[int]) -> Iterator[Part]:
     if not box:
         return iter([()])
     return ((*head, last) for head in cells_of(box[:-1]) for last in range(box[-1]))
+
+
+def length_steps(part: Part) -> int:
+    """The steps of work that its length adds to each handling of `part`: none for a few small numbers.
+
+    >>> length_steps((8, 13)), length_steps((1,) * 1000), length_steps((1 << 100_000,))
+    (0, 62, 48)
+    """
+    try:
+        bits = sum(map(int.bit_length, part))
+    except TypeError:  # A Python function's coordinates may be words, tuples or anything else.
+        return sum(len(x) if hasattr(x, "__len__") else 1 for x in part) // 16
+    return len(part) // 16 + bits // 2048
+
+
+def counted(parts: Parts) -> Iterable[Part]:
+    """`parts`, charged to the budget as they are used, unless they are few."""
+    return parts if len(parts) < 8 else map(_charged, parts)
+
+
+def _charged(part: Part) -> Part:
+    current().tick(1 + length_steps(part))
+    return part
+
+
+def once_each(items: Iterable[Hashable], find: Callable[[int], Iterable[T]]) -> Iterator[tuple[int, T]]:
+    """Each index of `items` with each thing that `find` gives for it. Equal items share what was found first.
+
+    >>> list(once_each("aba", lambda index: [10 * index]))
+    [(0, 0), (1, 10), (2, 0)]
+    """
+    known: dict[Hashable, list[T]] = {}
+    for index, item in enumerate(items):
+        current().tick()
+        if (found := known.get(item)) is not None:
+            yield from ((index, each) for each in found)
+            continue
+        found = known[item] = []
+        for each in find(index):
+            found.append(each)
+            yield index, each
 
 
 def require_few(params: Parameters) -> None:
@@ -156,3 +192,13 @@ def part_text(part: Part) -> str:
     ('3', '(3, 5)')
     """
     return value_text(part[0] if len(part) == 1 else part)
+
+
+def sum_text(parts: Sequence[Part]) -> str:
+    """A position for a message. A long one is cut, and says so.
+
+    >>> sum_text([(3,), (4,)]), sum_text([(7,)] * 1000)[-25:]
+    ('3 + 4', '7 + 7 + ... (1,000 parts)')
+    """
+    text = " + ".join(map(part_text, parts[:PARTS_SHOWN]))
+    return text if len(parts) <= PARTS_SHOWN else f"{text} + ... ({len(parts):,} parts)"

@@ -7,6 +7,8 @@ from nimber.arith.decimal import brief
 from nimber.model.errors import InputError
 
 LANGUAGES = ("en", "zh")
+PARTS_SHOWN = 24
+"""The parts of a long sum that a message goes through."""
 
 
 def language_index(language: str) -> int:

@@ -28,7 +28,7 @@ class Declined(Exception):
 
 
 class NoGrundyValue(Exception):
-    """Play can cycle from a part, so that it has no Grundy value and does not add by xor."""
+    """Play can cycle from a part, so that it has no value of its own, and its sums must be taken whole."""
 
 
 class Answered(NamedTuple, Generic[T]):
@@ -41,8 +41,8 @@ class Answered(NamedTuple, Generic[T]):
 class Oracle:
     """Exact answers about one game. A method raises `Declined` for whatever it does not cover.
 
-    `parts` is a whole sum. Most oracles cover single parts only, and leave sums to the solver, which adds
-    Grundy values. Moves come in the rule's order, part by part, and may repeat.
+    `parts` is a whole sum. Most oracles cover single parts only, and leave sums to the solver, which combines
+    them by the game's algebra. Moves come in the rule's order, part by part, and may repeat.
     """
 
     basis: Basis

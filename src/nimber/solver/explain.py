@@ -5,17 +5,13 @@ from __future__ import annotations
 from collections.abc import Sequence
 from contextlib import suppress
 
-from nimber.catalog.nimlike import xor_reasoning
-from nimber.model.game import Outcome, Parts, part_text
-from nimber.model.messages import Message, Wording
+from nimber.model.game import Outcome, Part, Parts, counted, part_text
+from nimber.model.messages import PARTS_SHOWN, Message, Wording
 from nimber.model.oracle import Declined
 from nimber.solver.solver import Solver
 
-_PARTS_SHOWN = 24
-
 say = Wording(
     "solve",
-    value=("{part} has Grundy value {value}.", "{part} 的 SG 函数值是 {value}。"),
     goal=("The game has already ended at a goal.", "游戏已经在目标局面结束。"),
     stuck_P=("There is no move, which loses in normal play.", "无法行动，在正常规则下失败。"),
     stuck_N=("There is no move, which wins in misère play.", "无法行动，在反常规则下获胜。"),
@@ -32,19 +28,22 @@ say = Wording(
 )
 
 
+def _name(solver: Solver, part: Part) -> str:
+    home, own = solver.home(part)
+    return f"{home.game.name} {part_text(own)}" if solver.members else part_text(part)
+
+
 def explain(solver: Solver, parts: Parts, outcome: Outcome) -> Sequence[Message]:
     game = solver.game
     for oracle in solver.consulted():
         with suppress(Declined):
-            return oracle.explain(parts)
+            return oracle.answer(lambda source: source.explain(parts), parts, grundy=False).value
     if game.goal(parts) is not None:
         return [say("goal")]
-    if len(parts) > 1 and (values := solver.values(parts)) is not None:
-        lines = []
-        for part, value in zip(parts[:_PARTS_SHOWN], values, strict=False):
-            name = f"{solver.members[part[0]].game.name} {part_text(part[1:])}" if solver.members else part_text(part)
-            lines.append(say("value", part=name, value=value))
-        return [*lines, *xor_reasoning(values)]
-    if not any(next(game.moves(part), None) is not None for part in parts):
+    if len(parts) > 1:
+        names = [_name(solver, part) for part in parts[:PARTS_SHOWN]]
+        if lines := solver.combine(game.algebra, parts, lambda algebra, values: algebra.reasoning(values, names)):
+            return lines
+    if all(next(game.moves(part), None) is None for part in counted(parts)):
         return [say(f"stuck_{outcome}")]
-    return [*[say("whole")] * (len(parts) > 1), say(outcome)]
+    return [say("whole"), say(outcome)] if len(parts) > 1 else [say(outcome)]

@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator
-from functools import cached_property, reduce
-from itertools import islice
-from operator import xor
+from functools import cached_property
+from itertools import islice, starmap
 from typing import TYPE_CHECKING, Literal
 
 from nimber.model.budget import current
-from nimber.model.game import Move, Part, Parts, Ruleset
+from nimber.model.game import Move, Part, Parts, Ruleset, counted, once_each
 from nimber.model.oracle import Declined
-from nimber.solver.solver import Solver, distinct
+from nimber.solver.repeats import distinct, in_first_copies
+from nimber.solver.solver import Solver
 from nimber.solver.union import tagged
 
 if TYPE_CHECKING:
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
 Take = Literal["least", "most"]
 
 _FEW = 1 << 12
+_STEPS_TO_MEASURE = 6
 
 
 def _records(game: Ruleset, arity: int) -> set[int]:
@@ -47,12 +49,13 @@ class WinningMoves:
         self._skipped: dict[tuple[int, int], set[int]] = {}
 
     def _home(self, part: Part) -> tuple[Ruleset, Part]:
-        members = self._solver.members
-        return (members[part[0]].game, part[1:]) if members else (self._solver.game, part)
+        home, own = self._solver.home(part)
+        return home.game, own
 
     def taken(self, move: Move) -> int:
         """How many stones a move takes, or adds, or shifts from one place to another."""
         game, before = self._home(self._parts[move.part])
+        current().tick(_STEPS_TO_MEASURE + len(before) + len(move.result))
         after = [self._home(part)[1] for part in move.result]
         if (key := (id(game), len(before))) not in self._skipped:
             self._skipped[key] = _records(game, len(before))
@@ -65,52 +68,60 @@ class WinningMoves:
         changes = [old - new for old, new in zip(stones(before), stones(after[0]), strict=True)]
         return max(sum(x for x in changes if x > 0), -sum(x for x in changes if x < 0))
 
-    def _each(self) -> Iterator[Move]:
-        for move in self._solver.winning_moves(self._parts):
-            current().tick()
-            yield move
-
     @cached_property
-    def _by_law(self) -> list[tuple[MoveSets, Part, int | None]] | None:
-        """For each part: its game's law, its coordinates, and the Grundy value to reach (None for P)."""
+    def _by_law(self) -> dict[Part, tuple[MoveSets, Part, int | None]] | None:
+        """For each distinct part: its game's law, its coordinates, and the Grundy value to reach (None for P)."""
         solver, parts = self._solver, self._parts
-        if next(islice(self._each(), _FEW + 4 * len(parts), None), None) is None:
+        if next(islice(solver.winning_moves(parts), _FEW + 4 * len(parts), None), None) is None:
             return None
         from nimber.solver.move_sets import MoveSets
 
-        alone = len(parts) == 1 and not solver.game.may_split
-        values = None if alone else solver.values(parts)
-        if values is None and not alone:
+        targets: dict[Part, int | None]
+        if len(parts) == 1 and not solver.game.may_split:
+            targets = {parts[0]: None}
+        elif (values := solver.values(parts)) is not None:
+            targets = dict(zip(parts, solver.game.algebra.targets(values), strict=True))
+        else:
             return None
         laws: dict[tuple[int, int], MoveSets] = {}
-        found, total = [], reduce(xor, values or (), 0)
+        found = {}
         try:
             with current().share(current().work_left / 2):
-                for index, (game, part) in enumerate(map(self._home, parts)):
-                    if (key := (id(game), len(part))) not in laws:
-                        laws[key] = MoveSets(game, len(part), grundy=not alone)
-                    found.append((laws[key], part, None if values is None else values[index] ^ total))
+                for part, target in targets.items():
+                    game, own = self._home(part)
+                    if (key := (id(game), len(own))) not in laws:
+                        laws[key] = MoveSets(game, len(own), grundy=target is not None)
+                    found[part] = laws[key], own, target
         except Declined:
+            current().check()
             return None
         solver.bases.update(law.basis for law in laws.values())
         return found
 
     def count(self) -> int:
         if self._by_law is None:
-            return sum(1 for _ in self._each())
+            return sum(1 for _ in self._solver.winning_moves(self._parts))
+        copies, total, vanishing = Counter(self._parts), 0, set()
+        for part in counted(tuple(copies)):
+            law, own, target = self._by_law[part]
+            total += copies[part] * law.count(own, target)
+            if law.vanishes(own, target):
+                vanishing.add(part)
         # Only moves that leave nothing can lead to the same position from different parts.
-        vanishing = (Move(i, ()) for i, (law, part, value) in enumerate(self._by_law) if law.vanishes(part, value))
-        return sum(law.count(part, value) for law, part, value in self._by_law) + len(
-            [*distinct(self._parts, vanishing)]
-        )
+        removals = (Move(index, ()) for index, part in enumerate(self._parts) if part in vanishing)
+        return total + sum(1 for _ in distinct(self._parts, removals))
 
     def extreme(self, take: Take) -> Move | None:
         """The first of the moves that take least, or most."""
-        moves = self._each()
-        if self._by_law is not None and all(law.only_takes for law, _, _ in self._by_law):
-            moves = (
-                Move(index, tagged(self._parts[index][0], result) if self._solver.members else result)
-                for index, (law, part, value) in enumerate(self._by_law)
-                for result in law.extremes(part, value, most=take == "most")
-            )
-        return (max if take == "most" else min)(moves, key=self.taken, default=None)
+        parts, laws = self._parts, self._by_law
+        if laws is not None and all(law.only_takes for law in {law for law, _, _ in laws.values()}):
+
+            def extremes(index: int) -> Iterator[Parts]:
+                law, own, target = laws[parts[index]]
+                results = law.extremes(own, target, most=take == "most")
+                return (tagged(parts[index][0], result) for result in results) if self._solver.members else results
+
+            moves: Iterator[Move] = starmap(Move, once_each(parts, extremes))
+        else:
+            moves = self._solver.winning_moves(parts)
+        return (max if take == "most" else min)(in_first_copies(parts, moves), key=self.taken, default=None)

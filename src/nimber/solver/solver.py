@@ -1,17 +1,18 @@
-"""The solver: it asks the cheapest oracle that can answer, and adds the parts of a sum."""
+"""The solver: it asks the cheapest oracle that can answer, and leaves the game's algebra to combine the parts."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cached_property, reduce
-from itertools import chain, islice
-from operator import xor
-from typing import TYPE_CHECKING, TypeVar
+from functools import cached_property, partial
+from itertools import chain, islice, tee
+from typing import TYPE_CHECKING, Any, TypeVar
 
-from nimber.model.budget import OutOfBudget, current
+from nimber.model.algebra import WHOLE, XOR, Algebra
+from nimber.model.budget import OutOfBudget, OutOfTime, current, within
 from nimber.model.errors import UndecidedError
-from nimber.model.game import Move, Outcome, Part, Parts, Ruleset, part_text
+from nimber.model.game import Move, Outcome, Part, Parts, Ruleset, length_steps, once_each, sum_text
 from nimber.model.oracle import BASES, Basis, Declined, NoGrundyValue, Oracle
+from nimber.solver.repeats import distinct as distinct
 from nimber.solver.union import Union, tagged
 
 if TYPE_CHECKING:
@@ -19,24 +20,32 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
+_STEPS_TO_ASK = 3
+_PARTS_PRICED = 16
+"""The oracles are put in order by their cost for this many parts, since a price for each would take long."""
+_UNSURE_PART, _UNSURE_PARTS = 0.5, 4
+"""Seconds of work for a winning move in a part that may have none, and how many parts may use them up."""
+_QUICKEST_WIN = 2.0
+
 
 def _started(items: Iterator[T]) -> Iterator[T]:
     """`items`, run up to its first item, so that a refusal is raised now."""
     return chain(list(islice(items, 1)), items)
 
 
-def _size(part: Part) -> int:
-    return sum(x for x in part if isinstance(x, int))
+def _size(summand: Parts) -> int:
+    return sum(x for part in summand for x in part if isinstance(x, int))
 
 
-def distinct(parts: Parts, moves: Iterable[Move]) -> Iterator[Move]:
-    """`moves`, less each one that leads to the same ordered position as an earlier one."""
-    seen: set[object] = set()
-    for move in moves:
-        changes_in_place = len(move.result) == 1 and move.result[0] != parts[move.part]
-        if (key := move if changes_in_place else move.applied(parts)) not in seen:
-            seen.add(key)
-            yield move
+def _attempt(seconds: float, work: Callable[[], T]) -> T | None:
+    """The result of `work` that the answer can do without, or None if it is long or cannot be decided."""
+    try:
+        return within(min(seconds, current().work_left / 2), work)
+    except OutOfTime:
+        raise
+    except UndecidedError:
+        current().check()
+        return None
 
 
 class Solver:
@@ -48,9 +57,12 @@ class Solver:
         self.bases: set[Basis] = set() if bases is None else bases
         """The bases that were used since the set was last cleared."""
         self.members = [Solver(member, self.bases) for member in game.members] if isinstance(game, Union) else []
-        self._cycles = False
-        self._proved: Oracle | None = None
-        """A period or a law that has been found. From then on it answers for small positions too."""
+        self._algebra = game.algebra
+        """The game's, until a part is met that has no value."""
+        self._finder: Oracle | None = None
+        """The oracle that has found a period or a law. From then on it answers for small positions too."""
+        self._found: Oracle | None = None
+        """What it has found."""
 
     @property
     def basis(self) -> Basis:
@@ -68,82 +80,127 @@ class Solver:
 
         return general_oracles(self.search)
 
+    @property
+    def surely_ends(self) -> bool:
+        return all(member.surely_ends for member in self.members) if self.members else self.search.surely_ends
+
+    def home(self, part: Part) -> tuple[Solver, Part]:
+        """The solver of the game that `part` belongs to, and the part's coordinates in that game."""
+        return (self.members[part[0]], part[1:]) if self.members else (self, part)
+
+    # Asking the oracles
+
+    @property
+    def _known(self) -> Sequence[Oracle]:
+        return self.game.oracles  # type: ignore[return-value]
+
     def _oracles(self, parts: Parts) -> Iterator[Oracle]:
-        yield from self.game.oracles  # These cost nothing, so the others need not even be loaded.
-        if self._proved is not None:
-            yield self._proved
-        glance, *others = (oracle for oracle in self._general if oracle is not self._proved)
+        yield from self._known  # These cost nothing, so the others need not even be loaded.
+        if self._finder is not None:
+            yield self._finder
+        glance, *others = (oracle for oracle in self._general if oracle is not self._finder)
         yield glance  # Even working out the others' costs would take longer than most searches.
-        yield from sorted(others, key=lambda oracle: oracle.cost(parts))
+        yield from sorted(others, key=lambda oracle: oracle.cost(parts[:_PARTS_PRICED]))
 
     def consulted(self) -> Sequence[Oracle]:
-        """The oracles that may have had a say so far."""
-        return [*self.game.oracles, *(self._general if self.bases & {"period", "proof"} else ())]
+        """The theorems and laws that may have had a say so far."""
+        if self._found is not None and self.bases & {"period", "proof"}:
+            return [*self._known, self._found]
+        return self._known
 
-    def ask(
-        self, parts: Parts, question: Callable[[Oracle], T], wanted: str = "the outcome", *, grundy: bool = False
-    ) -> T:
+    def _ask(self, parts: Parts, question: Callable[[Oracle], T], wanted: str, *, grundy: bool) -> T:
         tried: list[str] = []
-        for oracle in self._oracles(parts):
-            try:
-                answer, source = oracle.answer(question, parts, grundy=grundy)
-            except Declined as refusal:
-                tried += refusal.args
-            except OutOfBudget as error:
-                raise type(error)(self._undecided(parts, wanted, [*tried, str(error)])) from None
-            else:
+        try:
+            current().tick(_STEPS_TO_ASK + len(parts) + sum(map(length_steps, parts[:1])))
+            for oracle in self._oracles(parts):
+                try:
+                    answer, source = oracle.answer(question, parts, grundy=grundy)
+                except Declined as refusal:
+                    tried += refusal.args
+                    continue
                 self.bases.add(source.basis)
-                if source.basis in ("period", "proof") and oracle not in self.game.oracles:
-                    self._proved = oracle
+                if source.basis in ("period", "proof") and oracle not in self._known:
+                    self._finder, self._found = oracle, source
                 return answer
+        except OutOfBudget as error:
+            raise type(error)(self._undecided(parts, wanted, [*tried, str(error)])) from None
         raise UndecidedError(self._undecided(parts, wanted, tried))
 
     def _undecided(self, parts: Parts, wanted: str, tried: list[str]) -> str:
-        position = " + ".join(part_text(part[bool(self.members) :]) for part in parts[:8])
+        position = sum_text([self.home(part)[1] for part in parts])
         if searched := len(self.search.deep.values) + len(self.search.deep.outcomes):
             tried = [f"a search decided {searched:,} other positions", *tried]
         return f"{wanted} of {position} is not known: " + "; ".join(dict.fromkeys(tried))
 
+    def _value(self, algebra: Algebra[T, Any], summand: Parts) -> T:
+        if self.members and algebra.adds:
+            home, own = self.home(summand[0])
+            return home._value(algebra, (own,))
+        return self._ask(
+            summand, lambda oracle: algebra.value(oracle, summand), algebra.value_name, grundy=algebra.has_grundy
+        )
+
+    def _moves(self, algebra: Algebra[Any, T], summand: Parts, target: T) -> Iterator[Move]:
+        if self.members and algebra.adds:
+            home, own = self.home(summand[0])
+            return (Move(0, tagged(summand[0][0], move.result)) for move in home._moves(algebra, (own,), target))
+        return self._ask(
+            summand,
+            lambda oracle: _started(algebra.moves(oracle, summand, target)),
+            "each move",
+            grundy=algebra.has_grundy,
+        )
+
+    # Combining the parts
+
+    def _values(self, algebra: Algebra[T, Any], parts: Parts) -> Iterator[T]:
+        """The value of each summand. Equal ones are valued once."""
+        summands, known = algebra.summands(parts), {}
+        if len(summands) > 1 and not self.game.oracles:
+            largest = max(dict.fromkeys(summands), key=_size)  # What it needs serves the others.
+            known[largest] = self._value(algebra, largest)
+        for summand in summands:
+            if summand not in known:
+                known[summand] = self._value(algebra, summand)
+        current().tick(len(summands))
+        yield from map(known.__getitem__, summands)
+
+    def combine(
+        self, algebra: Algebra[Any, Any], parts: Parts, use: Callable[[Algebra[Any, Any], Iterable[Any]], T]
+    ) -> T:
+        """`use` on `algebra` and the values that it gives `parts`; or on the whole position, if a part has none."""
+        try:
+            return use(algebra, self._values(algebra, parts))
+        except NoGrundyValue:
+            self._algebra = WHOLE
+            self.bases.add("search")
+            return use(WHOLE, self._values(WHOLE, parts))
+
+    def _algebra_for(self, parts: Parts) -> Algebra[Any, Any]:
+        """A lone part needs only its outcome, which costs less than its value."""
+        return WHOLE if len(parts) == 1 and not self.members else self._algebra
+
     # Grundy values
 
-    def part_grundy(self, part: Part) -> int:
-        """Raises `NoGrundyValue` if play can cycle."""
-        if self.members:
-            return self.members[part[0]].part_grundy(part[1:])
-        return self.ask((part,), lambda oracle: oracle.grundy(part), "the Grundy value", grundy=True)
-
     def values(self, parts: Parts) -> list[int] | None:
-        """The Grundy value of each part, or None where parts do not add by xor."""
-        if not self.game.adds_by_xor:
+        """The Grundy value of each part, or None where there are none."""
+        if not self.game.algebra.has_grundy:
             return None
-        try:
-            if len(parts) > 1 and not self.game.oracles:
-                self.part_grundy(max(parts, key=_size))  # What the largest part needs serves the others.
-            return list(map(self.part_grundy, parts))
-        except NoGrundyValue:
-            self._cycles = True
-            self.bases.add("search")
-            return None
+        return self.combine(XOR, parts, lambda algebra, values: list(values) if algebra.has_grundy else None)
 
     def grundy(self, parts: Parts) -> int | None:
         values = self.values(parts)
-        return None if values is None else reduce(xor, values, 0)
+        return None if values is None else XOR.total(values)
 
     def moves_to(self, part: Part, value: int) -> Iterator[Parts]:
-        if self.members:
-            return (tagged(part[0], result) for result in self.members[part[0]].moves_to(part[1:], value))
-        return self.ask((part,), lambda oracle: _started(oracle.moves_to(part, value)), "each move", grundy=True)
-
-    def _summands(self, parts: Parts) -> list[int] | None:
-        """The Grundy values of the parts, if the position is to be answered by adding them."""
-        return self.values(parts) if (len(parts) != 1 or self.members) and not self._cycles else None
+        return (move.result for move in self._moves(XOR, (part,), value))
 
     # Outcomes and moves
 
     def outcome(self, parts: Parts) -> Outcome:
-        if (values := self._summands(parts)) is not None:
-            return "N" if reduce(xor, values, 0) else "P"
-        return self.ask(parts, lambda oracle: oracle.outcome(parts))
+        if (algebra := self._algebra_for(parts)) is WHOLE:
+            return self._value(WHOLE, parts)
+        return self.combine(algebra, parts, lambda algebra, values: algebra.outcome(values))
 
     def winning_moves(self, parts: Parts, *, any_will_do: bool = False) -> Iterator[Move]:
         """The distinct moves from an N-position to P-positions, part by part in the rule's order.
@@ -152,22 +209,33 @@ class Solver:
         """
         if self.game.goal(parts) is not None:
             return iter(())
-        if (values := self._summands(parts)) is not None:
-            return distinct(parts, self._moves_by_xor(parts, values, any_will_do))
-        return distinct(parts, self.ask(parts, lambda oracle: _started(oracle.winning_moves(parts)), "each move"))
 
-    def _moves_by_xor(self, parts: Parts, values: list[int], any_will_do: bool) -> Iterator[Move]:
-        total = reduce(xor, values, 0)
-        for index, (part, value) in enumerate(zip(parts, values, strict=True)):
-            if any_will_do and value ^ total > value:
-                try:
-                    with current().share(0.5):
-                        results = list(islice(self.moves_to(part, value ^ total), 1))
-                except UndecidedError:
-                    continue
-                yield from (Move(index, result) for result in results)
-            else:
-                yield from (Move(index, result) for result in self.moves_to(part, value ^ total))
+        def moves(algebra: Algebra[Any, Any], values: Iterable[Any]) -> Iterator[Move]:
+            values, again = tee(values)
+            sure = algebra.sure_moves(again) if any_will_do else None
+            return self._moves_by_summand(algebra, algebra.summands(parts), algebra.targets(values), sure)
+
+        return distinct(parts, self.combine(self._algebra_for(parts), parts, moves))
+
+    def _moves_by_summand(
+        self, algebra: Algebra[Any, T], summands: Sequence[Parts], targets: Sequence[T], sure: Sequence[bool] | None
+    ) -> Iterator[Move]:
+        """Where `sure` is given, the other summands have a short try at one move each."""
+        if len(summands) == 1:
+            return self._moves(algebra, summands[0], targets[0])
+        tries = _UNSURE_PARTS
+
+        def moves_in(index: int) -> Iterable[Move]:
+            nonlocal tries
+            find = partial(self._moves, algebra, summands[index], targets[index])
+            if sure is None or sure[index]:
+                return find()
+            if tries and (first := _attempt(_UNSURE_PART, lambda: list(islice(find(), 1)))) is not None:
+                return first
+            tries = max(tries - 1, 0)
+            return ()
+
+        return (Move(index, move.result) for index, move in once_each(summands, moves_in))
 
     def good_move(self, parts: Parts, outcome: Outcome) -> Move | None:
         """A winning move, or one that keeps a draw. Where play can cycle, the win that is quickest."""
@@ -176,12 +244,9 @@ class Solver:
         if outcome == "P":
             return None
         move = next(self.winning_moves(parts, any_will_do=True), None)
-        if move is not None and "search" in self.bases and (self._cycles or self.search.may_loop):
+        cycles = self._algebra is not self.game.algebra
+        if move is not None and "search" in self.bases and (cycles or self.search.may_loop):
             from nimber.solver.remoteness import best_play
 
-            try:
-                with current().share(2):
-                    return best_play(self, parts)[1]
-            except UndecidedError:
-                return move
+            return _attempt(_QUICKEST_WIN, lambda: best_play(self, parts)[1]) or move
         return move

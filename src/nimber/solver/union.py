@@ -32,7 +32,9 @@ class Union(Ruleset):
         return self.members[part[0]].fault(part[1:])
 
     def goal(self, parts: Parts) -> Outcome | None:
-        for index, member in enumerate(self.members if self.has_goals else ()):
-            if outcome := member.goal(tuple(part[1:] for part in parts if part[0] == index)):
-                return outcome
-        return None
+        if not self.has_goals:
+            return None
+        by_member: dict[int, list[Part]] = {}
+        for part in parts:
+            by_member.setdefault(part[0], []).append(part[1:])
+        return next(filter(None, (self.members[i].goal(tuple(by_member[i])) for i in sorted(by_member))), None)
