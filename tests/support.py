@@ -5,6 +5,7 @@ import json
 import os
 import subprocess
 import sys
+import time
 from functools import cache, reduce
 from itertools import count
 from operator import xor
@@ -13,6 +14,7 @@ import pytest
 from click.testing import CliRunner
 
 from nimber.cli.main import cli
+from nimber.model import budget
 
 WYTHOFF = "a, b -> (a-k, b) for k in 1..a; (a, b-k) for k in 1..b; (a-k, b-k) for k in 1..min(a, b)"
 FIBONACCI = "n, cap -> (n-k, 2*k) for k in 1..min(n, cap)"
@@ -39,6 +41,12 @@ def run_json(*args, code=0, input=None):
 def run_process(*args, **options):
     command = [sys.executable, "-m", "nimber", *map(str, args)]
     return subprocess.run(command, capture_output=True, text=True, timeout=300, **options)
+
+
+def set_clock(monkeypatch, speed):
+    """Make the budget's clock run `speed` times as fast, as it seems to on a machine that many times slower."""
+    start = time.monotonic()
+    monkeypatch.setattr(budget, "monotonic", lambda: start + (time.monotonic() - start) * speed)
 
 
 class BruteForce:
@@ -79,12 +87,26 @@ class BruteForce:
         return 1 + max(map(self.remoteness, self.options(parts)), default=-1)
 
 
-def random_rule(rng, *, linear=False, splits=True):
-    """A rule of one or two coordinates in which play ends. With `linear`, it stays in linear arithmetic."""
+def seeds(count, *, always):
+    """Seeds for `parametrize`. The first `always` run by default, and the rest only with --sweeps."""
+    return [seed if seed < always else pytest.param(seed, marks=pytest.mark.sweep) for seed in range(count)]
+
+
+def random_rule(rng, *, linear=False, splits=True, large=False):
+    """A rule of one or two coordinates in which play ends. With `linear`, it stays in linear arithmetic.
+
+    With `large`, about half of its constants are from 65 to 130, and its `where` may bound the coordinates.
+    """
+
+    def raised(small):
+        return rng.randint(65, 130) if large and rng.random() < 0.5 else small
+
+    def constant(low, high):
+        return raised(rng.randint(low, high))
 
     def amount(names):
         x = rng.choice(names)
-        plain = [str(rng.randint(1, 4)), x, f"{x}//2", f"{x}%3+1", f"min({x}, {rng.randint(2, 5)})"]
+        plain = [str(constant(1, 4)), x, f"{x}//2", f"{x}%{raised(3)}+1", f"min({x}, {constant(2, 5)})"]
         fancy = [f"isqrt({x})", f"gcd({x}, 6)", f"popcount({x})", f"({x}&3)", f"2**({x}%3)", f"lowest_fib({x})"]
         return rng.choice(plain if linear else plain + fancy)
 
@@ -92,9 +114,9 @@ def random_rule(rng, *, linear=False, splits=True):
         x, y = rng.choice(names), rng.choice(names)
         plain = [
             f"{x} % 2 == {rng.randint(0, 1)}",
-            f"{x} > {rng.randint(0, 6)}",
-            f"{x} + {y} != 5",
-            f"{x} in (1, 2, 6)",
+            f"{x} > {constant(0, 6)}",
+            f"{x} + {y} != {raised(5)}",
+            f"{x} in (1, 2, {raised(6)})",
         ]
         fancy = [f"is_prime({x})", f"{x} * {y} % 3", f"not {x} >> 1 & 1"]
         return rng.choice(plain if linear else plain + fancy)
@@ -108,8 +130,13 @@ def random_rule(rng, *, linear=False, splits=True):
     clauses = []
     for _ in range(rng.randint(1, 3)):
         target, _, own = rng.choice(targets).partition(" if ")
-        values = f"1..{amount(names)}" if rng.random() < 0.7 else str(tuple(rng.sample(range(1, 7), 2)))
-        guard = f" if {test([*names, 'k'])}" * (rng.random() < 0.35)
-        clauses.append(f"{target} for k in {values}{guard}" + f" if {own}" * bool(own))
-    where = f" where {rng.choice(names)} != {rng.randint(0, 7)}" * (rng.random() < 0.2)
+        values = f"1..{amount(names)}" if rng.random() < 0.7 else str(tuple(map(raised, rng.sample(range(1, 7), 2))))
+        guard = test([*names, "k"])
+        guards = [guard, own] if rng.random() < 0.35 else [own]
+        clauses.append(" if ".join([f"{target} for k in {values}", *filter(None, guards)]))
+    hole = f"{rng.choice(names)} != {constant(0, 7)}"
+    conditions = [hole] if rng.random() < 0.2 else []
+    if large and rng.random() < 0.5:
+        conditions.append(f"{rng.choice([*names, ' <= '.join(names), ' + '.join(names)])} <= {rng.randint(65, 130)}")
+    where = f" where {' and '.join(conditions)}" if conditions else ""
     return f"{', '.join(names)}{where} -> {'; '.join(clauses)}"
