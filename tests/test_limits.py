@@ -96,6 +96,7 @@ def test_with_no_timeout_a_table_stops_when_it_gets_nowhere(monkeypatch, rule, c
 
 
 def test_a_slow_table_goes_on_while_it_advances_or_if_told_to(monkeypatch):
+    monkeypatch.setattr(budget, "process_time", lambda: budget.current().work_done)
     monkeypatch.setattr(budget, "STALL", 0.2)
     steady = nimber.table("n -> n-1 if sum(digits(n)) >= 0", 5000)
     assert steady.values[-2:].tolist() == [1, 0]

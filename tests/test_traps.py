@@ -1,7 +1,7 @@
 """The places where tutorials and solvers go silently wrong."""
 
 import pytest
-from support import KAYLES, SQUARES, WYTHOFF, run, run_json, run_process
+from support import KAYLES, SQUARES, WYTHOFF, run, run_json, run_process, set_clock
 
 import nimber
 from nimber.arith.decimal import from_decimal
@@ -88,7 +88,8 @@ def test_remoteness_waits_for_lines_that_could_change_it():
     assert solve("n -> n-1 if n <= 9; n+1 if 9 <= n; 0 if n == 11", 9, remoteness=True).remoteness == 3
 
 
-def test_undecided_cells_of_a_table_are_marked():
+def test_undecided_cells_of_a_table_are_marked(monkeypatch):
+    set_clock(monkeypatch, 0.01)  # So that counted work gives up on the endless cells, and not the clock.
     table = run_json("table", "n -> n+1 if n > 1; 0 if n == 1", "--max", 3, "--timeout", 1, code=3)
     assert table["values"] == [0, 1, -2, -2]
 
@@ -110,7 +111,7 @@ def test_a_hopeless_search_is_skipped():
 
 
 def test_a_search_stops_at_its_memory_budget():
-    result = run_process("solve", "a, b -> (a+1, b); (a, b+1)", 0, 0, "--memory", "20M")
+    result = run_process("solve", "a, b -> (a+1, b); (a, b+1)", 0, 0, "--memory", "20M", "--timeout", 0)
     assert (result.returncode, "--memory" in result.stderr) == (3, True)
 
 
