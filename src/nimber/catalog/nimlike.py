@@ -32,8 +32,10 @@ class NimLike(Theorem):
     """A subclass gives `grundy` and `moves_to`. Bouton's theorem (1901) does the rest, in both conventions."""
 
     def outcome(self, parts: Parts) -> Outcome:
-        values = list(map(self.grundy, counted(parts)))
-        losing_total = 1 if self.game.misere and max(values, default=0) <= 1 else 0
+        if not self.game.misere:
+            return XOR.outcome(map(self.grundy, parts))
+        values = list(map(self.grundy, parts))
+        losing_total = 1 if max(values, default=0) <= 1 else 0
         return "P" if XOR.total(values) == losing_total else "N"
 
     def winning_moves(self, parts: Parts) -> Iterator[Move]:

@@ -47,17 +47,15 @@ class Tame(Theorem, ABC):
     def moves_to(self, part: Part, value: int) -> Iterator[Parts]:
         return ((option,) for option, _ in self.options(part, (value,)))
 
-    def _swaps(self, parts: Parts) -> bool:
-        """Whether 1 is the xor that loses, in place of 0."""
-        return self.game.misere and all(map(self.fickle, counted(parts)))
-
     def outcome(self, parts: Parts) -> Outcome:
-        losing_total = 1 if self._swaps(parts) else 0
-        return "P" if XOR.total(map(self.grundy, counted(parts))) == losing_total else "N"
+        values = map(self.grundy, counted(parts))
+        if self.game.misere and all(map(self.fickle, counted(parts))):
+            return "P" if XOR.total(values) == 1 else "N"
+        return XOR.outcome(values)
 
     def winning_moves(self, parts: Parts) -> Iterator[Move]:
         targets = XOR.targets(map(self.grundy, counted(parts)))
-        swapping = [self._swaps((part,)) for part in counted(parts)]
+        swapping = [self.game.misere and self.fickle(part) for part in counted(parts)]
         firm_count = swapping.count(False)
 
         def winning(index: int) -> Iterator[Part]:
@@ -74,6 +72,7 @@ class Tame(Theorem, ABC):
         lines, values = list(map(self.working, parts[:PARTS_SHOWN])), list(map(self.grundy, counted(parts)))
         total = XOR.total(values)
         if self.game.misere:
-            verdict = say("swapped" if self._swaps(parts) else "unswapped", total=total, swapped=total ^ 1)
+            swaps = all(map(self.fickle, counted(parts)))
+            verdict = say("swapped" if swaps else "unswapped", total=total, swapped=total ^ 1)
             return [*lines, *(XOR.reasoning(values)[:1] if len(parts) > 1 else ()), self.exception(), verdict]
         return [*lines, *(XOR.reasoning(values) if len(parts) != 1 else [say("nonzero" if total else "zero")])]

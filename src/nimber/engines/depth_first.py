@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from itertools import chain, islice
+from itertools import islice
 from typing import TypeVar
 
 from nimber.engines.whole import WholePositions
@@ -102,7 +102,7 @@ class DepthFirst:
         # A first pass finds a win that is already known, and meets any error among the position's moves.
         options = graph.options(vertex)
         few = list(islice(options, _OPTIONS_KEPT))
-        if "P" in set(map(outcomes.get, chain(few, islice(options, _LOOK_AHEAD - _OPTIONS_KEPT)))):
+        if "P" in {*map(outcomes.get, few), *map(outcomes.get, islice(options, _LOOK_AHEAD - _OPTIONS_KEPT))}:
             outcomes[vertex] = "N"
             return
         options = iter(few) if len(few) < _OPTIONS_KEPT else graph.options(vertex)

@@ -26,6 +26,9 @@ Parameters = Mapping[str, Any]
 P_CELL, N_CELL, D_CELL, NO_POSITION, UNDECIDED = 0, 1, 2, -1, -2
 """The codes in a table of outcomes. The last two also stand in a table of Grundy values."""
 
+FEW_PARTS = 8
+"""A sum of no more parts than this is not worth charging to the budget part by part."""
+
 OUTCOMES: tuple[Outcome, ...] = ("P", "N", "D")
 
 
@@ -142,7 +145,7 @@ def length_steps(part: Part) -> int:
 
 def counted(parts: Parts) -> Iterable[Part]:
     """`parts`, charged to the budget as they are used, unless they are few."""
-    return parts if len(parts) < 8 else map(_charged, parts)
+    return parts if len(parts) <= FEW_PARTS else map(_charged, parts)
 
 
 def _charged(part: Part) -> Part:

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property, partial
-from itertools import chain, islice, tee
-from typing import TYPE_CHECKING, Any, TypeVar
+from itertools import chain, islice
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from nimber.model.algebra import WHOLE, XOR, Algebra
 from nimber.model.budget import OutOfBudget, OutOfTime, current, within
 from nimber.model.errors import UndecidedError
-from nimber.model.game import Move, Outcome, Part, Parts, Ruleset, length_steps, once_each, sum_text
+from nimber.model.game import FEW_PARTS, Move, Outcome, Part, Parts, Ruleset, length_steps, once_each, sum_text
 from nimber.model.oracle import BASES, Basis, Declined, NoGrundyValue, Oracle
 from nimber.solver.repeats import distinct as distinct
 from nimber.solver.union import Union, tagged
@@ -21,8 +21,6 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 _STEPS_TO_ASK = 3
-_PARTS_PRICED = 16
-"""The oracles are put in order by their cost for this many parts, since a price for each would take long."""
 _UNSURE_PART, _UNSURE_PARTS = 0.5, 4
 """Seconds of work for a winning move in a part that may have none, and how many parts may use them up."""
 _QUICKEST_WIN = 2.0
@@ -34,7 +32,7 @@ def _started(items: Iterator[T]) -> Iterator[T]:
 
 
 def _size(summand: Parts) -> int:
-    return sum(x for part in summand for x in part if isinstance(x, int))
+    return sum(x for x in summand[0] if isinstance(x, int))
 
 
 def _attempt(seconds: float, work: Callable[[], T]) -> T | None:
@@ -63,6 +61,8 @@ class Solver:
         """The oracle that has found a period or a law. From then on it answers for small positions too."""
         self._found: Oracle | None = None
         """What it has found."""
+        self._last: tuple[Parts, Algebra[Any, Any], set[Basis], list[Any]] | None = None
+        """The sum that was valued last, with the bases of its values. One answer needs them several times."""
 
     @property
     def basis(self) -> Basis:
@@ -90,28 +90,27 @@ class Solver:
 
     # Asking the oracles
 
-    @property
-    def _known(self) -> Sequence[Oracle]:
-        return self.game.oracles  # type: ignore[return-value]
-
     def _oracles(self, parts: Parts) -> Iterator[Oracle]:
-        yield from self._known  # These cost nothing, so the others need not even be loaded.
+        # The game's own cost nothing, so the others need not even be loaded.
+        yield from self.game.oracles  # type: ignore[misc]
+        current().tick(_STEPS_TO_ASK + len(parts))
         if self._finder is not None:
             yield self._finder
         glance, *others = (oracle for oracle in self._general if oracle is not self._finder)
         yield glance  # Even working out the others' costs would take longer than most searches.
-        yield from sorted(others, key=lambda oracle: oracle.cost(parts[:_PARTS_PRICED]))
+        sample = parts[:FEW_PARTS]  # So would a cost for each part of a long sum.
+        yield from sorted(others, key=lambda oracle: oracle.cost(sample))
 
     def consulted(self) -> Sequence[Oracle]:
         """The theorems and laws that may have had a say so far."""
+        known = cast("Sequence[Oracle]", self.game.oracles)
         if self._found is not None and self.bases & {"period", "proof"}:
-            return [*self._known, self._found]
-        return self._known
+            return [*known, self._found]
+        return known
 
     def _ask(self, parts: Parts, question: Callable[[Oracle], T], wanted: str, *, grundy: bool) -> T:
         tried: list[str] = []
         try:
-            current().tick(_STEPS_TO_ASK + len(parts) + sum(map(length_steps, parts[:1])))
             for oracle in self._oracles(parts):
                 try:
                     answer, source = oracle.answer(question, parts, grundy=grundy)
@@ -119,7 +118,7 @@ class Solver:
                     tried += refusal.args
                     continue
                 self.bases.add(source.basis)
-                if source.basis in ("period", "proof") and oracle not in self._known:
+                if source.basis in ("period", "proof") and oracle not in self.game.oracles:
                     self._finder, self._found = oracle, source
                 return answer
         except OutOfBudget as error:
@@ -154,16 +153,26 @@ class Solver:
     # Combining the parts
 
     def _values(self, algebra: Algebra[T, Any], parts: Parts) -> Iterator[T]:
-        """The value of each summand. Equal ones are valued once."""
-        summands, known = algebra.summands(parts), {}
+        """The value of each summand, worked out only once the first is wanted."""
+        last = self._last
+        if last is None or last[0] is not parts or last[1] is not algebra or not last[2] <= self.bases:
+            values = self._value_each(algebra, algebra.summands(parts))
+            last = self._last = parts, algebra, set(self.bases), values
+        yield from last[3]
+
+    def _value_each(self, algebra: Algebra[T, Any], summands: Sequence[Parts]) -> list[T]:
+        known: dict[Parts, T] = {}
         if len(summands) > 1 and not self.game.oracles:
-            largest = max(dict.fromkeys(summands), key=_size)  # What it needs serves the others.
+            largest = max(summands, key=_size)  # What it needs serves the others.
             known[largest] = self._value(algebra, largest)
+        many, values = len(summands) > FEW_PARTS, []
         for summand in summands:
-            if summand not in known:
-                known[summand] = self._value(algebra, summand)
-        current().tick(len(summands))
-        yield from map(known.__getitem__, summands)
+            if many:
+                current().tick(1 + length_steps(summand[0]))
+            if (value := known.get(summand)) is None:
+                value = known[summand] = self._value(algebra, summand)
+            values.append(value)
+        return values
 
     def combine(
         self, algebra: Algebra[Any, Any], parts: Parts, use: Callable[[Algebra[Any, Any], Iterable[Any]], T]
@@ -209,13 +218,15 @@ class Solver:
         """
         if self.game.goal(parts) is not None:
             return iter(())
+        if (algebra := self._algebra_for(parts)) is WHOLE:
+            return distinct(parts, self._moves(WHOLE, parts, "P"))
 
         def moves(algebra: Algebra[Any, Any], values: Iterable[Any]) -> Iterator[Move]:
-            values, again = tee(values)
-            sure = algebra.sure_moves(again) if any_will_do else None
+            values = list(values)
+            sure = algebra.sure_moves(values) if any_will_do else None
             return self._moves_by_summand(algebra, algebra.summands(parts), algebra.targets(values), sure)
 
-        return distinct(parts, self.combine(self._algebra_for(parts), parts, moves))
+        return distinct(parts, self.combine(algebra, parts, moves))
 
     def _moves_by_summand(
         self, algebra: Algebra[Any, T], summands: Sequence[Parts], targets: Sequence[T], sure: Sequence[bool] | None
