@@ -12,10 +12,7 @@ import numpy as np
 from inputs import damaged, damaged_json, saved
 
 import nimber
-from nimber.api.batch import Batch, column_schema
-from nimber.api.match import read_move
-from nimber.api.reading import read_position
-from nimber.discovery.law_file import read_law
+from nimber.batches.batch import Batch, column_schema
 from nimber.formats import numbers, stored, survey
 from nimber.formats.checkpoint import read_checkpoint, write_checkpoint
 from nimber.formats.graph_reader import read_graph
@@ -23,8 +20,12 @@ from nimber.formats.schema import bind, parse_say, parse_schema
 from nimber.formats.schema_reader import read_cases, write_cases
 from nimber.formats.text import decode, plain, read_blocks
 from nimber.judges.problems import PROBLEMS
+from nimber.laws.files import read_law
 from nimber.model.budget import Budget
 from nimber.model.errors import RuleError
+from nimber.play.typed import read_move
+from nimber.positions.reading import read_position
+from nimber.positions.sums import position_at
 from nimber.rules.evaluator import evaluate
 from nimber.rules.parser import parse_formula, parse_rule
 from nimber.rules.printer import expr_text
@@ -37,7 +38,7 @@ PAIR = ("a", "b")
 CANARY = "canary_name"
 _HOSTILE = [CANARY, "__import__", "exec", "part", "v0", "v1", "fail", "np", "int", "x0", "state", "f_min", "名"]
 
-named = cache(nimber.game)
+named = cache(lambda spec: nimber.game(spec)._setup)
 
 
 def target(share):
@@ -166,7 +167,7 @@ def position(rng, note):
     name, text = note(
         (rng.choice(["nim", "wythoff", "fibonacci", "chomp", "kiki"]), damaged(rng, inputs.row(rng) + other))
     )
-    read_position(named(name), text.split(" ") if rng.random() < 0.5 else [text], nimber.game)
+    read_position(named(name), text.split(" ") if rng.random() < 0.5 else [text], named)
 
 
 @target(8)
@@ -174,7 +175,7 @@ def batch(rng, note):
     name, width = rng.choice([("nim", None), ("wythoff", 2), ("fibonacci", 1), ("bash", 2), ("staircase", None)])
     columns = damaged(rng, "n,m") if name == "bash" and rng.random() < 0.7 else None
     *_, data = note((name, columns, saved(rng, damaged(rng, inputs.rows(rng, width)))))
-    solver = Batch(named(name), nimber.game, as_json=False, words=None, timeout=SECONDS, memory=None)
+    solver = Batch(named(name), named, as_json=False, words=None, timeout=SECONDS, memory=None)
     list(solver.answers(_blocks(data)) if columns is None else solver.rows(column_schema(columns), _blocks(data)))
 
 
@@ -274,4 +275,4 @@ def checkpoint(rng, note):
 def move(rng, note):
     name, *part = rng.choice([("nim", 3, 4, 5), ("wythoff", 8, 5), ("kayles", 7), ("fibonacci", 8), ("chomp", 3, 2)])
     text = rng.choice(["", "", "1: ", "2: take ", "取 ", "-"]) + inputs.row(rng, rng.randint(1, len(part)))
-    read_move(named(name)(*part), note((name, damaged(rng, text)))[1])
+    read_move(position_at(named(name), part), note((name, damaged(rng, text)))[1])

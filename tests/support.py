@@ -14,7 +14,10 @@ import pytest
 from click.testing import CliRunner
 
 from nimber.cli.main import cli
+from nimber.engines import compiled
 from nimber.model import budget
+from nimber.model.oracle import Declined
+from nimber.rules.flat import flat_rule
 
 WYTHOFF = "a, b -> (a-k, b) for k in 1..a; (a, b-k) for k in 1..b; (a-k, b-k) for k in 1..min(a, b)"
 FIBONACCI = "n, cap -> (n-k, 2*k) for k in 1..min(n, cap)"
@@ -47,6 +50,21 @@ def set_clock(monkeypatch, speed):
     """Make the budget's clock run `speed` times as fast, as it seems to on a machine that many times slower."""
     start = time.monotonic()
     monkeypatch.setattr(budget, "monotonic", lambda: start + (time.monotonic() - start) * speed)
+
+
+def _flat(game, box):
+    if (rule := flat_rule(game, len(box))) is None:
+        raise Declined
+    return rule
+
+
+def compiled_table(game, box, **options):
+    """The table by a generated kernel, whichever method the filler of boxes would choose."""
+    return compiled.fill(_flat(game, box), box, misere=game.misere, **options)
+
+
+def estimate(game, box, *, grundy):
+    return compiled.estimate(_flat(game, box), box, grundy=grundy, misere=game.misere)
 
 
 class BruteForce:

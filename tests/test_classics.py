@@ -13,8 +13,8 @@ from support import BruteForce, run, run_json
 import nimber
 from nimber import Nimber
 from nimber.arith import nim_field
-from nimber.catalog.entry import entries, find
 from nimber.catalog.games import moore, turning_corners
+from nimber.catalog.index import entries, find
 
 HUGE = 10**1000
 

@@ -10,11 +10,10 @@ from itertools import product
 from operator import xor
 
 import pytest
-from support import BruteForce, random_rule, seeds
+from support import BruteForce, compiled_table, random_rule, seeds
 
 import nimber
-from nimber.catalog.entry import entries
-from nimber.engines.compiled import compiled_table
+from nimber.catalog.index import entries
 from nimber.engines.search import Search
 from nimber.model.budget import Budget
 from nimber.model.oracle import Declined

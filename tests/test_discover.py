@@ -9,7 +9,7 @@ import pytest
 from support import FIBONACCI, SQUARES, WYTHOFF, BruteForce, random_rule, run, run_json
 
 import nimber
-from nimber.catalog.entry import entries
+from nimber.catalog.index import entries
 from nimber.discovery import tables
 from nimber.formats.stored import checksum
 from nimber.model import budget

@@ -4,7 +4,7 @@ import shutil
 import pytest
 from examples import PAGES, ROOT, refreshed
 
-from nimber.catalog.entry import entries
+from nimber.catalog.index import entries
 from nimber.model import limits
 
 

@@ -9,17 +9,16 @@ from functools import cache
 from itertools import product
 from math import isqrt
 
-import numpy as np
 import pytest
 from support import FIBONACCI, KAYLES, SQUARES, WYTHOFF, BruteForce, random_rule, run, run_json
 
 import nimber
 from nimber.api.law import discover
-from nimber.discovery.law import Certificate, Finding
 from nimber.export import cpp, python
-from nimber.export.plan import law_plan, table_plan
+from nimber.export.plan import automaton_plan, law_plan, table_plan
 from nimber.export.text import comment
-from nimber.proof.periods import Periodic
+from nimber.laws.law import Checked
+from nimber.proof.statement import Statement
 from nimber.rules.evaluator import evaluate
 
 TOP = 2**64 - 1
@@ -62,12 +61,10 @@ def plan_of(name):
     if kind == "table":
         return table_plan(family, [top + 1] * len(family.names), grundy=options.get("grundy", False))
     if kind == "formula":
-        return law_plan(Finding(family, False, "checked", family.read_formula(ARITHMETIC)))
-    finding = discover(game, **options)._finding
-    if kind == "parts":
-        return law_plan(finding._replace(formula=None, automaton=None))
-    assert finding.automaton is not None
-    return law_plan(finding._replace(formula=None))
+        statement = Statement(family, grundy=False)
+        return law_plan(Checked(statement, statement.shown(family.read_formula(ARITHMETIC)), ()))
+    proof = discover(game, **options)._finding.proof
+    return automaton_plan(proof.statement, proof.parts if kind == "parts" else proof)
 
 
 def source(name, target):
@@ -187,6 +184,5 @@ def test_what_cannot_be_exported_is_refused():
 
 
 def test_a_period_that_is_too_long_to_list_is_named():
-    certificate = Certificate(True, period=Periodic(105351, 149459, 0, np.zeros(254810, int)))
     with pytest.raises(nimber.NimberError, match="period 149,459"):
-        law_plan(Finding(nimber.game("0.16")._family(), True, "proved", certificate=certificate))
+        nimber.export("0.16", grundy=True, timeout=0)

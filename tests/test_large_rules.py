@@ -1,10 +1,9 @@
 """A position or a rule that is too large for a fast method is declined by it, and never ends in a traceback."""
 
 import pytest
-from support import BruteForce
+from support import BruteForce, compiled_table
 
 import nimber
-from nimber.engines.compiled import compiled_table
 from nimber.engines.table_oracle import TableOracle
 from nimber.export import cpp, python
 from nimber.export.plan import table_plan

@@ -5,7 +5,7 @@ import pytest
 from support import BruteForce, random_rule, run
 
 import nimber
-from nimber.catalog.entry import entries
+from nimber.catalog.index import entries
 from nimber.model import budget
 from nimber.play.match import ending, legal_moves, reply
 from nimber.play.typed import read_move

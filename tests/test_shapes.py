@@ -6,11 +6,10 @@ from random import Random
 
 import numpy as np
 import pytest
-from support import FIBONACCI, WYTHOFF, BruteForce
+from support import FIBONACCI, WYTHOFF, BruteForce, compiled_table, estimate
 
 import nimber
 from nimber.engines import compiled, jit
-from nimber.engines.compiled import compiled_table, estimate
 from nimber.engines.plan import plan_for
 from nimber.engines.resume import Resume
 from nimber.engines.shapes.lines import lines_of

@@ -6,11 +6,10 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pytest
-from support import FIBONACCI, BruteForce, run, run_json, run_process
+from support import FIBONACCI, BruteForce, compiled_table, run, run_json, run_process
 
 import nimber
 from nimber.engines import jit
-from nimber.engines.compiled import compiled_table
 from nimber.model.oracle import Declined
 
 

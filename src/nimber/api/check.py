@@ -6,8 +6,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any, overload
 
-from nimber.api.game import Game, Position, require
-from nimber.api.naming import as_game
+from nimber.api.game import Game, Position, as_game, public_position
 from nimber.api.result import Result
 from nimber.arith.decimal import to_decimal
 from nimber.formats.text import plain, unquoted
@@ -17,6 +16,9 @@ from nimber.laws.wording import say as law_say
 from nimber.model.budget import DEFAULT_TIMEOUT, Budget
 from nimber.model.errors import InputError, UndecidedError
 from nimber.model.messages import Message, Wording
+from nimber.positions.arguments import require
+from nimber.positions.setup import Setup
+from nimber.positions.sums import Sum, parts_json
 from nimber.proof.statement import Statement
 from nimber.solver import checking
 
@@ -73,7 +75,7 @@ class Check(Result):
         return {
             "verdict": self.verdict,
             "counterexample": None if self.counterexample is None else list(map(to_decimal, self.counterexample)),
-            "move": None if self.move is None else self.move._json(),
+            "move": None if self.move is None else parts_json(self.move.parts),
             "names": list(self.names),
             "symbolic": list(self.symbolic),
             "grundy": self.grundy,
@@ -163,7 +165,6 @@ def check(
 def _show_why(found: Check, game: Game, why: checking.Refutation) -> None:
     found._reasons.append(why.reason)
     if why.move is not None:
-        bound = Game(why.game, game._spec)
-        found.move = Position((bound,) * len(why.parts), why.parts, bound)._after(why.move, why.game)
-        move = found.move._text(named=False)
-        found._reasons.append(say("reaches" if found.grundy else "winning", move=move, claimed=why.claimed))
+        after = Sum(Setup(why.game, game._setup.spec), why.parts).after(why.move)
+        found.move = public_position(after)
+        found._reasons.append(say("reaches" if found.grundy else "winning", move=after.text(), claimed=why.claimed))

@@ -4,25 +4,19 @@ from __future__ import annotations
 
 from typing import Any
 
-from nimber.api.game import Game, whole
-from nimber.api.naming import as_game
+from nimber.api.game import Game, as_game
 from nimber.api.result import Result
-from nimber.api.solve import DEFAULT_LIMIT
-from nimber.api.table import Limits, read_limits
 from nimber.arith.decimal import to_decimal
 from nimber.formats.text import plain, unquoted
-from nimber.laws.counting import Question, Tally
 from nimber.model.budget import DEFAULT_TIMEOUT, Budget
 from nimber.model.errors import InputError
-from nimber.model.game import OUTCOMES, Outcome, Part
+from nimber.model.game import OUTCOMES, Outcome, Part, counted
 from nimber.model.messages import Wording
 from nimber.model.oracle import Basis, say_basis
-from nimber.rules.family import Family
-from nimber.rules.flat import flat_expr
-from nimber.rules.linear import ONE, linear
-from nimber.rules.tree import Name
+from nimber.positions.arguments import DEFAULT_LIMIT, Limits, read_limits, whole
 from nimber.solver.counting import counter
-from nimber.solver.tables import box_for
+
+_ALL = 1 << 60
 
 say = Wording(
     "count",
@@ -47,7 +41,7 @@ class Count(Result):
         self._words = {"outcome": outcome, "expression": expression, "mod": f" (mod {to_decimal(mod)})" if mod else ""}
 
     def text(self, language: str = "en") -> str:
-        listed = [" ".join(map(to_decimal, position)) for position in self.positions or ()]
+        listed = [" ".join(map(to_decimal, position)) for position in counted(self.positions or ())]
         lines = [say("truncated", count=len(listed))] if self.truncated else []
         lines.append(say("count", count=to_decimal(self.count), **self._words))
         if self.sum is not None:
@@ -60,7 +54,10 @@ class Count(Result):
         if self.sum is not None:
             data["sum"] = to_decimal(self.sum)
         if self.positions is not None:
-            data |= {"positions": [list(map(to_decimal, p)) for p in self.positions], "truncated": self.truncated}
+            data |= {
+                "positions": [list(map(to_decimal, p)) for p in counted(self.positions)],
+                "truncated": self.truncated,
+            }
         return data
 
     def __int__(self) -> int:
@@ -70,19 +67,12 @@ class Count(Result):
         return f"<Count {to_decimal(self.count)}, by {self.basis}>"
 
 
-def _text(flag: str, value: Any) -> str:
+def _text(flag: str, value: Any) -> str | None:
+    if value is None:
+        return None
     if not isinstance(value, str):
         raise InputError(f"{flag} is text in the rule language, not a {type(value).__name__}")
     return unquoted(plain(value))
-
-
-def _linear(family: Family, text: str) -> tuple[tuple[int, ...], int]:
-    """The factor of each coordinate, and the constant."""
-    names = list(map(Name, family.names))
-    flat = flat_expr(family.read_formula(text))
-    if flat is None or not set(form := linear(flat)) <= {*names, ONE}:
-        raise InputError(f"--sum takes a linear expression, such as {' + '.join(family.names)}, and not {text[:60]}")
-    return tuple(form.get(name, 0) for name in names), form.get(ONE, 0)
 
 
 def count(
@@ -115,28 +105,17 @@ def count(
     """
     game = as_game(game)
     game._rules.require_parameters()
-    family = game._family()
-    if game._rules.signed:
-        raise InputError("count takes coordinates from 0, and not a game with --signed")
     if outcome not in OUTCOMES:
         raise InputError(f"the outcome is P, N or D, not {outcome!r}")
     heaps, mod = (None if x is None else whole(flag, x, 1) for flag, x in (("heaps", heaps), ("mod", mod)))
-    low, high = (
-        tuple(size - 1 for size in box_for(family, read_limits(x), flag)) for flag, x in (("min", min), ("max", max))
-    )
-    factors, constant = ((0,) * len(low), 0) if sum is None else _linear(family, _text("sum", sum))
-    test = None if where is None else family.read_formula(_text("where", where))
-    listed = (whole("limit", limit, 0) or 1 << 60) + 1 if list else 0
-    question = Question(family, low, high, test, factors, outcome, listed)
-    tally: Tally = Tally(0, 0)
-    basis: Basis = "search"
-    if all(least <= top for least, top in zip(low, high, strict=True)):
-        with Budget(timeout, memory):
-            tally, basis = counter.count(question, heaps=heaps, rising=sorted, modulus=mod)
-    total = tally.total + constant * tally.number * (heaps or 1)
-    result = Count(tally.number % mod if mod else tally.number, basis, outcome, mod, sum)
+    texts = _text("where", where), _text("sum", sum)
+    most = (whole("limit", limit, 0) or _ALL) if list else None
+    question = counter.question_for(game._family(), read_limits(min), read_limits(max), *texts, outcome, most)
+    with Budget(timeout, memory):
+        tally, basis = counter.count(question, heaps=heaps, rising=sorted, modulus=mod)
+    result = Count(tally.number, basis, outcome, mod, sum)
     if sum is not None:
-        result.sum = total % mod if mod else total
-    if list:
-        result.positions, result.truncated = [*tally.positions[: listed - 1]], len(tally.positions) == listed
+        result.sum = tally.total
+    if most is not None:
+        result.positions, result.truncated = [*tally.positions[:most]], len(tally.positions) > most
     return result

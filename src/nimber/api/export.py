@@ -2,110 +2,10 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
-
-from nimber.api import naming
-from nimber.api.binding import binding_for
-from nimber.api.game import Game
-from nimber.api.law import discover
-from nimber.api.naming import as_game
-from nimber.api.table import Limits, read_limits
-from nimber.export import cpp, python
-from nimber.export.contest import Contest
-from nimber.export.plan import law_plan, table_plan
-from nimber.export.text import header, warning
-from nimber.formats.schema import Schema, parse_say, parse_schema
-from nimber.laws.law import Unknown
-from nimber.model.budget import DEFAULT_TIMEOUT, Budget
-from nimber.model.errors import InputError, UndecidedError
-from nimber.solver.tables import box_for
-
-TARGETS = {"python": python.program, "cpp": cpp.program}
-_SECONDS_BEFORE_TABLE = 10.0
-
-
-class Exported(NamedTuple):
-    """What `nimber export --json` prints. A table has the verdict of the law it stands in for, and a `max`."""
-
-    code: str
-    target: str
-    verdict: str
-    formula: str | None
-    max: list[int] | None
-    warning: str | None
-
-
-def _fitted(game: Game, schema: Schema, heaps: int | None) -> tuple[Game, Contest, int | None]:
-    """The game whose law answers for the cases of `schema`, and the number of heaps if it is part of that law."""
-    binding, rules = binding_for(game, schema), game._rules
-    counts = {field.name: field.count for field in schema.fields}
-    if heaps is not None:
-        raise InputError('--input says how many heaps there are: write it like "h[3]", without --heaps')
-    for name in binding.parameters:
-        if name not in rules.unset:
-            raise InputError(f"the parameter {name} has a value, and is a field of --input too: keep one")
-        if counts[name] is not None:
-            raise InputError(f"the parameter {name} is a list, and a law leaves only numbers symbolic")
-    listed = binding.heaps or binding.rest
-    if listed is not None and (binding.rest is not None or not rules.adds_by_xor):
-        if not isinstance(count := counts[listed], int):
-            reason = "a law has a fixed number of coordinates" if binding.rest else "these heaps do not add by xor"
-            raise InputError(f"the list {listed} needs a fixed length, as in {listed}[3], since {reason}")
-        if binding.rest is None:
-            heaps = count
-        else:
-            game = naming.game(game, arity=len(rules.names) + count)
-    elif listed is None and game._start is None and len(binding.coordinates) < len(rules.names):
-        game = naming.game(game, start=game._opening)
-    order = [*binding.coordinates, *([] if listed is None else [listed]), *rules.unset]
-    return game, Contest(schema, order, binding.heaps), heaps
-
-
-def exported(
-    game: Game | str,
-    *,
-    target: str,
-    grundy: bool,
-    function_only: bool,
-    max: Limits | None,
-    heaps: int | None,
-    input: str | None,
-    say: str | None,
-    timeout: float | None,
-    memory: int | None,
-) -> Exported:
-    if not isinstance(target, str) or target not in TARGETS:
-        raise InputError(f"the target is {' or '.join(TARGETS)}, not {target!r}")
-    game = as_game(game)
-    if not all(text is None or isinstance(text, str) for text in (input, say)):
-        raise InputError('input and say are text, as in input="T: n m", say="First,Second"')
-    if function_only and (input is not None or say is not None):
-        raise InputError("--function-only leaves out the input and output that --input and --say describe")
-    contest, words = None, ("N", "P") if say is None else parse_say(say)
-    if input is not None:
-        game, contest, heaps = _fitted(game, parse_schema(input), heaps)
-        grundy = grundy or (contest.heaps is not None and heaps is None)
-    family = game._family(heaps)
-    if family.game.signed:
-        raise InputError("a game with --signed cannot be exported: programs read coordinates from 0")
-    box = None if max is None else box_for(family, read_limits(max))
-    if box is not None and timeout is DEFAULT_TIMEOUT:
-        timeout = _SECONDS_BEFORE_TABLE
-    law = discover(game, grundy=grundy, heaps=heaps, timeout=timeout, memory=memory)
-    finding = law._finding
-    with Budget(None, memory):
-        if box is not None and law.verdict != "proved":
-            plan = table_plan(family, box, grundy=grundy)
-        elif isinstance(finding, Unknown):
-            raise UndecidedError(
-                f"no law was found: {finding.note}. With --max N, the program fills the table up to N instead"
-            )
-        else:
-            plan = law_plan(finding)
-        head = header(finding, plan, function_only=function_only, input=input, words=words)
-        code = TARGETS[target](plan, head, function_only=function_only, contest=contest, words=words)
-    limits = list(plan.limits) or None
-    return Exported(code, target, law.verdict, None if limits else law.formula, limits, warning(finding, plan))
+from nimber.api.game import Game, as_game
+from nimber.model.budget import DEFAULT_TIMEOUT
+from nimber.positions.arguments import Limits
+from nimber.positions.programs import exported
 
 
 def export(
@@ -133,7 +33,7 @@ def export(
         return n % 4 == 0
     """
     return exported(
-        game,
+        as_game(game)._setup,
         target=target,
         grundy=grundy,
         function_only=function_only,

@@ -8,12 +8,10 @@ from typing import TYPE_CHECKING, Any
 from weakref import WeakValueDictionary
 
 from nimber.model.budget import bounded
-from nimber.model.game import Move, Part, Parts, Ruleset
-from nimber.positions.arguments import require as require
-from nimber.positions.arguments import whole as whole
+from nimber.model.game import Part, Parts, Ruleset
 from nimber.positions.naming import build
 from nimber.positions.setup import Setup
-from nimber.positions.sums import Sum, added, parts_json, position_at, runs, untagged, written
+from nimber.positions.sums import Sum, added, position_at, runs, written
 
 if TYPE_CHECKING:
     from nimber.rules.family import Family
@@ -61,11 +59,6 @@ class Game:
 
     def _family(self, heaps: int | None = None) -> Family:
         return self._setup.family(heaps)
-
-    _start = property(lambda self: self._setup.start)
-    _spec = property(lambda self: self._setup.spec)
-    _opening = property(lambda self: self._setup.opening)
-    _openings = property(lambda self: self._setup.openings)
 
     def __call__(self, *coordinates: Any) -> Position:
         """The position with these coordinates. For a game of one coordinate, several are a sum."""
@@ -152,15 +145,6 @@ class Position:
             for numbers in [tuple(part[0] for part in parts)] if as_heaps else parts:
                 calls.append(f"{public_game(game)!r}({', '.join(map(written, numbers))})")
         return " + ".join(calls) or "<Position with no parts>"
-
-    def _text(self, *, named: bool = True) -> str:
-        return self._sum.text(named=named)
-
-    def _after(self, move: Move, rules: Ruleset) -> Position:
-        return public_position(self._sum.after(untagged(move, rules)))
-
-    def _json(self) -> list[list[str]]:
-        return parts_json(self.parts)
 
 
 _held: WeakValueDictionary[int, Game] = WeakValueDictionary()

@@ -5,8 +5,7 @@ from __future__ import annotations
 import os
 from typing import Any
 
-from nimber.api.game import Game
-from nimber.api.naming import as_game
+from nimber.api.game import Game, as_game
 from nimber.api.result import Result
 from nimber.formats.files import path_name, read_bytes, write_atomically
 from nimber.formats.text import decode

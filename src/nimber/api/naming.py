@@ -9,8 +9,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Any, overload
 
 from nimber.api.game import Game, public_game, setup_in
-from nimber.api.game import as_game as as_game
-from nimber.catalog.entry import entries
+from nimber.catalog.index import entries
 from nimber.formats.files import path_name
 from nimber.model.messages import language_index
 from nimber.positions.arguments import read_params

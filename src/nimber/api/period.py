@@ -6,15 +6,15 @@ import os
 from contextlib import nullcontext
 from typing import Any
 
-from nimber.api.game import Game, whole
-from nimber.api.naming import as_game
+from nimber.api.game import Game, as_game
 from nimber.api.result import Result
 from nimber.discovery.periods import PeriodFinder, PeriodFinding
 from nimber.engines.checkpoint import Checkpoint
-from nimber.formats.files import path_name, write_atomically
+from nimber.formats.files import path_name, save
 from nimber.model.budget import DEFAULT_TIMEOUT, Budget
 from nimber.model.errors import InputError
 from nimber.model.messages import Message, Wording
+from nimber.positions.arguments import whole
 from nimber.proof.period_checker import ByWindow
 from nimber.proof.sequence import HeapSequence
 from nimber.proof.statement import Statement
@@ -100,12 +100,11 @@ class Period(Result):
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Draw the values, with the period marked, as a PNG file. It needs the extra `plot`."""
-        from nimber.api.pictures import period_png
+        from nimber.views.pictures import period_png
 
         require_png(path)
-        data = period_png(self)
-        with write_atomically(path) as file:
-            file.write(data)
+        mark = None if self.period is None or self.preperiod is None else (self.preperiod, self.period, self.verdict)
+        save(path, [period_png(str(self.game), self.game.names[0], self.values, mark, grundy=self.grundy)])
 
     def __repr__(self) -> str:
         found = "" if self.period is None else f": {self.period} from {self.preperiod}"
@@ -141,13 +140,14 @@ def period(
     game = as_game(game)
     rules = game._rules
     rules.require_parameters()
-    if not rules.one_coordinate or game._start is not None:
+    if not rules.one_coordinate or game._setup.start is not None:
         what = "a family of openings" if rules.one_coordinate else f"({rules.signature})"
         raise InputError(f"a period belongs to a game on one heap, not to {what}: try discover")
+    grundy = rules.algebra.has_grundy
     limit = None if max is None else whole("max", max, 0) + 1
     with Budget(None if checkpoint is not None and timeout is DEFAULT_TIMEOUT else timeout, memory):
-        kept = None if checkpoint is None else Checkpoint(checkpoint, game._family(), grundy=rules.adds_by_xor)
+        kept = None if checkpoint is None else Checkpoint(checkpoint, game._family(), grundy=grundy)
         with kept or nullcontext():
-            finder = PeriodFinder(Statement(game._family(), grundy=rules.adds_by_xor, resume=kept))
+            finder = PeriodFinder(Statement(game._family(), grundy=grundy, resume=kept))
             finding = finder.run(limit, thorough=max is not None)
     return Period(game, finder.sequence, finding)

@@ -7,8 +7,7 @@ from typing import Any, Literal
 from nimber.api.game import Position, public_position
 from nimber.api.result import Result
 from nimber.model.budget import DEFAULT_TIMEOUT, Budget, current
-from nimber.positions.arguments import DEFAULT_LIMIT as DEFAULT_LIMIT
-from nimber.positions.arguments import require
+from nimber.positions.arguments import DEFAULT_LIMIT, require
 from nimber.positions.solution import Solution, solution_of
 
 

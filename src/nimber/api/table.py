@@ -14,8 +14,7 @@ from nimber.formats.tables import TableData, format_for, table_pieces
 from nimber.model.budget import Budget
 from nimber.model.oracle import Basis
 from nimber.positions import tables
-from nimber.positions.arguments import Limits as Limits
-from nimber.positions.arguments import read_limits as read_limits
+from nimber.positions.arguments import Limits
 
 
 class Table:

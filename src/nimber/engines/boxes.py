@@ -10,7 +10,6 @@ from collections.abc import Sequence
 from contextlib import suppress
 from functools import cached_property, reduce
 from math import inf, prod
-from operator import xor
 
 import numpy as np
 
@@ -21,6 +20,7 @@ from nimber.engines.intervals import Ranges, TooWide
 from nimber.engines.resume import Resume
 from nimber.engines.search import Search
 from nimber.engines.sieve import sieve
+from nimber.model.algebra import XOR
 from nimber.model.budget import current, within
 from nimber.model.errors import CyclesError
 from nimber.model.game import NO_POSITION, OUTCOMES, P_CELL, UNDECIDED, Parts, cells_of
@@ -108,7 +108,9 @@ class BoxFiller:
     @property
     def _is_sum(self) -> bool:
         game = self.family.game
-        return self.family.heaps is not None and self.family.opening is None and game.adds_by_xor and not game.unset
+        return (
+            self.family.heaps is not None and self.family.opening is None and game.algebra.has_grundy and not game.unset
+        )
 
     @cached_property
     def _one_heap(self) -> BoxFiller:
@@ -165,6 +167,6 @@ class BoxFiller:
             self._searches = {given: Search(self.family.given(given).game)}
         search = self._searches[given]
         try:
-            return reduce(xor, map(search.grundy, parts), 0) if self.grundy else OUTCOMES.index(search.outcome(parts))
+            return XOR.total(map(search.grundy, parts)) if self.grundy else OUTCOMES.index(search.outcome(parts))
         except NoGrundyValue as cycle:
             raise CyclesError(f"there are no Grundy values, since {cycle}") from None

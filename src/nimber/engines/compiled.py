@@ -141,10 +141,11 @@ class _Fill:
 
     def __init__(self, rule: FlatRule, box: tuple[int, ...], *, grundy: bool, misere: bool, force_jit: bool):
         self.box, self.grundy, self.misere, self._jit = box, grundy, misere, force_jit
+        plan = _plan(rule, box)
         self.table: Values = np.empty((0,) * len(box), np.int32 if grundy else np.int8)
         self._stack = np.zeros(1024, np.int64)
         self._spent, self._restored = 0.0, 0
-        self._start(_plan(rule, box))
+        self._start(plan)
 
     def _start(self, plan: Plan) -> None:
         """Move to the storage of `plan`, keeping the values that are known."""

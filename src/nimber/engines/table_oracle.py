@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from functools import reduce
 from math import prod
-from operator import xor
 from typing import TYPE_CHECKING
 
 from nimber.model import limits
+from nimber.model.algebra import XOR
 from nimber.model.budget import OutOfBudget, OutOfWork, current
 from nimber.model.game import OUTCOMES, Move, Outcome, Part, Parts, Ruleset
 from nimber.model.oracle import Declined, Oracle, only
@@ -83,7 +82,7 @@ class TableOracle(Oracle):
         return OUTCOMES[min(self._value(only(parts), grundy=False), 1)]
 
     def _sum(self, parts: Parts) -> int:
-        return reduce(xor, map(self.grundy, parts), 0)
+        return XOR.total(map(self.grundy, parts))
 
     def moves_to(self, part: Part, value: int) -> Iterator[Parts]:
         self.grundy(part)

@@ -159,7 +159,7 @@ def table_plan(family: Family, box: Sequence[int], *, grundy: bool) -> Plan:
     box = (*box, *[max(box)] * len(game.unset))
     _refuse_cycles(family, box)
     sums = rule.splits or len(parts) > 1
-    values, whole = grundy or (sums and game.adds_by_xor), sums and not game.adds_by_xor
+    values, whole = grundy or (sums and game.algebra.has_grundy), sums and not game.algebra.has_grundy
     swept = box if family.plain else (max(box),) if family.opening is None else ()
     if whole or game.unset or prod(swept) > _SWEPT_CELLS:
         swept = ()

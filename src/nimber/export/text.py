@@ -5,7 +5,7 @@ from __future__ import annotations
 import builtins
 import keyword
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from textwrap import wrap
 
 from nimber.export.plan import Plan, Reader
@@ -13,6 +13,7 @@ from nimber.laws.law import Finding
 from nimber.proof.periods import Periodic
 from nimber.rules.binding import integer_params
 from nimber.rules.evaluator import tree_of
+from nimber.rules.functions import OPERATORS
 from nimber.rules.printer import expr_text, rule_text
 from nimber.rules.tree import Num, literal
 
@@ -21,8 +22,9 @@ constinit decltype default delete do double enum explicit export extern false fl
 mutable namespace new noexcept nullptr operator private protected public register requires short signed sizeof
 static struct switch template this throw true typedef typeid typename typeof union unsigned using virtual void
 volatile xor std errno stdin stdout stderr linux unix i386 mips sparc sun"""
-_OUR_WORDS = "add sub mul power gcd isqrt popcount valuation natural refuse grundy take part visit moves"
-_RESERVED = frozenset((*keyword.kwlist, *dir(builtins), *_CPP_WORDS.split(), *_OUR_WORDS.split()))
+_OUR_WORDS = "natural refuse grundy take part visit moves"
+_HELPERS = [row.helper or name for name, row in OPERATORS.items()]
+_RESERVED = frozenset((*keyword.kwlist, *dir(builtins), *_CPP_WORDS.split(), *_OUR_WORDS.split(), *_HELPERS))
 
 
 class Names(dict[str, str]):
@@ -45,15 +47,6 @@ def comment(mark: str, lines: Iterable[str]) -> str:
     safe = (re.sub(r"[^ -~]|[\\?]|(?<=\*)/", lambda found: f"<U+{ord(found[0]):04X}>", line) for line in lines)
     rows = (row for line in safe for row in wrap(line, 110, subsequent_indent="    ", break_on_hyphens=False) or [""])
     return "\n".join(f"{mark} {row}".rstrip() for row in rows)
-
-
-def used_helpers(helpers: Mapping[str, str], code: Sequence[str]) -> list[str]:
-    """The helpers that `code` calls, directly or not. A helper may call those before it."""
-    found: list[str] = []
-    for name, text in reversed(list(helpers.items())):
-        if any(re.search(rf"(?<![\w.:]){name}\(", piece) for piece in (*code, *found)):
-            found.insert(0, text)
-    return found
 
 
 def warning(finding: Finding, plan: Plan) -> str | None:

@@ -235,6 +235,7 @@ def bind(
         raise InputError("--input takes numbers and lists, not groups in brackets")
     counts = {field.count for field in schema.fields}
     bounds = {bound for field in schema.fields for bound in (field.low, field.high)}
+    parameters = [name for name in parameters if name not in names]  # A name of --start hides a parameter.
     for name in parameters:
         if name in counts:
             raise InputError(f"--input: {name} is the length of a list and a parameter of the game: rename the length")

@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from functools import reduce
-from operator import xor
 from typing import Any
 
 import numpy as np
@@ -12,6 +10,7 @@ import numpy as np
 from nimber.laws.counting import Counter, Question, Spectrum, Tally, region, transformed
 from nimber.laws.fields import Fields, integers
 from nimber.laws.law import ProvedLaw
+from nimber.model.algebra import XOR
 from nimber.model.budget import current
 from nimber.model.game import OUTCOMES, Move, Outcome, Part, Parts, Ruleset
 from nimber.model.messages import Message, Wording
@@ -83,13 +82,13 @@ class PeriodOracle(Oracle):
 
     def __init__(self, game: Ruleset, found: Periodic, basis: Basis = "period") -> None:
         super().__init__(game)
-        self.found, self.basis = found, basis
+        self.found, self.basis, self._grundy = found, basis, game.algebra.has_grundy
 
     def _value(self, heap: int) -> int:
         return self.found.value(heap)
 
     def grundy(self, part: Part) -> int:
-        if not self.game.adds_by_xor:
+        if not self._grundy:
             raise Declined
         return self._value(part[0])
 
@@ -97,7 +96,7 @@ class PeriodOracle(Oracle):
         return OUTCOMES[min(self._value(only(parts)[0]), 1)]
 
     def winning_moves(self, parts: Parts) -> Iterator[Move]:
-        if self.game.adds_by_xor:
+        if self._grundy:
             return (Move(0, result) for result in self.moves_to(only(parts), 0))
         return (Move(0, result) for result in self.game.moves(only(parts)) if result and self.outcome(result) == "P")
 
@@ -109,7 +108,7 @@ class PeriodOracle(Oracle):
         code = None if shape.reach is not None else shape.code
         if code is not None and not code.repeat and part[0] ** max(code.most_heaps - 1, 1) > _LISTED_MOVES:
             return self._code_moves(shape, code, part[0], value)
-        return (r for r in self.game.moves(part) if reduce(xor, (self._value(x) for (x,) in r), 0) == value)
+        return (r for r in self.game.moves(part) if XOR.total(self._value(x) for (x,) in r) == value)
 
     def _code_moves(self, shape: Shape, code: Code, heap: int, value: int) -> Iterator[Parts]:
         for taken, digit in enumerate(code.digits):
@@ -144,7 +143,7 @@ class PeriodOracle(Oracle):
         (heap,), (start, period, _, _) = only(parts), self.found
         if heap < self.found.size:
             raise Declined
-        value = f"{self.outcome(parts)}" + (f", G = {self._value(heap)}" if self.game.adds_by_xor else "")
+        value = f"{self.outcome(parts)}" + (f", G = {self._value(heap)}" if self._grundy else "")
         same = say("same", heap=heap, small=start + (heap - start) % period, value=value)
         return [say("period", preperiod=start, period=period), same]
 

@@ -47,6 +47,8 @@ class Question(NamedTuple):
     factors: tuple[int, ...]
     outcome: Outcome = "P"
     listed: int = 0
+    constant: int = 0
+    """What each part adds to the sum besides. Counters leave it out."""
 
     @property
     def sides(self) -> tuple[int, ...]:

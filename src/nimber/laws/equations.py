@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import Any
 
 from nimber.laws.law import ProvedLaw
+from nimber.model.algebra import XOR
 from nimber.model.game import Move, Outcome, Part, Parts, Ruleset
 from nimber.model.messages import Message, Wording
 from nimber.model.oracle import Basis, Declined, Oracle
@@ -74,10 +75,7 @@ class EquationOracle(Oracle):
         if not parts:
             return "N" if self.game.misere else "P"
         if self._grundy and not self._side_by_side:
-            total = 0
-            for part in parts:
-                total ^= self.grundy(part)
-            return "N" if total else "P"
+            return XOR.outcome(map(self.grundy, parts))
         value = self._law.value(self._numbers(parts))
         loses = value == 0 if self._grundy else value != 0
         return "P" if loses else "N"

@@ -95,8 +95,6 @@ class Ruleset(ABC):
         """How the parts of a sum combine, as long as play cannot cycle."""
         return WHOLE if self.misere or self.has_goals else XOR
 
-    adds_by_xor = property(lambda self: self.algebra.has_grundy)
-
     @property
     def signature(self) -> str:
         return ", ".join(self.names + (() if self.rest is None else ("*" + self.rest,)))
@@ -143,7 +141,7 @@ def length_steps(part: Part) -> int:
     return len(part) // 16 + bits // 2048
 
 
-def counted(parts: Parts) -> Iterable[Part]:
+def counted(parts: Sequence[Part]) -> Iterable[Part]:
     """`parts`, charged to the budget as they are used, unless they are few."""
     return parts if len(parts) <= FEW_PARTS else map(_charged, parts)
 

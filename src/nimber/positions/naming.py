@@ -6,7 +6,8 @@ import re
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from nimber.catalog.entry import Entry, find
+from nimber.catalog.entry import Entry
+from nimber.catalog.index import find
 from nimber.formats.text import clipped, plain, unquoted
 from nimber.model.errors import InputError
 from nimber.model.game import Ruleset

@@ -159,7 +159,7 @@ def _free_grundy(solver: Solver, parts: Parts) -> int | None:
     """The Grundy value where it costs nothing more: a sum has needed it, or a theorem has it."""
     if len(parts) != 1:
         return solver.grundy(parts)
-    for oracle in solver.game.oracles if solver.game.adds_by_xor else ():
+    for oracle in solver.game.oracles if solver.game.algebra.has_grundy else ():
         with suppress(Declined):
             return oracle.grundy(parts[0])
     return None

@@ -15,13 +15,13 @@ from nimber.formats.files import PathName
 from nimber.formats.tables import TableData
 from nimber.model.budget import Budget, current
 from nimber.model.errors import InputError, NimberError
-from nimber.model.game import require_few
 from nimber.model.oracle import BASES
 from nimber.positions.arguments import Limits, read_limits, read_params
 from nimber.positions.naming import variant
 from nimber.positions.setup import Setup
 from nimber.rules.binding import parameter_value, refuse_unused, sequence_names
 from nimber.rules.evaluator import tree_of
+from nimber.rules.snapshot import Snapshot
 from nimber.solver.tables import box_for, require_tabulable, tabulate
 
 _GLIMPSE_WORK, _GLIMPSE_TIMEOUT = 1.0, 5.0
@@ -37,9 +37,8 @@ def table(
     checkpoint: PathName | None = None,
 ) -> tuple[Setup, TableData]:
     """`game` with `params` set, unless some are axes, and its table."""
-    params = read_params(params)
+    params = dict(Snapshot(read_params(params)))
     refuse_unused(params, game.rules.parameters)
-    require_few(params)
     axes = _axes(game, {**game.rules.params, **params})
     if axes and checkpoint is not None:
         raise InputError(f"a checkpoint holds one game, so {next(iter(axes))} needs one value")
@@ -86,12 +85,17 @@ def glimpse(game: Setup) -> str:
 
 def period_in(game: Setup, values: NDArray[Any]) -> tuple[int, int, str] | None:
     """The preperiod, period and verdict that a row of Grundy values shows, if it shows any."""
-    from nimber.discovery.periodic.finder import least_period
-    from nimber.proof.shapes import shape_of
+    from nimber.discovery.periods import least_period
+    from nimber.proof.certify import certify
+    from nimber.proof.claims import PeriodClaim
+    from nimber.proof.prover import Unproved
+    from nimber.proof.statement import Statement
 
-    count = len(values)
-    if (found := least_period(values, count // 2)) is None or found.size + found.period > count:
+    if (found := least_period(values, len(values) // 2)) is None or found.size + found.period > len(values):
         return None
-    shape = shape_of(game.rules) if game.start is None else None
-    proved = shape is not None and shape.window is not None and shape.window.proves(found)
-    return found.preperiod, found.period, "proved" if proved else "checked"
+    verdict, statement = "checked", Statement(game.family(), grundy=True)
+    window = statement.sequence.window if statement.is_one_heap else None
+    if window is not None and window.needs(found.preperiod, found.period) <= len(values):
+        with suppress(Unproved):
+            verdict = certify(statement, PeriodClaim(found.preperiod, found.period)).verdict
+    return found.preperiod, found.period, verdict

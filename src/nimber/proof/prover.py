@@ -65,7 +65,7 @@ class Prover:
     @cached_property
     def automata_read_rule(self) -> bool:
         for numeration in (BINARY, ZECKENDORF):
-            with suppress(Unsupported, TooLarge):
+            with suppress(Unsupported, TooLarge, RecursionError):
                 checker = self.checker(numeration)
                 for clause in checker.rule.clauses:
                     checker.move(clause)
@@ -94,7 +94,7 @@ class Prover:
             if not self.automata_read_rule:
                 raise Unproved(RULE_OUTSIDE) from None
             raise Unproved(f"the law needs digits in {law.numeration.name}, and the rule needs others") from None
-        except TooLarge:
+        except (TooLarge, RecursionError):
             raise Unproved(TOO_LARGE) from None
         if not self._ends:
             raise Unproved("no proof was found that play always ends")
@@ -138,7 +138,7 @@ class Prover:
                 law = self.checker(numeration).law_of(formula, grundy=self.grundy)
             except Unsupported:
                 continue
-            except TooLarge:
+            except (TooLarge, RecursionError):
                 raise Unproved(TOO_LARGE) from None
             self.check_automaton(law)
             return law

@@ -23,7 +23,7 @@ class HeapSequence:
     """
 
     def __init__(self, game: Ruleset, resume: Resume | None = None) -> None:
-        self.grundy = game.adds_by_xor
+        self.grundy = game.algebra.has_grundy
         self._carried = _Carried(resume or Resume())
         self._table: Array = np.zeros(0, np.int8)
         self._filler = BoxFiller(Family(game), grundy=self.grundy, code=splitting_code(game), resume=self._carried)

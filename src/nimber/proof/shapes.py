@@ -170,7 +170,7 @@ def shape_of(game: Ruleset) -> Shape | None:
 
 def splitting_code(game: Ruleset) -> Code | None:
     """The code with which the heap engine gives the game's values: one that splits heaps, which add by xor."""
-    shape = shape_of(game) if game.may_split and game.adds_by_xor else None
+    shape = shape_of(game) if game.may_split and game.algebra.has_grundy else None
     return shape.code if shape is not None and shape.splits else None
 
 

@@ -38,8 +38,8 @@ class Statement:
 
     def __init__(self, family: Family, *, grundy: bool, resume: Resume | None = None) -> None:
         game = family.game
-        if grundy and not game.adds_by_xor:
-            raise InputError(f"there are no Grundy values {'in misère play' if game.misere else 'with goals'}")
+        if grundy:
+            game.require_grundy()
         if (tree := tree_of(game)) is not None and (lists := sequence_names(tree.rule).intersection(game.unset)):
             raise InputError(f"the parameter {min(lists)} is a sequence, so it needs a value: -p {min(lists)}=1,3,4")
         if clash := set(family.names).intersection(game.unset):
@@ -88,7 +88,7 @@ class Statement:
     @cached_property
     def _written(self) -> tuple[list[tuple[Expr, ...]], list[Expr]] | None:
         """The parts and the tests of the opening. Heaps that do not add by xor are one part together."""
-        if self.family.opening is None and not self.game.adds_by_xor:
+        if self.family.opening is None and not self.game.algebra.has_grundy:
             return [tuple(map(Name, self.family.names))], []
         try:
             parts, tests = written_parts(self.family)
@@ -106,16 +106,16 @@ class Statement:
     def base(self) -> Statement | None:
         """The statement about single parts from which this one follows: perhaps itself, or None if there is none."""
         game = self.game
-        if self.family.plain or (self.family.opening is None and not game.adds_by_xor):
+        if self.family.plain or (self.family.opening is None and not game.algebra.has_grundy):
             if self.prover is not None:
                 return self
-            return Statement(self.family, grundy=True) if self.rule is not None and game.adds_by_xor else None
+            return Statement(self.family, grundy=True) if self.rule is not None and game.algebra.has_grundy else None
         if self._written is None or len(arities := {len(part) for part in self.parts}) != 1:
             return None
         if not game.takes(arity := arities.pop()) or (rule := flat_rule(game, arity)) is None:
             return None
         needs_values = self.grundy or rule.splits or len(self.parts) > 1
-        if needs_values and not game.adds_by_xor:
+        if needs_values and not game.algebra.has_grundy:
             return None
         return Statement(Family(game, arity=arity), grundy=needs_values)
 

@@ -23,7 +23,7 @@ def _chunks(values: Iterable[Any]) -> Iterator[list[Any]]:
     """Only for values that are safe to compute ahead of their use."""
     source, budget = iter(values), current()
     while chunk := list(islice(source, _CHUNK)):
-        budget.tick(_CHUNK)
+        budget.tick(len(chunk))
         yield chunk
 
 

@@ -3,8 +3,11 @@
 from operator import index
 from typing import Any
 
+from nimber.model.budget import current
 from nimber.model.game import Part, Parts, Ruleset, value_text
 from nimber.rules.parser import BARE_LIST
+
+_NUMBERS_A_STEP = 16
 
 
 def read_target(game: Ruleset, target: Any, *, integers: bool) -> Parts:
@@ -21,6 +24,8 @@ def read_target(game: Ruleset, target: Any, *, integers: bool) -> Parts:
 
 def _part(game: Ruleset, target: Any, integers: bool) -> Part:
     part = target if type(target) is tuple else tuple(target) if isinstance(target, tuple) else (target,)
+    if len(part) >= _NUMBERS_A_STEP:
+        current().tick(len(part) // _NUMBERS_A_STEP)
     for value in part:
         if type(value) is not int:
             part = tuple(coordinate(value, integers=integers) for value in part)

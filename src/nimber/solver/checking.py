@@ -78,13 +78,15 @@ class _Check:
         """A proof is tried after the second table, since most wrong formulas fail sooner on a table."""
         tables, error_at, tried = self._tables, None, False
         for stage, table in enumerate(tables):
+            before = current().work_done
             wrong, failed = mistakes(self._formula, self._statement, table)
+            seconds = tables.seconds + current().work_done - before
             if (cell := first_cell(wrong)) is not None:
                 return Result("refuted", cell)
             if (error_at := first_cell(failed)) is not None and stage > 0:
                 break
             self._box = table.shape
-            if tried and tables.seconds > _ENOUGH_SECONDS and not (self._failure and self._failure.flaws):
+            if tried and seconds > _ENOUGH_SECONDS and not (self._failure and self._failure.flaws):
                 break
             if not tried and stage > 0:
                 tried = True

@@ -88,7 +88,7 @@ class HeapOracle(Oracle):
         from nimber.proof.statement import Statement
         from nimber.rules.family import Family
 
-        finder = PeriodFinder(Statement(Family(self.game), grundy=self.game.adds_by_xor))
+        finder = PeriodFinder(Statement(Family(self.game), grundy=self.game.algebra.has_grundy))
         return finder if finder.sequence.engine or finder.sequence.window else None
 
     def answer(self, question: Callable[[Oracle], T], parts: Parts, *, grundy: bool) -> Answered[T]:

@@ -46,8 +46,8 @@ def tabulate(
 ) -> tuple[Values, Basis]:
     game = family.game
     game.require_parameters()
-    if grundy and not game.adds_by_xor:
-        raise InputError(f"there are no Grundy values {'in misère play' if game.misere else 'in a game with goals'}")
+    if grundy:
+        game.require_grundy()
     require_tabulable(box)
     current().reserve(prod(box), "the table")
     filler = SolvingFiller(family, grundy=grundy)
@@ -75,7 +75,10 @@ class SolvingFiller(BoxFiller):
 
     def by_cells(self, box: Sequence[int]) -> Values:
         search, timeout = self.solver.search, current().timeout
-        self._patience = _PATIENCE if timeout == inf and not search.surely_ends else timeout / 2
+        if search.surely_ends:
+            self._patience = timeout / 2
+        else:
+            self._patience = _PATIENCE if timeout == inf else timeout / 4
         with current().watching(lambda: len(search.deep.values) + len(search.deep.outcomes)):
             values = super().by_cells(box)
             if self._given_up and not self.grundy:

@@ -98,10 +98,8 @@ class Variants:
             return
         from nimber.discovery.symbolic import region_of
 
-        if rules.adds_by_xor:
-            parts, grundy = parts[:1], grundy or len(parts) > 1
-        else:
-            grundy = False
+        grundy = rules.algebra.has_grundy and (grundy or len(parts) > 1)
+        parts = rules.algebra.summands(parts)[0]
         for region in ((), region_of(params, self._names)):
             if (key := (len(parts), len(parts[0]), grundy, region)) not in self._laws:
                 if small or len(self._laws) >= _MOST_LAWS:

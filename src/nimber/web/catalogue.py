@@ -5,7 +5,8 @@ from __future__ import annotations
 import re
 from typing import Any
 
-from nimber.catalog.entry import Entry, entries
+from nimber.catalog.entry import Entry
+from nimber.catalog.index import entries
 
 _SMALL = 30
 

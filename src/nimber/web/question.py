@@ -132,7 +132,7 @@ class Question:
 
     @property
     def has_grundy(self) -> bool:
-        return self.bare.rules.adds_by_xor
+        return self.bare.rules.algebra.has_grundy
 
     @property
     def grundy(self) -> bool:

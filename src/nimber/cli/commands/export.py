@@ -4,9 +4,9 @@ from typing import Any
 
 import click
 
-from nimber.api.export import TARGETS, Exported, exported
 from nimber.cli import options
 from nimber.cli.output import deliver, json_if_undecided, show_json
+from nimber.positions.programs import TARGETS, Exported, exported
 
 _KEYS = tuple(Exported.__annotations__)
 
@@ -36,7 +36,7 @@ def command(
     """
     unknown = dict.fromkeys(_KEYS) | {"target": asked["target"], "verdict": "unknown"}
     with json_if_undecided(as_json, unknown):
-        result = exported(request.game, max=maximum, **asked)
+        result = exported(request.setup, max=maximum, **asked)
     if output not in (None, "-") or not as_json:
         deliver([result.code], output)
     if as_json:

@@ -2,26 +2,32 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from math import inf, prod
 from typing import TypeVar
 
+from nimber.formats.text import clipped
 from nimber.laws.counting import Counter, Question, Tally
 from nimber.laws.law import ProvedLaw
 from nimber.model import limits
 from nimber.model.budget import OutOfBudget, current
 from nimber.model.errors import CyclesError, InputError, LimitError, UndecidedError
+from nimber.model.game import Outcome
 from nimber.model.oracle import Basis, Declined
 from nimber.proof.automaton import TooLarge
 from nimber.proof.statement import Statement
 from nimber.proof.translate import Unsupported
+from nimber.rules.family import Family
+from nimber.rules.flat import flat_expr
 from nimber.rules.flat_family import flat_family, largest_values
+from nimber.rules.linear import ONE, linear
+from nimber.rules.tree import Name, Num
 from nimber.solver.counting import by_table
 from nimber.solver.counting.sums import of_sums
 from nimber.solver.finding import find_law, why_no_proof
 from nimber.solver.supplied import supplied_law
-from nimber.solver.tables import SolvingFiller
+from nimber.solver.tables import SolvingFiller, box_for
 
 T = TypeVar("T")
 
@@ -32,15 +38,46 @@ _LEAST_FOR_A_LAW = 3.0
 _FEW_POSITIONS = 1 << 18
 
 
+def question_for(
+    family: Family,
+    least: Sequence[int],
+    most: Sequence[int],
+    where: str | None,
+    summed: str | None,
+    outcome: Outcome,
+    listed: int | None,
+) -> Question:
+    """It asks for one position more than are `listed`, which tells whether the list is cut short."""
+    if family.game.signed:
+        raise InputError("count takes coordinates from 0, and not a game with --signed")
+    low, high = (tuple(size - 1 for size in box_for(family, x, flag)) for flag, x in (("min", least), ("max", most)))
+    names = list(map(Name, family.names))
+    flat = Num(0) if summed is None else flat_expr(family.read_formula(summed))
+    if flat is None or not set(form := linear(flat)) <= {*names, ONE}:
+        example = " + ".join(family.names)
+        raise InputError(f"--sum takes a linear expression, such as {example}, and not {clipped(summed or '')}")
+    test = None if where is None else family.read_formula(where)
+    factors = tuple(form.get(name, 0) for name in names)
+    return Question(family, low, high, test, factors, outcome, 0 if listed is None else listed + 1, form.get(ONE, 0))
+
+
 def count(question: Question, *, heaps: int | None, rising: bool, modulus: int | None) -> tuple[Tally, Basis]:
     """With `heaps`, `question` is about one part. With `rising`, coordinates, or else parts, are in order."""
+    if min(question.sides) < 1:
+        return Tally(0, 0), "search"
+    (number, total, positions), basis = _counted(question, heaps, rising, modulus)
+    total += question.constant * number * (heaps or 1)
+    return Tally(number % modulus, total % modulus, positions) if modulus else Tally(number, total, positions), basis
+
+
+def _counted(question: Question, heaps: int | None, rising: bool, modulus: int | None) -> tuple[Tally, Basis]:
     family = question.family
     largest = largest_values(flat_family(family))  # The rule's own `where` may leave few positions in a huge box.
     ends = enumerate(zip(question.low, question.high, strict=True))
     question = question._replace(high=tuple(max(low, min(top, largest.get(axis, top))) for axis, (low, top) in ends))
     if heaps is not None:
         fits = heaps <= limits.COORDINATES and len(family.names) == 1
-        if family.game.adds_by_xor and not question.listed:
+        if family.game.algebra.has_grundy and not question.listed:
             try:
                 spectrum, basis = _ask(question, lambda counter: counter.spectrum(), grundy=True)
             except CyclesError:

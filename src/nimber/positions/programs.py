@@ -1,0 +1,108 @@
+"""The program that answers for a game: by its law, or by a table, and in a judge's input format."""
+
+from __future__ import annotations
+
+from math import inf
+from typing import NamedTuple
+
+from nimber.export import cpp, python
+from nimber.export.contest import Contest
+from nimber.export.plan import law_plan, table_plan
+from nimber.export.text import header, warning
+from nimber.formats.schema import Schema, parse_say, parse_schema
+from nimber.laws.law import ProvedLaw, Unknown
+from nimber.model.budget import DEFAULT_TIMEOUT, Budget
+from nimber.model.errors import InputError, UndecidedError
+from nimber.positions.arguments import Limits, read_limits
+from nimber.positions.naming import variant
+from nimber.positions.setup import Setup
+from nimber.positions.variants import binding_for
+from nimber.proof.statement import Statement
+from nimber.solver.finding import find_law
+from nimber.solver.tables import box_for
+
+TARGETS = {"python": python.program, "cpp": cpp.program}
+_SECONDS_BEFORE_TABLE = 10.0
+
+
+class Exported(NamedTuple):
+    """What `nimber export --json` prints. A table has the verdict of the law it stands in for, and a `max`."""
+
+    code: str
+    target: str
+    verdict: str
+    formula: str | None
+    max: list[int] | None
+    warning: str | None
+
+
+def _fitted(game: Setup, schema: Schema, heaps: int | None) -> tuple[Setup, Contest, int | None]:
+    """The game whose law answers for the cases of `schema`, and the number of heaps if it is part of that law."""
+    binding, rules = binding_for(game, schema), game.rules
+    counts = {field.name: field.count for field in schema.fields}
+    if heaps is not None:
+        raise InputError('--input says how many heaps there are: write it like "h[3]", without --heaps')
+    for name in binding.parameters:
+        if name not in rules.unset:
+            raise InputError(f"the parameter {name} has a value, and is a field of --input too: keep one")
+        if counts[name] is not None:
+            raise InputError(f"the parameter {name} is a list, and a law leaves only numbers symbolic")
+    listed = binding.heaps or binding.rest
+    if listed is not None and (binding.rest is not None or not rules.algebra.has_grundy):
+        if not isinstance(count := counts[listed], int):
+            reason = "a law has a fixed number of coordinates" if binding.rest else "these heaps do not add by xor"
+            raise InputError(f"the list {listed} needs a fixed length, as in {listed}[3], since {reason}")
+        if binding.rest is None:
+            heaps = count
+        else:
+            game = variant(game, {}, arity=len(rules.names) + count)
+    elif listed is None and game.start is None and len(binding.coordinates) < len(rules.names):
+        game = variant(game, {}, start=game.opening)
+    order = [*binding.coordinates, *([] if listed is None else [listed]), *rules.unset]
+    return game, Contest(schema, order, binding.heaps), heaps
+
+
+def exported(
+    game: Setup,
+    *,
+    target: str,
+    grundy: bool,
+    function_only: bool,
+    max: Limits | None,
+    heaps: int | None,
+    input: str | None,
+    say: str | None,
+    timeout: float | None,
+    memory: int | None,
+) -> Exported:
+    if not isinstance(target, str) or target not in TARGETS:
+        raise InputError(f"the target is {' or '.join(TARGETS)}, not {target!r}")
+    if not all(text is None or isinstance(text, str) for text in (input, say)):
+        raise InputError('input and say are text, as in input="T: n m", say="First,Second"')
+    if function_only and (input is not None or say is not None):
+        raise InputError("--function-only leaves out the input and output that --input and --say describe")
+    contest, words = None, ("N", "P") if say is None else parse_say(say)
+    if input is not None:
+        game, contest, heaps = _fitted(game, parse_schema(input), heaps)
+        grundy = grundy or (contest.heaps is not None and heaps is None)
+    family = game.family(heaps)
+    if family.game.signed:
+        raise InputError("a game with --signed cannot be exported: programs read coordinates from 0")
+    box = None if max is None else box_for(family, read_limits(max))
+    table_will_do = box is not None and timeout is DEFAULT_TIMEOUT
+    with Budget(timeout, memory).share(_SECONDS_BEFORE_TABLE if table_will_do else inf):
+        finding = find_law(Statement(family, grundy=grundy))
+    with Budget(None, memory):
+        if box is not None and not isinstance(finding, ProvedLaw):
+            plan = table_plan(family, box, grundy=grundy)
+        elif isinstance(finding, Unknown):
+            raise UndecidedError(
+                f"no law was found: {finding.note}. With --max N, the program fills the table up to N instead"
+            )
+        else:
+            plan = law_plan(finding)
+        head = header(finding, plan, function_only=function_only, input=input, words=words)
+        code = TARGETS[target](plan, head, function_only=function_only, contest=contest, words=words)
+    limits = list(plan.limits) or None
+    formula = None if limits or finding.shown is None else finding.shown.text
+    return Exported(code, target, finding.verdict, formula, limits, warning(finding, plan))
