@@ -73,7 +73,7 @@ def table(
     """The outcome, or the Grundy value, of every position with coordinates from 0 to `max` inclusive.
 
     `heaps` takes that many parts of a one-coordinate game as one position. Where play may never end, a cell
-    that is not decided in 5 s (or in half of `timeout`) is marked undecided. `checkpoint` names a file
+    that is not decided in 5 s (or a quarter of `timeout`) is marked undecided. `checkpoint` names a file
     that keeps the values as they are computed, for a later run to go on from. `params` sets parameters. One
     that the rule uses as a number, but that has several values, becomes a leading axis.
 

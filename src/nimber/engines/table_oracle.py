@@ -68,10 +68,8 @@ class TableOracle(Oracle):
             raise Declined("a table up to the position would take too long")
         try:
             return filler.by_engine(box)
-        except OutOfWork:
-            raise  # The next question may have a larger share.
-        except (Declined, OutOfBudget):
-            self._refused = True
+        except (Declined, OutOfBudget) as error:
+            self._refused = not isinstance(error, OutOfWork)  # The next question may have a larger share.
             budget.check()
             raise Declined from None
 

@@ -9,14 +9,13 @@ from types import MappingProxyType
 from typing import Any, NamedTuple, TypeVar
 
 from nimber.arith.decimal import brief
-from nimber.model import limits
 from nimber.model.algebra import WHOLE, XOR, Adviser, Algebra
 from nimber.model.algebra import Move as Move
 from nimber.model.algebra import Outcome as Outcome
 from nimber.model.algebra import Part as Part
 from nimber.model.algebra import Parts as Parts
 from nimber.model.budget import current
-from nimber.model.errors import InputError, LimitError
+from nimber.model.errors import InputError
 from nimber.model.messages import PARTS_SHOWN
 
 T = TypeVar("T")
@@ -167,13 +166,6 @@ def once_each(items: Iterable[Hashable], find: Callable[[int], Iterable[T]]) -> 
         for each in find(index):
             found.append(each)
             yield index, each
-
-
-def require_few(params: Parameters) -> None:
-    """Refuse a parameter that is a very long sequence, before anything walks through it."""
-    for name, value in params.items():
-        if isinstance(value, range | list | tuple) and value[limits.PARAMETER : limits.PARAMETER + 1]:
-            raise LimitError(f"the parameter {name} passes the limit of {limits.PARAMETER:,} values")
 
 
 def value_text(value: object) -> str:
