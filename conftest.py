@@ -1,4 +1,5 @@
 import os
+import signal
 
 import pytest
 
@@ -24,3 +25,9 @@ def _english():
     """The tests read English, whatever the user's locale."""
     os.environ.pop("LC_ALL", None)
     os.environ["LC_MESSAGES"] = "C"
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _ctrl_c():
+    """A shell starts a background job with Ctrl-C ignored, and processes that the tests start would inherit that."""
+    signal.signal(signal.SIGINT, signal.default_int_handler)

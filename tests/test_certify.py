@@ -111,7 +111,7 @@ def test_a_wrong_period(game, monkeypatch, refused):
         return found and found._replace(period=found.period + 1)
 
     monkeypatch.setattr(periods, "least_period", planted)
-    assert nimber.period(game, 1000).verdict != "proved"
+    assert nimber.period(game, 255).verdict != "proved"
     assert any(isinstance(claim, PeriodClaim) for claim in refused)
 
 

@@ -190,7 +190,7 @@ def test_a_wide_search_stops_at_its_memory_budget():
     ],
 )
 def test_an_undecided_position_is_given_whole_or_visibly_cut(heaps, shown, slow_machine):
-    result = run("solve", "kayles", *heaps, "--misere", "--timeout", 2)
+    result = run("solve", "kayles", *heaps, "--misere", "--timeout", 20)
     assert result.exit_code == 3
     assert shown in result.stderr
-    assert "the time budget of 2 s ran out" in result.stderr
+    assert "the time budget of 20 s ran out" in result.stderr

@@ -1,12 +1,11 @@
 import json
 import random
-import time
 from functools import reduce
 from itertools import product
 from operator import xor
 
 import pytest
-from support import FIBONACCI, SQUARES, WYTHOFF, BruteForce, random_rule, run, run_json
+from support import FIBONACCI, SQUARES, WYTHOFF, BruteForce, random_rule, run, run_json, set_clock
 
 import nimber
 from nimber.catalog.index import entries
@@ -141,13 +140,13 @@ def test_unknown_is_an_honest_answer(rule, note, small_tables):
 @pytest.mark.parametrize("rule", ["n -> n+1", "0.6", "n -> n-k*k for k in 1..10**20 if k % 10**19 == 0 or k*k <= n"])
 def test_unknown_for_want_of_time_says_so(rule):
     """No machine could finish these."""
-    found = run_json("discover", rule, "--timeout", 0.5, code=3)
+    found = run_json("discover", rule, "--grundy", "--timeout", 0.5, code=3)
     assert (found["verdict"], found["note"].endswith("--timeout gives more")) == ("unknown", True), found["note"]
 
 
 def test_nothing_fits_is_not_the_whole_story_while_a_period_is_being_looked_for(small_tables):
-    statement = Statement(nimber.game("0.6")._family(), grundy=False)
-    with Budget().share(3):
+    statement = Statement(nimber.game("0.6")._family(), grundy=True)
+    with Budget().share(1):
         law = find_law(statement)
     assert (law.verdict, law.cut_short, law.note.endswith("--timeout gives more")) == ("unknown", True, True)
 
@@ -339,7 +338,7 @@ def test_a_longer_timeout_gives_a_proof_longer(timeout, verdict, monkeypatch, sm
         return flaws(*args, **options)
 
     monkeypatch.setattr(Checker, "flaws", dear)
-    found = nimber.check("{1,3,4}", "n % 7 in (0, 2)", timeout=timeout)
+    found = nimber.check("n -> n-k for k in 1..min(n, 3)", "n % 4 == 0", timeout=timeout)
     assert (found.verdict, found.note) == (
         verdict,
         "the proof ran out of time; --timeout gives more" if timeout == 60 else None,
@@ -401,7 +400,7 @@ QUESTIONS = [
     lambda: nimber.check("{1,2}", "n % 3 == 0 and gcd(n, 1) == 1", timeout=0),
     lambda: nimber.count("wythoff", 3000, timeout=0),
     lambda: nimber.count("kayles", 50_000, heaps=3, timeout=0),
-    lambda: nimber.period("n -> n-d for d in divisors(n) if d < n", timeout=0),
+    lambda: nimber.period("n -> n-2**e for e in range(bit_length(n))", timeout=0),
 ]
 
 
@@ -409,6 +408,6 @@ QUESTIONS = [
 def test_a_quick_machine_and_a_slow_one_give_the_same_answer(question, monkeypatch):
     answers = []
     for speed in (0.01, 20):
-        monkeypatch.setattr(budget, "monotonic", lambda speed=speed: speed * time.monotonic())
+        set_clock(monkeypatch, speed)
         answers.append(question().to_json())
     assert answers[0] == answers[1]

@@ -122,10 +122,7 @@ class Automaton:
         symbols = self.numeration.radix ** len(kept)
         options = self.over(kept + dropped).reshape(len(self), symbols, -1)
         # The dropped numbers may be longer than the others, so any state behind zeros can be the first.
-        start = {0}
-        while (wider := start.union(options[list(start), 0].reshape(-1).tolist())) != start:
-            start = wider
-        return _determinised(self, kept, options, start)
+        return _determinised(self, kept, options, reachable(options[:, 0])[0])
 
     def minimal(self) -> Automaton:
         """Moore's refinement, on an automaton whose every state can be reached."""
@@ -143,6 +140,14 @@ class Automaton:
         chosen = np.empty(len(numbers), np.int32)
         chosen[classes] = np.arange(len(table))
         return Automaton(self.numeration, self.tracks, classes[table[chosen]], self.accepting[chosen])
+
+
+def reachable(successors: Array) -> tuple[set[int], int]:
+    """The states that state 0 leads to, if each row lists where its state may go; and the steps to the farthest."""
+    states, steps = {0}, 0
+    while (wider := states.union(successors[list(states)].reshape(-1).tolist())) != states:
+        states, steps = wider, steps + 1
+    return states, steps
 
 
 def explore(

@@ -9,7 +9,7 @@ from itertools import islice
 from operator import mul
 
 from nimber.model.budget import current
-from nimber.proof.automaton import Automaton, TooLarge, symbol_digits
+from nimber.proof.automaton import Automaton, TooLarge, reachable, symbol_digits
 
 Digits = tuple[int, ...]
 Node = tuple[int, int, int]
@@ -28,9 +28,7 @@ class Boxed:
         self._dead = automaton.dead()
         # A free track is longer than the others only along a path of different states.
         free = automaton.table[:, : numeration.radix ** (len(automaton.tracks) - len(high))]
-        reached = {0}
-        while (wider := reached.union(free[list(reached)].reshape(-1).tolist())) != reached:
-            reached = wider
+        reached, _ = reachable(free)
         self.length = numeration.length(max(*high, *low, 0)) + len(reached - {self._dead})
         bounds = [zip(*(numeration.digits(x, self.length) for x in side), strict=True) for side in (low, high)]
         self._places: list[tuple[Digits, Digits]] = list(zip(*bounds, strict=True))

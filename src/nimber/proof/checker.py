@@ -66,8 +66,8 @@ class Checker:
 
     def law_of(self, formula: Expr, *, grundy: bool) -> Automaton:
         """What a flat formula claims: the positions where it is true, or each position with its value."""
-        claim = scalar("==", formula, Name(VALUE)) if grundy else formula
-        return self.set_of(all_of([self.where, self.translator.test(claim, (self.where,))]), *[VALUE] * grundy)
+        claim, extra = (scalar("==", formula, Name(VALUE)), [VALUE]) if grundy else (formula, [])
+        return self.set_of(all_of([self.where, self.translator.test(claim, (self.where,))]), *extra)
 
     def turns(self, clause: FlatClause) -> Context:
         """What the loops and guards of `clause` demand of the coordinates and the loop variables."""

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 import numpy as np
 
 from nimber.model.budget import current
-from nimber.proof.automaton import Array, Automaton, symbol_digits
+from nimber.proof.automaton import Array, Automaton, reachable, symbol_digits
 from nimber.proof.logic import Member, all_of, at_most, automaton_of
 
 _LARGEST = "=largest"
@@ -21,9 +21,7 @@ def values(automaton: Automaton, known: Mapping[str, int]) -> Iterator[int]:
     table = automaton.over([*given, wanted]).reshape(len(automaton), -1, numeration.radix)
     word = automaton.word([known[track] for track in given])
     # The value may be longer than the known numbers. A finite set needs no more room than there are states.
-    room, reached = 0, {0}
-    while (wider := reached.union(table[list(reached), 0].reshape(-1).tolist())) != reached:
-        room, reached = room + 1, wider
+    _, room = reachable(table[:, 0])
     word = [0] * max(room, min(len(automaton), 64)) + word
     alive, steps = [automaton.accepting], {}
     for symbol in reversed(word):
@@ -33,7 +31,7 @@ def values(automaton: Automaton, known: Mapping[str, int]) -> Iterator[int]:
         alive.append(steps[key])
     alive.reverse()
     digits: list[int] = []
-    pending = [(0, 0, 0)] * bool(alive[0][0])
+    pending = [(0, 0, 0)] if alive[0][0] else []
     while pending:
         place, state, digit = pending.pop()
         digits[max(place - 1, 0) :] = [digit]
