@@ -37,7 +37,7 @@ def refused(monkeypatch):
             claims.append(claim)
             raise
 
-    for module in (guessing, periods, finding):
+    for module in (door, guessing, finding):
         monkeypatch.setattr(module, "certify", watched)
     monkeypatch.setattr(tables, "MOST_CELLS", 1 << 12)
     monkeypatch.setattr(tables, "_MORE_CELLS_FOR_FLAW", 1)

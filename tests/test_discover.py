@@ -9,7 +9,7 @@ from support import FIBONACCI, SQUARES, WYTHOFF, BruteForce, random_rule, run, r
 
 import nimber
 from nimber.catalog.index import entries
-from nimber.discovery import tables
+from nimber.discovery import guessing, tables
 from nimber.formats.stored import checksum
 from nimber.model import budget
 from nimber.model.budget import Budget
@@ -411,3 +411,71 @@ def test_a_quick_machine_and_a_slow_one_give_the_same_answer(question, monkeypat
         set_clock(monkeypatch, speed)
         answers.append(question().to_json())
     assert answers[0] == answers[1]
+
+
+def test_a_law_of_heaps_is_no_law_of_one_part_with_as_many_numbers():
+    rule = "*h -> put(h, i, h[i] - len(h)) for i in range(len(h))"
+    law = nimber.discover(nimber.game(rule, misere=True, arity=1), heaps=2)
+    answer = nimber.solve(nimber.game(rule, misere=True, law=law)(3, 2))
+    assert (law.verdict, answer.outcome, answer.basis) == ("proved", "N", "search")
+
+
+def test_a_law_does_not_follow_a_function_whose_variables_change(tmp_path):
+    most = 3
+
+    def take(n):
+        for k in range(1, most + 1):
+            yield n - k
+
+    law = nimber.discover(take)
+    with_law = nimber.game(take, law=law)
+    assert nimber.solve(with_law(4)).basis == "proof"
+    most = 2
+    assert nimber.solve(with_law(4)).outcome == "N"
+    assert nimber.discover(with_law).formula == "n % 3 == 0"
+    with pytest.raises(nimber.InputError, match="another game"):
+        nimber.game(take, law=law)
+    law.save(tmp_path / "law.json")
+    assert nimber.verify(tmp_path / "law.json").formula == "n % 4 == 0"
+
+
+def test_large_powers_in_a_rule_are_not_charged_as_much_work():
+    law = nimber.discover("n -> n-2**k for k in 0..n if 2**k <= n")
+    assert (law.verdict, law.formula) == ("checked", "n % 3 == 0")
+
+
+def test_a_formula_that_a_short_budget_left_long_is_not_kept(monkeypatch):
+    game = nimber.game(FIBONACCI, start="n -> (n, n-1)")
+    with monkeypatch.context() as patch:
+        patch.setattr(guessing, "_NAMING_SECONDS", 0)
+        assert nimber.discover(game, timeout=59).formula == "n == 0 or n - 1 < lowest_fib(n)"
+    assert nimber.discover(game).formula == "n == lowest_fib(n)"
+
+
+def test_a_period_goes_on_with_the_time_that_is_left(monkeypatch):
+    monkeypatch.setattr(budget, "monotonic", lambda: 0.0)
+    assert nimber.count("0.16", 10**18, timeout=2).count == 7
+
+
+@pytest.mark.parametrize(
+    ("rule", "options", "reason"),
+    [
+        ("n -> n-k for k in 1..3", {"start": "n -> [n, 1]", "misere": True}, "add only in normal play"),
+        ("kayles", {"misere": True}, "add only in normal play"),
+        ("n -> n-k for k in 1..3", {"start": "n -> popcount(n)"}, "--start is outside"),
+        ("n -> n-d for d in divisors(n) if d < n", {"start": "n -> n+1"}, "the rule is outside"),
+    ],
+)
+def test_count_blames_the_rule_only_if_it_is_at_fault(rule, options, reason):
+    with pytest.raises(nimber.UndecidedError, match=reason):
+        nimber.count(nimber.game(rule, **options), 10**18)
+
+
+def test_check_proves_what_a_period_proves():
+    assert nimber.check("n -> n-2**k for k in 0..10", "n % 3 == 0").verdict == "proved"
+
+
+def test_a_supplied_law_of_one_heap_serves_for_several(monkeypatch):
+    game = nimber.game("{1,2}", law=nimber.discover("{1,2}", grundy=True))
+    monkeypatch.setattr(finding, "STRATEGIES", ())
+    assert nimber.discover(game, heaps=2).formula == "xor(a % 3, b % 3) == 0"

@@ -12,14 +12,14 @@ import numpy as np
 from nimber.discovery import learner
 from nimber.discovery.tables import Tables
 from nimber.discovery.templates import Sample, comparisons, formulas
-from nimber.laws.law import Checked, Unknown, joined_notes
+from nimber.laws.law import Checked, Unknown
 from nimber.laws.tables import first_cell, fits
-from nimber.model.budget import OutOfBudget, current, within
+from nimber.model.budget import OutOfBudget, current
 from nimber.model.game import D_CELL
-from nimber.proof.automaton import Array, TooLarge
-from nimber.proof.certify import Claim, Corollary, Proof, certify
+from nimber.model.messages import joined_notes
+from nimber.proof.automaton import Array
+from nimber.proof.certify import Claim, Corollary, Proof, attempt, certify
 from nimber.proof.claims import AutomatonClaim, FormulaClaim
-from nimber.proof.members import least
 from nimber.proof.prover import Unproved
 from nimber.proof.statement import Statement
 from nimber.rules.tree import Expr, Op, walk
@@ -45,7 +45,6 @@ class Guessing:
     def __init__(self, statement: Statement, *, proof_only: bool, hint: Expr | None = None) -> None:
         self._statement, self._proof_only, self._hint = statement, proof_only, hint
         self._tables = Tables(statement)
-        self._provable = statement.prover is not None and statement.prover.reads_rule
         self._attempts: dict[Hashable, Proof | Unproved] = {}
         self._guessed: dict[tuple[int, ...], Iterator[Expr]] = {}
         self._checked: Checked | None = None
@@ -105,15 +104,14 @@ class Guessing:
 
     def _at_once(self, table: Array) -> Proof | None:
         """The first guess is mostly right, and a short proof costs less than a larger table to test it on."""
-        if not self._provable or self._statement.parameters:
+        if not self._statement.provable or self._statement.parameters:
             return None
         formula = next(self._guesses(table), None)
         if formula is None or comparisons(formula) > READABLE or _has_root(formula):
             return None
-        with suppress(Unproved):
-            claim = FormulaClaim(formula, by_z3=False)
-            return within(min(current().work_left / 10, _HASTY_SECONDS), lambda: certify(self._statement, claim))
-        return None
+        seconds = min(current().work_left / 10, _HASTY_SECONDS)
+        result = attempt(self._statement, FormulaClaim(formula, by_z3=False), seconds)
+        return result if isinstance(result, Proof) else None
 
     def _round(self, earlier: Array, table: Array) -> Proof | None:
         """Guess from the `earlier` table, and try to prove what survives the larger one."""
@@ -125,18 +123,18 @@ class Guessing:
             self._checked = first_to_fit or Checked(statement, shown, table.shape)  # In case the budget ends.
             if _has_root(formula) and not statement.parameters:
                 self._learned(earlier, table)  # The formula's proof may take all the time, and this one is quicker.
-            attempt = self._attempt(formula, FormulaClaim(formula))
-            if isinstance(attempt, Proof):
-                return self._named(attempt, table)
-            unrefuted = Checked(statement, shown, table.shape, str(attempt)) if attempt.flaws is None else None
+            result = self._attempt(formula, FormulaClaim(formula))
+            if isinstance(result, Proof):
+                return self._named(result, table)
+            unrefuted = Checked(statement, shown, table.shape, str(result)) if result.flaws is None else None
             self._checked = first_to_fit or unrefuted
         return self._named(self._learned(earlier, table), table)
 
     def _last_round(self, table: Array) -> Proof | None:
         """No larger table is left to test on, so the checker itself is the test."""
         for formula in self._guesses(table) if self._may_learn and not self._statement.parameters else ():
-            if isinstance(attempt := self._attempt(formula, FormulaClaim(formula)), Proof):
-                return self._named(attempt, table)
+            if isinstance(result := self._attempt(formula, FormulaClaim(formula)), Proof):
+                return self._named(result, table)
         return self._named(self._learned(table, table), table)
 
     def _learned(self, earlier: Array, table: Array) -> Proof | None:
@@ -146,23 +144,17 @@ class Guessing:
         for automaton in learner.automata(earlier, statement.names, self._tables.sides, grundy=statement.grundy):
             if learner.agrees(automaton, table, grundy=statement.grundy):
                 key = automaton.numeration, automaton.table.tobytes(), automaton.accepting.tobytes()
-                if isinstance(attempt := self._attempt(key, AutomatonClaim(automaton)), Proof):
-                    return attempt
-                if attempt.flaws is None:
-                    self._obstacle = f"an automaton of {len(automaton)} states fits the tables, but {attempt}"
+                if isinstance(result := self._attempt(key, AutomatonClaim(automaton)), Proof):
+                    return result
+                if result.flaws is None and (table >= 0).any():
+                    self._obstacle = f"an automaton of {len(automaton)} states fits the tables, but {result}"
         return None
 
     def _attempt(self, key: Hashable, claim: Claim) -> Proof | Unproved:
         if key not in self._attempts:
-            current().report("proving")
-            try:
-                proof = within(current().work_left * _PROOF_SHARE, lambda: certify(self._statement, claim))
-                self._attempts[key] = proof or Unproved("the proof ran out of time; --timeout gives more")
-            except Unproved as failure:
-                self._attempts[key] = failure
-                if failure.flaws is not None:
-                    with suppress(TooLarge):
-                        self._tables.flaw = max(self._tables.flaw, *(least(failure.flaws) or (0,)))
+            self._attempts[key] = result = attempt(self._statement, claim, current().work_left * _PROOF_SHARE)
+            if isinstance(result, Unproved) and result.place is not None:
+                self._tables.flaw = max(self._tables.flaw, *result.place)
         return self._attempts[key]
 
     def _named(self, proof: Proof | None, table: Array) -> Proof | None:

@@ -9,14 +9,12 @@ from typing import NamedTuple
 import numpy as np
 
 from nimber.laws.law import Verdict
-from nimber.model.budget import OutOfBudget, current, within
+from nimber.model.budget import OutOfBudget, current
 from nimber.model.errors import UndecidedError
-from nimber.proof.automaton import Array, TooLarge
-from nimber.proof.certify import Proof, certify
+from nimber.proof.automaton import Array
+from nimber.proof.certify import Proof, attempt
 from nimber.proof.claims import PeriodClaim
-from nimber.proof.members import least
 from nimber.proof.periods import Periodic
-from nimber.proof.prover import Unproved
 from nimber.proof.statement import Statement
 
 _FIRST = 256
@@ -137,16 +135,10 @@ class PeriodFinder:
 
     def _certified(self, found: Periodic, heaps: int, seconds: float = inf) -> PeriodFinding:
         if (claim := PeriodClaim(found.preperiod, found.period, found.saltus)) not in self._refused:
-            current().report("proving")
-            try:
-                if (proof := within(seconds, lambda: certify(self._statement, claim))) is not None:
-                    return PeriodFinding(heaps, found, proof)
-                self._refused[claim] = "the proof ran out of time; --timeout gives more"
-            except Unproved as failure:
-                self._refused[claim] = str(failure)
-                if (wrong := failure.flaws or failure.mistakes) is not None:
-                    with suppress(TooLarge):
-                        (self._flaw,) = least(wrong) or (0,)
-                if failure.flaws is not None:
-                    self._refused[claim] = f"the checker shows that it fails at a heap near {self._flaw:,}"
+            if isinstance(result := attempt(self._statement, claim, seconds), Proof):
+                return PeriodFinding(heaps, found, result)
+            self._refused[claim] = str(result)
+            (self._flaw,) = result.place or (self._flaw,)
+            if result.flaws is not None:
+                self._refused[claim] = f"the checker shows that it fails at a heap near {self._flaw:,}"
         return PeriodFinding(heaps, found, note=self._refused[claim])

@@ -9,7 +9,7 @@ from nimber.model.game import Parameters
 from nimber.proof.automaton import Automaton
 from nimber.proof.logic import Member, all_of, automaton_of, equal
 from nimber.proof.statement import Statement
-from nimber.rules.evaluator import TreeGame, tree_of
+from nimber.rules.evaluator import TreeGame
 from nimber.rules.family import Family
 from nimber.rules.flat import flat_expr
 from nimber.rules.tree import Comprehension, Expr, For, If, Name, Num, Op, Rule, free_names, map_rule, op, substitute
@@ -93,7 +93,7 @@ class Twin:
 
 def twins(statement: Statement) -> Iterator[Twin]:
     """First with names for the large numbers and for the values of parameters, then for all but the least."""
-    if (tree := tree_of(statement.game)) is None:
+    if (tree := statement.tree) is None:
         return
     numbers = constants(tree.rule)
     given = [value for value in tree.params.values() if isinstance(value, int) and value >= _LEAST_WORTH_A_NAME]

@@ -60,7 +60,7 @@ class EquationOracle(Oracle):
 
     def _numbers(self, parts: Parts) -> Part:
         numbers = tuple(x for part in parts for x in part)
-        if len(numbers) != self._arity or not (self._side_by_side or len(parts) == 1):
+        if len(numbers) != self._arity or len(parts) != (self._arity if self._side_by_side else 1):
             raise Declined
         if not all(type(x) is int and x >= 0 for x in numbers + self._given):
             raise Declined

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-from contextlib import suppress
 from math import prod
 from typing import Any, NamedTuple
 
@@ -17,12 +16,10 @@ from nimber.laws.tables import filler_for, first_cell, mistakes
 from nimber.model.budget import current
 from nimber.model.errors import InputError, RefutedError
 from nimber.model.game import part_text
-from nimber.proof.automaton import TooLarge
 from nimber.proof.certify import Claim, Corollary, certify
-from nimber.proof.members import least
 from nimber.proof.prover import Unproved
 from nimber.proof.statement import Statement
-from nimber.rules.evaluator import TreeGame, tree_of
+from nimber.rules.evaluator import TreeGame
 from nimber.rules.family import Family
 from nimber.rules.parser import parse_rule
 from nimber.rules.printer import rule_text
@@ -44,7 +41,7 @@ class Claimed(NamedTuple):
 
 def law_text(law: Finding) -> str:
     family = law.statement.family
-    if (tree := tree_of(family.game)) is None:
+    if (tree := law.statement.tree) is None:
         raise InputError("a law file holds the rule as text, and this Python function is opaque")
     if isinstance(law, Unknown):
         raise InputError("there is no law to save")
@@ -144,9 +141,7 @@ def _proved_again(claimed: Claimed) -> ProvedLaw:
     try:
         proof = certify(claimed.parts, claimed.claim)
     except Unproved as failure:
-        place = ""
-        with suppress(TooLarge):
-            place = "" if failure.flaws is None else f" at {part_text(least(failure.flaws) or ())}"
+        place = "" if failure.flaws is None or failure.place is None else f" at {part_text(failure.place)}"
         raise RefutedError(f"its proof fails: {failure}{place}") from None
     try:
         proof = certify(claimed.parts, Corollary(proof, claimed.parts_formula))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, Literal, TypeAlias
 
@@ -97,9 +97,3 @@ class ProvedLaw(ABC):
 
 
 Finding: TypeAlias = ProvedLaw | Checked | Unknown
-
-
-def joined_notes(notes: Iterable[str]) -> str:
-    """Each clause of `notes` once, at its last place, so that advice such as "--timeout gives more" ends them."""
-    clauses = [clause for note in notes if note for clause in note.split("; ")]
-    return "; ".join(reversed(dict.fromkeys(reversed(clauses))))

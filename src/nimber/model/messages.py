@@ -1,6 +1,6 @@
 """Explanations as message keys with values, so that they can be shown in any language."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from nimber.arith.decimal import brief
@@ -43,3 +43,9 @@ class Wording:
 
     def __call__(self, key: str, /, **values: object) -> Message:
         return Message(f"{self.topic}.{key}", values, self.templates[key])
+
+
+def joined_notes(notes: Iterable[str]) -> str:
+    """Each clause of `notes` once, at its last place, so that advice such as "--timeout gives more" ends them."""
+    clauses = [clause for note in notes if note for clause in note.split("; ")]
+    return "; ".join(reversed(dict.fromkeys(reversed(clauses))))

@@ -9,14 +9,17 @@ from __future__ import annotations
 from functools import cached_property
 from typing import Final, NamedTuple, TypeAlias
 
+from nimber.model.budget import current, within
 from nimber.model.errors import InputError
 from nimber.proof.automaton import Automaton, TooLarge, from_table
 from nimber.proof.claims import AutomatonClaim, ByAutomaton, ByZ3, Evidence, FormulaClaim, PeriodClaim
 from nimber.proof.corollaries import check_same, derived_automaton, derived_formula
 from nimber.proof.period_checker import check_period
-from nimber.proof.prover import RULE_OUTSIDE, TOO_LARGE, Prover, Unproved
+from nimber.proof.prover import TOO_LARGE, Prover, Unproved
 from nimber.proof.statement import Shown, Statement
 from nimber.rules.tree import Expr
+
+OUT_OF_TIME = "the proof ran out of time; --timeout gives more"
 
 _KEY = object()
 
@@ -74,9 +77,18 @@ def certify(statement: Statement, claim: Claim) -> Proof:
     return Proof(_KEY, statement, evidence, None, None)
 
 
+def attempt(statement: Statement, claim: Claim, seconds: float) -> Proof | Unproved:
+    """`certify`, with a share of the work."""
+    current().report("proving")
+    try:
+        return within(seconds, lambda: certify(statement, claim)) or Unproved(OUT_OF_TIME)
+    except Unproved as failure:
+        return failure
+
+
 def _prover(statement: Statement) -> Prover:
     if statement.prover is None:
-        raise Unproved(RULE_OUTSIDE if statement.base is None else "it could only follow from a law of single parts")
+        raise Unproved(statement.obstacle)
     return statement.prover
 
 

@@ -9,6 +9,7 @@ from functools import cached_property
 from nimber.model.budget import current, within
 from nimber.proof.automaton import MAX_STATES, Automaton, TooLarge
 from nimber.proof.checker import Checker
+from nimber.proof.members import least
 from nimber.proof.numeration import BINARY, ZECKENDORF, Numeration
 from nimber.proof.termination import ends
 from nimber.proof.translate import Unsupported
@@ -37,6 +38,14 @@ class Unproved(Exception):
     def __init__(self, reason: str, *, flaws: Automaton | None = None, mistakes: Automaton | None = None) -> None:
         super().__init__(reason)
         self.flaws, self.mistakes = flaws, mistakes
+
+    @cached_property
+    def place(self) -> tuple[int, ...] | None:
+        """The least of the flaws or of the mistakes, if there are any and it can be found."""
+        wrong = self.flaws or self.mistakes
+        with suppress(TooLarge):
+            return None if wrong is None else least(wrong)
+        return None
 
 
 def _operators(*expressions: Expr) -> set[str]:

@@ -10,7 +10,7 @@ from nimber.engines.resume import Resume
 from nimber.model.errors import InputError
 from nimber.proof.checker import VALUE, Checker
 from nimber.proof.numeration import Numeration
-from nimber.proof.prover import Prover
+from nimber.proof.prover import RULE_OUTSIDE, Prover
 from nimber.proof.sequence import HeapSequence
 from nimber.rules.binding import bind, integer_params, sequence_names
 from nimber.rules.evaluator import tree_of
@@ -40,10 +40,10 @@ class Statement:
         game = family.game
         if grundy:
             game.require_grundy()
-        if (tree := tree_of(game)) is not None and (lists := sequence_names(tree.rule).intersection(game.unset)):
+        self.tree = tree_of(game)
+        """The rule as it is now. That of a Python function changes with the variables that the function reads."""
+        if self.tree is not None and (lists := sequence_names(self.tree.rule).intersection(game.unset)):
             raise InputError(f"the parameter {min(lists)} is a sequence, so it needs a value: -p {min(lists)}=1,3,4")
-        if clash := set(family.names).intersection(game.unset):
-            raise InputError(f"{min(clash)} names both a coordinate of --start and a parameter")
         self.family, self.game, self.grundy, self._resume = family, game, grundy, resume
         self.parameters = game.unset
         self.names = (*family.names, *game.unset)
@@ -53,8 +53,8 @@ class Statement:
     @cached_property
     def key(self) -> Hashable:
         """Equal for two statements only if they say the same. An opaque function equals only itself."""
-        game, family, tree = self.game, self.family, tree_of(self.game)
-        rule = id(game) if tree is None else tree.rule
+        game, family = self.game, self.family
+        rule = id(game) if self.tree is None else self.tree.rule
         opening = None if family.opening is None else bind(family.opening, integer_params(game))
         return rule, game.misere, game.signed, opening, family.heaps, self.names, self.grundy
 
@@ -73,6 +73,25 @@ class Statement:
         if self.rule is None or (self.rule.splits and not self.grundy):
             return None
         return Prover(self.rule, misere=self.game.misere, grundy=self.grundy)
+
+    @property
+    def provable(self) -> bool:
+        """Whether a claim about these very positions might pass their defining equation."""
+        return self.prover is not None and self.prover.reads_rule
+
+    @property
+    def obstacle(self) -> str:
+        """Why it is not `provable`."""
+        game = self.game
+        if self.base is not None and self.base is not self and self.base.provable:
+            return "it needs a law for the values of single parts, and none was proved"
+        if self.base is not None or flat_rule(game, self.family.arity) is None:
+            return RULE_OUTSIDE
+        if self._written is None:
+            return "--start is outside the arithmetic that nimber can prove things about"
+        if not game.algebra.has_grundy:
+            return "play reaches sums of parts, and these add only in normal play with no goal"
+        return RULE_OUTSIDE
 
     @property
     def is_one_heap(self) -> bool:

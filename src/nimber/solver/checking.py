@@ -7,17 +7,17 @@ from itertools import islice
 from typing import Literal, NamedTuple
 
 from nimber.discovery.tables import Tables
-from nimber.laws.law import ProvedLaw
+from nimber.laws.law import ProvedLaw, Unknown
 from nimber.laws.tables import first_cell, mistakes
-from nimber.model.budget import OutOfBudget, OutOfWork, current
+from nimber.model.budget import OutOfBudget, current
 from nimber.model.errors import InputError
 from nimber.model.game import Move, Part, Parts, Ruleset
 from nimber.model.messages import Message, Wording
 from nimber.proof.automaton import Automaton, TooLarge
-from nimber.proof.certify import Corollary, Proof, certify
+from nimber.proof.certify import Corollary, Proof, attempt
 from nimber.proof.claims import FormulaClaim
-from nimber.proof.members import first, least
-from nimber.proof.prover import RULE_OUTSIDE, Unproved
+from nimber.proof.members import first
+from nimber.proof.prover import Unproved
 from nimber.proof.statement import Statement
 from nimber.rules.evaluator import evaluate
 from nimber.rules.linear import descends
@@ -98,33 +98,26 @@ class _Check:
         return None if tried else self._prove()
 
     def _prove(self) -> Result | None:
-        statement, base = self._statement, self._statement.base
-        if base is None or base.prover is None or not base.prover.reads_rule:
-            self._failure = Unproved(RULE_OUTSIDE)
-            return None
-        current().report("proving")
-        for attempt in (self._by_itself, self._against_the_law) if base is statement else (self._against_the_law,):
-            try:
-                return Result(attempt().verdict)
-            except OutOfWork:
-                self._failure = self._failure or Unproved("the proof ran out of time; --timeout gives more")
-            except Unproved as failure:
-                self._failure = self._failure or failure
-                with suppress(TooLarge):
-                    if failure.mistakes is not None:
-                        return Result("refuted", least(failure.mistakes))
+        """By itself if that can be, and failing that as what a proved law says."""
+        statement = self._statement
+        result: Proof | Unproved = Unproved(statement.obstacle)
+        if statement.base is statement:
+            result = attempt(statement, FormulaClaim(self._formula), current().work_left / 2)
+        if isinstance(result, Unproved):
+            self._failure = result
+            with current().share(half_of_the_work() * 2 / 3):
+                law = find_law(statement, proof_only=statement.base is None or not statement.base.provable)
+            if isinstance(law, ProvedLaw):
+                result = attempt(statement, Corollary(law.proof, self._formula), current().work_left / 3)
+            elif statement.base is not statement and isinstance(law, Unknown) and law.cut_short:
+                result = Unproved(law.note)
+        if isinstance(result, Proof):
+            return Result(result.verdict)
+        if result.mistakes is not None and result.place is not None:
+            return Result("refuted", result.place)
+        if statement.base is not statement:
+            self._failure = result
         return None
-
-    def _by_itself(self) -> Proof:
-        with current().share(current().work_left / 2):
-            return certify(self._statement, FormulaClaim(self._formula))
-
-    def _against_the_law(self) -> Proof:
-        with current().share(half_of_the_work() * 2 / 3):
-            law = find_law(self._statement)
-            if not isinstance(law, ProvedLaw):
-                raise Unproved(f"it would follow from a law of single parts, and there is none: {law.note}")
-            return certify(self._statement, Corollary(law.proof, self._formula))
 
     def _first_flaw(self, flaws: Automaton) -> Part | None:
         """Where moves go down in dictionary order, everything before the first flaw is right, so it is wrong."""

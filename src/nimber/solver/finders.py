@@ -11,7 +11,6 @@ from math import inf
 from typing import TYPE_CHECKING, TypeVar
 
 from nimber.model.budget import DEFAULT_TIMEOUT, current
-from nimber.model.errors import InputError
 from nimber.model.game import Parts, Ruleset
 from nimber.model.oracle import Answered, Declined, Oracle, only
 
@@ -53,17 +52,13 @@ class Discoverer(Oracle):
         return law.answer(question, parts, grundy=grundy)
 
     def _find(self, parts: Parts, *, grundy: bool) -> Oracle | Declined:
-        from nimber.laws.law import ProvedLaw
-        from nimber.solver.finding import find_law, statement_for, why_no_proof
+        from nimber.solver.finding import proved_law, statement_for
 
-        if (statement := statement_for(self.game, parts, grundy=grundy)) is None:
-            return Declined()
         try:
             with current().share(half_of_the_work()):
-                law = find_law(statement, proof_only=True)
-        except InputError:  # The rule fails somewhere in a table, which play from here may never reach.
-            return Declined()
-        return law.oracle(self.game) if isinstance(law, ProvedLaw) else Declined(why_no_proof(law))
+                return proved_law(statement_for(self.game, parts, grundy=grundy)).oracle(self.game)
+        except Declined as refusal:
+            return Declined(*refusal.args)  # A new one, which holds no frames of the search.
 
 
 class HeapOracle(Oracle):

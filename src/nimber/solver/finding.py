@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from dataclasses import replace
 from math import inf
 from typing import NamedTuple, TypeAlias
 
@@ -13,14 +14,16 @@ from nimber.discovery.periods import PeriodFinder
 from nimber.discovery.symbolic import LARGE, constants, twins
 from nimber.discovery.tables import MOST_CELLS
 from nimber.laws.kinds import law_of
-from nimber.laws.law import Checked, Finding, ProvedLaw, Unknown, joined_notes
+from nimber.laws.law import Checked, Finding, ProvedLaw, Unknown
 from nimber.model.budget import OutOfBudget, OutOfWork, current
 from nimber.model.errors import InputError
 from nimber.model.game import Parts, Ruleset
+from nimber.model.messages import joined_notes
+from nimber.model.oracle import Declined
 from nimber.proof.automaton import TooLarge
 from nimber.proof.certify import Claim, Corollary, Proof, certify
 from nimber.proof.claims import AutomatonClaim, FormulaClaim
-from nimber.proof.prover import RULE_OUTSIDE, Unproved
+from nimber.proof.prover import Unproved
 from nimber.proof.shapes import shape_of
 from nimber.proof.statement import Statement
 from nimber.rules.evaluator import tree_of
@@ -46,10 +49,6 @@ def _parts(statement: Statement) -> Statement:
     return statement.base or statement
 
 
-def _is_provable(statement: Statement) -> bool:
-    return statement.prover is not None and statement.prover.reads_rule
-
-
 # A catalogue's theorem
 
 
@@ -64,7 +63,7 @@ def _catalogue_formula(statement: Statement) -> str | None:
 def _by_catalogue(statement: Statement, proof_only: bool) -> Result:
     parts = _parts(statement)
     formula = parts.family.read_formula(_catalogue_formula(statement) or "")
-    if proof_only and not _is_provable(parts):
+    if proof_only and not parts.provable:
         return None
     return Guessing(parts, proof_only=proof_only, hint=formula).run()
 
@@ -96,10 +95,9 @@ def _by_period(statement: Statement, proof_only: bool) -> Result:
 
 
 def _has_large_number(statement: Statement, *, beyond_tables: bool) -> bool:
-    tree = tree_of(statement.game)
-    if tree is None or not _is_provable(parts := _parts(statement)):
+    if statement.tree is None or not (parts := _parts(statement)).provable:
         return False
-    largest = max(constants(tree.rule), default=0)
+    largest = max(constants(statement.tree.rule), default=0)
     return largest > LARGE and ((_PERIODS_TO_SEE * largest) ** len(parts.names) > MOST_CELLS) == beyond_tables
 
 
@@ -124,24 +122,28 @@ def _by_smaller_numbers(statement: Statement, proof_only: bool) -> Result:
 
 
 def _by_guessing(statement: Statement, proof_only: bool) -> Result:
-    if proof_only and not _is_provable(statement):
+    if proof_only and not statement.provable:
         return None
     return Guessing(statement, proof_only=proof_only).run()
 
 
 def _by_guessing_parts(statement: Statement, proof_only: bool) -> Result:
-    parts = _parts(statement)
-    return _by_guessing(parts, proof_only) if _is_provable(parts) else None
+    return _by_guessing(_parts(statement), proof_only)
+
+
+def _has_provable_parts(statement: Statement) -> bool:
+    return _parts(statement) is not statement and _parts(statement).provable
 
 
 STRATEGIES = (
     Strategy(lambda statement: _catalogue_formula(statement) is not None, _by_catalogue, 0.25),
     Strategy(lambda statement: _has_window(statement, splits=True), _by_period, 0.5),
     Strategy(lambda statement: _has_large_number(statement, beyond_tables=True), _by_smaller_numbers, 0.3),
-    Strategy(lambda statement: _parts(statement) is not statement, _by_guessing_parts, 0.5),
+    Strategy(_has_provable_parts, _by_guessing_parts, 0.5),
     Strategy(lambda statement: True, _by_guessing, 0.7),
     Strategy(lambda statement: _has_window(statement, splits=False), _by_period, 0.3),
     Strategy(lambda statement: _has_large_number(statement, beyond_tables=False), _by_smaller_numbers, 0.3),
+    Strategy(lambda statement: _has_window(statement, splits=True), _by_period, 1),  # It goes on with its values.
 )
 
 
@@ -150,10 +152,27 @@ def find_law(statement: Statement, *, proof_only: bool = False) -> Finding:
 
     With `proof_only`, no work goes into a formula that is shorter, or that is only checked.
     """
-    store, key = statement.game.laws, (statement.key, "proof only" if proof_only else "to be shown")
-    law: Finding = supplied_law(statement) or store.get(key) or _found(statement, proof_only)
-    if isinstance(law, ProvedLaw):
-        store[key] = law
+    budget = current()
+    # How short a formula is found depends on the budget, and the same question must get the same answer.
+    key = statement.key, "proof only" if proof_only else budget.work_left
+    law: Finding = supplied_law(statement) or statement.game.laws.get(key) or _found(statement, proof_only)
+    if isinstance(law, ProvedLaw) and budget.seconds_left > 0:
+        statement.game.laws[key] = law
+    return law
+
+
+def proved_law(statement: Statement | None) -> ProvedLaw:
+    """For those who have other methods to fall back on. Raises `Declined`, with what was tried."""
+    if statement is None:
+        raise Declined
+    try:
+        law = find_law(statement, proof_only=True)
+    except InputError as error:  # The rule fails somewhere in a table, which the question may never reach.
+        raise Declined from error
+    if isinstance(law, Checked):
+        raise Declined(f"the law '{law.shown.text}' fits small positions, but is not proved: {law.note}")
+    if isinstance(law, Unknown):
+        raise Declined(f"no law was proved: {law.note}")
     return law
 
 
@@ -161,6 +180,8 @@ def _found(statement: Statement, proof_only: bool) -> Finding:
     checked: Checked | None = None
     failures: list[Unknown] = []
     try:
+        if (of_parts := supplied_law(_parts(statement))) is not None:
+            return law_of(_carried_over(statement, of_parts.proof, proof_only))
         for strategy, share in _shares(statement):
             with current().share(share):
                 result = _tried(strategy, statement, proof_only or checked is not None)
@@ -172,8 +193,9 @@ def _found(statement: Statement, proof_only: bool) -> Finding:
                 failures.append(result)
             current().check()
     except OutOfBudget as error:
-        failures.append(Unknown(statement, str(error), cut_short=True))
-    return checked or _nothing(statement, failures)
+        if not (failures and failures[-1].cut_short):  # Otherwise the strategy has said so, and how far it got.
+            failures.append(Unknown(statement, str(error), cut_short=True))
+    return _short_of_proof(statement, checked, failures)
 
 
 def _shares(statement: Statement) -> Iterator[tuple[Strategy, float]]:
@@ -200,16 +222,16 @@ def _carried_over(statement: Statement, proof: Proof, proof_only: bool) -> Proof
     return named_for_family(proof)
 
 
-def _nothing(statement: Statement, failures: list[Unknown]) -> Unknown:
-    """Why the statement's own tables gave no law, and besides that, a search that the budget cut short."""
+def _short_of_proof(statement: Statement, checked: Checked | None, failures: list[Unknown]) -> Checked | Unknown:
+    """What the statement's own tables gave, and besides that, the last search that the budget cut short."""
+    cut_short = [each.note for each in failures if each.cut_short]
+    if checked is not None:
+        return replace(checked, note=joined_notes([checked.note, *cut_short[-1:]]))
     own = next((each for each in failures if each.statement is statement and each.table is not None), None)
-    cut_short = next((each for each in failures if each.cut_short), None)
-    if own is None:
-        other = cut_short or next(reversed(failures), None)
-        return Unknown(statement, RULE_OUTSIDE if other is None else other.note, cut_short=cut_short is not None)
-    if own.cut_short or cut_short is None:
-        return own
-    return Unknown(statement, joined_notes([own.note, cut_short.note]), own.table, cut_short=True)
+    if own is not None:
+        return Unknown(statement, joined_notes([own.note, *cut_short[-1:]]), own.table, bool(cut_short))
+    notes = cut_short or [each.note for each in failures] or [statement.obstacle]
+    return Unknown(statement, notes[-1], cut_short=bool(cut_short))
 
 
 def statement_for(game: Ruleset, parts: Parts, *, grundy: bool) -> Statement | None:
@@ -224,9 +246,3 @@ def statement_for(game: Ruleset, parts: Parts, *, grundy: bool) -> Statement | N
     if game.one_coordinate and not game.algebra.adds:
         return Statement(Family(game, heaps=len(parts)), grundy=False).base
     return None
-
-
-def why_no_proof(finding: Checked | Unknown) -> str:
-    if isinstance(finding, Checked):
-        return f"the law '{finding.shown.text}' fits small positions, but is not proved: {finding.note}"
-    return f"no law was proved: {finding.note}"

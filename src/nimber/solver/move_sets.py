@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from functools import reduce
 from operator import or_
 
-from nimber.laws.law import ProvedLaw
 from nimber.model.budget import OutOfWork
 from nimber.model.errors import InputError
 from nimber.model.game import Part, Parts, Ruleset
@@ -23,7 +22,7 @@ from nimber.rules.flat import FlatClause
 from nimber.rules.linear import Facts
 from nimber.rules.scalars import fold, scalar
 from nimber.rules.tree import Name
-from nimber.solver.finding import find_law
+from nimber.solver.finding import proved_law
 
 _STONES = "=stones"
 
@@ -34,8 +33,8 @@ class MoveSets:
     def __init__(self, game: Ruleset, arity: int, *, grundy: bool) -> None:
         try:
             statement = Statement(Family(game, arity=arity), grundy=grundy)
-            law = find_law(statement, proof_only=True)
-            if not isinstance(law, ProvedLaw) or (automaton := law.proof.automaton) is None or statement.rule is None:
+            law = proved_law(statement)
+            if (automaton := law.proof.automaton) is None or statement.rule is None:
                 raise Declined
             self.basis: Basis = law.basis
             self._checker = Checker(statement.rule, automaton.numeration, misere=game.misere)

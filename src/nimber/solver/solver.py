@@ -11,6 +11,7 @@ from nimber.model.algebra import WHOLE, XOR, Algebra
 from nimber.model.budget import OutOfBudget, OutOfTime, current, within
 from nimber.model.errors import UndecidedError
 from nimber.model.game import FEW_PARTS, Move, Outcome, Part, Parts, Ruleset, length_steps, once_each, sum_text
+from nimber.model.messages import joined_notes
 from nimber.model.oracle import BASES, Basis, Declined, NoGrundyValue, Oracle
 from nimber.solver.repeats import distinct as distinct
 from nimber.solver.union import Union, tagged
@@ -129,7 +130,7 @@ class Solver:
         position = sum_text([self.home(part)[1] for part in parts])
         if searched := len(self.search.deep.values) + len(self.search.deep.outcomes):
             tried = [f"a search decided {searched:,} other positions", *tried]
-        return f"{wanted} of {position} is not known: " + "; ".join(dict.fromkeys(tried))
+        return f"{wanted} of {position} is not known: " + joined_notes(tried)
 
     def _value(self, algebra: Algebra[T, Any], summand: Parts) -> T:
         if self.members and algebra.adds:

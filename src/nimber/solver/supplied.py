@@ -2,20 +2,40 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from typing import TypeVar
+
 from nimber.laws.kinds import law_of
 from nimber.laws.law import Finding, ProvedLaw
 from nimber.model.errors import InputError, UndecidedError
 from nimber.model.game import Part, Parts, Ruleset, value_text
+from nimber.model.oracle import Answered, Declined, Oracle
 from nimber.proof.statement import Statement
 from nimber.rules.evaluator import tree_of
 from nimber.rules.printer import rule_text
+from nimber.rules.tree import Rule
+
+T = TypeVar("T")
+
+
+class _WhileUnchanged(Oracle):
+    """The law of a Python function, which holds only until a variable that the function reads is changed."""
+
+    def __init__(self, law: Oracle, rule: Rule) -> None:
+        super().__init__(law.game)
+        self._law, self._rule, self.basis = law, rule, law.basis
+
+    def answer(self, question: Callable[[Oracle], T], parts: Parts, *, grundy: bool) -> Answered[T]:
+        if (tree := tree_of(self.game)) is None or tree.rule != self._rule:
+            raise Declined
+        return self._law.answer(question, parts, grundy=grundy)
 
 
 def supply(game: Ruleset, law: Finding) -> None:
     """Let `game` answer from `law`, if that is proved and is about its rule."""
     if not isinstance(law, ProvedLaw):
         raise InputError(f"this law is {law.verdict}, and only a proved law gives answers")
-    theirs, ours = tree_of(law.statement.game), tree_of(game)
+    theirs, ours = law.statement.tree, tree_of(game)
     assert theirs is not None
     if ours is not None:
         theirs = theirs.with_params({name: value for name, value in ours.params.items() if name in theirs.unset})
@@ -25,7 +45,8 @@ def supply(game: Ruleset, law: Finding) -> None:
     game.laws[law.proof.parts.statement.key, "supplied"] = law_of(law.proof.parts)
     game.laws[law.statement.key, "supplied"] = law
     if not game.unset:
-        game.oracles = (*game.oracles, law.oracle(game))
+        oracle = law.oracle(game)
+        game.oracles = (*game.oracles, oracle if ours is game else _WhileUnchanged(oracle, ours.rule))
 
 
 def supplied_law(statement: Statement) -> ProvedLaw | None:

@@ -9,11 +9,11 @@ from typing import TypeVar
 
 from nimber.formats.text import clipped
 from nimber.laws.counting import Counter, Question, Tally
-from nimber.laws.law import ProvedLaw
 from nimber.model import limits
 from nimber.model.budget import OutOfBudget, current
 from nimber.model.errors import CyclesError, InputError, LimitError, UndecidedError
 from nimber.model.game import Outcome
+from nimber.model.messages import joined_notes
 from nimber.model.oracle import Basis, Declined
 from nimber.proof.automaton import TooLarge
 from nimber.proof.statement import Statement
@@ -25,7 +25,7 @@ from nimber.rules.linear import ONE, linear
 from nimber.rules.tree import Name, Num
 from nimber.solver.counting import by_table
 from nimber.solver.counting.sums import of_sums
-from nimber.solver.finding import find_law, why_no_proof
+from nimber.solver.finding import proved_law
 from nimber.solver.supplied import supplied_law
 from nimber.solver.tables import SolvingFiller, box_for
 
@@ -115,9 +115,11 @@ def _ask(question: Question, ask: Callable[[Counter], T], *, grundy: bool) -> tu
     if seconds > _QUICK_TABLE or supplied_law(statement) is not None:
         try:
             with budget.share(for_a_law):
-                counter = _by_law(question, statement)
+                counter = proved_law(statement).counter(question)
             return ask(counter), counter.basis
         except Declined as refusal:
+            if isinstance(refusal.__cause__, CyclesError):
+                raise refusal.__cause__ from None
             tried += refusal.args
         except (Unsupported, TooLarge):
             tried.append("automata cannot count on the law" + ("" if question.where is None else " with this --where"))
@@ -133,17 +135,5 @@ def _ask(question: Question, ask: Callable[[Counter], T], *, grundy: bool) -> tu
         else:
             raise UndecidedError("a table of the box does not fit the memory budget; --memory gives more")
     except (UndecidedError, LimitError) as error:
-        raise UndecidedError("the count is not known: " + "; ".join(dict.fromkeys([*tried, str(error)]))) from None
+        raise UndecidedError("the count is not known: " + joined_notes([*tried, str(error)])) from None
     return ask(counter), counter.basis
-
-
-def _by_law(question: Question, statement: Statement) -> Counter:
-    try:
-        law = find_law(statement, proof_only=True)
-    except CyclesError:
-        raise
-    except InputError:  # The rule fails somewhere in a table, perhaps outside the box.
-        raise Declined from None
-    if not isinstance(law, ProvedLaw):
-        raise Declined(why_no_proof(law))
-    return law.counter(question)
