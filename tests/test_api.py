@@ -1,5 +1,7 @@
 """What every public function and result has in common."""
 
+import copy
+import pickle
 import random
 
 import pytest
@@ -44,6 +46,25 @@ def test_a_variant_keeps_or_changes_the_convention():
 
 def test_results_hold_the_very_game_that_was_given():
     assert nimber.solve(NIM(1, 2)).move.games[1] is NIM is nimber.table(NIM, 3).game
+
+
+def test_results_hold_the_very_position_and_the_very_copy_that_were_given():
+    position, twin = NIM(3, 4, 5), copy.copy(NIM)
+    assert nimber.solve(position).position is position
+    assert nimber.moves(twin(1, 2))[0].position.games[0] is twin
+
+
+def test_an_answer_can_be_pickled_and_copied():
+    answer = nimber.solve(nimber.game("nim")(3, 4, 5), all=True)
+    for twin in (pickle.loads(pickle.dumps(answer)), copy.deepcopy(answer)):
+        assert (twin.move, twin.to_json()) == (answer.move, answer.to_json())
+
+
+def test_changing_the_json_of_an_answer_changes_no_other():
+    position = NIM(3, 4, 5)
+    answer = nimber.solve(position)
+    answer.to_json()["move"][1][0] = 4
+    assert answer.to_json()["move"] == nimber.solve(position).to_json()["move"] == [["1"], ["4"], ["5"]]
 
 
 def test_one_long_number_is_not_a_long_list():

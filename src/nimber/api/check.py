@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any, overload
 
-from nimber.api.game import Game, Position, as_game, public_position
+from nimber.api.game import Game, Position, as_game, position_in
 from nimber.api.result import Result
 from nimber.arith.decimal import to_decimal
 from nimber.formats.text import plain, unquoted
@@ -17,8 +17,7 @@ from nimber.model.budget import DEFAULT_TIMEOUT, Budget
 from nimber.model.errors import InputError, UndecidedError
 from nimber.model.messages import Message, Wording
 from nimber.positions.arguments import require
-from nimber.positions.setup import Setup
-from nimber.positions.sums import Sum, parts_json
+from nimber.positions.sums import parts_json
 from nimber.proof.statement import Statement
 from nimber.solver import checking
 
@@ -165,6 +164,6 @@ def check(
 def _show_why(found: Check, game: Game, why: checking.Refutation) -> None:
     found._reasons.append(why.reason)
     if why.move is not None:
-        after = Sum(Setup(why.game, game._setup.spec), why.parts).after(why.move)
-        found.move = public_position(after)
-        found._reasons.append(say("reaches" if found.grundy else "winning", move=after.text(), claimed=why.claimed))
+        found.move = position_in(Game(why.game, game._setup.spec), why.parts)._after(why.move)
+        after = found.move._sum.text()
+        found._reasons.append(say("reaches" if found.grundy else "winning", move=after, claimed=why.claimed))

@@ -3,15 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cached_property
 from typing import TYPE_CHECKING, Any
-from weakref import WeakValueDictionary
 
 from nimber.model.budget import bounded
-from nimber.model.game import Part, Parts, Ruleset
+from nimber.model.game import Move, Part, Parts, Ruleset
 from nimber.positions.naming import build
 from nimber.positions.setup import Setup
-from nimber.positions.sums import Sum, added, position_at, runs, written
+from nimber.positions.sums import Sum, games_after, position_at, require_one_convention, runs, written
 
 if TYPE_CHECKING:
     from nimber.rules.family import Family
@@ -63,7 +61,7 @@ class Game:
     def __call__(self, *coordinates: Any) -> Position:
         """The position with these coordinates. For a game of one coordinate, several are a sum."""
         with bounded():
-            return public_position(position_at(self._setup, coordinates))
+            return position_in(self, position_at(self._setup, coordinates).parts)
 
     def __eq__(self, other: object) -> bool:
         return self._setup == other._setup if isinstance(other, Game) else NotImplemented
@@ -102,19 +100,23 @@ class Position:
     wythoff 8 13 + nim 4
     """
 
+    __slots__ = ("_home", "games", "parts")
+
     def __init__(self, games: Sequence[Game], parts: Parts, home: Game) -> None:
-        self._sum = Sum(home._setup, parts, tuple(game._setup for game in games))
+        self.games, self.parts, self._home = tuple(games), parts, home
 
     @property
-    def parts(self) -> Parts:
-        return self._sum.parts
+    def _sum(self) -> Sum:
+        return Sum(self._home._setup, self.parts, tuple(game._setup for game in self.games))
 
-    @cached_property
-    def games(self) -> tuple[Game, ...]:
-        return tuple(map(public_game, self._sum.games))
+    def _after(self, move: Move) -> Position:
+        return Position(games_after(self.games, move), move.applied(self.parts), self._home)
 
     def __add__(self, other: Position) -> Position:
-        return public_position(added([self._sum, other._sum])) if isinstance(other, Position) else NotImplemented
+        if not isinstance(other, Position):
+            return NotImplemented
+        require_one_convention([self._home._setup, other._home._setup])
+        return Position(self.games + other.games, self.parts + other.parts, self._home)
 
     def __radd__(self, other: int) -> Position:
         return self if other == 0 else NotImplemented  # Lets sum() work.
@@ -125,7 +127,7 @@ class Position:
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Position):
             return NotImplemented
-        return (self.parts, self._sum.games) == (other.parts, other._sum.games)
+        return (self.parts, self.games) == (other.parts, other.games)
 
     def __hash__(self) -> int:
         return hash(self.parts)
@@ -140,28 +142,21 @@ class Position:
 
     def __repr__(self) -> str:
         calls = []
-        for game, stretch, as_heaps in runs(self._sum.games):
-            parts = self.parts[stretch]
+        for _, stretch, as_heaps in runs(self._sum.games):
+            game, parts = self.games[stretch.start], self.parts[stretch]
             for numbers in [tuple(part[0] for part in parts)] if as_heaps else parts:
-                calls.append(f"{public_game(game)!r}({', '.join(map(written, numbers))})")
+                calls.append(f"{game!r}({', '.join(map(written, numbers))})")
         return " + ".join(calls) or "<Position with no parts>"
 
 
-_held: WeakValueDictionary[int, Game] = WeakValueDictionary()
-
-
 def public_game(setup: Setup) -> Game:
-    """The `Game` that the user holds for `setup`, or else a new one."""
-    if (game := _held.get(id(setup))) is None:
-        game = _held[id(setup)] = Game.__new__(Game)
-        game._setup = setup
+    game = Game.__new__(Game)
+    game._setup = setup
     return game
 
 
-def public_position(inner: Sum) -> Position:
-    position = Position.__new__(Position)
-    position._sum = inner
-    return position
+def position_in(game: Game, parts: Parts) -> Position:
+    return Position((game,) * len(parts), parts, game)
 
 
 def setup_in(value: object) -> Setup | None:

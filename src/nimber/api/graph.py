@@ -10,6 +10,7 @@ from typing import Any
 
 from numpy.typing import NDArray
 
+from nimber.api.game import position_in, public_game
 from nimber.api.solve import Answer
 from nimber.engines.graph import NONE
 from nimber.formats.files import path_name, save
@@ -87,7 +88,8 @@ class Graph:
         Raises `UndecidedError` if the position has to be searched whole, and the budget ends first.
         """
         with Budget(timeout, memory or self._limits[1]):
-            return Answer(self._solved.solve(tokens))
+            found = self._solved.solve(tokens)
+            return Answer(position_in(public_game(found.position.home), found.position.parts), found)
 
     def save(self, path: str | os.PathLike[str], format: str | None = None) -> None:
         """Write every vertex as text, csv, json or dot. By default the file's suffix chooses."""

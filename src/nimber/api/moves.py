@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from nimber.api.game import Position, public_position
+from nimber.api.game import Position
 from nimber.model.budget import DEFAULT_TIMEOUT, Budget
 from nimber.model.game import Outcome
 from nimber.play.targets import targets
@@ -45,10 +45,10 @@ def moves(
     """
     require(position, Position, "nimber.game('nim')(3, 4, 5)")
     with Budget(timeout, memory) as budget:
-        found = targets(source := position._sum, whole("limit", limit, 0))
+        found = targets(position._sum, whole("limit", limit, 0))
         with budget.overtime(budget.timeout) as writing:  # Undecided outcomes may have used up the time.
-            writing.reserve(16 * len(source.parts) * len(found), "the list of moves")
+            writing.reserve(16 * len(position.parts) * len(found), "the list of moves")
             return [
-                Target(public_position(source.after(move)), move.part, each.clause, each.loops, outcome, each.dropped)
+                Target(position._after(move), move.part, each.clause, each.loops, outcome, each.dropped)
                 for move, each, outcome in found
             ]

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import Any, Literal
 
-from nimber.api.game import Position, public_position
+from nimber.api.game import Position
 from nimber.api.result import Result
 from nimber.model.budget import DEFAULT_TIMEOUT, Budget, current
 from nimber.positions.arguments import DEFAULT_LIMIT, require
@@ -21,16 +22,16 @@ class Answer(Result):
     - `moves`, `truncated`, `count` (of winning moves), `remoteness` and `explanation` come only on request.
     """
 
-    def __init__(self, found: Solution) -> None:
-        self._found, source = found, found.position
-        self.position, self.outcome, self.basis = public_position(source), found.outcome, found.basis
-        self.grundy, self.count, self.remoteness = found.grundy, found.count, found.remoteness
-        self.move = None if found.move is None else public_position(source.after(found.move))
+    def __init__(self, position: Position, found: Solution) -> None:
+        self.position, self._found = position, found
+        self.outcome, self.basis, self.grundy = found.outcome, found.basis, found.grundy
+        self.count, self.remoteness = found.count, found.remoteness
+        self.move = None if found.move is None else position._after(found.move)
         self.part = None if found.move is None else found.move.part
         self.moves, self.truncated = None, found.truncated
         if found.moves is not None:
-            current().reserve(16 * len(source.parts) * len(found.moves), "the list of moves")
-            self.moves = [public_position(source.after(move)) for move in found.moves]
+            current().reserve(16 * len(position.parts) * len(found.moves), "the list of moves")
+            self.moves = list(map(position._after, found.moves))
 
     @property
     def explanation(self) -> list[str]:
@@ -42,8 +43,8 @@ class Answer(Result):
 
     def to_json(self, language: str = "en") -> dict[str, Any]:
         """What `nimber solve --json` prints."""
-        with Budget():
-            return self._found.to_json(language)
+        with Budget():  # A sum keeps the lists that it has written, and the caller may change these.
+            return replace(self._found, position=self.position._sum).to_json(language)
 
     def _repr_html_(self) -> str:
         from nimber.views.html import card, stones
@@ -84,4 +85,4 @@ def solve(
     require(position, Position, "nimber.game('nim')(3, 4, 5)")
     asked = {"grundy": grundy, "all": all, "count": count, "remoteness": remoteness, "explain": explain}
     with Budget(timeout, memory):
-        return Answer(solution_of(position._sum, limit=limit, take=take, **asked))
+        return Answer(position, solution_of(position._sum, limit=limit, take=take, **asked))

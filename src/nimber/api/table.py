@@ -83,7 +83,7 @@ def table(
     >>> nimber.table("bash", max=4, grundy=True, params={"m": range(1, 3)}).values.tolist()
     [[0, 1, 0, 1, 0], [0, 1, 2, 0, 1]]
     """
-    setup = as_game(game)._setup
+    game = as_game(game)
     with Budget(timeout, memory):
-        setup, data = tables.table(setup, max, grundy=grundy, heaps=heaps, params=params, checkpoint=checkpoint)
-    return Table(public_game(setup), *data)
+        setup, data = tables.table(game._setup, max, grundy=grundy, heaps=heaps, params=params, checkpoint=checkpoint)
+    return Table(game if setup is game._setup else public_game(setup), *data)

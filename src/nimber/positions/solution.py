@@ -13,7 +13,7 @@ from nimber.model.game import Move, Outcome, Parts
 from nimber.model.messages import Message, Wording
 from nimber.model.oracle import Basis, Declined, say_basis
 from nimber.positions.arguments import DEFAULT_LIMIT, whole
-from nimber.positions.sums import Sum, untagged
+from nimber.positions.sums import Sum, games_after, untagged
 from nimber.solver.solver import Solver
 
 UNDECIDED_JSON = dict.fromkeys(("outcome", "grundy", "move", "basis"))
@@ -71,13 +71,14 @@ class Solution:
 
     def to_json(self, language: str = "en") -> dict[str, Any]:
         """What `nimber solve --json` prints."""
+        games = self.position.games
         data: dict[str, Any] = {
             "outcome": self.outcome,
             "grundy": None if self.grundy is None else to_decimal(self.grundy),
             "move": None if self.move is None else self.position.json_after(self.move),
             "basis": self.basis,
             "part": None if self.move is None else self.move.part,
-            "games": None if self.move is None else [game.rules.name for game in self.position.games_after(self.move)],
+            "games": None if self.move is None else [game.rules.name for game in games_after(games, self.move)],
         }
         if self.moves is not None:
             current().reserve(8 * len(self.position.parts) * len(self.moves), "the list of moves")

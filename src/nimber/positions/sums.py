@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import chain, groupby
-from typing import Any
+from typing import Any, TypeVar
 
 from nimber.arith.decimal import to_decimal
 from nimber.model.budget import current
@@ -17,6 +17,8 @@ from nimber.rules.targets import coordinate
 from nimber.solver.union import Union
 
 _COPIES_A_STEP = 16
+
+T = TypeVar("T")
 
 
 class Sum:
@@ -43,13 +45,8 @@ class Sum:
         parts = ((indexes[id(game)], *part) for game, part in zip(self.games, self.parts, strict=True))
         return Union([member.rules for member in members]), tuple(parts)
 
-    def games_after(self, move: Move) -> tuple[Setup, ...]:
-        at = move.part
-        current().tick(len(self.games) // _COPIES_A_STEP)
-        return self.games[:at] + self.games[at : at + 1] * len(move.result) + self.games[at + 1 :]
-
     def after(self, move: Move) -> Sum:
-        return Sum(self.home, move.applied(self.parts), self.games_after(move))
+        return Sum(self.home, move.applied(self.parts), games_after(self.games, move))
 
     @cached_property
     def _words(self) -> list[str]:
@@ -66,7 +63,7 @@ class Sum:
     def text_after(self, move: Move) -> str:
         """The `text` of the position after `move`. The parts that stay are written once for all moves."""
         words = self._words[: move.part] + list(map(_part_words, move.result)) + self._words[move.part + 1 :]
-        return _joined(self.games_after(move), words, named=False)
+        return _joined(games_after(self.games, move), words, named=False)
 
     def json_after(self, move: Move) -> list[list[str]]:
         current().tick(len(self.parts) // _COPIES_A_STEP)
@@ -89,9 +86,20 @@ def position_at(game: Setup, coordinates: Sequence[Any]) -> Sum:
     return Sum(game, game.parts(tuple(values)))
 
 
-def added(terms: Sequence[Sum]) -> Sum:
-    if len({term.home.rules.misere for term in terms}) > 1:
+def games_after(games: tuple[T, ...], move: Move) -> tuple[T, ...]:
+    """Each part that `move` leaves belongs to the game of the part that was moved."""
+    at = move.part
+    current().tick(len(games) // _COPIES_A_STEP)
+    return games[:at] + games[at : at + 1] * len(move.result) + games[at + 1 :]
+
+
+def require_one_convention(games: Iterable[Setup]) -> None:
+    if len({game.rules.misere for game in games}) > 1:
         raise InputError("a sum cannot mix normal and misère play")
+
+
+def added(terms: Sequence[Sum]) -> Sum:
+    require_one_convention(term.home for term in terms)
     parts = tuple(chain.from_iterable(term.parts for term in terms))
     return Sum(terms[0].home, parts, tuple(chain.from_iterable(term.games for term in terms)))
 
