@@ -7,7 +7,7 @@ from typing import Any
 
 from nimber.api.game import Game, as_game
 from nimber.api.result import Result
-from nimber.formats.files import path_name, read_bytes, write_atomically
+from nimber.formats.files import path_name, read_bytes, save
 from nimber.formats.text import decode
 from nimber.laws.files import law_text, verified
 from nimber.laws.law import Finding
@@ -54,9 +54,7 @@ class Law(Result):
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write a law file, which `verify` proves again."""
-        text = law_text(self._finding)
-        with write_atomically(path) as file:
-            file.write(text.encode())
+        save(path, [law_text(self._finding)])
 
     def text(self, language: str = "en") -> str:
         return "\n".join(message.text(language) for message in describe(self._finding))

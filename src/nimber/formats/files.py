@@ -26,29 +26,30 @@ def path_name(path: PathName) -> str:
     return name
 
 
-def _failed(doing: str, path: PathName, error: Exception) -> InputError:
-    return InputError(f"cannot {doing} {os.fspath(path)}: {getattr(error, 'strerror', None) or error}")
+@contextmanager
+def trying_to(doing: str, path: PathName) -> Iterator[None]:
+    """What the system refuses becomes a message that names the file. A closed pipe is left to end quietly."""
+    try:
+        yield
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise InputError(f"cannot {doing} {os.fspath(path)}: {error.strerror or error}") from None
+
+
+@contextmanager
+def opened(path: PathName) -> Iterator[BufferedIOBase]:
+    with trying_to("read", path), open(path_name(path), "rb") as file:
+        yield file
 
 
 def text_blocks(path: PathName) -> Iterator[str]:
     """The text of a file in blocks of whole lines. `-` is standard input."""
     if path == "-":
         yield from read_blocks(cast(BufferedIOBase, sys.stdin.buffer), "the input")
-        return
-    try:
-        with open(path, "rb") as file:
+    else:
+        with opened(path) as file:
             yield from read_blocks(file, os.fspath(path))
-    except OSError as error:
-        raise _failed("read", path, error) from None
-
-
-@contextmanager
-def opened(path: PathName) -> Iterator[BinaryIO]:
-    try:
-        with open(path_name(path), "rb") as file:
-            yield file
-    except OSError as error:
-        raise _failed("read", path, error) from None
 
 
 def read_bytes(path: PathName, limit: int) -> bytes:
@@ -71,26 +72,26 @@ def _is_stream(path: PathName) -> bool:
     return False
 
 
-def _draft(target: str) -> str:
-    return os.path.join(os.path.dirname(target), f".nimber-{os.urandom(6).hex()}.tmp")
+@contextmanager
+def _draft(target: str) -> Iterator[str]:
+    """A name for a new file beside `target`. Nothing is left under it afterwards."""
+    draft = os.path.join(os.path.dirname(target), f".nimber-{os.urandom(6).hex()}.tmp")
+    try:
+        yield draft
+    finally:
+        with suppress(OSError):
+            os.unlink(draft)
 
 
 def require_writable(path: PathName) -> None:
     """Raise now what `write_atomically` is sure to raise later. Nothing is changed."""
-    try:
+    with trying_to("write", path):
         if _is_stream(path):
             return
         with suppress(FileNotFoundError):
             os.stat(path)  # The name may be too long, or hold a character that the system forbids.
-        draft = _draft(os.path.realpath(path))
-        try:
-            with open(draft, "xb") as file:
-                file.write(b"\n")  # A full disk still takes an empty file.
-        finally:
-            with suppress(OSError):
-                os.unlink(draft)
-    except OSError as error:
-        raise _failed("write", path, error) from None
+        with _draft(os.path.realpath(path)) as draft, open(draft, "xb") as file:
+            file.write(b"\n")  # A full disk still takes an empty file.
 
 
 def _replace(draft: str, target: str) -> None:
@@ -105,28 +106,19 @@ def _replace(draft: str, target: str) -> None:
 @contextmanager
 def write_atomically(path: PathName) -> Iterator[BinaryIO]:
     """A file that replaces `path` only once all of it is on the disk. A pipe or device is written to directly."""
-    draft = None
-    try:
+    with trying_to("write", path):
         if _is_stream(path):
             with open(path, "ab") as file:
                 yield file
             return
-        draft = _draft(target := os.path.realpath(path))
-        with open(draft, "xb") as file:
-            yield file
-            file.flush()
-            os.fsync(file.fileno())
-        with suppress(OSError):  # The file may be new, and not every file system has modes.
-            os.chmod(draft, stat.S_IMODE(os.stat(target).st_mode))
-        _replace(draft, target)
-    except BrokenPipeError:
-        raise
-    except OSError as error:
-        raise _failed("write", path, error) from None
-    finally:
-        if draft is not None:
-            with suppress(OSError):
-                os.unlink(draft)
+        with _draft(target := os.path.realpath(path)) as draft:
+            with open(draft, "xb") as file:
+                yield file
+                file.flush()
+                os.fsync(file.fileno())
+            with suppress(OSError):  # The file may be new, and not every file system has modes.
+                os.chmod(draft, stat.S_IMODE(os.stat(target).st_mode))
+            _replace(draft, target)
 
 
 def write_pieces(file: BinaryIO, pieces: Iterable[str | bytes]) -> None:

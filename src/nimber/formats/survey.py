@@ -11,7 +11,7 @@ from contextlib import contextmanager, suppress
 from io import FileIO
 from typing import Any
 
-from nimber.formats.files import PathName
+from nimber.formats.files import PathName, trying_to
 from nimber.formats.numbers import read_number, read_parameters
 from nimber.formats.stored import opened
 from nimber.formats.text import clipped, plain, unquoted, without_comment
@@ -139,18 +139,8 @@ class Results:
             data = data[self._file.write(data) :]
 
     def add(self, row: Row) -> None:
-        with _writing(self._name):
+        with trying_to("write", self._name):
             self._write(json.dumps(row).encode() + b"\n")
-
-
-@contextmanager
-def _writing(name: str) -> Iterator[None]:
-    try:
-        yield
-    except BrokenPipeError:
-        raise
-    except OSError as error:
-        raise InputError(f"cannot write {name}: {error.strerror or error}") from None
 
 
 @contextmanager
@@ -158,9 +148,9 @@ def open_results(path: PathName) -> Iterator[Results]:
     """A file that holds anything but rows is refused unchanged. A pipe or device is only written to."""
     name = os.fspath(path)
     regular = os.path.isfile(path) or not os.path.exists(path)
-    with _writing(name):
+    with trying_to("write", name):
         file = FileIO(path, "a+" if regular else "a")
     with file:
-        with _writing(name):
+        with trying_to("write", name):
             results = Results(file, name, regular=regular)
         yield results
