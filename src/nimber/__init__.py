@@ -14,41 +14,6 @@ from typing import TYPE_CHECKING
 
 __version__ = "0.1.0"
 
-__all__ = [
-    "Answer",
-    "Chart",
-    "Check",
-    "Count",
-    "Game",
-    "Graph",
-    "InputError",
-    "Law",
-    "Nimber",
-    "NimberError",
-    "Period",
-    "Position",
-    "RefutedError",
-    "StressTest",
-    "Table",
-    "UndecidedError",
-    "chart",
-    "check",
-    "count",
-    "discover",
-    "export",
-    "game",
-    "games",
-    "graph",
-    "judge",
-    "load",
-    "moves",
-    "period",
-    "solve",
-    "survey",
-    "table",
-    "verify",
-]
-
 # Each name is imported on first use, which keeps the command line quick to start.
 _HOMES = {
     "model.errors": ("InputError", "NimberError", "RefutedError", "UndecidedError"),
@@ -71,24 +36,40 @@ _HOMES = {
 }
 
 if TYPE_CHECKING:
-    from nimber.api.chart import Chart, chart
-    from nimber.api.check import Check, check
-    from nimber.api.count import Count, count
-    from nimber.api.export import export
-    from nimber.api.game import Game, Position
-    from nimber.api.graph import Graph, graph
-    from nimber.api.judge import judge
-    from nimber.api.law import Law, discover, verify
-    from nimber.api.moves import moves
-    from nimber.api.naming import game, games, load
-    from nimber.api.nimbers import Nimber
-    from nimber.api.period import Period, period
-    from nimber.api.solve import Answer, solve
-    from nimber.api.stress import StressTest
-    from nimber.api.survey import survey
-    from nimber.api.table import Table, table
-    from nimber.model.errors import InputError, NimberError, RefutedError, UndecidedError
+    from nimber.api.chart import Chart as Chart
+    from nimber.api.chart import chart as chart
+    from nimber.api.check import Check as Check
+    from nimber.api.check import check as check
+    from nimber.api.count import Count as Count
+    from nimber.api.count import count as count
+    from nimber.api.export import export as export
+    from nimber.api.game import Game as Game
+    from nimber.api.game import Position as Position
+    from nimber.api.graph import Graph as Graph
+    from nimber.api.graph import graph as graph
+    from nimber.api.judge import judge as judge
+    from nimber.api.law import Law as Law
+    from nimber.api.law import discover as discover
+    from nimber.api.law import verify as verify
+    from nimber.api.moves import moves as moves
+    from nimber.api.naming import game as game
+    from nimber.api.naming import games as games
+    from nimber.api.naming import load as load
+    from nimber.api.nimbers import Nimber as Nimber
+    from nimber.api.period import Period as Period
+    from nimber.api.period import period as period
+    from nimber.api.solve import Answer as Answer
+    from nimber.api.solve import solve as solve
+    from nimber.api.stress import StressTest as StressTest
+    from nimber.api.survey import survey as survey
+    from nimber.api.table import Table as Table
+    from nimber.api.table import table as table
+    from nimber.model.errors import InputError as InputError
+    from nimber.model.errors import NimberError as NimberError
+    from nimber.model.errors import RefutedError as RefutedError
+    from nimber.model.errors import UndecidedError as UndecidedError
 else:
+    __all__ = sorted(name for names in _HOMES.values() for name in names)
 
     def __getattr__(name: str) -> object:
         for home, names in _HOMES.items():
