@@ -23,7 +23,7 @@ from nimber.positions.reading import Resolver, read_position
 from nimber.positions.setup import Setup
 from nimber.positions.solution import UNDECIDED_JSON, solution_with
 from nimber.positions.sums import Sum
-from nimber.positions.variants import Variants
+from nimber.positions.variants import CaseVariants
 from nimber.rules.evaluator import TreeGame
 from nimber.solver.solver import Solver
 
@@ -96,7 +96,7 @@ class Batch:
         return self._each(schema, _rows(names, head))
 
     def _each(self, schema: Schema, cases: Iterator[tuple[int, Case]]) -> Iterator[str]:
-        variants = Variants(self._game, schema)
+        variants = CaseVariants(self._game, schema)
         for number, case in cases:
             self._number = number
             yield self._answer(partial(self._bound, variants, case), variants.forget) + "\n"
@@ -111,7 +111,7 @@ class Batch:
             raise InputError(f"a batch file is data, so it cannot run {clipped(spec)}: name a rule file, or a game")
         return self._resolve(spec)
 
-    def _bound(self, variants: Variants, case: Case) -> tuple[Solver, Sum, Parts]:
+    def _bound(self, variants: CaseVariants, case: Case) -> tuple[Solver, Sum, Parts]:
         game, solver = variants.at(case)
         parts = tuple(part for numbers in variants.binding.parts(case) for part in game.parts(numbers))
         variants.prepare(solver.game, parts, grundy=bool(self._asked.get("grundy")))

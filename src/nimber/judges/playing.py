@@ -14,7 +14,7 @@ from nimber.model.errors import InputError
 from nimber.model.game import Move, Part, Parts, part_text
 from nimber.model.oracle import Declined
 from nimber.positions.setup import Setup
-from nimber.positions.variants import Variants
+from nimber.positions.variants import CaseVariants
 from nimber.rules.evaluator import TreeGame
 from nimber.solver.solver import Solver, distinct
 
@@ -43,7 +43,7 @@ class Playing:
     """With `grundy`, a law that is found for the parameters of the cases is one for Grundy values."""
 
     def __init__(self, game: Setup, schema: Schema, *, grundy: bool = False) -> None:
-        self._variants, self._grundy = Variants(game, schema), grundy
+        self._variants, self._grundy = CaseVariants(game, schema), grundy
         self.schema, self.binding = schema, self._variants.binding
         short = self.binding.heaps is None and len(self.binding.coordinates) < len(game.rules.names)
         self._opens = game.start is not None or (short and game.opening is not None)

@@ -11,8 +11,11 @@ from nimber.model.game import Part
 from nimber.positions.naming import entry_of
 from nimber.positions.setup import Setup
 from nimber.rules.tree import parameters
-from nimber.solver import variants
 from nimber.solver.solver import Solver
+from nimber.solver.variants import Variants
+
+_KEPT = 64
+"""How many solvers are kept, each with its searches and tables."""
 
 
 def binding_for(game: Setup, schema: Schema) -> Binding:
@@ -29,23 +32,24 @@ def binding_for(game: Setup, schema: Schema) -> Binding:
     return binding
 
 
-class Variants:
+class CaseVariants(Variants):
+    """The variants of `game` that the cases of `schema` ask for."""
+
     def __init__(self, game: Setup, schema: Schema) -> None:
         self._game, self.binding, entry = game, binding_for(game, schema), entry_of(game)
-        self._solvers = variants.Variants(game.rules, self.binding.parameters, entry.theorem if entry else None)
-        self.prepare = self._solvers.prepare
+        super().__init__(game.rules, self.binding.parameters, entry.theorem if entry else None)
         self._openings = None
         if game.opening is not None and (opening := game.openings.opening) and not parameters(opening):
             self._openings = game.openings
             _ = self._openings._open  # Compiled once, and shared by the copies.
-        self._kept = lru_cache(64)(self._make)
+        self._kept = lru_cache(_KEPT)(self._make)
 
     def at(self, case: Case) -> tuple[Setup, Solver]:
         """The game with the parameters that `case` sets, and its solver."""
         return self._kept(tuple(self.binding.params(case).values()) if self.binding.parameters else ())
 
     def _make(self, values: Part) -> tuple[Setup, Solver]:
-        game, solver = self._game, self._solvers.at(values)
+        game, solver = self._game, self.new_solver(values)
         if values:
             game = copy(game)
             game.rules = solver.game
@@ -56,5 +60,5 @@ class Variants:
         return game, solver
 
     def forget(self) -> None:
+        """Let go of every search and table."""
         self._kept.cache_clear()
-        self._solvers.forget()

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from nimber.model.budget import current
@@ -20,8 +20,6 @@ if TYPE_CHECKING:
     from nimber.discovery.symbolic import Region
     from nimber.laws.law import ProvedLaw
 
-_KEPT = 64
-"""How many solvers are kept, each with its searches and tables."""
 _FEW, _SMALL = 16, 1000
 """Up to this many settings, on numbers up to this size, solving each costs less than a law for all."""
 _MOST_LAWS = 12
@@ -63,9 +61,9 @@ class Variants:
                     self._where = evaluate(where, (*names, *tree.names), tree.rest)
         self._laws: dict[tuple[int, int, bool, Region], ProvedLaw | None] = {}
         self._made = 0
-        self._kept = lru_cache(_KEPT)(self._make)
 
-    def _make(self, values: Part) -> Solver:
+    def new_solver(self, values: Part) -> Solver:
+        """A solver for these values of `names`. Its `game` has them as parameters."""
         rules, params = self._rules, dict(zip(self._names, values, strict=True))
         if params:
             if self._general is None or not all(type(value) is int for value in values):
@@ -77,16 +75,8 @@ class Variants:
         self._made += 1
         return Solver(rules)
 
-    def at(self, values: Part) -> Solver:
-        """The solver for these values of `names`. Its `game` has them as parameters."""
-        return self._kept(values)
-
-    def forget(self) -> None:
-        """Let go of every search and table."""
-        self._kept.cache_clear()
-
     def prepare(self, rules: Ruleset, parts: Parts, *, grundy: bool) -> None:
-        """Give `rules`, which came from `at`, the law for all values that covers `parts`, once that pays."""
+        """Give `rules`, which came from `new_solver`, the law for all values that covers `parts`, once that pays."""
         if self._general is None or self._theorem is not None or not parts:
             return
         params = rules.params
