@@ -82,9 +82,6 @@ class Check(Result):
             "note": self.note,
         }
 
-    def __repr__(self) -> str:
-        return f"<Check: {self.text().partition(chr(10))[0].removeprefix('Verdict: ').rstrip('.')}>"
-
 
 @overload
 def check(
@@ -142,13 +139,14 @@ def check(
     if (formula is None) == (program is None):
         raise InputError("give either a formula to check, or a program with --program (in Python, program=)")
     game = as_game(game)
-    options: dict[str, Any] = {"input": input, "say": say, "max": max, "cases": cases, "seed": seed}
+    options: dict[str, Any] = {"max": max, "cases": cases, "seed": seed}
     if program is not None:
-        from nimber.api.stress import check_program
+        from nimber.api.stress import stress_test
+        from nimber.judges.playing import judge_for
 
-        options |= {"time_limit": time_limit, "timeout": timeout, "memory": memory}
-        return check_program(game, program, grundy=grundy, heaps=heaps, **options)
-    refuse_without_program("--program", time_limit=time_limit, **options)
+        judge = judge_for(game._setup, input=input, say=say, grundy=grundy, heaps=heaps)
+        return stress_test(judge, program, timeout, memory, time_limit=time_limit, **options)
+    refuse_without_program("--program", time_limit=time_limit, input=input, say=say, **options)
     require(formula, str, "'n % 4 == 0'")
     family = game._family(heaps)
     claim = family.read_formula(unquoted(plain(formula or "")))

@@ -58,7 +58,7 @@ def judge(
     if check is not None:
         from nimber.api.stress import stress_test
 
-        return stress_test(find_judge(problem), check, timeout=timeout, memory=memory, **options)
+        return stress_test(find_judge(problem), check, timeout, memory, **options)
     refuse_without_program("check=", **options)
     require(input, str, "'8 4'")
     return "".join(find_judge(problem).answers([plain(input or "")], Budget(timeout, memory)))

@@ -16,6 +16,10 @@ class Result(ABC):
     def __str__(self) -> str:
         return self.text()
 
+    def __repr__(self) -> str:
+        verdict = self.text().partition("\n")[0].removeprefix("Verdict: ").rstrip(".")
+        return f"<{type(self).__name__}: {verdict}>"
+
     def _repr_html_(self) -> str:
         from nimber.views.html import card
 

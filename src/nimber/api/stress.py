@@ -3,15 +3,12 @@
 from __future__ import annotations
 
 import signal
-from collections.abc import Sequence
 from typing import Any
 
-from nimber.api.game import Game
 from nimber.api.result import Result
 from nimber.arith.decimal import to_decimal
 from nimber.formats.text import clipped, first_few
 from nimber.judges.cases import numbers
-from nimber.judges.checking import judge_for
 from nimber.judges.judge import Judge
 from nimber.judges.running import Program
 from nimber.judges.stress import Stress
@@ -103,9 +100,6 @@ class StressTest(Result):
             "note": self.note,
         }
 
-    def __repr__(self) -> str:
-        return f"<StressTest: {self.text().partition(chr(10))[0].removeprefix('Verdict: ').rstrip('.')}>"
-
 
 def _harmless(row: str) -> str:
     """A line that a program printed, with nothing in it that a terminal would obey."""
@@ -116,23 +110,8 @@ def _exit_text(code: int | None) -> str:
     return next((kind.name for kind in signal.Signals if -kind.value == code), f"exit code {code}")
 
 
-def stress_test(
-    judge: Judge,
-    program: Program,
-    positive: Sequence[str] = (),
-    *,
-    timeout: float | None,
-    memory: int | None,
-    **asked: Any,
-) -> StressTest:
-    stress = Stress(judge, program, asked["max"], asked["cases"], asked["seed"], asked["time_limit"], positive)
+def stress_test(judge: Judge, program: Program, timeout: float | None, memory: int | None, **asked: Any) -> StressTest:
+    stress = Stress(judge, program, asked["max"], asked["cases"], asked["seed"], asked["time_limit"])
     with Budget(timeout, memory):
         stress.test()
     return StressTest(stress)
-
-
-def check_program(
-    game: Game, program: Program, *, input: str | None, say: str | None, grundy: bool, heaps: int | None, **options: Any
-) -> StressTest:
-    judge, sets = judge_for(game._setup, input=input, say=say, grundy=grundy, heaps=heaps)
-    return stress_test(judge, program, sets, **options)

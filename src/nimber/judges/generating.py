@@ -32,11 +32,11 @@ Pick = Callable[[int, int], int]
 """Chooses a number between two limits."""
 
 
-def with_limits(schema: Schema, maximum: Sequence[int] = (), positive: Sequence[str] = ()) -> Schema:
+def with_limits(schema: Schema, maximum: Sequence[int] = ()) -> Schema:
     """`schema` with limits on every field, none of them above `maximum`.
 
     That is one number for all fields, or one for each that is not a count. A field without limits starts at
-    0, or at 1 if it is a count or is named in `positive`.
+    0, or at 1 if it is a count.
     """
     lengths = counts(schema.fields)
     names = [field.name for field in schema.fields if field.name not in lengths]
@@ -48,7 +48,7 @@ def with_limits(schema: Schema, maximum: Sequence[int] = (), positive: Sequence[
         if field.fields:
             return field._replace(fields=tuple(map(limited, field.fields)))
         cap, counted = maximum[0] if len(maximum) == 1 else caps.get(field.name), field.name in lengths
-        low = int(counted or field.name in positive) if field.low is None else field.low
+        low = int(counted) if field.low is None else field.low
         high = field.high
         if high is None:
             high = _USUAL_LENGTH if counted else USUAL_MAX if cap is None else cap

@@ -60,6 +60,11 @@ class Judge(NamedTuple):
     written: Schema | None = None
     """The fields that the input shows, if it leaves some out."""
 
+    @property
+    def fewest_cases(self) -> int:
+        tests = self.schema.tests
+        return max(tests.low, 1) if tests and isinstance(tests.low, int) else 1
+
     def answers(self, blocks: Iterable[str], budget: Budget) -> Iterator[str]:
         """The output for an input. Limits do not bind it, and it may go on where one case is expected.
 

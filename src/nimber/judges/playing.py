@@ -1,4 +1,4 @@
-"""The cases of a schema as positions of a game."""
+"""The judge of a game: the cases of a schema as its positions, and their answers."""
 
 from __future__ import annotations
 
@@ -7,12 +7,13 @@ from itertools import chain, islice
 from typing import Any
 
 from nimber.arith.decimal import to_decimal
-from nimber.formats.schema import Case, Schema, spoken
+from nimber.formats.schema import Case, Field, Schema, parse_say, parse_schema, spoken
 from nimber.formats.text import first_few
 from nimber.judges.judge import Judge, NotACase
 from nimber.model.errors import InputError
 from nimber.model.game import Move, Part, Parts, part_text
 from nimber.model.oracle import Declined
+from nimber.positions.arguments import require
 from nimber.positions.setup import Setup
 from nimber.positions.variants import CaseVariants
 from nimber.rules.evaluator import TreeGame
@@ -111,3 +112,38 @@ class Playing:
             return spoken(outcome, say)
 
         return Judge(self.schema, **{"answer": answer, "after_win": self.after_win, **more})
+
+
+def _a_position_a_line(game: Setup, heaps: int | None) -> tuple[Schema, Schema | None]:
+    """What an export reads: the coordinates, and then the parameters that have no value.
+
+    The second schema is what is written, if that leaves out the length of a `*h`.
+    """
+    rules = game.rules
+    after = tuple(map(Field, rules.unset))
+    if game.start is not None or rules.rest is None or heaps is not None:
+        names = game.family(heaps).names
+        return Schema(((Field("*heaps", heaps),) if heaps else tuple(map(Field, names))) + after), None
+    length = "*length" if game.arity is None else game.arity - len(rules.names)
+    shown = (*map(Field, rules.names), Field(rules.rest, length), *after)
+    return (Schema((Field(length), *shown)), Schema(shown)) if isinstance(length, str) else (Schema(shown), None)
+
+
+def judge_for(game: Setup, *, input: str | None, say: str | None, grundy: bool, heaps: int | None) -> Judge:
+    """The judge that holds a program against `game`, in the format that the user describes."""
+    if input is not None and heaps is not None:
+        raise InputError('--input says how many heaps there are, as in "h[3]": leave out --heaps')
+    if grundy and say is not None:
+        raise InputError("--say names outcomes, and --grundy asks for numbers: keep one")
+    for text, example in ((input, "'T: n m'"), (say, "'First,Second'")):
+        require("" if text is None else text, str, example)
+    schema, written = _a_position_a_line(game, heaps) if input is None else (parse_schema(input), None)
+    playing = Playing(game, schema, grundy=grundy)
+    judge = playing.judge(None if say is None else parse_say(say), written=written)
+    fields = tuple(_from_one(field) if field.name in playing.binding.parameters else field for field in schema.fields)
+    return judge._replace(schema=schema._replace(fields=fields), answer=playing.grundy if grundy else judge.answer)
+
+
+def _from_one(parameter: Field) -> Field:
+    """A parameter that is a list holds amounts to take, so without limits it starts from 1."""
+    return parameter._replace(low=1) if parameter.count and parameter.low is None else parameter

@@ -29,9 +29,7 @@ class Shrinker:
                     self._lower(at, index)
 
     def _try(self, cases: list[Case]) -> bool:
-        tests = self._judge.schema.tests
-        fewest = tests.low if tests and isinstance(tests.low, int) else 1
-        if failed := len(cases) >= max(fewest, 1) and self._fails(cases):
+        if failed := len(cases) >= self._judge.fewest_cases and self._fails(cases):
             self.cases = cases
         return failed
 

@@ -50,7 +50,7 @@ def _whole(value: Any, name: str, least: int) -> int:
 
 
 class Stress:
-    """One stress test. The arguments are those of `nimber.judge`, and the fields in `positive` start from 1."""
+    """One stress test. The arguments are those of `nimber.judge`."""
 
     def __init__(
         self,
@@ -60,7 +60,6 @@ class Stress:
         cases: int | None,
         seed: int | None,
         time_limit: float | None,
-        positive: Sequence[str],
     ) -> None:
         self._command = split_command(program)
         given = [] if maximum is None else maximum if isinstance(maximum, Iterable) else [maximum]
@@ -73,7 +72,7 @@ class Stress:
         fields = [field for field in judge.schema.fields if field.name not in counts(judge.schema.fields)]
         self.insists = bool(limits) or all(field.high is not None or field.fields for field in fields)
         """Whether a size was asked for. If not, the cases stop growing where the solver gets slow."""
-        self.judge = judge._replace(schema=with_limits(judge.schema, limits, positive))
+        self.judge = judge._replace(schema=with_limits(judge.schema, limits))
         self._program_seconds = 0.0
         self.cases = self.runs = self.largest = 0
         self.slowest = 0.0
@@ -83,9 +82,8 @@ class Stress:
         """Why the largest cases were not reached, if they were not."""
         self._seen: set[int] = set()
         tests = judge.schema.tests
-        self._fewest = max(tests.low, 1) if tests and isinstance(tests.low, int) else 1
-        self._most = max(tests.high, 1) if tests and isinstance(tests.high, int) else _CASES_A_RUN
-        self._most = 1 if judge.schema.repeat == "once" else max(min(self._most, 10 * _CASES_A_RUN), self._fewest)
+        most = min(tests.high, 10 * _CASES_A_RUN) if tests and isinstance(tests.high, int) else _CASES_A_RUN
+        self._most = 1 if judge.schema.repeat == "once" else max(most, judge.fewest_cases)
 
     @property
     def _spent(self) -> float:
@@ -149,7 +147,7 @@ class Stress:
 
     def _attempt(self, batch: list[_Answered]) -> Failure | None:
         ordered = sorted(batch, key=lambda item: item.size)
-        ordered += ordered[-1:] * (self._fewest - len(batch))
+        ordered += ordered[-1:] * (self.judge.fewest_cases - len(batch))
         outcome = self._run([item.case for item in ordered], [item.answer for item in ordered], self.time_limit)
         if isinstance(outcome, Failure):
             return outcome
