@@ -34,7 +34,7 @@ else:  # It is generic only in later releases of click.
     _ParamType = click.ParamType
 
 
-class Typed(_ParamType):
+class _Typed(_ParamType):
     """An option whose text goes through one of nimber's readers."""
 
     def __init__(self, name: str, read: Callable[[str], Any]) -> None:
@@ -42,9 +42,20 @@ class Typed(_ParamType):
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
         try:
-            return self._read(unquoted(plain(value)).strip()) if isinstance(value, str) else value
+            return self._value(value) if isinstance(value, str) else value
         except InputError as error:
             raise type(error)(f"{param.opts[-1] if param else self.name}: {error}") from None
+
+    def _value(self, text: str) -> Any:
+        return self._read(unquoted(plain(text)).strip())
+
+
+class _Checked(_Typed):
+    """It refuses what the reader cannot read, and passes the text on as it was typed."""
+
+    def _value(self, text: str) -> str:
+        self._read(text)
+        return text
 
 
 def _count(text: str) -> int:
@@ -59,8 +70,10 @@ def _seconds(text: str) -> float:
     return float(match[1]) * {"m": 60, "min": 60, "h": 3600}.get(match[2], 1)
 
 
-COUNT = Typed("N", _count)
-SECONDS = Typed("SECONDS", _seconds)
+COUNT = _Typed("N", _count)
+NUMBERS = _Typed("N[,M...]", read_numbers)
+SECONDS = _Typed("SECONDS", _seconds)
+SIZE = _Typed("SIZE", read_size)
 
 
 def given_budget() -> Budget:
@@ -160,7 +173,7 @@ def budget(*, open_ended: bool = True) -> Decorator:
     note = f"Give up after this long (default {default:g}; 0 for never)." if default else "Give up after this long."
     return stacked(
         click.option("--timeout", type=SECONDS, default=default, help=note),
-        click.option("--memory", type=Typed("SIZE", read_size), help="Such as 4G (default: half of what is free)."),
+        click.option("--memory", type=SIZE, help="Such as 4G (default: half of what is free)."),
     )
 
 
@@ -169,33 +182,21 @@ heaps = click.option("--heaps", type=COUNT, metavar="K", help="Take K parts of a
 limit = click.option("--limit", type=COUNT, default=1000, help="List at most this many (default 1000; 0 for all).")
 checkpoint = click.option("--checkpoint", metavar="FILE", help="Keep the values in FILE, and go on from them.")
 grundy_values = click.option("--grundy", is_flag=True, help="Grundy values, not outcomes.")
-
-
-def _checked(parse: Callable[[str], object]) -> Callable[[click.Context, click.Parameter, str | None], str | None]:
-    """A callback that refuses what `parse` cannot read, and passes the text on as it was typed."""
-
-    def callback(_: click.Context, param: click.Parameter, text: str | None) -> str | None:
-        try:
-            if text is not None:
-                parse(text)
-        except InputError as error:
-            raise type(error)(f"{param.opts[-1]}: {error}") from None
-        return text
-
-    return callback
-
-
 input_schema = click.option(
     "--input",
-    metavar="FORMAT",
-    callback=_checked(parse_schema),
+    type=_Checked("FORMAT", parse_schema),
     help='The input format, such as "T: n m", "n m until 0 0" or "T: k; h[k]=1..1e9".',
 )
 say = click.option(
     "--say",
-    metavar="WIN,LOSE",
-    callback=_checked(parse_say),
+    type=_Checked("WIN,LOSE", parse_say),
     help="The answers for when the player to move wins and loses, such as First,Second.",
+)
+stress_test = stacked(
+    click.option("--max", type=NUMBERS, help="Give the program no number above this."),
+    click.option("--cases", type=COUNT, help="About how many cases (default 3000; 150 at one case a run)."),
+    click.option("--seed", type=COUNT, help="Another seed gives other random cases (default 0)."),
+    click.option("--time-limit", type=SECONDS, help="For each run of the program (default 5)."),
 )
 
 
@@ -213,4 +214,4 @@ def output(metavar: str, note: str) -> Decorator:
 
 
 def maximum(*, required: bool = True, note: str = "The largest value of each coordinate.") -> Decorator:
-    return click.option("--max", "maximum", type=Typed("N[,M...]", read_numbers), required=required, help=note)
+    return click.option("--max", "maximum", type=NUMBERS, required=required, help=note)

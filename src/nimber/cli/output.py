@@ -6,7 +6,7 @@ import os
 import sys
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, NoReturn
 
 import click
 
@@ -35,6 +35,12 @@ def show_result(result: Result | Solution, as_json: bool) -> None:
         show_json(result.to_json(language()))
     else:
         show(result.text(language()))
+
+
+def finish(result: Any, as_json: bool) -> NoReturn:
+    """Show a result, and exit with the code of its verdict."""
+    show_result(result, as_json)
+    click.get_current_context().exit({"refuted": 1, "unknown": 3}.get(result.verdict, 0))
 
 
 def deliver(pieces: Iterable[str | bytes], output: str | None) -> None:

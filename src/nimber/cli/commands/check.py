@@ -5,7 +5,8 @@ from typing import Any
 import click
 
 from nimber.api.check import check
-from nimber.cli import options, stress
+from nimber.cli import options
+from nimber.cli.output import finish
 
 
 @click.command("check", context_settings=options.TAKES_NEGATIVE_NUMBERS)
@@ -16,7 +17,7 @@ from nimber.cli import options, stress
 @click.option("--program", metavar="PROGRAM", help="Test this solution, given as a command line.")
 @options.input_schema
 @options.say
-@stress.options
+@options.stress_test
 @options.as_json
 @options.budget()
 def command(request: options.Request, as_json: bool, **asked: Any) -> None:
@@ -30,4 +31,4 @@ def command(request: options.Request, as_json: bool, **asked: Any) -> None:
       nimber check wythoff "min(a, b) == 1618 * abs(a-b) // 1000"
       nimber check nim --program ./sol --input "T: k; h[k]" --say First,Second
     """
-    stress.finish(check(request.game, **asked), as_json)
+    finish(check(request.game, **asked), as_json)

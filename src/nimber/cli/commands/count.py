@@ -7,14 +7,13 @@ import click
 from nimber.api.count import count
 from nimber.cli import options
 from nimber.cli.output import json_if_undecided, show_result, writing
-from nimber.formats.numbers import read_numbers
 from nimber.model.game import OUTCOMES
 
 
 @click.command("count")
 @options.takes_game
 @options.maximum()
-@click.option("--min", type=options.Typed("N[,M...]", read_numbers), default="0", help="The least value of each one.")
+@click.option("--min", type=options.NUMBERS, default="0", help="The least value of each one.")
 @click.option("--heaps", type=options.COUNT, metavar="K", help="Count ordered sums of K parts.")
 @click.option("--mod", type=options.COUNT, metavar="M", help="Give the remainder mod M.")
 @click.option("--where", metavar="TEST", help="Count only where TEST holds; with --heaps, in each part.")

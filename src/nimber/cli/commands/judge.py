@@ -5,8 +5,8 @@ from typing import Any
 import click
 
 from nimber.api.judge import judge
-from nimber.cli import options, stress
-from nimber.cli.output import json_if_undecided, show, show_json
+from nimber.cli import options
+from nimber.cli.output import finish, json_if_undecided, show, show_json
 from nimber.formats.files import text_blocks
 from nimber.judges.judge import refuse_without_program
 from nimber.judges.problems import PROBLEMS, find_judge
@@ -16,7 +16,7 @@ from nimber.model.errors import InputError
 @click.command("judge")
 @click.argument("problem", metavar="[ID]", required=False)
 @click.option("--check", "program", metavar="PROGRAM", help="Test this solution, given as a command line.")
-@stress.options
+@options.stress_test
 @options.as_json
 @options.budget()
 def command(
@@ -34,7 +34,7 @@ def command(
     if program is not None:
         if problem is None:
             raise InputError("--check needs the ID of a problem: `nimber judge` lists them")
-        stress.finish(judge(problem, check=program, timeout=timeout, memory=memory, **asked), as_json)
+        finish(judge(problem, check=program, timeout=timeout, memory=memory, **asked), as_json)
     refuse_without_program("--check", **asked)
     if problem is None and as_json:
         show_json({"problems": [{"id": key, "title": p.title, "summary": p.summary} for key, p in PROBLEMS.items()]})

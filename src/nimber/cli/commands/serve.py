@@ -5,7 +5,6 @@ from importlib.util import find_spec
 import click
 
 from nimber.cli import options
-from nimber.formats.numbers import read_size
 from nimber.model.errors import InputError
 
 
@@ -18,7 +17,7 @@ from nimber.model.errors import InputError
     default=20.0,
     help="The time to find a formula (default 20). A chart gets half of it, and a move a fifth.",
 )
-@click.option("--memory", type=options.Typed("SIZE", read_size), help="For each request, such as 1G.")
+@click.option("--memory", type=options.SIZE, help="For each request, such as 1G.")
 def command(port: int | None, launch: bool, timeout: float, memory: int | None) -> None:
     """Serve a page on this machine, to see a game and play it.
 
