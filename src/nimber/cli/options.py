@@ -214,4 +214,4 @@ def output(metavar: str, note: str) -> Decorator:
 
 
 def maximum(*, required: bool = True, note: str = "The largest value of each coordinate.") -> Decorator:
-    return click.option("--max", "maximum", type=NUMBERS, required=required, help=note)
+    return click.option("--max", type=NUMBERS, required=required, help=note)

@@ -12,6 +12,7 @@ from nimber.formats.text import clipped
 from nimber.judges.judge import NotACase
 from nimber.judges.playing import Playing
 from nimber.model.budget import current
+from nimber.rules.codes import read_code
 from nimber.rules.evaluator import TreeGame
 from nimber.rules.family import Family
 from nimber.rules.parser import parse_rule
@@ -88,7 +89,6 @@ def every_heap(case: Case) -> str:
 def grundys_game() -> Callable[[Case], str]:
     """One table, which grows as it is needed, serves every case."""
     from nimber.engines.heaps import HeapValues
-    from nimber.rules.codes import read_code
 
     engine = HeapValues(read_code("4!.0"))
 

@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import islice
 
 from nimber.model.budget import current, within
 from nimber.model.errors import UndecidedError
 from nimber.model.game import Part, Parts, Ruleset
 from nimber.model.oracle import Declined
+from nimber.rules.scalars import scalar
+from nimber.rules.tree import Name
 
 _SECONDS_TO_LIST = 0.5
 
@@ -21,6 +24,7 @@ def results_like(game: Ruleset, part: Part, numbers: Part) -> list[Parts]:
 
     Heaps may come in any order, with or without the empty ones. Other parts may leave out their last coordinates.
     """
+    most = 1 if game.one_coordinate else 2  # A second result shows that the hint is not enough.
 
     def listed() -> list[Parts]:
         near: dict[Parts, None] = {}
@@ -30,13 +34,12 @@ def results_like(game: Ruleset, part: Part, numbers: Part) -> list[Parts]:
                 return [result]
             if _heaps(flat) == _heaps(numbers) if game.one_coordinate else numbers and flat[: len(numbers)] == numbers:
                 near[result] = None
-        return list(near)[: 1 if game.one_coordinate else 2]
+        return list(near)[:most]
 
     if (found := within(_SECONDS_TO_LIST, listed)) is not None:
         return found
     try:
-        solved = _solved(game, part, numbers)
-        return [result for _, result in zip(range(1 if game.one_coordinate else 2), solved, strict=False)]
+        return list(islice(_solved(game, part, numbers), most))
     except (Declined, UndecidedError):
         return listed()
 
@@ -44,8 +47,6 @@ def results_like(game: Ruleset, part: Part, numbers: Part) -> list[Parts]:
 def _solved(game: Ruleset, part: Part, numbers: Part) -> Iterator[Parts]:
     from nimber.proof.shapes import shape_of
     from nimber.rules.flat import flat_rule
-    from nimber.rules.scalars import scalar
-    from nimber.rules.tree import Name
 
     shape, rule = shape_of(game), flat_rule(game, len(part))
     if min(numbers, default=0) < 0:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from nimber.formats.text import counted, first_few
 from nimber.model.errors import InputError
 from nimber.model.game import Part, Parts, Ruleset, value_text
+from nimber.rules.evaluator import tree_of
 
 if TYPE_CHECKING:
     from nimber.rules.family import Family
@@ -38,7 +39,6 @@ class Setup:
     @property
     def rule(self) -> str | None:
         """The game in the rule language, or None for an opaque Python function."""
-        from nimber.rules.evaluator import tree_of
         from nimber.rules.printer import rule_text
 
         tree = tree_of(self.rules)

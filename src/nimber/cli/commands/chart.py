@@ -23,9 +23,7 @@ from nimber.solver.tables import box_for
 @options.output("FILE", "Write the chart to FILE.svg, FILE.png or FILE.txt.")
 @options.as_json
 @options.budget(open_ended=False)
-def command(
-    request: options.Request, maximum: list[int] | None, output: str | None, as_json: bool, **asked: Any
-) -> None:
+def command(request: options.Request, output: str | None, as_json: bool, **asked: Any) -> None:
     """Draw the P/N chart.
 
     The first coordinate runs to the right, and the second upwards.
@@ -37,10 +35,10 @@ def command(
     """
     family, budget = request.setup.family(asked["heaps"]), options.given_budget()
     form = None if output is None else chart_format(output)
-    if maximum is None:
+    if asked["max"] is None:
         coordinates = len(family.names)
-        maximum = [{1: 19, 2: 7}.get(coordinates, 2) if asked["steps"] else {1: 59, 2: 20}.get(coordinates, 3)]
-    box = box_for(family, maximum)
+        asked["max"] = [{1: 19, 2: 7}.get(coordinates, 2) if asked["steps"] else {1: 59, 2: 20}.get(coordinates, 3)]
+    box = box_for(family, asked["max"])
     if form == "png":
         from nimber.views.pictures import require_few_panels
 
@@ -48,7 +46,7 @@ def command(
     else:
         refuse_past_limit(prod(box))
     with json_if_undecided(as_json, {"values": None, "basis": None}):
-        picture = chart(request.game, maximum, **asked)
+        picture = chart(request.game, **asked)
     with writing(budget):
         if output is not None:
             picture.save(output, language())

@@ -24,7 +24,7 @@ from nimber.model.game import OUTCOMES
 @options.limit
 @options.as_json
 @options.budget()
-def command(request: options.Request, maximum: list[int], as_json: bool, **asked: Any) -> None:
+def command(request: options.Request, as_json: bool, **asked: Any) -> None:
     """Count the P-positions in a box.
 
     \b
@@ -34,6 +34,6 @@ def command(request: options.Request, maximum: list[int], as_json: bool, **asked
     """
     budget = options.given_budget()
     with json_if_undecided(as_json, {"count": None, "basis": None}):
-        result = count(request.game, maximum, **asked)
+        result = count(request.game, **asked)
         with writing(budget):
             show_result(result, as_json)

@@ -23,9 +23,7 @@ _KEYS = tuple(Exported.__annotations__)
 @options.output("FILE", "Write the program to a file.")
 @options.as_json
 @options.budget()
-def command(
-    request: options.Request, maximum: list[int] | None, output: str | None, as_json: bool, **asked: Any
-) -> None:
+def command(request: options.Request, output: str | None, as_json: bool, **asked: Any) -> None:
     """Write a game's law as a Python or C++ program.
 
     \b
@@ -36,7 +34,7 @@ def command(
     """
     unknown = dict.fromkeys(_KEYS) | {"target": asked["target"], "verdict": "unknown"}
     with json_if_undecided(as_json, unknown):
-        result = exported(request.setup, max=maximum, **asked)
+        result = exported(request.setup, **asked)
     if output not in (None, "-") or not as_json:
         deliver([result.code], output)
     if as_json:

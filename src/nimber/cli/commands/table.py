@@ -39,9 +39,7 @@ def _keeping_lists(command: options.Command) -> options.Command:
 @options.checkpoint
 @options.as_json
 @options.budget(open_ended=False)
-def command(
-    request: options.Request, maximum: list[int], form: str | None, output: str | None, as_json: bool, **asked: Any
-) -> None:
+def command(request: options.Request, form: str | None, output: str | None, as_json: bool, **asked: Any) -> None:
     """Tabulate outcomes or Grundy values.
 
     \b
@@ -58,7 +56,7 @@ def command(
     if form == "bfile":
         require_one_index(len(request.setup.family(asked["heaps"]).names))
     with json_if_undecided(form == "json" and not to_file, {"values": None, "basis": None}):
-        result = table(request.game, maximum, **asked)
+        result = table(request.game, **asked)
     with writing(budget):
         deliver(table_pieces(data_of(result), form), output)
     refuse_undecided(result)
