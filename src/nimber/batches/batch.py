@@ -11,7 +11,7 @@ from typing import Any
 from nimber.batches.header import known_names, named_columns
 from nimber.formats.long_json import json_text
 from nimber.formats.numbers import read_number, row_words, split_words, ungrouped
-from nimber.formats.rows import Head, cells, check_order, content, only_numbers, read_head, separator, wider_header
+from nimber.formats.rows import Head, cells, check_order, content, read_head, separator, wider_header
 from nimber.formats.schema import Case, Schema, parse_schema, spoken
 from nimber.formats.schema_reader import read_cases
 from nimber.formats.text import clipped
@@ -26,6 +26,9 @@ from nimber.positions.sums import Sum
 from nimber.positions.variants import CaseVariants
 from nimber.rules.evaluator import TreeGame
 from nimber.solver.solver import Solver
+
+_Reading = Callable[[], tuple[Solver, Sum, Parts]]
+"""Reads one case: its solver, its position, and the parts as that solver sees them."""
 
 
 def column_schema(columns: str) -> Schema:
@@ -51,7 +54,6 @@ class Batch:
         self._game, self._resolve, self._json, self._asked = game, resolve, as_json, asked
         self._words, self._bare = words, not as_json and not any(asked.values())
         self._budget, self._timeout = Budget(None, memory), Budget(timeout).timeout
-        self._number, self._hint = 0, ""
         self.undecided: tuple[int, str] | None = None
         """How many lines were undecided, and the message for the first."""
 
@@ -62,22 +64,16 @@ class Batch:
             yield from self._under(column_schema(" ".join(names)), head)
             return
         quick, solver = self._quick(), Solver(self._game.rules)
-        self._number = head.first.number - 1
         commas = head.titles[-1].text.count(",") if head.titles else 0
-        for block in head.blocks:
-            lines = block[:-1].split("\n")
-            found = quick(lines) if quick and only_numbers(block) else None
-            if found is not None:
-                self._number += len(lines)
+        for first, lines, plain in head.numbered_blocks():
+            if quick and plain and (found := quick(lines)) is not None:
                 yield "\n".join(found) + "\n"
                 continue
-            for line in lines:
-                self._number += 1
-                if text := content(line, self._number):
-                    self._hint = head.hint(self._number)
+            for number, line in enumerate(lines, first):
+                if text := content(line, number):
                     if commas and text.count(",") == commas and '"' not in text:  # The header settles 1,200.
                         text = re.sub(",(?!0[0-9]{2})", ", ", text)
-                    yield self._answer(partial(self._read, text, solver)) + "\n"
+                    yield self._answer(number, partial(self._read, text, solver), head.hint(number)) + "\n"
 
     def cases(self, schema: Schema, blocks: Iterable[str]) -> Iterator[str]:
         """The output for each case of a contest's input."""
@@ -98,8 +94,7 @@ class Batch:
     def _each(self, schema: Schema, cases: Iterator[tuple[int, Case]]) -> Iterator[str]:
         variants = CaseVariants(self._game, schema)
         for number, case in cases:
-            self._number = number
-            yield self._answer(partial(self._bound, variants, case), variants.forget) + "\n"
+            yield self._answer(number, partial(self._bound, variants, case), forget=variants.forget) + "\n"
 
     def _read(self, text: str, solver: Solver) -> tuple[Solver, Sum, Parts]:
         position = read_position(self._game, [text], self._other_game)
@@ -142,8 +137,8 @@ class Batch:
 
         return quick
 
-    def _answer(self, read: Callable[[], tuple[Solver, Sum, Parts]], forget: Callable[[], object] = tuple) -> str:
-        """`forget` frees memory after a case has used up its budget."""
+    def _answer(self, number: int, read: _Reading, hint: str = "", forget: Callable[[], None] | None = None) -> str:
+        """The answer to line `number`. `forget` frees memory after a case has used up its budget."""
         try:
             with self._budget.overtime(self._timeout) as budget:
                 budget.timeout = self._timeout
@@ -152,11 +147,11 @@ class Batch:
                     return spoken(solver.outcome(parts), self._words)
                 return self._line(solution_with(solver, position, parts, **self._asked).to_json())
         except InputError as error:
-            raise InputError(f"line {self._number}: {error}{self._hint}") from None
+            raise InputError(f"line {number}: {error}{hint}") from None
         except UndecidedError as error:
-            if isinstance(error, OutOfBudget):
+            if isinstance(error, OutOfBudget) and forget is not None:
                 forget()
-            count, first = self.undecided or (0, f"line {self._number}: {error}")
+            count, first = self.undecided or (0, f"line {number}: {error}")
             self.undecided = count + 1, first
             return json.dumps(UNDECIDED_JSON | {"error": str(error)}) if self._json else "?"
 
@@ -187,8 +182,8 @@ def _rows(names: list[str | None], head: Head) -> Iterator[tuple[int, Case]]:
 
 
 def _words(names: list[str | None], text: str) -> list[str]:
-    if None in names and (mark := separator(text)):
-        words = cells(text, mark)
+    if None in names and separator(text):
+        words = cells(text)
         if len(words) <= len(names) and not any(names[len(words) :]):
             return list(map(ungrouped, words))
     if len(words := row_words(text, len(names))) != len(names):

@@ -30,11 +30,11 @@ def named_columns(game: Setup, head: Head) -> list[str] | None:
     """
     rules, coordinates = game.rules, _coordinates(game)
     any_width = len(coordinates) == 1 or rules.rest is not None or game.opening is not None
-    width = len(cells(head.first.text, separator(head.first.text)))
+    width = head.width
     for number, text in reversed(head.titles):
         if not rules.misere and re.search("mis[eè]re", text, re.IGNORECASE):
             raise InputError(f"line {number}: a file cannot ask for misère play: give --misere{TITLE_HINT}")
-        words = cells(text, mark := separator(text))
+        words, mark = cells(text), separator(text)
         names = [name_for(word, known_names(game)) for word in words]
         if len(words) != width and not all(names) and not (mark and any(names)):
             continue

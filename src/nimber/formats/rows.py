@@ -35,9 +35,23 @@ class Head(NamedTuple):
     first: Line
     blocks: Iterator[str]
 
+    @property
+    def width(self) -> int:
+        return len(cells(self.first.text))
+
+    def numbered_blocks(self) -> Iterator[tuple[int, list[str], bool]]:
+        """For each block, the number of its first line, its lines, and whether they hold `only_numbers`."""
+        number = self.first.number
+        for block in self.blocks:
+            lines = block.removesuffix("\n").split("\n")
+            yield number, lines, only_numbers(block)
+            number += len(lines)
+
     def hint(self, number: int) -> str:
         """What to add to the message for a bad line."""
-        return TITLE_HINT * (number == self.first.number and is_title(re.sub(r"\w*\d\w*", "", self.first.text[:100])))
+        if number == self.first.number and is_title(re.sub(r"\w*\d\w*", "", self.first.text[:100])):
+            return TITLE_HINT
+        return ""
 
 
 def only_numbers(block: str) -> bool:
@@ -57,11 +71,12 @@ def separator(text: str) -> str | None:
     return next((mark for mark in "\t;|," if mark in text), None)
 
 
-def cells(text: str, mark: str | None) -> list[str]:
+def cells(text: str) -> list[str]:
     """
-    >>> cells('a; "b c";', ";"), cells("(a b)", None)
+    >>> cells('a; "b c";'), cells("(a b)")
     (['a', 'b c'], ['a', 'b'])
     """
+    mark = separator(text)
     if text[:1] + text[-1:] in ("()", "[]", "||"):
         text = text[1:-1]
     try:
@@ -98,7 +113,7 @@ def is_title(text: str, names: Collection[str] = ()) -> bool:
     >>> [is_title(text) for text in ("Lost positions", "x1,x2", "8 l3", "O O", "n/a", "q", "八 十三")]
     [True, True, False, False, False, False, False]
     """
-    words = cells(text, separator(text))
+    words = cells(text)
     if numbered([word for word in words if any(map(str.isnumeric, word))]) or _SAMPLE.fullmatch(text.lower()):
         return True
     others = " ".join(word for word in words if name_for(word, names) is None).lower()
@@ -131,10 +146,9 @@ def read_head(blocks: Iterable[str], names: Collection[str] = ()) -> Head:
 
 def wider_header(head: Head, names: Sequence[str]) -> list[str] | None:
     """The columns of a header that has all of `names` and more, with `_` for each of the others."""
-    width = len(cells(head.first.text, separator(head.first.text)))
     for _, text in head.titles:
-        found = [name_for(word, names) for word in cells(text, separator(text))]
-        if width == len(found) > len(names) and set(names) <= set(found):
+        found = [name_for(word, names) for word in cells(text)]
+        if head.width == len(found) > len(names) and set(names) <= set(found):
             return [name or "_" for name in found]
     return None
 
@@ -142,7 +156,7 @@ def wider_header(head: Head, names: Sequence[str]) -> list[str] | None:
 def check_order(head: Head, names: Sequence[str], source: str) -> None:
     """Refuse a header that has one of `names` in another place."""
     for number, text in head.titles:
-        found = [name_for(word, names) for word in cells(text, separator(text))]
+        found = [name_for(word, names) for word in cells(text)]
         if (len(found) == len(names) or all(found)) and any(found):
             expected = names if len(found) == len(names) else [name for name in names if name in found]
             if any(name not in (None, wanted) for name, wanted in zip(found, expected, strict=False)):

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from nimber.arith.decimal import brief, to_decimal
 from nimber.formats.numbers import read_number, row_words
-from nimber.formats.rows import check_order, content, only_numbers, read_head, wider_header
+from nimber.formats.rows import check_order, content, read_head, wider_header
 from nimber.formats.schema import Case, Field, Schema
 from nimber.formats.text import clipped, counted
 from nimber.model.budget import current
@@ -43,11 +43,8 @@ class _Numbers:
         return True
 
     def _read(self, width: int | None) -> Iterator[tuple[int, list[str]]]:
-        number = self._head.first.number - 1
-        for block in self._head.blocks:
-            plain = only_numbers(block)
-            for line in block.removesuffix("\n").split("\n"):
-                number += 1
+        for first, lines, plain in self._head.numbered_blocks():
+            for number, line in enumerate(lines, first):
                 if words := line.split() if plain else self._split(content(line, number), number, width):
                     yield number, words
 
