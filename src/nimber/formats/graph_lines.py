@@ -60,7 +60,7 @@ def fields(line: str) -> list[str]:
             break
         if quoted == "":
             continue
-        if len(marks) > bool(names):
+        if len(marks) > (1 if names else 0):
             raise InputError("a vertex is missing")
         if bare and bare.endswith(":"):
             raise InputError("an edge is written without a colon, as `from to`")

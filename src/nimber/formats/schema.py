@@ -195,7 +195,9 @@ def parse_schema(text: str) -> Schema:
 
 def spoken(outcome: str, words: tuple[str, str] | None) -> str:
     """The word for a win or a loss. A draw stays D."""
-    return outcome if words is None or outcome == "D" else words[outcome == "P"]
+    if words is None or outcome == "D":
+        return outcome
+    return words[0] if outcome == "N" else words[1]
 
 
 def parse_say(text: str) -> tuple[str, str]:

@@ -109,7 +109,7 @@ def sums_of_heaps(case: Case) -> str:
     _from(1, "an amount", case["S"])
     game = TreeGame(parse_rule("n -> n-k for k in S"), "subtraction", {"S": tuple(sorted(set(case["S"])))})
     values = tabulate(Family(game), (max(heaps, default=0) + 1,), grundy=True)[0].tolist()
-    return "".join("LW"[reduce(xor, map(values.__getitem__, position), 0) > 0] for position in positions)
+    return "".join("W" if reduce(xor, map(values.__getitem__, position), 0) else "L" for position in positions)
 
 
 def with_amount_one(case: Case) -> Case:

@@ -72,7 +72,8 @@ def stretches(length: int) -> Iterator[tuple[int, int]]:
     while width:
         width = (width + 1) // 2
         yield from ((start, start + width) for start in reversed(range(0, length, width)))
-        width *= width > 1
+        if width == 1:
+            return
 
 
 def legal(judge: Judge, case: Case) -> Case | None:

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import Any
 
+import numpy as np
 from numpy.typing import NDArray
 
 from nimber.engines.graph import NONE, Digraph
@@ -33,7 +34,7 @@ class SolvedGraph:
 
     @cached_property
     def grundy(self) -> NDArray[Any]:
-        return self.moves * 0 + NONE if self.misere else self.digraph.grundy()
+        return np.full_like(self.moves, NONE) if self.misere else self.digraph.grundy()
 
     def index(self, name: Any) -> int:
         if (index := self.names.find(name)) is None:

@@ -41,7 +41,7 @@ def chart_svg(title: str, grids: Sequence[Grid], key: Sequence[tuple[int, str]],
     cell = max(2, min(32, 900 // max(columns, rows)) if len(grids) == 1 else min(24, 440 // max(columns, rows)))
     highest = max(max(row) for grid in grids for row in grid.rows) if grundy else None
     left = 12 + max(_width(label) for label in (grids[0].down, *grids[0].row_labels))
-    panel_width = max(left + columns * cell + 14 + _width(grids[0].across), 220 * (len(grids) > 1))
+    panel_width = max(left + columns * cell + 14 + _width(grids[0].across), 220 if len(grids) > 1 else 0)
     captions = [wrap(grid.caption, max(panel_width // (7 if grid.caption.isascii() else 13), 8)) for grid in grids]
     top = _LINE * max(map(len, captions)) + 24
     panel_height = top + rows * cell + 26
@@ -86,7 +86,7 @@ def _cells(grid: Grid, cell: int, highest: int | None) -> Iterator[str]:
                 span = count * cell - gap
                 paths.setdefault(colour, []).append(f"M{x * cell} {y * cell}h{span}v{cell - gap}h{-span}z")
                 if gap and size >= 8 and value != UNMARKED:
-                    style = f'font-size="{size}" fill="{ink}"' + ' font-weight="700"' * (value == 0)
+                    style = f'font-size="{size}" fill="{ink}"' + (' font-weight="700"' if value == 0 else "")
                     letter = symbol(value, grundy=highest is not None)
                     letters.append(_text((x + 0.5) * cell - 0.5, (y + 0.5) * cell + size * 0.33, letter, style))
             x += count

@@ -15,13 +15,14 @@ def _grid(grid: Grid, grundy: bool, colour: bool) -> str:
     widest = max(len(symbol(max(row), grundy=grundy)) for row in grid.rows)
     labels = max(map(len, grid.column_labels))
     crowded = len(grid.column_labels) * (labels + 1) > 100
-    width = max(widest, 1 if crowded else labels) + 1 + bool(grid.fresh)
+    gap = 2 if grid.fresh else 1  # With room for the star of a fresh cell.
+    width = max(widest, 1 if crowded else labels) + gap
     margin = max(len(grid.down), *map(len, grid.row_labels))
     lines = []
     for y, (label, row) in enumerate(zip(grid.row_labels, grid.rows, strict=True)):
         cells = []
         for x, value in enumerate(row):
-            text = "*" * ((y, x) in grid.fresh) + symbol(value, grundy=grundy)
+            text = ("*" if (y, x) in grid.fresh else "") + symbol(value, grundy=grundy)
             style = _BOLD_RED if value == 0 else "" if grundy else _BLUE if value == 2 else _DIM
             cells.append(" " * (width - len(text)) + (f"{style}{text}{_RESET}" if colour and style else text))
         lines.append(f"{label:>{margin}} |{''.join(cells)}".rstrip())
@@ -33,4 +34,4 @@ def _grid(grid: Grid, grundy: bool, colour: bool) -> str:
     rule = f"{'':>{margin}} +{'-' * (width * len(grid.column_labels))}"
     axis = f"{'':>{margin}}  {axis}  {grid.across}"
     body = [f"{grid.down:>{margin}}", *lines, rule, axis] if grid.down else [axis, rule, *lines]
-    return "\n".join([grid.caption] * bool(grid.caption) + body)
+    return "\n".join([grid.caption, *body] if grid.caption else body)

@@ -21,7 +21,9 @@ def _escaped(name: str) -> str:
 
 def _node(name: str, outcome: str, remoteness: str, _move: str, grundy: str) -> str:
     name = _escaped(name)
-    facts = outcome + f" in {remoteness}" * bool(remoteness) + f", G = {grundy}" * bool(grundy)
+    facts = f"{outcome} in {remoteness}" if remoteness else outcome
+    if grundy:
+        facts += f", G = {grundy}"
     return f'  "{name}" [label="{name}\\n{facts}", {_LOOKS[outcome]}];\n'
 
 
@@ -34,7 +36,7 @@ def dot(
         yield "".join(_node(*row) for row in rows)
     for block in edges:
         yield "".join(
-            f'  "{_escaped(source)}" -> "{_escaped(target)}"{" [color=black, penwidth=2]" * best};\n'
+            f'  "{_escaped(source)}" -> "{_escaped(target)}"{" [color=black, penwidth=2]" if best else ""};\n'
             for source, target, best in block
         )
     yield "}\n"

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from itertools import product
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from nimber.model.game import NO_POSITION, UNDECIDED
+from nimber.model.game import D_CELL, NO_POSITION, UNDECIDED
 from nimber.model.messages import Wording
 
 if TYPE_CHECKING:
@@ -51,8 +51,10 @@ def symbol(value: int, *, grundy: bool) -> str:
 def legend(values: NDArray[Any], *, grundy: bool, language: str) -> list[tuple[int, str]]:
     """A sample value and its meaning, for each kind of cell in the chart."""
     keys = [(0, "key_grundy")] if grundy else [(0, "key_p"), (1, "key_n")]
-    keys += [(2, "key_d")] * (not grundy and bool((values == 2).any()))
-    keys += [(UNDECIDED, "key_undecided")] * bool((values == UNDECIDED).any())
+    if not grundy and (values == D_CELL).any():
+        keys.append((D_CELL, "key_d"))
+    if (values == UNDECIDED).any():
+        keys.append((UNDECIDED, "key_undecided"))
     return [(value, say(key).text(language)) for value, key in keys]
 
 
@@ -65,7 +67,7 @@ def grids(names: Sequence[str], values: NDArray[Any], caption: str = "") -> list
         cells = values.tolist()
         width = min(len(cells), 20) if len(cells) <= 1000 else 100
         rows = [(cells[i : i + width] + [NO_POSITION] * width)[:width] for i in range(0, len(cells), width)]
-        columns = [f"{'+' * (len(rows) > 1 and i == 0)}{i}" for i in range(width)]
+        columns = ["+0" if len(rows) > 1 else "0", *map(str, range(1, width))]
         starts = [str(i * width) for i in range(len(rows))] if len(rows) > 1 else [""]
         return [Grid(caption, names[0], "", columns, starts, rows)]
     used = (values != NO_POSITION).nonzero()
@@ -87,10 +89,12 @@ def marking(names: Sequence[str], values: NDArray[Any], rounds: NDArray[Any], la
     before, found = grids(names, shown), []
     decided = (values == 0) | (values == 1)
     stages = [(r, decided & (rounds == r)) for r in sorted(set(rounds[decided].tolist()))]
-    for number, cells in stages + [(-1, values == 2)] * bool((values == 2).any()):
+    if (draws := values == D_CELL).any():
+        stages.append((-1, draws))
+    for number, cells in stages:
         shown[cells] = values[cells]
         kinds = set(values[cells].tolist())
-        key = {0: "ends", -1: "draws"}.get(number, "both" if len(kinds) > 1 else "pn"[min(min(kinds), 1)])
+        key = {0: "ends", -1: "draws"}.get(number, "both" if len(kinds) > 1 else "p" if 0 in kinds else "n")
         after = grids(names, shown, say(key, round=number).text(language))
         for old, new in zip(before, after, strict=True):
             changed = ((y, x) for y, row in enumerate(new.rows) for x, v in enumerate(row) if v != old.rows[y][x])

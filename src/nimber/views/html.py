@@ -18,10 +18,10 @@ def _cut(text: str) -> str:
 def card(text: str, picture: str = "") -> str:
     """`text` with its first line in bold, above a `picture` that is already markup."""
     head, *lines = text.split("\n")
-    body = "\n".join([*map(_cut, lines[:_LINES]), *["..."] * (len(lines) > _LINES)])
+    body = "\n".join(map(_cut, lines[:_LINES])) + ("\n..." if len(lines) > _LINES else "")
     # Notebooks would read text between dollar signs as mathematics.
     style = "border-left:4px solid #8aa4c0;padding:2px 10px;overflow-wrap:anywhere"
-    details = f'<pre style="margin:4px 0;white-space:pre-wrap">{body}</pre>' * bool(lines)
+    details = f'<pre style="margin:4px 0;white-space:pre-wrap">{body}</pre>' if lines else ""
     return f'<div class="tex2jax_ignore mathjax_ignore" style="{style}"><b>{_cut(head)}</b>{details}{picture}</div>'
 
 

@@ -72,7 +72,7 @@ def _shrunk(values: Array, pixels: int, *, grundy: bool) -> tuple[Array, bool]:
 def chart_png(title: str, panels: Sequence[Panel], *, grundy: bool) -> bytes:
     across = isqrt(len(panels) - 1) + 1
     down = ceil(len(panels) / across)
-    figure = _figure(title, 7.6 + grundy, 7.6 * down / across + 0.4)
+    figure = _figure(title, 8.6 if grundy else 7.6, 7.6 * down / across + 0.4)
     from matplotlib import colormaps
     from matplotlib.colors import ListedColormap
     from matplotlib.patches import Patch

@@ -95,7 +95,7 @@ class Match:
             if word == "quit":
                 return False
             try:
-                if word is None and any(map(str.isdigit, line)) | line.endswith(("()", "[]", ":")):
+                if word is None and (any(map(str.isdigit, line)) or line.endswith(("()", "[]", ":"))):
                     with Budget(**self._budget):
                         after = read_move(self.position, line)
                     self.history.append(self.position)
