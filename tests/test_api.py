@@ -10,6 +10,8 @@ from support import run_json
 import nimber
 from nimber.arith.decimal import brief, to_decimal
 from nimber.arith.golden import lowest_fib, zeckendorf, zeckendorf_upwards
+from nimber.model import budget
+from nimber.solver import checking
 
 NIM = nimber.game("nim")
 
@@ -65,6 +67,21 @@ def test_changing_the_json_of_an_answer_changes_no_other():
     answer = nimber.solve(position)
     answer.to_json()["move"][1][0] = 4
     assert answer.to_json()["move"] == nimber.solve(position).to_json()["move"] == [["1"], ["4"], ["5"]]
+
+
+@pytest.mark.parametrize(("timeout", "seconds", "shown"), [(0, 3600, True), (100, 50, True), (2, 5, False)])
+def test_only_the_timeout_keeps_check_from_showing_the_move(timeout, seconds, shown, monkeypatch):
+    now, refutation = [0.0], checking.refutation
+
+    def slow(*args):
+        now[0] += seconds
+        budget.current().check()
+        return refutation(*args)
+
+    monkeypatch.setattr(budget, "monotonic", lambda: now[0])
+    monkeypatch.setattr(checking, "refutation", slow)
+    found = nimber.check("{1,3,4}", "n % 2 == 0", timeout=timeout)
+    assert (found.counterexample, found.move is not None) == ((4,), shown)
 
 
 def test_one_long_number_is_not_a_long_list():

@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from nimber.api.stress import StressTest
     from nimber.judges.running import Program
 
-_SECONDS_TO_SHOW = 10
+_WORK_TO_SHOW = 10
 
 say = Wording(
     "check",
@@ -154,7 +154,7 @@ def check(
         statement = Statement(family, grundy=grundy)
         found = Check(statement, checking.check(statement, claim))
     if found.counterexample is not None:
-        with suppress(UndecidedError), Budget(_SECONDS_TO_SHOW, memory):
+        with suppress(UndecidedError), Budget(timeout, memory).share(_WORK_TO_SHOW):
             _show_why(found, game, checking.refutation(statement, claim, found.counterexample))
     return found
 
