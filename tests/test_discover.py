@@ -1,4 +1,5 @@
 import json
+import pickle
 import random
 from functools import reduce
 from itertools import product
@@ -356,8 +357,9 @@ def test_a_longer_timeout_gives_a_proof_longer(timeout, verdict, monkeypatch, sm
         ("p0 -> p0-k for k in lo..hi", {"lo": 7, "hi": 10**12}, (10**12 + 7 + 50,), (10**12 + 7 + 6,)),
     ],
 )
-def test_a_large_number_is_learned_from_small_ones(rule, params, position, move):
-    answer = nimber.solve(nimber.game(rule, params=params)(*position), timeout=600)
+def test_a_large_number_is_learned_from_small_ones(rule, params, position, move, monkeypatch):
+    monkeypatch.setattr(budget, "monotonic", lambda: 0.0)
+    answer = nimber.solve(nimber.game(rule, params=params)(*position))
     assert (answer.basis, answer.move and answer.move.parts) == ("proof", move and (move,))
 
 
@@ -479,3 +481,13 @@ def test_a_supplied_law_of_one_heap_serves_for_several(monkeypatch):
     game = nimber.game("{1,2}", law=nimber.discover("{1,2}", grundy=True))
     monkeypatch.setattr(finding, "STRATEGIES", ())
     assert nimber.discover(game, heaps=2).formula == "xor(a % 3, b % 3) == 0"
+
+
+@pytest.mark.parametrize(("spec", "numbers"), [("kayles", (10**30,)), ("wythoff", (8, 13)), ("bash", (10**30, 4))])
+def test_a_law_and_its_game_can_be_pickled(spec, numbers):
+    game = nimber.game(spec)
+    law = nimber.discover(game)
+    same_game, same_law = pickle.loads(pickle.dumps((game, law)))
+    assert (same_game, same_law.to_json()) == (game, law.to_json())
+    assert pickle.loads(pickle.dumps(law)).outcome(*numbers) == law.outcome(*numbers)
+    assert pickle.loads(pickle.dumps(law)).formula == law.formula

@@ -40,3 +40,9 @@ def test_a_checkpoint_holds_its_values_and_goes_on(name, game, grundy, top, tmp_
     assert np.array_equal(read_checkpoint(path)[1], nimber.table(game, top, grundy=grundy).values)
     resumed = nimber.table(game, 2 * top, grundy=grundy, checkpoint=path)
     assert np.array_equal(resumed.values, nimber.table(game, 2 * top, grundy=grundy).values)
+
+
+def test_a_false_law_that_a_release_wrote_is_refused():
+    """It let the parameter k replace the k of `--start`, and so proved that every opening loses."""
+    with pytest.raises(nimber.RefutedError, match="does not follow"):
+        nimber.verify(STORED / "false-law-v1-name-clash.json")

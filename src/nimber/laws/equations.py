@@ -29,6 +29,10 @@ class EquationLaw(ProvedLaw):
         super().__init__(proof)
         self.parts, self.formula = proof.parts.statement, proof.parts.shown
 
+    def __reduce__(self) -> tuple[type, tuple[Proof]]:
+        """Its compiled functions are left behind."""
+        return type(self), (self.proof,)
+
     def oracle(self, game: Ruleset, basis: Basis | None = None) -> Oracle:
         return EquationOracle(game, self, basis or self.basis)
 

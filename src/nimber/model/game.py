@@ -85,6 +85,10 @@ class Ruleset(ABC):
         """The proved laws of this game that have been found or supplied, kept here by `solver/finding.py`."""
         return {}
 
+    def __getstate__(self) -> dict[str, Any]:
+        """A copy finds its laws again, for they hold compiled code."""
+        return {name: value for name, value in vars(self).items() if name != "laws"}
+
     @property
     def one_coordinate(self) -> bool:
         return len(self.names) == 1 and self.rest is None

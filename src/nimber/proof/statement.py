@@ -58,6 +58,10 @@ class Statement:
         opening = None if family.opening is None else bind(family.opening, integer_params(game))
         return rule, game.misere, game.signed, opening, family.heaps, self.names, self.grundy
 
+    def __getstate__(self) -> dict[str, object]:
+        """A pickled law leaves the heap engine behind."""
+        return {name: value for name, value in vars(self).items() if name != "sequence"}
+
     def shown(self, formula: Expr) -> Shown:
         text = expr_text(formula)
         return Shown(text, self.family.read_formula(text))
