@@ -17,7 +17,7 @@ from nimber.engines.intervals import TooWide, without_far_bounds
 from nimber.engines.kernel_expressions import PYTHON_HELPERS
 from nimber.engines.plan import Plan, narrowest, plan_for
 from nimber.engines.resume import Resume
-from nimber.engines.shapes.line_source import line_source, side_arguments
+from nimber.engines.shapes.line_source import LineKernel, side_arguments
 from nimber.engines.shapes.lines import Lines, lines_of
 from nimber.engines.shapes.subtraction import SubtractionFill, heap_nanoseconds, subtraction_set
 from nimber.model.budget import current, drive
@@ -196,9 +196,9 @@ class _Fill:
 
     def _source(self, *, jit: bool) -> str:
         if self._shapes.lines:
-            text = line_source(self.plan, self._shapes, grundy=self.grundy, misere=self.misere, jit=jit)
+            text = LineKernel(self.plan, self._shapes, grundy=self.grundy, misere=self.misere, jit=jit).write()
             return f"{text}# {self.table.dtype}\n"  # Each type of cell is compiled on its own.
-        return source.kernel_source(self.plan, grundy=self.grundy, misere=self.misere, jit=jit)
+        return source.Kernel(self.plan, grundy=self.grundy, misere=self.misere, jit=jit).write()
 
     def advance(self, effort: int) -> bool:
         arrays: list[Any] = [self.table.reshape(-1), self._seen, self._stack, self._state]

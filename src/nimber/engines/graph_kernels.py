@@ -21,26 +21,7 @@ AHEAD = 1 << 62
 """
 
 # Nearly every access misses the cache, so each loop asks for what it will need some steps ahead.
-COMPILED = f"""{_CODES}
-from llvmlite import ir
-from numba import types
-from numba.extending import intrinsic
-
-@intrinsic
-def prefetch(typing, array, index):
-    def generate(context, builder, signature, arguments):
-        data = context.make_array(array)(context, builder, arguments[0]).data
-        offset = context.cast(builder, arguments[1], index, types.int64)
-        byte, word = ir.IntType(8).as_pointer(), ir.IntType(32)
-        kind = ir.FunctionType(ir.VoidType(), [byte, word, word, word])
-        instruction = builder.module.declare_intrinsic("llvm.prefetch", [byte], kind)
-        builder.call(instruction, [builder.bitcast(builder.gep(data, [offset]), byte), word(0), word(3), word(1)])
-        return context.get_dummy_value()
-
-    return types.void(array, index), generate
-
-AHEAD = 32
-"""
+COMPILED = f"{_CODES}AHEAD = 32\n"
 
 COUNT = """
 @jit

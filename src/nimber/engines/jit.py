@@ -42,8 +42,8 @@ def interpreted(source: str, **names: Any) -> Callable[..., Any]:
 def compiled(source: str, example: tuple[Any, ...]) -> Callable[..., Any]:
     """The function `kernel` of `source`, compiled for arguments of the same types as `example`.
 
-    The functions of `source` are marked `@jit`. The cache is only a saving: whatever is wrong with it, the
-    kernel is compiled afresh.
+    The functions of `source` are marked `@jit` or `@inner`, and may call the `instructions`. The cache is only a
+    saving: whatever is wrong with it, the kernel is compiled afresh.
     """
     if source in _loaded and (kernel := _loaded[source].get(_types(example))) is not None:
         return kernel
@@ -53,6 +53,24 @@ def compiled(source: str, example: tuple[Any, ...]) -> Callable[..., Any]:
         kernel = _compile(_PRELUDE + source, types := _types(example))
         _loaded.setdefault(source, {})[types] = kernel
     return kernel
+
+
+class LazyKernel:
+    """A fixed source, compiled when it is first called. Only the width of its first array may vary between calls."""
+
+    def __init__(self, source: str) -> None:
+        self._source = source
+        self._by_width: dict[int, Callable[..., Any]] = {}
+
+    @property
+    def loaded(self) -> bool:
+        return bool(self._by_width)
+
+    def __call__(self, *arguments: Any) -> Any:
+        width = arguments[0].itemsize
+        if width not in self._by_width:
+            self._by_width[width] = compiled(self._source, arguments)
+        return self._by_width[width](*arguments)
 
 
 def _types(example: tuple[Any, ...]) -> tuple[Any, ...]:
@@ -96,7 +114,10 @@ def _load(name: str, text: str, filename: str) -> Any:
     """Run `text` itself, never the stored copy, which anything may have changed."""
     from numba import njit
 
+    from nimber.engines import instructions
+
     module = sys.modules[name] = ModuleType(name)
+    module.__dict__.update({key: value for key, value in vars(instructions).items() if not key.startswith("_")})
     module.__dict__["jit"] = njit(nogil=True)
     exec(compile(text, filename, "exec"), module.__dict__)
     return module.kernel

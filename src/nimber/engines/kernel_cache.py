@@ -18,10 +18,13 @@ from nimber.formats.files import write_atomically
 
 def kernel_name(text: str, types: tuple[Any, ...]) -> str:
     """A module name that covers all that the machine code depends on."""
+    from importlib.resources import files
+
     import numba
     from llvmlite import binding
 
-    facts = [text, repr(types), numba.__version__, sys.version, binding.get_host_cpu_name()]
+    instructions = (files(__package__) / "instructions.py").read_text("utf-8")
+    facts = [text, instructions, repr(types), numba.__version__, sys.version, binding.get_host_cpu_name()]
     with suppress(RuntimeError):  # LLVM cannot list the features of every processor.
         facts.append(binding.get_host_cpu_features().flatten())
     return "nimber_kernel_" + sha256("\n".join(facts).encode()).hexdigest()[:24]
@@ -40,14 +43,14 @@ def compile_cached(kernel: Any, types: tuple[Any, ...], source: Path) -> None:
     kernel.enable_caching()
     directory, record = Path(kernel.stats.cache_path), source.with_suffix(".sha256")
 
-    def files() -> list[Path]:
+    def cached() -> list[Path]:
         return sorted(directory.glob(f"{source.stem}.*.nb[ic]"))
 
     def checksum() -> bytes:
-        return b"".join(sha256(path.read_bytes()).hexdigest().encode() + b"\n" for path in files())
+        return b"".join(sha256(path.read_bytes()).hexdigest().encode() + b"\n" for path in cached())
 
     if not _holds(record, checksum()):
-        for path in files():
+        for path in cached():
             path.unlink(missing_ok=True)
     kernel.compile(types)
     _store(record, checksum())

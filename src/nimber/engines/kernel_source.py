@@ -25,10 +25,6 @@ OPEN = -3
 _MASK_BITS = 31
 
 
-def kernel_source(plan: Plan, *, grundy: bool, misere: bool, jit: bool) -> str:
-    return Kernel(plan, grundy=grundy, misere=misere, jit=jit).write()
-
-
 class Kernel:
     """The plain kernel, which visits every move. A subclass may replace `moves` and `mex`."""
 
@@ -109,11 +105,10 @@ class Kernel:
         with ExitStack() as blocks:
             if ends:
                 blocks.enter_context(out.block("else"))
-            if self.misere:
-                out.line("stuck = True")
+            self.in_misere("stuck = True")
             self.moves()
             if not self.grundy:
-                out.line(f"value = 1 if won{' or stuck' * self.misere} else 0")
+                out.line("value = 1 if won or stuck else 0" if self.misere else "value = 1 if won else 0")
             else:
                 self.mex()
 
@@ -139,6 +134,11 @@ class Kernel:
                 else:
                     self.guard(blocks, [out.test(step.test)])
             self._mark(self.target(clause, blocks))
+
+    def in_misere(self, line: str) -> None:
+        """Only misère play needs to know whether a position has a move at all."""
+        if self.misere:
+            self.out.line(line)
 
     def guard(self, blocks: ExitStack, tests: list[str]) -> None:
         if tests:
@@ -181,7 +181,8 @@ class Kernel:
     def _mark(self, value: str) -> None:
         out = self.out
         if not self.grundy:
-            out.line(f"won |= {value} == 0", *["stuck = False"] * self.misere)
+            out.line(f"won |= {value} == 0")
+            self.in_misere("stuck = False")
         elif self.mask:
             out.line(f"mask |= 1 << ({value})")
         else:

@@ -8,11 +8,15 @@ from math import prod
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from nimber.engines.intervals import Ranges, TooWide
 from nimber.rules.flat import FlatRule
 from nimber.rules.linear import Facts, descends
 from nimber.rules.tree import Expr, Name, Op, free_names
+
+LANES = 8
+"""The 64-bit words of a vector, which fill one cache line."""
 
 _MOST_AXES = 64  # NumPy's limit.
 
@@ -40,6 +44,12 @@ class Plan(NamedTuple):
 def narrowest(most: int) -> np.dtype[np.signedinteger[Any]]:
     """The smallest type of cell for values up to `most`."""
     return np.dtype(np.int8 if most < 1 << 7 else np.int16 if most < 1 << 15 else np.int32)
+
+
+def aligned_zeros(words: int) -> NDArray[np.int64]:
+    """Words that start on a cache line."""
+    room = np.zeros(words + LANES, np.int64)
+    return room[-room.ctypes.data % 64 // 8 :][:words]
 
 
 def plan_for(rule: FlatRule, box: Sequence[int]) -> Plan:

@@ -5,7 +5,7 @@ It has the moves of the rule, in any order, and raises an error wherever the rul
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 from itertools import groupby
 from typing import NamedTuple
@@ -13,8 +13,8 @@ from typing import NamedTuple
 from nimber.model.game import Ruleset
 from nimber.rules import unroll
 from nimber.rules.evaluator import tree_of
-from nimber.rules.scalars import conjuncts, is_total, scalar
-from nimber.rules.tree import TRUE, Expr, For, Goal, If, Name, Num, Op, Rule, Step
+from nimber.rules.scalars import conjuncts, is_total, replaced, scalar
+from nimber.rules.tree import FALSE, TRUE, Expr, For, Goal, If, Name, Num, Op, Rule, Step
 from nimber.rules.unroll import Items, NotFlat, Scope, Value
 
 _MAX_CLAUSES = 20_000
@@ -54,6 +54,30 @@ class FlatClause(NamedTuple):
             yield from (step.low, step.high) if isinstance(step, Loop) else (step.test,)
         for part in self.parts:
             yield from part
+
+    def replaced(self, values: Mapping[str, Expr]) -> FlatClause:
+        """The clause with `values` in place of some names, simplified."""
+        steps = (
+            Loop(step.name, replaced(step.low, values), replaced(step.high, values))
+            if isinstance(step, Loop)
+            else If(replaced(step.test, values))
+            for step in self.steps
+        )
+        return FlatClause(tuple(steps), tuple(tuple(replaced(x, values) for x in part) for part in self.parts))
+
+    def unrolled(self, name: str, first: int, last: int) -> Iterator[FlatClause]:
+        """A clause for each turn from `first` to `last` of the loop over `name`, whose bounds become guards."""
+        steps: list[Loop | If] = []
+        for step in self.steps:
+            if isinstance(step, Loop) and step.name == name:
+                steps += If(scalar("<=", step.low, Name(name))), If(scalar("<=", Name(name), step.high))
+            else:
+                steps.append(step)
+        for turn in range(first, last + 1):
+            clause = FlatClause(tuple(steps), self.parts).replaced({name: Num(turn)})
+            if FALSE not in clause.guards:
+                kept = (step for step in clause.steps if not (isinstance(step, If) and isinstance(step.test, Num)))
+                yield FlatClause(tuple(kept), clause.parts)
 
 
 class FlatRule(NamedTuple):

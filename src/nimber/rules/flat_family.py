@@ -6,10 +6,10 @@ from collections.abc import Sequence
 
 from nimber.rules.binding import bind, integer_params
 from nimber.rules.family import Family
-from nimber.rules.flat import FlatClause, FlatRule, Loop, flat_rule
+from nimber.rules.flat import FlatClause, FlatRule, flat_rule
 from nimber.rules.linear import ONE, facts_of
 from nimber.rules.scalars import conjuncts, replaced, scalar
-from nimber.rules.tree import Expr, Goal, If, Name
+from nimber.rules.tree import Expr, Goal, Name
 from nimber.rules.unroll import Items, number, sequence, test, unroll
 
 
@@ -30,18 +30,11 @@ def _side_by_side(heap: FlatRule, names: Sequence[str]) -> FlatRule | None:
     if any(len(clause.parts) != 1 for clause in heap.clauses):
         return None
     scopes = [{heap.names[0]: Name(name)} for name in names]
-    clauses = []
+    kept, clauses = tuple(map(Name, names)), []
     for index, scope in enumerate(scopes):
         for clause in heap.clauses:
-            steps = tuple(
-                Loop(s.name, replaced(s.low, scope), replaced(s.high, scope))
-                if isinstance(s, Loop)
-                else If(replaced(s.test, scope))
-                for s in clause.steps
-            )
-            target: list[Expr] = [Name(name) for name in names]
-            target[index] = replaced(clause.parts[0][0], scope)
-            clauses.append(FlatClause(steps, (tuple(target),)))
+            steps, (moved,) = clause.replaced(scope)
+            clauses.append(FlatClause(steps, ((*kept[:index], *moved, *kept[index + 1 :]),)))
     where = None if heap.where is None else scalar("and", *(replaced(heap.where, scope) for scope in scopes))
     goals = tuple(Goal(goal.wins, scalar("or", *(replaced(goal.test, s) for s in scopes))) for goal in heap.goals)
     return FlatRule(tuple(names), where, tuple(clauses), goals)

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import numpy as np
 
-from nimber.engines.heaps.loading import Kernel
 from nimber.engines.heaps.store import Store, zeros
+from nimber.engines.jit import LazyKernel
 from nimber.rules.codes import THREE_HEAPS, TWO_HEAPS, Code
 
-kernel = Kernel("""
+kernel = LazyKernel("""
 @inner
 def find_pairs(G, rest, count, seen, sets, row, words):
     for word in range(words):

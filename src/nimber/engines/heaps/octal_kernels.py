@@ -6,7 +6,7 @@ A term (gap, change) says that heap n has an option of value `G[n - gap] ^ chang
 
 from __future__ import annotations
 
-from nimber.engines.heaps.loading import Kernel
+from nimber.engines.jit import LazyKernel
 
 BLOCK = 512
 """Heaps that are guessed, then proved, together."""
@@ -21,7 +21,7 @@ WITNESSES = 2048
 GROUPS = (4, 5, 7, 6, 2, 3, 1, 0)
 """The low three bits of a term's change, in an order where neighbours differ by one bit."""
 
-stepwise = Kernel("""
+stepwise = LazyKernel("""
 @inner
 def mark_splits(G, mirror, xors, seen, rest, count):
     for i in range(64, count + 1, 64):
@@ -131,7 +131,7 @@ def kernel(
     return n, used, marked, quiet, -1
 """)
 
-blockwise = Kernel(
+blockwise = LazyKernel(
     f"BLOCK, FAR, REACH, WIDTH, WITNESSES = {BLOCK}, {FAR}, {REACH}, {WIDTH}, {WITNESSES}\n"
     + """
 @inner

@@ -12,14 +12,14 @@ So the sets need no prefetch of their own.
 from __future__ import annotations
 
 from contextlib import ExitStack
+from functools import reduce
 from typing import Any
 
 import numpy as np
 
 from nimber.engines.kernel_source import NEXT, Kernel
-from nimber.engines.plan import Plan
+from nimber.engines.plan import LANES, Plan, aligned_zeros
 from nimber.engines.shapes.lines import Line, Lines, side_bytes, words_for
-from nimber.engines.shapes.wide_words import LANES, WIDE_WORDS, aligned_zeros
 from nimber.model.budget import current
 from nimber.rules.scalars import operands
 from nimber.rules.tree import Expr, free_names
@@ -33,10 +33,6 @@ _LOW, _END, _FIRST, _OPTIONS = range(4)
 _TURNS_AHEAD = 8
 
 
-def line_source(plan: Plan, shapes: Lines, *, grundy: bool, misere: bool, jit: bool) -> str:
-    return WIDE_WORDS * jit + _LineKernel(plan, shapes, grundy=grundy, misere=misere, jit=jit).write()
-
-
 def side_arguments(plan: Plan, shapes: Lines, start: int, *, grundy: bool, jit: bool) -> list[Any]:
     """What the kernel takes after the arguments of a plain one, with every line empty before the cell `start`."""
     current().reserve(sum(side_bytes(line, plan, grundy=grundy) for line in shapes.lines), "the table")
@@ -44,8 +40,8 @@ def side_arguments(plan: Plan, shapes: Lines, start: int, *, grundy: bool, jit: 
     arguments: list[Any] = [words, start]
     for line in shapes.lines:
         slots = line.slots(plan.shape)
-        sets = (slots + 1) * grundy  # The last stays empty, and stands in where the clause has no move.
-        counts = np.zeros(sets * words * 64 * line.slides, np.int32)
+        sets = slots + 1 if grundy else 0  # The last stays empty, and stands in where the clause has no move.
+        counts = np.zeros(sets * words * 64 if line.slides else 0, np.int32)
         if jit:
             arguments += [np.zeros(4 * slots, np.int64), aligned_zeros(sets * words), counts]
         else:
@@ -53,7 +49,7 @@ def side_arguments(plan: Plan, shapes: Lines, start: int, *, grundy: bool, jit: 
     return arguments
 
 
-class _LineKernel(Kernel):
+class LineKernel(Kernel):
     def __init__(self, plan: Plan, shapes: Lines, *, grundy: bool, misere: bool, jit: bool) -> None:
         super().__init__(plan, grundy=grundy, misere=misere, jit=jit)
         self.lines, self.plain = shapes.lines, shapes.plain
@@ -88,8 +84,7 @@ class _LineKernel(Kernel):
             self.out.line(f"slots{n} = {self.index([str(x) for x in line.step])}")
             self.out.line(f"slot{n} = (state[{NEXT}] - 1) % slots{n}", f"warm{n} = start + slots{n}")
             if self.out.jit:
-                self.out.line(f"address{n} = int64(sets{n}.ctypes.data)", f"stride{n} = (slots{n} + 1) * {LANES}")
-                self.out.line(f"last{n} = 0")
+                self.out.line(f"stride{n} = (slots{n} + 1) * {LANES}", f"last{n} = 0")
         super().sweep()
 
     def cell(self) -> None:
@@ -119,7 +114,8 @@ class _LineKernel(Kernel):
         self._store(n)
 
     def moves(self) -> None:
-        self.out.line(*["word = 0"] * (self.grundy and self.out.jit))
+        if self.grundy and self.out.jit:
+            self.out.line("word = 0")
         for n, line in enumerate(self.lines):
             if line.newest is None:
                 self._line(n, line)
@@ -130,12 +126,15 @@ class _LineKernel(Kernel):
 
     def _line(self, n: int, line: Line) -> None:
         out, loop = self.out, line.clause.loops[0]
-        axis, stride = next((axis, x) for axis, x in enumerate(line.step) if x)
-        gone = f"x{axis}" if stride == 1 else f"x{axis} // {stride}"
-        gone = "" if not line.shift else gone if line.shift == 1 else f"{gone} * ({line.shift})"
-        less = f" - {gone}" * bool(gone)
+        less = more = ""  # A turn is held as at the line's first cell, so it is less by the shifts since then.
+        if line.shift:
+            axis, stride = next((axis, x) for axis, x in enumerate(line.step) if x)
+            steps = f"x{axis}" if stride == 1 else f"x{axis} // {stride}"
+            shifts = steps if line.shift == 1 else f"{steps} * ({line.shift})"
+            less, more = f" - {shifts}", f" + {shifts}"
         removes = line.slides or not self.grundy
-        out.line(*[self._base(n, f"slots{n}")] * (self.grundy and out.jit))
+        if self.grundy and out.jit:
+            out.line(self._base(n, f"slots{n}"))
         with ExitStack() as blocks:
             self.guard(blocks, [out.test(test) for test in line.clause.guards if loop.name not in free_names(test)])
             out.line(f"low = {out.value(loop.low)}{less}", f"high = {out.value(loop.high)} + 1{less}")
@@ -144,7 +143,8 @@ class _LineKernel(Kernel):
             self._load(n)
             with out.block("if p != low or q != high"):
                 ends = [("q < high", "q", "q += 1", 1), ("p > low", "p - 1", "p -= 1", 1)]
-                ends += [("p < low", "p", "p += 1", -1), ("q > high", "q - 1", "q -= 1", -1)] * removes
+                if removes:
+                    ends += [("p < low", "p", "p += 1", -1), ("q > high", "q - 1", "q -= 1", -1)]
                 with out.block("if p == q or " + ("low >= q or high <= p" if removes else "low > p or high < q")):
                     out.line("p = q = low")
                     self._clear(n)
@@ -152,7 +152,7 @@ class _LineKernel(Kernel):
                 with out.block("while p != low or q != high"):
                     for place, (test, turn, move, sign) in enumerate(ends):
                         with out.block(f"{'elif' if place else 'if'} {test}"):
-                            out.line(f"k{loop.name[1:]} = {turn}" + f" + {gone}" * bool(gone), move)
+                            out.line(f"k{loop.name[1:]} = {turn}{more}", move)
                             self._turn(n, sign)
                 out.line(f"{self._held(n, _LOW)} = p", f"{self._held(n, _END)} = q")
                 self._store(n)
@@ -161,7 +161,8 @@ class _LineKernel(Kernel):
     def _load(self, n: int) -> None:
         out = self.out
         if not self.grundy:
-            out.line(f"zeros{n} = {self._held(n, _FIRST)}", *[f"options{n} = {self._held(n, _OPTIONS)}"] * self.misere)
+            out.line(f"zeros{n} = {self._held(n, _FIRST)}")
+            self.in_misere(f"options{n} = {self._held(n, _OPTIONS)}")
         elif out.jit:
             out.line(self._base(n, self._slot(n)), f"first{n} = {self._held(n, _FIRST)}")
         else:
@@ -193,7 +194,8 @@ class _LineKernel(Kernel):
             if out.jit and sign > 0 and self._crosses_rows(n):
                 self._fetch_ahead(n)
             if not self.grundy:
-                out.line(f"zeros{n} {by} {value} == 0", *[f"options{n} {by} 1"] * self.misere)
+                out.line(f"zeros{n} {by} {value} == 0")
+                self.in_misere(f"options{n} {by} 1")
                 return
             if line.slides:
                 out.line(f"{self._count(n, value)} {by} 1")
@@ -202,7 +204,8 @@ class _LineKernel(Kernel):
             change = "|=" if sign > 0 else "^="
             if out.jit:
                 out.line(f"{self._word(n, f'({value} >> 6)')} {change} 1 << ({value} & 63)")
-                out.line(*[f"first{n} = min(first{n}, {value} >> 6)"] * (sign < 0))
+                if sign < 0:
+                    out.line(f"first{n} = min(first{n}, {value} >> 6)")
             else:
                 out.line(f"values{n} {change} 1 << {value}")
 
@@ -213,14 +216,13 @@ class _LineKernel(Kernel):
 
     def _fetch_ahead(self, n: int) -> None:
         self.out.line(f"j = {self.index([f'y0_{axis}' for axis in self.axes])}")
-        self.out.line(f"prefetch(int64(t.ctypes.data) + t.itemsize * (j + {_TURNS_AHEAD} * (j - last{n})))")
-        self.out.line(f"last{n} = j")
+        self.out.line(f"prefetch(t, j + {_TURNS_AHEAD} * (j - last{n}))", f"last{n} = j")
 
     def _store(self, n: int) -> None:
         out = self.out
         if not self.grundy:
             out.line(f"{self._held(n, _FIRST)} = zeros{n}")
-            out.line(*[f"{self._held(n, _OPTIONS)} = options{n}"] * self.misere)
+            self.in_misere(f"{self._held(n, _OPTIONS)} = options{n}")
         elif out.jit:
             out.line(f"while {self._word(n, f'first{n}')} == -1:", f"    first{n} += 1")
             out.line(f"{self._held(n, _FIRST)} = first{n}")
@@ -229,7 +231,8 @@ class _LineKernel(Kernel):
 
     def _use(self, n: int) -> None:
         if not self.grundy:
-            self.out.line(f"won |= zeros{n} > 0", *[f"stuck &= options{n} == 0"] * self.misere)
+            self.out.line(f"won |= zeros{n} > 0")
+            self.in_misere(f"stuck &= options{n} == 0")
         else:
             self.out.line(f"word = max(word, first{n})" if self.out.jit else f"mask |= values{n}")
 
@@ -240,14 +243,14 @@ class _LineKernel(Kernel):
             return
         free = f"free = ~({' | '.join(self._word(n, 'word') for n in self.numbers)})"
         if len(self.lines) > 1:  # Together the sets fill many words that none of them fills alone.
-            groups = ", ".join(f"address{n} + 8 * ({self._group(n, 'group')})" for n in self.numbers)
-            lanes = f"lanes = open_lanes(({groups}))"
+            groups = (f"load(sets{n}, {self._group(n, 'group')})" for n in self.numbers)
+            lanes = f"lanes = busy_words(without(spread(-1), {reduce('either({}, {})'.format, groups)}))"
             out.line("group = word >> 3", lanes, "while lanes == 0:", "    group += 1", f"    {lanes}")
-            out.line(f"word = {LANES} * group + trailing_zeros(lanes)")
+            out.line(f"word = {LANES} * group + lowest(lanes)")
         out.line(free)
         with ExitStack() as blocks:
             if self.plain:
                 blocks.enter_context(out.block("while True"))
-            out.line("while free == 0:", "    word += 1", f"    {free}", "value = 64 * word + trailing_zeros(free)")
+            out.line("while free == 0:", "    word += 1", f"    {free}", "value = 64 * word + lowest(free)")
             if self.plain:
                 out.line(f"if {out.at('seen', 'value')} != serial:", "    break", "free &= free - 1")

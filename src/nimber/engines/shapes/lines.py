@@ -15,9 +15,7 @@ from statistics import fmean
 from typing import NamedTuple
 
 from nimber.engines.intervals import Ranges
-from nimber.engines.plan import Plan
-from nimber.engines.shapes.unrolling import unrolled
-from nimber.engines.shapes.wide_words import LANES
+from nimber.engines.plan import LANES, Plan
 from nimber.rules.flat import FlatClause
 from nimber.rules.linear import linear
 from nimber.rules.scalars import replaced
@@ -103,7 +101,7 @@ def _as_single_loops(clause: FlatClause, plan: Plan, ranges: Ranges) -> Iterator
         for loop in clause.loops:
             low, high = scope[loop.name]
             if high - low < _MAX_LINES:
-                yield tightened(plan.rule._replace(clauses=tuple(unrolled(clause, loop, (low, high))))).clauses
+                yield tightened(plan.rule._replace(clauses=tuple(clause.unrolled(loop.name, low, high)))).clauses
 
 
 def _best_line(clause: FlatClause, plan: Plan, grundy: bool) -> tuple[float, Line] | None:

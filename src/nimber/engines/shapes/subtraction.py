@@ -14,8 +14,7 @@ from numpy.typing import NDArray
 
 from nimber.engines import jit
 from nimber.engines.intervals import Ranges, TooWide
-from nimber.engines.shapes.unrolling import unrolled
-from nimber.engines.shapes.wide_words import LANES, TRANSPOSE, WIDE_WORDS, aligned_zeros
+from nimber.engines.plan import LANES, aligned_zeros
 from nimber.model.budget import current
 from nimber.model.game import UNDECIDED
 from nimber.rules.flat import FlatClause, FlatRule
@@ -33,32 +32,31 @@ _WINDOWS = """\
 WORDS = {words}
 ROW = WORDS + 8
 
-@jit
-def slide(window):
-    for w in range(0, 8 * WORDS, 64):
-        store_union(window + w, (window + w + 8,))
+@inner
+def slide(covered, window):
+    for w in range(0, WORDS, 8):
+        save(covered, window + w, load(covered, window + w + 1))
 
-@jit
-def push(window, mask):
-    for w in range(0, 8 * WORDS, 64):
-        store_union(window + w, (window + w, mask + w))
+@inner
+def push(covered, window, pushes, p):
+    for w in range(0, WORDS, 8):
+        save(covered, window + w, either(load(covered, window + w), load(pushes, WORDS * p + w)))
 
 """
 
 _OUTCOMES = """\
 @jit
 def kernel(t, covered, pushes, near, start, stop, first):
-    window, masks = int64(covered.ctypes.data), int64(pushes.ctypes.data)
     for block in range(start, stop, 64):
         free = ~covered[0] & (-1 if block >= first else -1 << (first - block) if first - block < 64 else 0)
         for p in range(64):
             t[uint64(block + p)] = 1
-        slide(window)
+        slide(covered, 0)
         while free:
-            p = trailing_zeros(free)
+            p = lowest(free)
             t[uint64(block + p)] = 0
             free &= ~(near[uint64(p)] | 1 << p)
-            push(window, masks + 8 * WORDS * p)
+            push(covered, 0, pushes, p)
     return 1
 """
 
@@ -68,15 +66,14 @@ def kernel(t, covered, pushes, near, start, stop, first):
 _GRUNDY = """\
 @jit
 def kernel(t, covered, pushes, near, options, bits, short, start, stop, top):
-    windows, masks = int64(covered.ctypes.data), int64(pushes.ctypes.data)
     for block in range(start, stop, 64):
         for g in range(64):
             options[g] = covered[g * ROW]
-        transpose(int64(options.ctypes.data))
+        transpose(options)
         for p in range(64):
             taken = options[p]{reads}
             bits[64 + p] = ~taken & (taken + 1)
-            g = trailing_zeros(~taken)
+            g = lowest(~taken)
             if g == 64:
                 while covered[uint64(g * ROW)] >> p & 1:
                     g += 1
@@ -84,9 +81,9 @@ def kernel(t, covered, pushes, near, options, bits, short, start, stop, top):
             t[uint64(block + p)] = g
             top = max(top, g + 1)
         for g in range(top):
-            slide(windows + 8 * ROW * g)
+            slide(covered, ROW * g)
         for p in range(64):
-            push(windows + 8 * ROW * t[uint64(block + p)], masks + 8 * WORDS * p)
+            push(covered, ROW * t[uint64(block + p)], pushes, p)
     return top
 """
 
@@ -106,7 +103,7 @@ def subtraction_set(rule: FlatRule, size: int) -> tuple[int, ...] | None:
     for clause in rule.clauses:
         pieces, scope = [clause], ranges.scope(clause)
         for loop in clause.loops:
-            pieces = [new for old in pieces for new in unrolled(old, loop, scope[loop.name])]
+            pieces = [new for old in pieces for new in old.unrolled(loop.name, *scope[loop.name])]
         for piece in pieces:
             if (amount := _amount(piece, rule.names[0], size, ranges)) is None:
                 return None
@@ -149,8 +146,8 @@ class SubtractionFill:
         short = [64 - move for move in moves if move < 64]
         self._short = (*short, *short[:1] * (-len(short) % 4))  # Padded, so that similar sets share a kernel.
         reads = "".join(f" | bits[uint64(p + short[{j}])]" for j in range(len(self._short)))
-        kernel = TRANSPOSE + _GRUNDY.format(reads=reads) if grundy else _OUTCOMES
-        self._source = WIDE_WORDS + _WINDOWS.format(words=self._words) + kernel
+        kernel = _GRUNDY.format(reads=reads) if grundy else _OUTCOMES
+        self._source = _WINDOWS.format(words=self._words) + kernel
         dtype = np.dtype(np.int32 if grundy else np.int8)
         self._jit = force_jit or size * (1 + self._span // 4096) > _PYTHON_STEPS or jit.is_loaded(self._source)
         current().reserve((size + 64) * dtype.itemsize + 16 * (self._levels + 64) * (self._words + LANES), "the table")

@@ -1,4 +1,4 @@
-"""Instructions for the heap kernels. Importing this loads numba.
+"""The machine instructions that any compiled kernel may call by name. Importing this loads numba.
 
 A vector is 64 bytes in LLVM's generic form, which LLVM lowers to whatever the processor has. Arrays are flat,
 and no index is checked or wrapped.
@@ -6,6 +6,7 @@ and no index is checked or wrapped.
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Callable
 from functools import reduce
 from typing import Any
@@ -55,6 +56,10 @@ def _load(builder: Any, array: Any, index: Any, kind: Any) -> Any:
     return builder.load(builder.bitcast(builder.gep(array, [index]), kind.as_pointer()), align=1)
 
 
+def _constants(bits: int, items: list[int]) -> Any:
+    return ir.VectorType(ir.IntType(bits), len(items))(items)
+
+
 def _spread(builder: Any, word: Any, kind: Any) -> Any:
     first = builder.insert_element(kind(ir.Undefined), builder.trunc(word, kind.element), _WORD(0))
     return builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), kind.count)(None))
@@ -83,6 +88,15 @@ def look_up(builder: Any, array: Any, index: Any) -> Any:
 @_instruction(types.void)
 def put(builder: Any, array: Any, index: Any, value: Any) -> None:
     builder.store(builder.trunc(value, array.type.pointee), builder.gep(array, [index]))
+
+
+@_instruction(types.void)
+def prefetch(builder: Any, array: Any, index: Any) -> None:
+    """A hint that a cell will soon be read. It is harmless at any index."""
+    address = builder.bitcast(builder.gep(array, [index]), ir.IntType(8).as_pointer())
+    operands = [address, *map(ir.IntType(32), (0, 3, 1))]  # To read, to keep in every cache, and data, not code.
+    kind = ir.FunctionType(ir.VoidType(), [operand.type for operand in operands])
+    builder.call(builder.module.declare_intrinsic("llvm.prefetch", [address.type], kind), operands)
 
 
 @_instruction(types.int64)
@@ -173,4 +187,22 @@ def swapped(builder: Any, vector: Any, step: Any, low: Any) -> Any:
 @_instruction(types.int64)
 def busy_words(builder: Any, vector: Any) -> Any:
     """A bit for each word that is not zero."""
-    return builder.zext(builder.bitcast(builder.icmp_unsigned("!=", vector, _WORDS(None)), ir.IntType(8)), _WORD)
+    busy = builder.icmp_unsigned("!=", vector, _WORDS(None))
+    if sys.byteorder == "big":
+        busy = builder.shuffle_vector(busy, busy, _constants(32, [*range(7, -1, -1)]))
+    return builder.zext(builder.bitcast(busy, ir.IntType(8)), _WORD)
+
+
+@_instruction(types.void)
+def transpose(builder: Any, array: Any) -> None:
+    """Exchange bit j of word i with bit i of word j, in 64 words."""
+    pointer = builder.bitcast(array, ir.VectorType(_WORD, 64).as_pointer())
+    rows = builder.load(pointer, align=8)
+    for half in (32, 16, 8, 4, 2, 1):
+        order = [j for j in range(64) if not j & half] + [j for j in range(64) if j & half]
+        upper, lower = (builder.shuffle_vector(rows, rows, _constants(32, order[j : j + 32])) for j in (0, 32))
+        shift, low = _constants(64, [half] * 32), _constants(64, [sum(1 << j for j in order[:32])] * 32)
+        swap = builder.and_(builder.xor(builder.lshr(upper, shift), lower), low)
+        upper, lower = builder.xor(upper, builder.shl(swap, shift)), builder.xor(lower, swap)
+        rows = builder.shuffle_vector(upper, lower, _constants(32, [order.index(j) for j in range(64)]))
+    builder.store(rows, pointer, align=8)
