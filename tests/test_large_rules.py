@@ -1,12 +1,16 @@
 """A position or a rule that is too large for a fast method is declined by it, and never ends in a traceback."""
 
+from time import monotonic
+
 import pytest
 from support import BruteForce, compiled_table
 
 import nimber
+from nimber.engines import jit
 from nimber.engines.table_oracle import TableOracle
 from nimber.export import cpp, python
 from nimber.export.plan import table_plan
+from nimber.model import budget
 from nimber.model.oracle import Declined
 from nimber.rules.flat import flat_rule
 
@@ -57,3 +61,18 @@ def test_long_and_deep_rules(rule, is_flat):
         exec(python.program(plan, [], function_only=True), scope := {})
         assert list(map(scope["is_p"], range(12))) == wanted
         assert "is_p" in cpp.program(plan, [], function_only=True)
+
+
+def test_compiling_a_wide_kernel_ends_at_the_deadline(monkeypatch):
+    now, load = [monotonic()], jit._load
+    monkeypatch.setattr(budget, "monotonic", lambda: now[0])
+
+    def load_too_late(*args):
+        now[0] += 100
+        return load(*args)
+
+    monkeypatch.setattr(jit, "_load", load_too_late)
+    loaded = set(jit._loaded)
+    with pytest.raises(budget.OutOfTime, match=r"^the time budget of 10 s ran out"), budget.Budget(10):
+        compiled_table(COUNTDOWN._rules, [2, 2] + [1] * 30, grundy=False, force_jit=True)
+    assert set(jit._loaded) == loaded

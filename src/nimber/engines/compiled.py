@@ -36,6 +36,7 @@ _COMPILED_STEPS = 1 << 27  # Of one cell, once its lines have been taken out.
 _PYTHON_STEPS = 1 << 20  # Lines with less work than this stay interpreted, however busy the machine is.
 _FEW_MOVES = 16
 _MAX_CLAUSES = 256
+_LONG_SOURCE = 8000  # Characters. From here on, compiling takes several seconds.
 _ROOM_TO_GROW = 1 << 26
 _LONGEST_SIDE = 1 << 16
 _NANOSECONDS = {"lines": (8, 0.8, 2.5), "sweep": (2, 0.5, 1.6), "on demand": (10, 2, 3.5)}
@@ -209,7 +210,10 @@ class _Fill:
         arguments += tuple(self._side)
         if self._kernel is None:
             text = self._source(jit=self._jit)
-            self._kernel = jit.compiled(text, arguments) if self._jit else jit.interpreted(text, **PYTHON_HELPERS)
+            if self._jit:
+                self._kernel = jit.compiled(text, arguments, by_deadline=len(text) > _LONG_SOURCE)
+            else:
+                self._kernel = jit.interpreted(text, **PYTHON_HELPERS)
         started = perf_counter()
         try:
             status = self._kernel(*arguments)

@@ -39,17 +39,24 @@ def interpreted(source: str, **names: Any) -> Callable[..., Any]:
     return kernel
 
 
-def compiled(source: str, example: tuple[Any, ...]) -> Callable[..., Any]:
+def compiled(source: str, example: tuple[Any, ...], *, by_deadline: bool = False) -> Callable[..., Any]:
     """The function `kernel` of `source`, compiled for arguments of the same types as `example`.
 
     The functions of `source` are marked `@jit` or `@inner`, and may call the `instructions`. The cache is only a
-    saving: whatever is wrong with it, the kernel is compiled afresh.
+    saving: whatever is wrong with it, the kernel is compiled afresh. A kernel is finished even past the deadline, so
+    that the next run finds it there, unless it is wanted `by_deadline`.
     """
     if source in _loaded and (kernel := _loaded[source].get(_types(example))) is not None:
         return kernel
-    current().report("compiling")
+    budget = current()
+    budget.report("compiling")
+
+    def on_time() -> None:
+        if by_deadline and budget.seconds_left <= 0:
+            budget.check()
+
     # Ctrl-C lands only between passes: LLVM calls back into Python, where it would be printed and lost.
-    with current().loading() as may_stop, _between_passes(may_stop):
+    with budget.loading() as may_stop, _between_passes(may_stop), _between_passes(on_time):
         kernel = _compile(_PRELUDE + source, types := _types(example))
         _loaded.setdefault(source, {})[types] = kernel
     return kernel

@@ -13,7 +13,7 @@ from nimber.engines.plan import Plan
 from nimber.model.game import NO_POSITION, UNDECIDED
 from nimber.rules.flat import FlatClause, Loop
 from nimber.rules.linear import Facts
-from nimber.rules.tree import Num
+from nimber.rules.tree import Name, Num
 
 PAUSED, FINISHED, LEFT_THE_BOX, STACK_FULL, CYCLE = range(5)
 NEXT, TOP, SERIAL, NEEDED = range(4)
@@ -147,31 +147,35 @@ class Kernel:
     def target(self, clause: FlatClause, blocks: ExitStack) -> str:
         """The value of the clause's target. What is written inside `blocks` runs only if that is a position."""
         out, facts = self.out, Facts(clause)
-        signs = []
+        signs, targets = [], []
         for p, part in enumerate(clause.parts):
+            moved = {}  # The other coordinates need no test, and leaving them out keeps a wide kernel short.
             for axis, coordinate in enumerate(part):
-                text = out.value(coordinate)
-                out.line(f"y{p}_{axis} = " + (f"min({text}, d{axis} - 1)" if axis in self.plan.clamped else text))
-                if not facts.at_least(coordinate, Num(0)):
-                    signs.append(f"y{p}_{axis} >= 0")
+                if coordinate != Name(self.rule.names[axis]):
+                    moved[axis], text = f"y{p}_{axis}", out.value(coordinate)
+                    out.line(f"y{p}_{axis} = " + (f"min({text}, d{axis} - 1)" if axis in self.plan.clamped else text))
+                    if not facts.at_least(coordinate, Num(0)):
+                        signs.append(f"y{p}_{axis} >= 0")
+            targets.append(moved)
         self.guard(blocks, signs)
-        values = [self._look_up(p) for p in range(len(clause.parts))]
+        values = [self._look_up(f"v{p}", moved) for p, moved in enumerate(targets)]
         if self.rule.where is not None or not self.plan.sweep:
             self.guard(blocks, [f"{value} >= 0" for value in values])
         nothing_left = "1" if self.misere else "0"  # The empty position is N in misère play.
         return " ^ ".join(values) or nothing_left
 
-    def _look_up(self, part: int) -> str:
-        out, value = self.out, f"v{part}"
-        target = [f"y{part}_{axis}" for axis in self.axes]
+    def _look_up(self, value: str, moved: dict[int, str]) -> str:
+        """Set `j` to the cell that has `moved` in place of some coordinates, and the variable `value` to its entry."""
+        out, target = self.out, [moved.get(axis, f"x{axis}") for axis in self.axes]
+        found = f"j = {self.index(target)}", f"{value} = {out.at('t', 'j')}"
         if self.plan.sweep:
-            out.line(f"{value} = {out.at('t', self.index(target))}")
+            out.line(*found)
             return value
-        with out.block(f"if {' or '.join(f'{y} >= d{axis}' for axis, y in enumerate(target))}"):
+        with out.block(f"if {' or '.join(f'{y} >= d{axis}' for axis, y in moved.items()) or 'False'}"):
             out.line(f"{value} = {UNDECIDED}", f"status = {LEFT_THE_BOX}")
-            out.line(*(f"state[{NEEDED + i}] = max(state[{NEEDED + i}], {y})" for i, y in enumerate(target)))
+            out.line(*(f"state[{NEEDED + axis}] = max(state[{NEEDED + axis}], {y})" for axis, y in moved.items()))
         with out.block("else"):
-            out.line(f"j = {self.index(target)}", f"{value} = {out.at('t', 'j')}")
+            out.line(*found)
             with out.block(f"if {value} < {NO_POSITION}"):
                 out.line(f"if {value} == {OPEN}:", f"    status = {CYCLE}")
                 out.line("elif top == len(stack):", f"    status = {STACK_FULL}")

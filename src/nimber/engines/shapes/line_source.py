@@ -192,7 +192,7 @@ class LineKernel(Kernel):
             self.guard(blocks, [out.test(test) for test in tests])
             value, by = self.target(line.clause, blocks), "+=" if sign > 0 else "-="
             if out.jit and sign > 0 and self._crosses_rows(n):
-                self._fetch_ahead(n)
+                out.line(f"prefetch(t, j + {_TURNS_AHEAD} * (j - last{n}))", f"last{n} = j")
             if not self.grundy:
                 out.line(f"zeros{n} {by} {value} == 0")
                 self.in_misere(f"options{n} {by} 1")
@@ -213,10 +213,6 @@ class LineKernel(Kernel):
         """Whether the cells of a row add targets from many rows, too far apart for the processor to foresee."""
         clause = self.lines[n].clause
         return self._is_row(n) and any(clause.loops[0].name in free_names(x) for x in clause.parts[0][:-1])
-
-    def _fetch_ahead(self, n: int) -> None:
-        self.out.line(f"j = {self.index([f'y0_{axis}' for axis in self.axes])}")
-        self.out.line(f"prefetch(t, j + {_TURNS_AHEAD} * (j - last{n}))", f"last{n} = j")
 
     def _store(self, n: int) -> None:
         out = self.out
