@@ -9,8 +9,6 @@ from nimber.model.algebra import XOR
 from nimber.model.game import Move, Outcome, Parts, counted
 from nimber.model.messages import Message, Wording
 
-xor_reasoning = XOR.reasoning
-
 say = Wording(
     "xor",
     ones=(
@@ -51,7 +49,7 @@ class NimLike(Theorem):
         values = list(map(self.grundy, counted(parts)))
         large = sum(value > 1 for value in values)
         if not self.game.misere:
-            return xor_reasoning(values)
+            return XOR.reasoning(values)
         if large > 1:
-            return [say("as_normal"), *xor_reasoning(values)]
+            return [say("as_normal"), *XOR.reasoning(values)]
         return [say("endgame") if large else say("ones", count=sum(values))]

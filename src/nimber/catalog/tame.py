@@ -29,6 +29,9 @@ say = Wording(
 
 
 class Tame(Theorem, ABC):
+    exception: Message
+    """Which parts are fickle."""
+
     @abstractmethod
     def options(self, part: Part, values: Sequence[int]) -> Iterator[tuple[Part, int]]:
         """Each option of `part` that has one of `values`, with its value, in the rule's order."""
@@ -39,10 +42,6 @@ class Tame(Theorem, ABC):
     @abstractmethod
     def working(self, part: Part) -> Message:
         """How the value of `part` is found."""
-
-    @abstractmethod
-    def exception(self) -> Message:
-        """Which parts are fickle."""
 
     def moves_to(self, part: Part, value: int) -> Iterator[Parts]:
         return ((option,) for option, _ in self.options(part, (value,)))
@@ -74,5 +73,5 @@ class Tame(Theorem, ABC):
         if self.game.misere:
             swaps = all(map(self.fickle, counted(parts)))
             verdict = say("swapped" if swaps else "unswapped", total=total, swapped=total ^ 1)
-            return [*lines, *(XOR.reasoning(values)[:1] if len(parts) > 1 else ()), self.exception(), verdict]
+            return [*lines, *(XOR.reasoning(values)[:1] if len(parts) > 1 else ()), self.exception, verdict]
         return [*lines, *(XOR.reasoning(values) if len(parts) != 1 else [say("nonzero" if total else "zero")])]

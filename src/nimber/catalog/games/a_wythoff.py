@@ -79,7 +79,8 @@ class BeattyPairs(OutcomeTheorem):
     def explain(self, parts: Parts) -> Sequence[Message]:
         (x, y), a = only(parts), self._a
         lines = [say("shifted" if self._shift else "pairs", a=a, square=a * a + 4)]
-        lines += [say("swapped")] * (self.game.misere and a == 1)
+        if self.game.misere and a == 1:
+            lines.append(say("swapped"))
         move = next(self.winning_moves(parts), None)
         if move is None and self.outcome(parts) == "N":
             return [*lines, say("stuck")]

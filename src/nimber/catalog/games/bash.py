@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from nimber.catalog.entry import Entry
 from nimber.catalog.nimlike import NimLike
 from nimber.model.game import Part, Parts, Ruleset
-from nimber.model.messages import Message, Wording
+from nimber.model.messages import PARTS_SHOWN, Message, Wording
 
 say = Wording(
     "bash",
@@ -43,8 +43,8 @@ class Remainder(NimLike):
             yield ((part[0] - take,),)
 
     def explain(self, parts: Parts) -> Sequence[Message]:
-        period, losing = self._period, int(self.game.misere)
-        lines = [say("remainder", n=n, quotient=n // period, period=period, rest=n % period) for (n,) in parts[:24]]
+        period, losing, shown = self._period, int(self.game.misere), parts[:PARTS_SHOWN]
+        lines = [say("remainder", n=n, quotient=n // period, period=period, rest=n % period) for (n,) in shown]
         if len(parts) != 1:
             return [*lines, *super().explain(parts)]
         if self.outcome(parts) == "P":

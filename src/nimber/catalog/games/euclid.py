@@ -28,6 +28,7 @@ say = Wording(
 class Ratio(Tame):
     grundy_formula = "abs(a * a - b * b) // (a * b)"
     losing_formula = "max(a, b) <= floor_phi(min(a, b))"
+    exception = say("misere")
 
     def grundy(self, part: Part) -> int:
         a, b = map(int, part)
@@ -48,9 +49,6 @@ class Ratio(Tame):
 
     def working(self, part: Part) -> Message:
         return say("value", a=max(part), b=min(part), value=self.grundy(part))
-
-    def exception(self) -> Message:
-        return say("misere")
 
 
 ENTRY = Entry(

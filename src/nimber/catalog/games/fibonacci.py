@@ -9,10 +9,10 @@ from itertools import islice
 
 from nimber.arith.decimal import brief
 from nimber.arith.golden import lowest_fib, zeckendorf, zeckendorf_upwards
-from nimber.catalog.entry import Entry, Theorem
-from nimber.model.game import Move, Outcome, Part, Parts
+from nimber.catalog.entry import Entry, OutcomeTheorem
+from nimber.model.game import Move, Outcome, Parts
 from nimber.model.messages import Message, Wording
-from nimber.model.oracle import Declined, only
+from nimber.model.oracle import only
 
 say = Wording(
     "fibonacci",
@@ -36,18 +36,13 @@ say = Wording(
 )
 
 
-class Zeckendorf(Theorem):
+class Zeckendorf(OutcomeTheorem):
     def outcome(self, parts: Parts) -> Outcome:
         n, cap = only(parts)
         if self.game.misere and min(n, cap) == 0:
             return "N"
         n -= self.game.misere
         return "P" if n == 0 or cap < lowest_fib(n) else "N"
-
-    def grundy(self, part: Part) -> int:
-        if self.outcome((part,)) != "P":
-            raise Declined
-        return 0
 
     def winning_moves(self, parts: Parts) -> Iterator[Move]:
         n, cap = only(parts)
@@ -62,7 +57,7 @@ class Zeckendorf(Theorem):
 
     def explain(self, parts: Parts) -> Sequence[Message]:
         n, cap = only(parts)
-        lines = [say("misere")] * (self.game.misere and n > 0)
+        lines = [say("misere")] if self.game.misere and n > 0 else []
         n -= self.game.misere
         if n <= 0 or (cap == 0 and self.game.misere):
             return [*lines, say("over")]

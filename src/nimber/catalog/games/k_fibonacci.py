@@ -73,7 +73,7 @@ class Schwenk(OutcomeTheorem):
 
     def explain(self, parts: Parts) -> Sequence[Message]:
         n, cap = only(parts)
-        lines = [say("misere")] * (self.game.misere and n > 0)
+        lines = [say("misere")] if self.game.misere and n > 0 else []
         n -= self.game.misere
         if n <= 0 or cap == 0:
             return [*lines, say("over")]

@@ -120,7 +120,7 @@ class Columns(OutcomeTheorem):
             return [table, say("ones")]
         column = max((column for column, rest in enumerate(rests) if rest), default=None)
         verdict = say("loses", k=self._k) if column is None else say("wins", column=column, rest=rests[column])
-        return [table, verdict, *[say("misere")] * self.game.misere]
+        return [table, verdict, say("misere")] if self.game.misere else [table, verdict]
 
 
 ENTRY = Entry(

@@ -5,12 +5,10 @@ nothing, in either convention.
 """
 
 from collections.abc import Iterator, Sequence
-from functools import reduce
-from operator import xor
 
 from nimber.catalog.entry import Entry
-from nimber.catalog.nimlike import xor_reasoning
 from nimber.catalog.tame import Tame
+from nimber.model.algebra import XOR
 from nimber.model.game import Part, Parts, value_text
 from nimber.model.messages import Message, Wording
 
@@ -32,8 +30,10 @@ say = Wording(
 
 
 class OddStairs(Tame):
+    exception = say("misere")
+
     def grundy(self, part: Part) -> int:
-        return reduce(xor, part[1::2], 0)
+        return XOR.total(part[1::2])
 
     def options(self, part: Part, values: Sequence[int]) -> Iterator[tuple[Part, int]]:
         total = self.grundy(part)
@@ -49,13 +49,10 @@ class OddStairs(Tame):
     def working(self, part: Part) -> Message:
         return say("odd", heaps=value_text(part[1::2]), value=self.grundy(part))
 
-    def exception(self) -> Message:
-        return say("misere")
-
     def explain(self, parts: Parts) -> Sequence[Message]:
         if len(parts) != 1 or self.game.misere:
             return super().explain(parts)
-        return [self.working(parts[0]), say("even"), *xor_reasoning(parts[0][1::2])]
+        return [self.working(parts[0]), say("even"), *XOR.reasoning(parts[0][1::2])]
 
 
 ENTRY = Entry(

@@ -83,6 +83,8 @@ def _destination(trie: list[_Node], coin: int, change: int) -> int:
 
 
 class WelterFunction(Tame):
+    exception = say("misere")
+
     def grundy(self, part: Part) -> int:
         return _value(part, _trie(part))
 
@@ -100,9 +102,6 @@ class WelterFunction(Tame):
     def working(self, part: Part) -> Message:
         cells, value = reduce(xor, part, 0), self.grundy(part)
         return say("value", cells=cells, pairs=cells ^ value, value=value)
-
-    def exception(self) -> Message:
-        return say("misere")
 
 
 ENTRY = Entry(

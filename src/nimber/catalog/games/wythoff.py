@@ -6,10 +6,10 @@ Misère play has the same P-positions, but for (0, 1), (1, 0) and (2, 2) in plac
 from collections.abc import Iterator, Sequence
 
 from nimber.arith.golden import floor_phi
-from nimber.catalog.entry import Entry, Theorem
-from nimber.model.game import Move, Outcome, Part, Parts
+from nimber.catalog.entry import Entry, OutcomeTheorem
+from nimber.model.game import Move, Outcome, Parts
 from nimber.model.messages import Message, Wording
-from nimber.model.oracle import Declined, only
+from nimber.model.oracle import only
 
 say = Wording(
     "wythoff",
@@ -34,7 +34,7 @@ say = Wording(
 )
 
 
-class GoldenPairs(Theorem):
+class GoldenPairs(OutcomeTheorem):
     def _smaller(self, difference: int) -> int:
         """The smaller heap of the one P-position with this difference."""
         return (2, 0)[difference] if self.game.misere and difference < 2 else floor_phi(difference)
@@ -52,11 +52,6 @@ class GoldenPairs(Theorem):
             a, b = b, a
         return "P" if a == (self._smaller(b - a) if b - a < 2 else floor_phi(b - a)) else "N"
 
-    def grundy(self, part: Part) -> int:
-        if self.outcome((part,)) != "P":
-            raise Declined
-        return 0
-
     def winning_moves(self, parts: Parts) -> Iterator[Move]:
         a, b = only(parts)
         take = min(a, b) - self._smaller(abs(a - b))
@@ -67,7 +62,9 @@ class GoldenPairs(Theorem):
     def explain(self, parts: Parts) -> Sequence[Message]:
         a, b = only(parts)
         k = abs(a - b)
-        lines = [say("pair", k=k, low=floor_phi(k), high=floor_phi(k) + k), *[say("misere")] * self.game.misere]
+        lines = [say("pair", k=k, low=floor_phi(k), high=floor_phi(k) + k)]
+        if self.game.misere:
+            lines.append(say("misere"))
         if (move := next(self.winning_moves(parts), None)) is None:
             return [*lines, say("loses" if self.outcome(parts) == "P" else "stuck")]
         x, y = move.result[0]
