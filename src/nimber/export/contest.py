@@ -66,7 +66,7 @@ def python_main(contest: Contest, words: tuple[str, str]) -> list[str]:
         lines = [f"for _ in range({'1' if schema.repeat == 'once' else 'take(words, 1)[0]'}):"]
     else:
         lines, source = ["for first in words:"], "case"
-        more = f" + list(itertools.islice(words, {len(schema.end) - 1}))" * (len(schema.end) > 1)
+        more = f" + list(itertools.islice(words, {len(schema.end) - 1}))" if len(schema.end) > 1 else ""
         lines.append(f"    ahead = [first]{more}")
         if schema.end:
             lines += [f"    if list(map(int, ahead)) == {list(schema.end)}:", "        break"]
@@ -74,7 +74,7 @@ def python_main(contest: Contest, words: tuple[str, str]) -> list[str]:
     for field in schema.fields:
         taken = f"take({source}, 1)[0]" if field.count is None else f"take({source}, {contest.length(field.count)})"
         lines.append(f"    {contest.variable(field.name)} = {taken}")
-    numbers = ", ".join("*" * contest.is_list(name) + contest.variable(name) for name in contest.order)
+    numbers = ", ".join(("*" if contest.is_list(name) else "") + contest.variable(name) for name in contest.order)
     empty = "" if contest.heaps is None else f"not {contest.variable(contest.heaps)} or "
     win, lose = (repr(f"{word}\n".encode()) for word in words)
     lines.append(f"    answers.append({lose} if {empty}loses([{numbers}]) else {win})")
@@ -128,20 +128,20 @@ def cpp_main(contest: Contest, words: tuple[str, str], end: Sequence[str]) -> li
     """`end` holds the numbers of the end marker as literals."""
     schema = contest.schema
     if schema.repeat in ("count", "once"):
-        lines = [
-            f"for (const Int cases = {'1' if schema.repeat == 'once' else 'take(ahead)'}; done < cases; ++done) {{"
-        ]
+        cases = "1" if schema.repeat == "once" else "take(ahead)"
+        lines = [f"for (const Int cases = {cases}; done < cases; ++done) {{"]
     else:
         lines = ["for (;; ++done) {", *["    ahead.push_back(next_number());"] * max(len(end), 1)]
         marker = " && ".join(f"ahead[{index}] == {number}" for index, number in enumerate(end))
-        lines.append(f"    if (ahead[0] < 0{f' || ({marker})' * bool(end)}) break;")
+        lines.append(f"    if (ahead[0] < 0 || ({marker})) break;" if end else "    if (ahead[0] < 0) break;")
     used = {*contest.order, *(field.count for field in schema.fields)}
     for field in schema.fields:
         name, wanted = contest.variable(field.name), field.name in used
         if field.count is None:
             lines.append(f"    const Int {name} = take(ahead);" if wanted else "    take(ahead);")
         else:
-            lines += [f"    std::vector<Int> {name};"] * wanted
+            if wanted:
+                lines.append(f"    std::vector<Int> {name};")
             step = f"{name}.push_back(take(ahead))" if wanted else "take(ahead)"
             lines.append(f"    for (Int i = 0; i < {contest.length(field.count)}; ++i) {step};")
     lines.append("    numbers.clear();")

@@ -16,8 +16,7 @@ from nimber.model.errors import LimitError
 from nimber.proof.periods import Periodic
 from nimber.rules.code_printer import used_helpers
 from nimber.rules.flat import Loop
-from nimber.rules.scalars import scalar
-from nimber.rules.tree import Name, Num, Op
+from nimber.rules.tree import Num, Op
 
 _NARROW_BITS = (62, 61, 60, 56, 48, 40, 32, 31, 30, 20)
 _HEADERS = {
@@ -102,8 +101,7 @@ def _moves(writer: Expressions, table: Table) -> str:
 def _functions(plan: Plan, writer: Expressions, *, function_only: bool) -> list[str]:
     core, guard = plan.core, ""
     if plan.limits:
-        tops = zip(plan.answer.names, plan.limits, strict=True)
-        beyond = scalar("or", *(Op(">", (Name(name), Num(min(top, LARGEST_INPUT)))) for name, top in tops))
+        beyond = plan.beyond(min(top, LARGEST_INPUT) for top in plan.limits)
         guard = f'    if ({writer.test(beyond)}) refuse("beyond the --max of this table");\n'
     code = [_function(writer, plan.answer, guard)]
     if isinstance(core, Table):

@@ -237,22 +237,28 @@ def _spread(name: str, count: int) -> str:
     return ", ".join(f"{name}[{index}]" for index in range(count))
 
 
+def _by(text: str, sign: str, factor: int) -> str:
+    return text if factor == 1 else f"{text} {sign} {factor}"
+
+
 def search(table: Table) -> list[str]:
-    goals, box, part = table.rule.goals, table.box, _spread("part", len(table.rule.names))
-    code = [_SUM_MOVES.substitute(ended=f"goal_at({part}) < {len(goals)}" if goals else "false")] * table.whole
+    goals, box, part = table.at_goals, table.box, _spread("part", len(table.rule.names))
+    code, lines = [], ["Int table_value(Node node) {"]
     dense = ending = ""
-    lines = ["Int table_value(Node node) {", *["    std::sort(node.begin(), node.end());"] * table.whole]
+    if table.whole:
+        code.append(_SUM_MOVES.substitute(ended=f"goal_at({part}) < {len(goals)}" if goals else "false"))
+        lines.append("    std::sort(node.begin(), node.end());")
     if box:
         strides = [prod(box[axis + 1 :]) for axis in range(len(box))]
         inside = " && ".join(f"node[{axis}] < {size}" for axis, size in enumerate(box))
-        index = " + ".join(f"node[{axis}]" + f" * {step}" * (step > 1) for axis, step in enumerate(strides))
+        index = " + ".join(_by(f"node[{axis}]", "*", step) for axis, step in enumerate(strides))
         dense = f"\n    static std::vector<int> box({prod(box)}, UNKNOWN);\n    if ({inside}) return box[{index}];"
-        cell = ", ".join("cell" + f" / {step}" * (step > 1) + f" % {box[axis]}" for axis, step in enumerate(strides))
-        guard = f"if (is_part({part})) " * (table.rule.where is not None)
+        cell = ", ".join(f"{_by('cell', '/', step)} % {box[axis]}" for axis, step in enumerate(strides))
+        guard = "" if table.rule.where is None else f"if (is_part({part})) "
         lines += [f"    for (static int cell = 0; cell < {prod(box)}; ++cell) {{", f"        Part part = {{{cell}}};"]
         lines += [f"        {guard}fill_from(part);", "    }"]
     if goals:
-        values = ", ".join(str(int(not goal.wins)) for goal in goals)
+        values = ", ".join(map(str, goals))
         ending = (
             f"\n    const int at_goal[] = {{{values}}};\n    Int goal = {len(goals)};\n    for (const Part& part : "
             f"{'node' if table.whole else '{node}'}) goal = std::min<Int>(goal, goal_at({part}));"
@@ -300,7 +306,7 @@ _MAIN = Template(r"""int main() {
 
 def main(plan: Plan, words: tuple[str, str]) -> list[str]:
     """It reads a position a line."""
-    plus = ' && (at == 0 || line.compare(at - 1, 3, " + ") != 0)' * plan.grundy
+    plus = ' && (at == 0 || line.compare(at - 1, 3, " + ") != 0)' if plan.grundy else ""
     return [_READ.substitute(plus=plus), _MAIN.substitute(win=cpp_text(words[0]), lose=cpp_text(words[1]))]
 
 
@@ -309,22 +315,18 @@ def loses(plan: Plan) -> str:
     width, count = plan.width, len(plan.answer.names)
     lines = ["// Input and output.", "bool loses(const std::vector<Int>& numbers) {"]
     if plan.grundy:
-        places = [f"at + {i}" if i else "at" for i in range(width)] + [f"end + {i}" for i in range(count - width)]
+        places = [f"at + {i}" if i else "at" for i in range(width)] + [f"end + {i}" for i in range(plan.parameters)]
         args = ", ".join(f"numbers[{place}]" for place in places)
-        wanted = f"parts of {width} number(s)" + f", then {count - width} parameter(s)" * (count > width)
-        lines += [
-            f"    const long long end = (long long)numbers.size(){f' - {count - width}' * (count > width)};",
-            f'    if (end < 1{f" || end % {width} != 0" * (width > 1)}) refuse("expected {wanted}");',
-            "    Int total = 0;",
-            f"    for (long long at = 0; at < end; at += {width}) {{",
-            *[f'        if (!is_position({args})) refuse("not a position");'] * bool(plan.valid),
-            f"        total ^= grundy({args});\n    }}\n    return total == 0;\n}}",
-        ]
+        less = f" - {plan.parameters}" if plan.parameters else ""
+        uneven = f" || end % {width} != 0" if width > 1 else ""
+        lines.append(f"    const long long end = (long long)numbers.size(){less};")
+        lines += [f'    if (end < 1{uneven}) refuse("{plan.expected}");', "    Int total = 0;"]
+        lines.append(f"    for (long long at = 0; at < end; at += {width}) {{")
+        indent, answer = "        ", f"total ^= grundy({args});\n    }}\n    return total == 0;"
     else:
         args = _spread("numbers", count)
-        lines += [
-            f'    if (numbers.size() != {count}) refuse("expected {count} number(s)");',
-            *[f'    if (!is_position({args})) refuse("not a position");'] * bool(plan.valid),
-            f"    return is_p({args});\n}}",
-        ]
-    return "\n".join(lines)
+        lines.append(f'    if (numbers.size() != {count}) refuse("{plan.expected}");')
+        indent, answer = "    ", f"return is_p({args});"
+    if plan.valid:
+        lines.append(f'{indent}if (!is_position({args})) refuse("not a position");')
+    return "\n".join([*lines, indent + answer, "}"])

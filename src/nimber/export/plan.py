@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from graphlib import CycleError, TopologicalSorter
 from itertools import islice, product
 from math import prod
@@ -22,7 +22,7 @@ from nimber.rules.family import Family
 from nimber.rules.flat import FlatClause, FlatRule, flat_rule
 from nimber.rules.flat_family import flat_family, written_parts
 from nimber.rules.scalars import fold, scalar
-from nimber.rules.tree import Expr, Name, Num, Op, free_names
+from nimber.rules.tree import Expr, Name, Num, Op, free_names, op
 from nimber.rules.unroll import Items, NotFlat, Value, number, test, unroll
 
 _SWEPT_CELLS = 1 << 26
@@ -72,6 +72,11 @@ class Table(NamedTuple):
     box: tuple[int, ...]
 
     @property
+    def at_goals(self) -> list[int]:
+        """The value of a position at each goal."""
+        return [0 if goal.wins else 1 for goal in self.rule.goals]
+
+    @property
     def functions(self) -> list[Function]:
         """`is_part`, and `goal_at`, which counts the goals before the first one that holds."""
         rule = self.rule
@@ -105,6 +110,22 @@ class Plan(NamedTuple):
     @property
     def grundy(self) -> bool:
         return not self.answer.is_test
+
+    @property
+    def parameters(self) -> int:
+        return len(self.answer.names) - self.width
+
+    @property
+    def expected(self) -> str:
+        """What the numbers of one position are, for a message."""
+        if not self.grundy:
+            return f"expected {len(self.answer.names)} number(s)"
+        then = f", then {self.parameters} parameter(s)" if self.parameters else ""
+        return f"expected parts of {self.width} number(s){then}"
+
+    def beyond(self, tops: Iterable[int]) -> Expr:
+        """The test that some argument is above its top."""
+        return scalar("or", *(op(">", Name(name), top) for name, top in zip(self.answer.names, tops, strict=True)))
 
 
 def law_plan(law: ProvedLaw | Checked) -> Plan:

@@ -47,7 +47,7 @@ class _Writer(CodePrinter):
                 heads.append(f"if {self.text(legal)}:")
             heads.append("yield " + self.text(Op("[]", tuple(Op("()", part) for part in clause.parts))))
             lines += ["    " * depth + head for depth, head in enumerate(heads, 1)]
-        return "\n".join(lines + ["    yield from ()"] * (not rule.clauses))
+        return "\n".join(lines if rule.clauses else [*lines, "    yield from ()"])
 
 
 def _members(left: Expr, tests: tuple[Expr, ...]) -> list[Expr]:
@@ -62,24 +62,17 @@ def _wrapped(name: str, value: object) -> str:
 
 def _reader(reader: Reader) -> list[str]:
     automaton, numeration = reader.automaton, reader.automaton.numeration
-    constants = [
-        f"RADIX, FACTORS = {numeration.radix}, {tuple(numeration)}",
-        *[f"PADDING, DEAD = {reader.padding}, {automaton.dead()}"] * reader.grundy,
-        _wrapped("ACCEPTS", automaton.accepting.astype(int).tolist()),
-        _wrapped("NEXT", automaton.table.tolist()),
-    ]
+    constants = [f"RADIX, FACTORS = {numeration.radix}, {tuple(numeration)}"]
+    if reader.grundy:
+        constants.append(f"PADDING, DEAD = {reader.padding}, {automaton.dead()}")
+    constants.append(_wrapped("ACCEPTS", automaton.accepting.astype(int).tolist()))
+    constants.append(_wrapped("NEXT", automaton.table.tolist()))
     return ["\n".join(constants), parts.SYMBOLS, parts.READ_VALUE if reader.grundy else parts.READ_OUTCOME]
 
 
 def _period(found: Periodic) -> list[str]:
     values = _wrapped("VALUES", found.values[: found.size].tolist())
     return [f"START, PERIOD = {found.preperiod}, {found.period}\n{values}", parts.PERIOD_VALUE]
-
-
-def _table(table: Table, writer: _Writer) -> list[str]:
-    goals = [int(not goal.wins) for goal in table.rule.goals]
-    code = [*map(writer.function, table.functions), writer.moves(table)]
-    return code + parts.search(table, goals)
 
 
 def program(
@@ -92,14 +85,16 @@ def program(
 ) -> str:
     writer, core = _Writer(Names()), plan.core
     answer = writer.function(plan.answer)
+    code = []
     if isinstance(core, Periodic):
         code = _period(core)
-    else:
-        code = _reader(core) if isinstance(core, Reader) else _table(core, writer) if core else []
+    elif isinstance(core, Reader):
+        code = _reader(core)
+    elif isinstance(core, Table):
+        code = [*map(writer.function, core.functions), writer.moves(core), *parts.search(core)]
     if plan.limits:
-        names = map(Name, plan.answer.names)
-        beyond = scalar("or", *(Op(">", (name, Num(top))) for name, top in zip(names, plan.limits, strict=True)))
-        guard = f'\n    if {writer.text(beyond)}:\n        raise ValueError("beyond the --max of this table")\n'
+        beyond = writer.text(plan.beyond(plan.limits))
+        guard = f'\n    if {beyond}:\n        raise ValueError("beyond the --max of this table")\n'
         answer = answer.replace("\n", guard)
     code.append(answer)
     if not function_only:

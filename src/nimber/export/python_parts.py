@@ -92,18 +92,20 @@ _FILL = '''def fill(start):
     return TABLE[start]'''
 
 
-def search(table: Table, goals: list[int]) -> list[str]:
-    """`goals` holds the value of a position at each goal."""
-    code = [_SUM_MOVES.format(ended=f"goal_at(*piece) < {len(goals)} or " * bool(goals))] * table.whole
-    first = f"min((goal_at(*part) for part in node), default={len(goals)})" if table.whole else "goal_at(*node)"
-    ending = f"\n    goal = {first}\n    if goal < {len(goals)}:\n        return {goals}[goal]" * bool(goals)
+def search(table: Table) -> list[str]:
+    goals, ended, ending = table.at_goals, "", ""
+    if goals:
+        ended = f"goal_at(*piece) < {len(goals)} or "
+        first = f"min((goal_at(*part) for part in node), default={len(goals)})" if table.whole else "goal_at(*node)"
+        ending = f"\n    goal = {first}\n    if goal < {len(goals)}:\n        return {goals}[goal]"
+    code = [_SUM_MOVES.format(ended=ended)] if table.whole else []
     moves = "sum_moves(node)" if table.whole else "moves(*node)"
     evaluate = _MEX if table.grundy else _OUTCOME.format(goals=ending, stuck=int(table.misere), moves=moves)
     lines = ["def table_value(node):"]
     if table.box:
         sides = ", ".join(f"range({size})" for size in table.box)
         lines += ["    if not TABLE:", f"        for part in itertools.product({sides}):"]
-        guard = "if is_part(*part):\n                " * (table.rule.where is not None)
+        guard = "" if table.rule.where is None else "if is_part(*part):\n                "
         lines.append(f"            {guard}fill(part)")
     lines.append(f"    return fill({'tuple(sorted(node))' if table.whole else 'node'})")
     return [*code, "TABLE = {}", evaluate, _FILL, "\n".join(lines)]
@@ -130,24 +132,24 @@ if __name__ == "__main__":
 
 def main(plan: Plan, words: tuple[str, str]) -> str:
     """It reads a position a line."""
-    return _MAIN.format(plus='.replace(" + ", " ")' * plan.grundy, win=ascii(words[0]), lose=ascii(words[1]))
+    plus = '.replace(" + ", " ")' if plan.grundy else ""
+    return _MAIN.format(plus=plus, win=ascii(words[0]), lose=ascii(words[1]))
 
 
 def loses(plan: Plan) -> str:
     """It answers for the numbers of one position."""
-    width, count = plan.width, len(plan.answer.names)
+    width, refusal = plan.width, f'        raise ValueError("{plan.expected}")'
     lines = ["# Input and output.", "def loses(numbers):"]
     if plan.grundy:
-        end = "len(numbers)" + f" - {count - width}" * (count > width)
-        wanted = f"parts of {width} number(s)" + f", then {count - width} parameter(s)" * (count > width)
-        lines += [f"    end, total = {end}, 0", f"    if end < 1{f' or end % {width}' * (width > 1)}:"]
-        lines += [f'        raise ValueError("expected {wanted}")', f"    for at in range(0, end, {width}):"]
-        lines.append(f"        part = numbers[at : at + {width}]" + " + numbers[end:]" * (count > width))
+        less, then = (f" - {plan.parameters}", " + numbers[end:]") if plan.parameters else ("", "")
+        uneven = f" or end % {width}" if width > 1 else ""
+        lines += [f"    end, total = len(numbers){less}, 0", f"    if end < 1{uneven}:", refusal]
+        lines += [f"    for at in range(0, end, {width}):", f"        part = numbers[at : at + {width}]{then}"]
         if plan.valid:
             lines += ["        if not is_position(*part):", '            raise ValueError("not a position")']
         lines += ["        total ^= grundy(*part)", "    return total == 0"]
     else:
-        lines += [f"    if len(numbers) != {count}:", f'        raise ValueError("expected {count} number(s)")']
+        lines += [f"    if len(numbers) != {len(plan.answer.names)}:", refusal]
         if plan.valid:
             lines += ["    if not is_position(*numbers):", '        raise ValueError("not a position")']
         lines.append("    return is_p(*numbers)")
