@@ -16,39 +16,31 @@ from nimber.model.errors import InputError
 from nimber.model.game import cells_of
 from nimber.rules.evaluator import evaluate
 from nimber.rules.flat import FlatRule, flat_expr
-from nimber.rules.functions import OPERATORS
-from nimber.rules.tree import Expr, Name, Num, Op
+from nimber.rules.functions import NATURAL_ARGUMENTS, OPERATORS
+from nimber.rules.tree import COMPARISONS, Expr, Name, Num, Op
 
 Array = NDArray[Any]
 
-_UFUNCS: dict[str, Any] = {
-    "+": np.add,
-    "-": np.subtract,
+
+def _valuations(numbers: Any, bases: Any) -> Any:
+    counts = np.zeros_like(numbers)
+    while (divides := (numbers % bases == 0) & (numbers > 0)).any():
+        counts, numbers = counts + divides, np.where(divides, numbers // bases, numbers)
+    return counts
+
+
+_ON_ARRAYS: dict[str, Any] = {
     "*": np.multiply,
-    "//": np.floor_divide,
-    "%": np.mod,
     "**": np.power,
     "<<": np.left_shift,
-    ">>": np.right_shift,
-    "gcd": np.gcd,
-    "min": np.minimum,
-    "max": np.maximum,
-    "&": np.bitwise_and,
-    "|": np.bitwise_or,
-    "^": np.bitwise_xor,
-    "neg": np.negative,
-    "~": np.invert,
-    "abs": np.abs,
-}
-_TESTS: dict[str, Any] = {
-    "==": np.equal,
-    "!=": np.not_equal,
-    "<": np.less,
-    "<=": np.less_equal,
-    ">": np.greater,
-    ">=": np.greater_equal,
     "not": np.logical_not,
+    "gcd": np.gcd,
+    "valuation": _valuations,
+    "min": lambda *arrays: reduce(np.minimum, arrays),
+    "max": lambda *arrays: reduce(np.maximum, arrays),
 }
+"""In place of an operator's own `call`. The other signs work on arrays as they are."""
+_TESTS = COMPARISONS | {"not"}
 _WIDEST = 1 << 62
 
 
@@ -61,7 +53,7 @@ class Vectors:
 
     def test(self, expr: Expr, live: Any = np.True_) -> Any:
         if isinstance(expr, Op) and expr.op in _TESTS:
-            return _TESTS[expr.op](*(self.value(arg, live) for arg in expr.args))
+            return _ON_ARRAYS.get(expr.op, OPERATORS[expr.op].call)(*(self.value(arg, live) for arg in expr.args))
         if isinstance(expr, Op) and expr.op in ("and", "or"):
             holds = np.bool_(expr.op == "and")
             for arg in expr.args:
@@ -98,8 +90,8 @@ class Vectors:
         for place, floor in enumerate(row.floors):
             if floor is not None:
                 args[place] = self._mended(args[place], args[place] < floor, floor, live)
-        if name in _UFUNCS:
-            return reduce(_UFUNCS[name], args) if len(args) > 1 else _UFUNCS[name](args[0])
+        if name in _ON_ARRAYS or name not in NATURAL_ARGUMENTS:
+            return _ON_ARRAYS.get(name, row.call)(*args)
         tick = current().tick
 
         def call(*numbers: Any) -> Any:

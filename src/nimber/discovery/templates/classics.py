@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import combinations, permutations, product
 from math import gcd
 
@@ -24,6 +24,10 @@ def subsets(terms: list[Expr]) -> Iterator[tuple[Expr, ...]]:
         yield from combinations(terms, size)
 
 
+def _reduced(heaps: Iterable[Expr], periods: Mapping[Expr, int]) -> list[Expr]:
+    return [op("%", heap, periods[heap]) if periods.get(heap, 1) > 1 else heap for heap in heaps]
+
+
 def nim_sums(sample: Sample, periods: Mapping[Expr, int]) -> Iterator[Expr]:
     """The xor of some coordinates: plain, reduced by their periods, shifted or halved."""
     heaps = sample.coordinates
@@ -31,8 +35,7 @@ def nim_sums(sample: Sample, periods: Mapping[Expr, int]) -> Iterator[Expr]:
         yield chained("^", chosen)
         if len(heaps) > 4 and len(chosen) < len(heaps):
             continue
-        reduced = [op("%", heap, periods[heap]) if periods.get(heap, 1) > 1 else heap for heap in chosen]
-        if reduced != list(chosen):
+        if (reduced := _reduced(chosen, periods)) != list(chosen):
             yield chained("^", reduced)
         for sign, amount in (("+", 1), ("-", 1), ("//", 2)):
             yield chained("^", (op(sign, heap, amount) for heap in chosen))
@@ -55,8 +58,7 @@ def column_sums(sample: Sample) -> Iterator[Expr]:
 def misere_nim(sample: Sample, periods: Mapping[Expr, int]) -> Iterator[Expr]:
     """The nim-sum must be 1, not 0, once no heap is above 1."""
     plain = sample.coordinates
-    reduced: list[Expr] = [op("%", heap, periods[heap]) if periods.get(heap, 1) > 1 else heap for heap in plain]
-    for heaps in (plain, reduced) if len(plain) > 1 else ():
+    for heaps in (plain, _reduced(plain, periods)) if len(plain) > 1 else ():
         yield op("==", chained("^", heaps), op("if", op(">", op("max", *heaps), 1), 0, 1))
 
 
@@ -115,8 +117,8 @@ def digit_features(heap: Expr) -> list[Expr]:
 def numeration_tests(sample: Sample) -> Iterator[Expr]:
     heaps = [heap for axis, heap in enumerate(sample.coordinates) if axis not in sample.bounded]
     for heap in heaps:
-        for amount in (0, -1, 1, 2):
-            yield op("==", op("&", plus(heap, max(amount, 0)), plus(heap, amount + 1 if amount >= 0 else -1)), 0)
+        for first, second in ((0, 1), (0, -1), (1, 2), (2, 3)):  # The heap is at or near a power of 2.
+            yield op("==", op("&", plus(heap, first), plus(heap, second)), 0)
         yield op("==", heap, op("lowest_fib", heap))
         yield op("==", op("lowest_fib", heap), 1)
         yield op("is_prime", heap)

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from nimber.engines.vector import Array, Vectors, axes, on_box
 from nimber.model.budget import current
 from nimber.rules.flat import flat_expr
-from nimber.rules.tree import Expr, Name, Num, Op
+from nimber.rules.tree import Expr, Name
 
 
 class Sample(NamedTuple):
@@ -34,20 +34,6 @@ class Sample(NamedTuple):
         return [axis for axis in range(len(self.names)) if axis not in self.bounded]
 
 
-class _Vectors(Vectors):
-    """With a valuation by a constant that takes no call for each cell."""
-
-    def value(self, expr: Expr, live: Any = np.True_) -> Any:
-        match expr:
-            case Op("valuation", (number, Num(base))):
-                rest = self.value(number, live)
-                count = np.zeros_like(rest)
-                while (divides := (rest % base == 0) & (rest > 0)).any():
-                    count, rest = count + divides, np.where(divides, rest // base, rest)
-                return count
-        return super().value(expr, live)
-
-
 class Cells:
     """Some cells of a sample. `points` has a row for each axis."""
 
@@ -60,7 +46,7 @@ class Cells:
     def of(self, expr: Expr) -> Array | None:
         """The value of a flat expression at each cell, or None if it raises an error at one."""
         current().tick(64)
-        vectors = _Vectors(self._scope)
+        vectors = Vectors(self._scope)
         values: Array = vectors.value(expr)
         if vectors.failed.any():
             return None
@@ -98,7 +84,7 @@ def agreement(sample: Sample, formula: Expr) -> Array:
     if (flat := flat_expr(formula)) is None:
         values, failed = on_box(formula, sample.names, shape)
     else:
-        vectors = _Vectors(axes(sample.names, shape))
+        vectors = Vectors(axes(sample.names, shape))
         values = vectors.value(flat) if sample.grundy else vectors.test(flat)
         failed = vectors.failed
     right = values == sample.values if sample.grundy else (values != 0) == (sample.values == 0)
