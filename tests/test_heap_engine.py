@@ -201,3 +201,13 @@ def test_a_second_thread_changes_no_value(text, count, monkeypatch):
     assert np.array_equal(shared.values, alone.values)
     assert dropped
     assert any(dropped) or text != "0.376"
+
+
+def test_an_estimate_does_not_depend_on_whether_python_or_a_kernel_did_the_first_heaps(monkeypatch):
+    estimates = set()
+    for interprets in (True, False):
+        monkeypatch.setattr(HeapValues, "_interprets", lambda *_, interprets=interprets: interprets)
+        heaps = HeapValues(read_code("0.77"))
+        heaps.extend(3000)
+        estimates.add(heaps.estimate(10**6))
+    assert len(estimates) == 1

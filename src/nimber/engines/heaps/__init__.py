@@ -40,6 +40,8 @@ class HeapValues:
         self._octal = not code.repeat and code.most_heaps < 3 and mode != "general"
         self._method: Method | None = None
         self._python_seconds = 0.0
+        self._surely_compiled = mode != "auto"
+        """Whether a kernel has taken over on any machine. Before that it depends on the clock and on what is loaded."""
         known = self._resume.known
         if known is not None and known.ndim == 1 and len(known):
             known = known[: (known < 0).argmax()] if known.min() < 0 else known
@@ -65,7 +67,7 @@ class HeapValues:
         if count <= self.done:
             return 0.0
         start = min(self._in_python(0, count), _LOAD_SECONDS) - min(self._in_python(0, self.done), _LOAD_SECONDS)
-        if isinstance(self._method, Octal) and self._method.rare_terms is not None:
+        if self._surely_compiled and isinstance(self._method, Octal) and self._method.rare_terms is not None:
             a_digit = 2e-8 + 2e-10 * self._method.rare_terms / len(self.code.digits)
             return start + self._seconds(self.done, count, a_digit, 0, 0)
         return start + self._seconds(self.done, count, 1e-8, 5e-11 if self._octal else 3e-10, 2e-9)
@@ -76,6 +78,7 @@ class HeapValues:
             return
         current().spend(self.estimate(count))
         self.total = count
+        self._surely_compiled |= self._in_python(self.done, count) >= _PYTHON_SECONDS
         try:
             drive(self, lambda: self._resume.offer(lambda: self.values))
         except BaseException:
@@ -91,7 +94,8 @@ class HeapValues:
             self._method = Plain(self.code, store) if interprets else self._compiled()
         started = process_time()
         self._method.advance(min(self.total, store.capacity), effort)
-        self._python_seconds += (process_time() - started) * isinstance(self._method, Plain)
+        if isinstance(self._method, Plain):
+            self._python_seconds += process_time() - started
         return store.done >= self.total
 
     def _grow(self) -> None:

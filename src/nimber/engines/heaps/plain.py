@@ -11,6 +11,7 @@ from nimber.model.budget import current
 from nimber.rules.codes import NOTHING, ONE_HEAP, THREE_HEAPS, TWO_HEAPS, Code
 
 _STEP = 2000  # An interpreted step, in units of effort.
+_STEPS_A_STONE = (0, 0, 1, 128)  # The effort to split a heap, by the most heaps that a move leaves.
 
 
 class Plain:
@@ -26,7 +27,7 @@ class Plain:
 
     def advance(self, stop: int, effort: int) -> None:
         code, store = self._code, self._store
-        moves, parts = len(self._finite) + len(self._cycle) + 1, code.most_heaps
+        moves, a_stone = len(self._finite) + len(self._cycle) + 1, _STEPS_A_STONE[code.most_heaps]
         while store.done < stop and effort > 0:
             heap = self._next
             phase = heap % len(self._reached)
@@ -35,7 +36,7 @@ class Plain:
                 options |= self._options(heap, self._finite)
                 store.append((~options & (options + 1)).bit_length() - 1)
             self._next += 1
-            effort -= _STEP * moves + heap * (parts - 1) ** 7 * (parts > 1)
+            effort -= _STEP * moves + heap * a_stone
 
     def _options(self, heap: int, moves: list[tuple[int, int]]) -> int:
         options = 0
