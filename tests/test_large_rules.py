@@ -13,6 +13,7 @@ from nimber.export.plan import table_plan
 from nimber.model import budget
 from nimber.model.oracle import Declined
 from nimber.rules.flat import flat_rule
+from nimber.rules.linear import surely_ends
 
 COUNTDOWN = nimber.game("*h -> put(h, i, h[i]-1) for i in range(len(h))")
 
@@ -76,3 +77,10 @@ def test_compiling_a_wide_kernel_ends_at_the_deadline(monkeypatch):
     with pytest.raises(budget.OutOfTime, match=r"^the time budget of 10 s ran out"), budget.Budget(10):
         compiled_table(COUNTDOWN._rules, [2, 2] + [1] * 30, grundy=False, force_jit=True)
     assert set(jit._loaded) == loaded
+
+
+def test_planning_ends_at_the_deadline(monkeypatch):
+    rule = flat_rule(COUNTDOWN._rules, 100)
+    with pytest.raises(budget.OutOfTime), budget.Budget(10):
+        monkeypatch.setattr(budget, "monotonic", lambda: monotonic() + 100)
+        surely_ends(rule)

@@ -69,7 +69,8 @@ def _indexes(n: int) -> Iterator[int]:
     if n < _SHORT:
         terms, index, term, following = set(zeckendorf(n)), 2, 1, 2
         while term <= n:
-            yield from [index] * (term in terms)
+            if term in terms:
+                yield index
             index, term, following = index + 1, following, term + following
         return
     places = n.bit_length() * 3 // 4

@@ -73,13 +73,13 @@ def code_rule(code: Code) -> str:
         (TWO_HEAPS, TWO_HEAPS, "[i, n-k-i]{} for i in 1..(n-k)//2"),
         (THREE_HEAPS, THREE_HEAPS, "[i, j, n-k-i-j]{} for i in 1..(n-k)//3 for j in i..(n-k-i)//2"),
     ]
-    clauses = ["[i, n-i] for i in 1..(n-1)//2"] * code.unequal
+    clauses = ["[i, n-i] for i in 1..(n-1)//2"] if code.unequal else []
     digits = (code.digits[0] & ~(TWO_HEAPS * code.unequal), *code.digits[1:])
     for mask, wanted, pattern in kinds:
         if amounts := tuple(k for k, digit in enumerate(digits) if digit & mask == wanted):
             clauses.append(pattern.format(f" for k in {amounts}"))
         start, period = len(digits), len(code.repeat)
         if places := tuple((start + i) % period for i, digit in enumerate(code.repeat) if digit & mask == wanted):
-            guard = f" if k % {period} in {places}" * (len(places) < period)
+            guard = f" if k % {period} in {places}" if len(places) < period else ""
             clauses.append(pattern.format(f" for k in {start}..n{guard}"))
     return "n -> " + ("; ".join(clauses) or "0 if False")

@@ -48,17 +48,6 @@ def evaluate(expr: Expr, names: Sequence[str], rest: str | None = None) -> Calla
     return function
 
 
-def _plain_parts(target: Expr, ranks: Ranks) -> list[tuple[Expr, ...]] | None:
-    """The coordinates of each part of `target`, where its form shows them."""
-    parts = []
-    for part in target.args if isinstance(target, Op) and target.op == "[]" else (target,):
-        coordinates = part.args if isinstance(part, Op) and part.op == "()" else (part,)
-        if any(rank(c, ranks) or (isinstance(c, Op) and c.op == "star") for c in coordinates):
-            return None
-        parts.append(coordinates)
-    return parts
-
-
 def _may_split(clause: Clause) -> bool:
     """False if the target is plainly one part, or if the clause has no list that it could be."""
     match clause.target:
@@ -133,12 +122,21 @@ class TreeGame(Ruleset):
         read = partial(read_target, self, integers=True)
         return _function(self.rule, body, read=read, legal=self._legal, where=self._where)
 
+    def _plain_parts(self, target: Expr, ranks: Ranks) -> list[tuple[Expr, ...]] | None:
+        """The coordinates of each part of `target`, where its form shows them, and shows that they fit the game."""
+        parts = []
+        for part in target.args if isinstance(target, Op) and target.op == "[]" else (target,):
+            coordinates = part.args if isinstance(part, Op) and part.op == "()" else (part,)
+            if any(rank(c, ranks) or (isinstance(c, Op) and c.op == "star") for c in coordinates):
+                return None
+            parts.append(coordinates)
+        return parts if self.rest is None and all(self.takes(len(part)) for part in parts) else None
+
     def _clipped(self, clause: Clause) -> tuple[Step, ...]:
         ranks, target = rule_ranks(self.rule), clause.target
         if isinstance(target, Op) and target.op == "sort" and len(target.args) > 1:
             target = Op("()", target.args)
-        parts = _plain_parts(target, ranks_after(clause.steps, ranks))
-        if parts is None or self.rest is not None or not all(self.takes(len(part)) for part in parts):
+        if (parts := self._plain_parts(target, ranks_after(clause.steps, ranks))) is None:
             return clause.steps
         return clipped(clause.steps, [x for part in parts for x in part], ranks, signed=self.signed)
 
@@ -152,8 +150,7 @@ class TreeGame(Ruleset):
 
     def _yield_move(self, index: int, source: Source, scope: Scope) -> list[str]:
         target = self.rule.clauses[index].target
-        parts = _plain_parts(target, scope.ranks)
-        if parts is None or self.rest is not None or not all(self.takes(len(part)) for part in parts):
+        if (parts := self._plain_parts(target, scope.ranks)) is None:
             return [f"parts = read({source.expr(target, scope)})", "if legal(parts): yield parts"]
         lines, signs, tuples = [], [], []
         for part in parts:
@@ -162,7 +159,8 @@ class TreeGame(Ruleset):
                 exact = isinstance(value, Num) or (isinstance(value, Op) and value.op in ARITHMETIC)
                 text = source.expr(value, scope)
                 lines.append(f"{variable} = {text if exact else text + ' + 0'}")  # + 0 turns True into 1
-                if not self.signed and not (isinstance(value, Name) and self._is_coordinate(index, value)):
+                is_coordinate = isinstance(value, Name) and value.id not in self._loop_names(index)
+                if not self.signed and not is_coordinate:
                     signs.append(f"{variable} >= 0")
             tuples.append(f"({', '.join(variables)},)")
         tests = signs + [f"where({part})" for part in tuples if self.rule.where is not None]
@@ -170,9 +168,6 @@ class TreeGame(Ruleset):
 
     def _loop_names(self, index: int) -> list[str]:
         return [name for step in self.rule.clauses[index].steps if isinstance(step, For) for name in step.names]
-
-    def _is_coordinate(self, index: int, name: Name) -> bool:
-        return name.id not in self._loop_names(index)
 
     @cached_property
     def _traced(self) -> Callable[[Part], Iterator[tuple[int, tuple[Any, ...], Parts]]]:

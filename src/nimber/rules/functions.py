@@ -94,7 +94,7 @@ _FUNCTIONS = {
     "digits": Operator(lambda n: tuple(map(int, to_decimal(n))), floors=(0,), rank=1),
     "divisors": Operator(guarded.divisors, floors=(0,), rank=1),
     "is_prime": Operator(guarded.is_prime, 1, 1, truth, floors=(0,), ceiling=2**40 - 1),
-    "partitions": Operator(lambda n: guarded.Replay(guarded.partitions, n), floors=(0,), rank=2),
+    "partitions": Operator(guarded.Partitions, floors=(0,), rank=2),
     "valuation": Operator(guarded.valuation, 2, 2, up_to(lambda n, _: n.bit_length()), floors=(0, 2)),
     "floor_phi": Operator(golden.floor_phi, 1, 1, up_to(lambda k: 2 * k), floors=(0,), ceiling=math.isqrt(2**62 // 5)),
     "lowest_fib": Operator(golden.lowest_fib, 1, 1, up_to(lambda n: n), floors=(0,)),

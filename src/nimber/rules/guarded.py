@@ -195,22 +195,6 @@ def divisors(n: int) -> tuple[int, ...]:
     return tuple(sorted(found + [d * n for d in found if n > 1]))
 
 
-def partitions(n: int) -> Iterator[tuple[int, ...]]:
-    """Each partition with its parts in falling order, from (n,) down to all ones."""
-    parts = [n] if n else []
-    while True:
-        current().tick(len(parts) + 1)
-        yield tuple(parts)
-        spare = 0
-        while parts and parts[-1] == 1:
-            spare += parts.pop()
-        if not parts:
-            return
-        size = parts.pop() - 1
-        count, rest = divmod(spare + size + 1, size)
-        parts += [size] * count + [rest] * (rest > 0)
-
-
 def valuation(n: int, p: int) -> int:
     if p < 2:
         raise ValueError(f"valuation with a base below 2 ({p})")
@@ -221,14 +205,25 @@ def valuation(n: int, p: int) -> int:
     return times
 
 
-class Replay:
-    """A lazy sequence that can be looped over more than once, and measured."""
+class Partitions:
+    """Each partition with its parts in falling order, from (n,) down to all ones. It is lazy, and never used up."""
 
-    def __init__(self, generate: Callable[[int], Iterator[Any]], argument: int) -> None:
-        self._generate, self._argument = generate, argument
+    def __init__(self, n: int) -> None:
+        self._n = n
 
-    def __iter__(self) -> Iterator[Any]:
-        return self._generate(self._argument)
+    def __iter__(self) -> Iterator[tuple[int, ...]]:
+        parts = [self._n] if self._n else []
+        while True:
+            current().tick(len(parts) + 1)
+            yield tuple(parts)
+            spare = 0
+            while parts and parts[-1] == 1:
+                spare += parts.pop()
+            if not parts:
+                return
+            size = parts.pop() - 1
+            count, rest = divmod(spare + size + 1, size)
+            parts += [size] * count + ([rest] if rest else [])
 
     def __len__(self) -> int:
         return sum(1 for _ in self)

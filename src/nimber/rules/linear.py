@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from nimber.model.budget import current
 from nimber.rules.flat import FlatClause, FlatRule, Loop
 from nimber.rules.scalars import fold, scalar
 from nimber.rules.tree import TRUE, Expr, Name, Num, Op
@@ -61,6 +62,7 @@ class Facts:
     """What holds at the target of a clause: coordinates are >= 0, loops are in range, guards passed."""
 
     def __init__(self, clause: FlatClause) -> None:
+        current().check()  # Plans are cached, so they count no work, but a rule may have thousands of clauses.
         self._loops: dict[Expr, Loop] = {Name(loop.name): loop for loop in clause.loops}
         self._known = [fact for guard in clause.guards for fact in facts_of(guard)]
         self._known += [difference(loop.high, loop.low) for loop in clause.loops]
@@ -122,7 +124,7 @@ def facts_of(guard: Expr) -> list[Linear]:
     """Forms that are all >= 0 exactly where the comparison `guard` holds; none for any other test."""
     match guard:
         case Op(">=" | ">" as sign, (big, small)) | Op("<=" | "<" as sign, (small, big)):
-            return [combine(difference(big, small), {ONE: len(sign) - 2}, 1)]
+            return [combine(difference(big, small), {ONE: 1}, 0 if sign.endswith("=") else -1)]
         case Op("==", (left, right)):
             return [difference(left, right), difference(right, left)]
     return []

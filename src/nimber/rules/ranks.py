@@ -47,8 +47,10 @@ def rank(expr: Expr, ranks: Ranks) -> int:
             return max(deepest, 1) + 1
         case "if":
             return max(args[1:])
-        case "+" | "*" | "and" | "or" | "slice" | "default=" | "sum":
-            return max(args[1:], default=0) if expr.op == "sum" else deepest
+        case "+" | "*" | "and" | "or" | "slice" | "default=":
+            return deepest
+        case "sum":
+            return max(args[1:], default=0)
         case "tuple" | "..":
             return max(deepest, 1)
     return FUNCTIONS[expr.op].rank if expr.op in FUNCTIONS else 0

@@ -38,5 +38,7 @@ def subtraction_rule(text: str) -> str:
         else:
             ranges.append(f"({low},)" if high is None else f"{low}..{high}")
         at = match.end()
-    listed = ", ".join(map(to_decimal, sorted(amounts))) + "," * (len(amounts) == 1)
-    return "n -> " + "; ".join(f"n-k for k in {values}" for values in [f"({listed})"] * bool(amounts) + ranges)
+    if amounts:
+        listed = ", ".join(map(to_decimal, sorted(amounts)))
+        ranges.insert(0, f"({listed},)" if len(amounts) == 1 else f"({listed})")
+    return "n -> " + "; ".join(f"n-k for k in {values}" for values in ranges)
