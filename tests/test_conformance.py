@@ -20,8 +20,7 @@ from nimber.model.oracle import Declined
 from nimber.solver.methods import general_oracles
 
 OUTCOMES = {"outcome", "winning_moves"}
-ZEROS = OUTCOMES | {"grundy of P"}
-MOVES_TO_ZERO = ZEROS | {"moves_to 0"}
+MOVES_TO_ZERO = OUTCOMES | {"grundy of P", "moves_to 0"}
 EVERYTHING = MOVES_TO_ZERO | {"grundy", "moves_to"}
 NOTHING = set()
 
@@ -30,7 +29,7 @@ THEOREMS = {  # What each answers for every position, in normal play and in mis√
     "bash": (EVERYTHING, OUTCOMES),
     "chomp": (MOVES_TO_ZERO, NOTHING),
     "euclid": (EVERYTHING, OUTCOMES),
-    "fibonacci": (ZEROS, OUTCOMES),
+    "fibonacci": (MOVES_TO_ZERO, OUTCOMES),
     "k-fibonacci": (MOVES_TO_ZERO, OUTCOMES),
     "kiki": (EVERYTHING, OUTCOMES),
     "mock-turtles": (EVERYTHING, NOTHING),
@@ -40,7 +39,7 @@ THEOREMS = {  # What each answers for every position, in normal play and in mis√
     "staircase": (EVERYTHING, OUTCOMES),
     "turning-corners": (EVERYTHING, NOTHING),
     "welter": (EVERYTHING, OUTCOMES),
-    "wythoff": (ZEROS, OUTCOMES),
+    "wythoff": (MOVES_TO_ZERO, OUTCOMES),
 }
 
 LAWS = {"bash": EVERYTHING, "fibonacci": OUTCOMES, "kiki": EVERYTHING, "nim": EVERYTHING, "wythoff": OUTCOMES}

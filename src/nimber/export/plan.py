@@ -13,7 +13,7 @@ from nimber.laws.law import Checked, ProvedLaw
 from nimber.model import limits
 from nimber.model.errors import InputError, LimitError
 from nimber.model.game import Part, part_text
-from nimber.proof.automaton import Automaton
+from nimber.proof.automaton import Automaton, reachable
 from nimber.proof.certify import Proof
 from nimber.proof.periods import Periodic
 from nimber.proof.statement import Statement
@@ -51,10 +51,7 @@ class Reader(NamedTuple):
         """How many more digits than its position a value can have."""
         if not self.grundy:
             return 0
-        on_zeros = self.automaton.table[:, : self.automaton.numeration.radix]
-        states, steps = {0}, 0
-        while (wider := states.union(on_zeros[list(states)].reshape(-1).tolist())) != states:
-            states, steps = wider, steps + 1
+        _, steps = reachable(self.automaton.table[:, : self.automaton.numeration.radix])
         return steps
 
 

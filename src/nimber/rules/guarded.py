@@ -70,7 +70,7 @@ def length(values: Sized) -> int:
 def _grow(bits: int) -> None:
     if bits > limits.BITS:
         raise LimitError(f"a number passes the limit of {limits.BITS:,} bits")
-    current().tick(bits)
+    current().tick(1 + bits // 64)
 
 
 def add(left: Any, right: Any) -> Any:
