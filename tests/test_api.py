@@ -56,6 +56,13 @@ def test_results_hold_the_very_position_and_the_very_copy_that_were_given():
     assert nimber.moves(twin(1, 2))[0].position.games[0] is twin
 
 
+def test_an_answer_can_be_made_by_hand():
+    answer = nimber.Answer(nimber.game("nim")(2, 2), "P")
+    answer.basis, answer.grundy = "theorem", 0
+    assert str(answer) == "nim 2 2 is P: the player to move loses.\nBasis: theorem"
+    assert answer.to_json()["grundy"] == "0"
+
+
 def test_an_answer_can_be_pickled_and_copied():
     answer = nimber.solve(nimber.game("nim")(3, 4, 5), all=True)
     for twin in (pickle.loads(pickle.dumps(answer)), copy.deepcopy(answer)):

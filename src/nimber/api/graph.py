@@ -89,7 +89,7 @@ class Graph:
         """
         with Budget(timeout, memory or self._limits[1]):
             found = self._solved.solve(tokens)
-            return Answer(position_in(public_game(found.position.home), found.position.parts), found)
+            return Answer(position_in(public_game(found.position.home), found.position.parts), found.outcome, found)
 
     def save(self, path: str | os.PathLike[str], format: str | None = None) -> None:
         """Write every vertex as text, csv, json or dot. By default the file's suffix chooses."""

@@ -8,6 +8,7 @@ from typing import Any, Literal
 from nimber.api.game import Position
 from nimber.api.result import Result
 from nimber.model.budget import DEFAULT_TIMEOUT, Budget, current
+from nimber.model.game import Outcome
 from nimber.positions.arguments import DEFAULT_LIMIT, require
 from nimber.positions.solution import Solution, solution_of
 
@@ -22,9 +23,10 @@ class Answer(Result):
     - `moves`, `truncated`, `count` (of winning moves), `remoteness` and `explanation` come only on request.
     """
 
-    def __init__(self, position: Position, found: Solution) -> None:
-        self.position, self._found = position, found
-        self.outcome, self.basis, self.grundy = found.outcome, found.basis, found.grundy
+    def __init__(self, position: Position, outcome: Outcome, found: Solution | None = None) -> None:
+        found = found or Solution(position._sum, outcome)
+        self.position, self.outcome, self._found = position, outcome, found
+        self.basis, self.grundy = found.basis, found.grundy
         self.count, self.remoteness = found.count, found.remoteness
         self.move = None if found.move is None else position._after(found.move)
         self.part = None if found.move is None else found.move.part
@@ -37,14 +39,19 @@ class Answer(Result):
     def explanation(self) -> list[str]:
         return [message.text() for message in self._found.reasons]
 
+    def _as_it_stands(self) -> Solution:
+        """With a new sum, which keeps the lists that it has written: the caller may change these."""
+        facts = {name: getattr(self, name) for name in ("outcome", "basis", "grundy", "count", "remoteness")}
+        return replace(self._found, position=self.position._sum, **facts)
+
     def text(self, language: str = "en") -> str:
         with Budget():
-            return self._found.text(language)
+            return self._as_it_stands().text(language)
 
     def to_json(self, language: str = "en") -> dict[str, Any]:
         """What `nimber solve --json` prints."""
-        with Budget():  # A sum keeps the lists that it has written, and the caller may change these.
-            return replace(self._found, position=self.position._sum).to_json(language)
+        with Budget():
+            return self._as_it_stands().to_json(language)
 
     def _repr_html_(self) -> str:
         from nimber.views.html import card, stones
@@ -85,4 +92,5 @@ def solve(
     require(position, Position, "nimber.game('nim')(3, 4, 5)")
     asked = {"grundy": grundy, "all": all, "count": count, "remoteness": remoteness, "explain": explain}
     with Budget(timeout, memory):
-        return Answer(position, solution_of(position._sum, limit=limit, take=take, **asked))
+        found = solution_of(position._sum, limit=limit, take=take, **asked)
+        return Answer(position, found.outcome, found)

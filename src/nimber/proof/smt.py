@@ -37,10 +37,9 @@ def proves(rule: FlatRule, formula: Expr, *, misere: bool, grundy: bool) -> bool
             _is_safe(session, rule, formula)
             and _has_position(session, rule)
             and (_is_mex(session, rule, formula) if grundy else _is_kernel(session, rule, formula, misere=misere))
-            and (surely_ends(rule) or _is_ranked(session, rule))
         )
 
-    return _settled(session, work)
+    return _settled(session, work) and ends(rule)
 
 
 def ends(rule: FlatRule) -> bool:
