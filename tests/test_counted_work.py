@@ -82,6 +82,16 @@ def test_a_glance_ends_at_the_same_position_on_any_machine(monkeypatch):
     assert 20_000 < heap < 100_000
 
 
+@pytest.mark.parametrize("question", [Glance.grundy, lambda glance, part: glance.outcome((part,))])
+def test_a_glance_ends_early_where_a_search_is_hopeless(question):
+    work = []
+    for heap in (10**7, 10**18):
+        with Budget(10**6) as meter, pytest.raises(Declined):
+            question(Glance(Search(nimber.game("n -> n-1; n-2")._rules)), (heap,))
+        work.append(meter.work_done)
+    assert work[1] < work[0] / 2
+
+
 QUESTIONS = {
     "move": lambda solver, parts: solver.good_move(parts, solver.outcome(parts)),
     "all": lambda solver, parts: list(islice(solver.winning_moves(parts), 1000)),

@@ -12,9 +12,11 @@ import nimber
 from nimber.catalog.index import entries
 from nimber.discovery import guessing, tables
 from nimber.formats.stored import checksum
+from nimber.laws.tables import filler_for
 from nimber.model import budget
 from nimber.model.budget import Budget
 from nimber.proof.checker import Checker
+from nimber.proof.claims import FormulaClaim
 from nimber.proof.statement import Statement
 from nimber.rules.evaluator import evaluate
 from nimber.solver import finding
@@ -328,6 +330,32 @@ def test_check_says_that_the_time_ran_out(monkeypatch):
     with budget.reporting_to(lambda doing, *_: now.insert(0, 1e6 if doing == "proving" else now[0])):
         found = nimber.check("wythoff", "min(a, b) == floor_phi(abs(a-b))")
     assert (found.verdict, found.note) == ("checked", "the time budget of 60 s ran out; --timeout gives more")
+
+
+def test_a_proved_automaton_is_kept_when_the_time_ends_on_its_formula(monkeypatch):
+    now, attempt = [0.0], guessing.attempt
+
+    def slow_on_formulas(statement, claim, seconds):
+        if isinstance(claim, FormulaClaim):
+            now[0] = 1e6
+            budget.current().check()
+        return attempt(statement, claim, seconds)
+
+    monkeypatch.setattr(budget, "monotonic", lambda: now[0])
+    monkeypatch.setattr(guessing, "attempt", slow_on_formulas)
+    moves = "(a-k, b) for k in 1..a; (a, b-k) for k in 1..b; (a-k, b-j) for k in 1..a for j in 1..b if abs(k-j) < 2"
+    law = nimber.discover(f"a, b -> {moves}")
+    assert (now[0], law.verdict, law.formula) == (1e6, "proved", None)
+    assert [law.outcome(a, b) for a, b in ((1, 3), (2, 6), (4, 10), (4, 9))] == ["P", "P", "P", "N"]
+
+
+def test_a_misere_table_with_a_guarded_move_costs_little_work():
+    moves = "(a-k, b) for k in 1..a; (a, b-k) for k in 1..b; (a-k, b-k) for k in 1..a if max(a, b) - k >= 5"
+    statement = Statement(nimber.game(f"a, b -> {moves}", misere=True)._family(), grundy=False)
+    with Budget(0) as meter:
+        table = filler_for(statement).fill((384, 384))
+    assert (table[0, 0], table[0, 1], table[1, 1]) == (1, 0, 1)
+    assert 0 < meter.work_done < 0.3
 
 
 @pytest.mark.parametrize(("timeout", "verdict"), [(60, "checked"), (600, "proved"), (0, "proved")])

@@ -57,6 +57,9 @@ class Guessing:
             if (proof := self._search()) is not None:
                 return proof
         except OutOfBudget as error:
+            for result in self._attempts.values():
+                if isinstance(result, Proof):  # Only its formula was still to be proved.
+                    return result
             self._tables.stopped = str(error)
             if self._checked is not None and not self._checked.note:
                 return replace(self._checked, note=str(error))

@@ -18,7 +18,7 @@ from nimber.model.oracle import Declined, Oracle
 
 T = TypeVar("T")
 
-_GLANCE = 0.6
+_GLANCE, _FIRST_GLANCE = 0.6, 0.2
 _FIRST_TURN = 0.02
 """Seconds of work. Depth and breadth take turns that grow from this, so neither can hold up the other for ever."""
 _HOPELESS_DEPTH = 10**9
@@ -144,7 +144,11 @@ class Glance(Oracle):
         budget = current()
         before = budget.work_done
         try:
-            result = within(self._left, work)
+            result = within(min(self._left, _FIRST_GLANCE), work)
+            if result is None and self._left > _FIRST_GLANCE:  # The search now declines if it has seen no hope.
+                result = within(self._left - _FIRST_GLANCE, work)
+        except Declined:
+            raise Declined from None  # The search gives its reason when its own turn comes.
         finally:
             self._left -= budget.work_done - before
         if result is None:

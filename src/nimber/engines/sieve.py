@@ -134,15 +134,15 @@ def _start(rule: FlatRule, box: Sequence[int], clauses: list[_Steps], misere: bo
 
 
 def _can_move(rule: FlatRule, position: Array, settled: Array, clauses: list[_Steps]) -> Array:
-    """Which open cells have a move. The small amounts settle most of them, and then few are left to try."""
+    """Which open cells have a move. Small amounts with no test settle most of them, so they are tried first."""
     stuck = np.array(np.nonzero(~settled))
-    for steps in clauses:
+    for steps in sorted(clauses, key=lambda steps: len(steps.tests)):
         order = np.argsort(steps.offsets.sum(axis=0), kind="stable")
         done = 0
         while done < len(order) and stuck.size:
             chosen = order[done : done + max(1, (1 << 16) // stuck.shape[1])]
             done += len(chosen)
-            current().tick(len(chosen) * stuck.shape[1])
+            current().tick(64 + len(chosen) * stuck.shape[1] // 16)
             targets = stuck[:, :, None] - steps.offsets[:, None, chosen]
             legal = (targets >= 0).all(axis=0) & position[tuple(np.maximum(targets, 0))]
             loops = {name: values[chosen] for name, values in steps.loops.items()}
