@@ -4,7 +4,7 @@ import random
 from itertools import islice
 
 import pytest
-from support import KAYLES, SQUARES, WYTHOFF, run, run_process, set_clock
+from support import KAYLES, SQUARES, WYTHOFF, compiled_table, run, run_process, set_clock
 
 import nimber
 from nimber.engines.search import Glance, Search
@@ -90,6 +90,14 @@ def test_a_glance_ends_early_where_a_search_is_hopeless(question):
             question(Glance(Search(nimber.game("n -> n-1; n-2")._rules)), (heap,))
         work.append(meter.work_done)
     assert work[1] < work[0] / 2
+
+
+def test_a_table_is_charged_for_its_usual_cell_and_not_its_worst():
+    """On an axis a cell of Euclid's game has hundreds of moves, and elsewhere a few."""
+    rule = "a, b where a >= 1 and b >= 1 -> (a-k*b, b) for k in 1..(a-1)//b; (a, b-k*a) for k in 1..(b-1)//a"
+    with Budget(0).share(1):
+        table = compiled_table(nimber.game(rule)._rules, (700, 700), grundy=True)
+    assert all(table[a, b] == abs(a * a - b * b) // (a * b) for a in range(1, 700, 7) for b in range(1, 700, 11))
 
 
 QUESTIONS = {

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from math import prod
+from math import ceil, prod
 from time import perf_counter
 from typing import Any
 
@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from nimber.engines import jit
 from nimber.engines import kernel_source as source
-from nimber.engines.intervals import TooWide, without_far_bounds
+from nimber.engines.intervals import TooWide, usual_moves, without_far_bounds
 from nimber.engines.kernel_expressions import PYTHON_HELPERS
 from nimber.engines.plan import Plan, narrowest, plan_for
 from nimber.engines.resume import Resume
@@ -34,6 +34,7 @@ _PYTHON_MOVES = 1 << 20  # A cell cannot be interrupted, so these bound the move
 _COMPILED_MOVES = 1 << 30
 _COMPILED_STEPS = 1 << 27  # Of one cell, once its lines have been taken out.
 _PYTHON_STEPS = 1 << 20  # Lines with less work than this stay interpreted, however busy the machine is.
+_WORTH_A_SAMPLE = 0.1
 _FEW_MOVES = 16
 _MAX_CLAUSES = 256
 _LONG_SOURCE = 8000  # Characters. From here on, compiling takes several seconds.
@@ -105,6 +106,13 @@ def _kernel_seconds(plan: Plan, shapes: Lines, *, grundy: bool) -> float:
     return plan.cells * (cell + (grundy_move if grundy else outcome_move) * shapes.cost) * 1e-9
 
 
+def _usual_seconds(plan: Plan, shapes: Lines, *, grundy: bool) -> float:
+    """`_kernel_seconds` takes every cell for the worst one, which would use up a share that the table fits in."""
+    if (worst := _kernel_seconds(plan, shapes, grundy=grundy)) < _WORTH_A_SAMPLE or shapes.lines:
+        return worst
+    return _kernel_seconds(plan, shapes._replace(cost=ceil(usual_moves(plan.rule, plan.shape))), grundy=grundy)
+
+
 def _spend(compiled_seconds: float) -> None:
     """Count the work as a new process would do it, so that it is the same whatever is in the cache."""
     current().spend(compiled_seconds + min(_PYTHON_SLOWNESS * compiled_seconds, _SECONDS_TO_START))
@@ -153,7 +161,7 @@ class _Fill:
         known, shapes = self.table, lines_of(plan, grundy=self.grundy)
         if shapes.cost * plan.weight > _COMPILED_STEPS:
             raise Declined
-        _spend(_kernel_seconds(plan, shapes, grundy=self.grundy))
+        _spend(_usual_seconds(plan, shapes, grundy=self.grundy))
         # A mex is at most the number of moves, and an xor of such values less than twice that.
         marks = 2 * plan.moves + 2 if plan.rule.splits else min(plan.moves, plan.cells) + 2
         dtype = narrowest(marks) if self.grundy and shapes.lines else known.dtype

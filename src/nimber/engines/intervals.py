@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from math import isqrt
+from random import Random
 
 from nimber.arith.intervals import Interval
 from nimber.rules.flat import FlatClause, FlatRule, Loop
@@ -12,6 +13,7 @@ from nimber.rules.scalars import operands, scalar
 from nimber.rules.tree import Expr, If, Name, Num, Op, free_names, walk
 
 _LIMIT = 1 << 62
+_SAMPLED_CELLS = 32
 _SLOW = NATURAL_ARGUMENTS | {"**"}
 
 
@@ -62,6 +64,20 @@ class Intervals:
     def fitted(self, low: int, high: int) -> Interval:
         """What becomes of an interval in the target's integers."""
         return low, high
+
+
+def usual_moves(rule: FlatRule, shape: Sequence[int]) -> float:
+    """The mean number of targets at a fixed sample of cells. The worst cell may have a hundred times as many."""
+    intervals, chance, total = Intervals(), Random(0), 0
+    for _ in range(_SAMPLED_CELLS):
+        cell = [chance.randrange(size) for size in shape]
+        for clause in rule.clauses:
+            scope, trips = {name: (x, x) for name, x in zip(rule.names, cell, strict=True)}, 1
+            for loop in clause.loops:
+                low, high = scope[loop.name] = intervals.turns(loop, scope)
+                trips *= high - low + 1
+            total += trips
+    return total / _SAMPLED_CELLS
 
 
 class Ranges(Intervals):
