@@ -37,12 +37,14 @@ class NimLike(Theorem):
         return "P" if XOR.total(values) == losing_total else "N"
 
     def winning_moves(self, parts: Parts) -> Iterator[Move]:
-        values = list(map(self.grundy, counted(parts)))
-        total, large = XOR.total(values), sum(value > 1 for value in values)
-        for index, (part, value) in enumerate(zip(counted(parts), values, strict=True)):
-            others_large = large - 1 if value > 1 else large
-            losing_total = 1 if self.game.misere and not others_large else 0
-            for result in self.moves_to(part, value ^ total ^ losing_total):
+        values = list(map(self.grundy, parts))
+        total = XOR.total(values)
+        large = sum(value > 1 for value in values) if self.game.misere else None
+        for index, part in enumerate(counted(parts)):
+            target = values[index] ^ total
+            if large == 0 or (large == 1 and values[index] > 1):  # In misère play, with no other heap above 1.
+                target ^= 1
+            for result in self.moves_to(part, target):
                 yield Move(index, result)
 
     def explain(self, parts: Parts) -> Sequence[Message]:

@@ -25,7 +25,7 @@ STEPS_A_SECOND = 1_000_000
 
 _MEMORY_SHARE = 0.5
 _MEMORY_POLL = 0.05
-_SURELY_FREE = 1 << 24
+_SURELY_FREE, _SMALL_SHARE = 1 << 24, 1000
 _TO_LOAD = 1 << 27
 _SLICE = 0.05
 _AGES = 1e30
@@ -89,7 +89,7 @@ class _Memory:
     """How far the process has grown since the first look. Quick work never pays for a look."""
 
     def __init__(self, limit: int | None) -> None:
-        self._limit = limit
+        self._limit, self._chosen = limit, limit is not None
         self._base: int | None = None
         self.next_poll = monotonic() + (_MEMORY_POLL if limit is None else 0)
 
@@ -111,7 +111,8 @@ class _Memory:
         self._base = (self._base or 0) + max(size, 0)
 
     def surely_fits(self, size: int) -> bool:
-        return self._limit is None and size <= _SURELY_FREE
+        """A look costs more than a small case, and the next poll sees what this lets pass."""
+        return not self._chosen and size <= (_SURELY_FREE if self._limit is None else self._limit // _SMALL_SHARE)
 
 
 def _available_memory() -> int:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
+from itertools import chain
 from types import MappingProxyType
 from typing import Any, NamedTuple, TypeVar
 
@@ -27,6 +28,7 @@ P_CELL, N_CELL, D_CELL, NO_POSITION, UNDECIDED = 0, 1, 2, -1, -2
 
 FEW_PARTS = 8
 """A sum of no more parts than this is not worth charging to the budget part by part."""
+_RUN = 32
 
 OUTCOMES: tuple[Outcome, ...] = ("P", "N", "D")
 
@@ -146,12 +148,14 @@ def length_steps(part: Part) -> int:
 
 def counted(parts: Sequence[Part]) -> Iterable[Part]:
     """`parts`, charged to the budget as they are used, unless they are few."""
-    return parts if len(parts) <= FEW_PARTS else map(_charged, parts)
+    if len(parts) <= FEW_PARTS:
+        return parts
+    return chain.from_iterable(_charged(parts[start : start + _RUN]) for start in range(0, len(parts), _RUN))
 
 
-def _charged(part: Part) -> Part:
-    current().tick(1 + length_steps(part))
-    return part
+def _charged(run: Sequence[Part]) -> Sequence[Part]:
+    current().tick(len(run) + length_steps(tuple(chain.from_iterable(run))))
+    return run
 
 
 def once_each(items: Iterable[Hashable], find: Callable[[int], Iterable[T]]) -> Iterator[tuple[int, T]]:

@@ -15,6 +15,7 @@ from nimber.model.budget import current
 from nimber.model.errors import LimitError
 
 _CHUNK = 256
+_STEPS_A_CALL = 2
 _WITNESSES = (2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37, 41)
 _WITNESSES_DECIDE_BELOW = 3_317_044_064_679_887_385_961_981  # Sorenson and Webster, 2017
 
@@ -134,6 +135,7 @@ def natural(name: str, function: Callable[..., Any]) -> Callable[..., Any]:
                 raise ValueError(f"{name} of a negative number ({brief(value)})")
             if value >> 256:
                 current().check()
+        current().tick(_STEPS_A_CALL)
         return function(*args)
 
     return checked
