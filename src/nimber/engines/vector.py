@@ -92,7 +92,13 @@ class Vectors:
                 args[place] = self._mended(args[place], args[place] < floor, floor, live)
         if name in _ON_ARRAYS or name not in NATURAL_ARGUMENTS:
             return _ON_ARRAYS.get(name, row.call)(*args)
-        each = np.vectorize(lambda *numbers: row.call(*map(int, numbers)), [np.int64])
+        tick = current().tick
+
+        def call(*numbers: Any) -> Any:
+            tick(2)
+            return row.call(*map(int, numbers))
+
+        each = np.vectorize(call, [np.int64])
         if row.floors == (0,) and (top := int(np.max(args[0], initial=0))) < np.size(args[0]):
             return each(np.arange(top + 1))[args[0]]  # There are fewer values than cells.
         return each(*args)

@@ -97,7 +97,7 @@ _FUNCTIONS = {
     "partitions": Operator(guarded.Partitions, floors=(0,), rank=2),
     "valuation": Operator(guarded.valuation, 2, 2, up_to(lambda n, _: n.bit_length()), floors=(0, 2)),
     "floor_phi": Operator(golden.floor_phi, 1, 1, up_to(lambda k: 2 * k), floors=(0,), ceiling=math.isqrt(2**62 // 5)),
-    "lowest_fib": Operator(golden.lowest_fib, 1, 1, up_to(lambda n: n), floors=(0,)),
+    "lowest_fib": Operator(guarded.lowest_fib, 1, 1, up_to(lambda n: n), floors=(0,)),
 }
 
 NATURAL_ARGUMENTS = frozenset(name for name, row in _FUNCTIONS.items() if row.floors)

@@ -9,13 +9,13 @@ from collections.abc import Callable, Iterable, Iterator, Sized
 from itertools import chain, islice
 from typing import Any, NamedTuple
 
+from nimber.arith import golden
 from nimber.arith.decimal import brief
 from nimber.model import limits
 from nimber.model.budget import current
 from nimber.model.errors import LimitError
 
 _CHUNK = 256
-_STEPS_A_CALL = 2
 _WITNESSES = (2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37, 41)
 _WITNESSES_DECIDE_BELOW = 3_317_044_064_679_887_385_961_981  # Sorenson and Webster, 2017
 
@@ -135,7 +135,6 @@ def natural(name: str, function: Callable[..., Any]) -> Callable[..., Any]:
                 raise ValueError(f"{name} of a negative number ({brief(value)})")
             if value >> 256:
                 current().check()
-        current().tick(_STEPS_A_CALL)
         return function(*args)
 
     return checked
@@ -195,6 +194,11 @@ def divisors(n: int) -> tuple[int, ...]:
             _fit(len(found) * (times + 1))
             found = [d * p**e for d in found for e in range(times + 1)]
     return tuple(sorted(found + [d * n for d in found if n > 1]))
+
+
+def lowest_fib(n: int) -> int:
+    current().tick(1 + n.bit_length() // 4)
+    return golden.lowest_fib(n)
 
 
 def valuation(n: int, p: int) -> int:
