@@ -10,13 +10,14 @@ from support import FIBONACCI, SQUARES, WYTHOFF, BruteForce, random_rule, run, r
 
 import nimber
 from nimber.catalog.index import entries
-from nimber.discovery import guessing, tables
+from nimber.discovery import guessing, symbolic, tables
 from nimber.formats.stored import checksum
 from nimber.laws.tables import filler_for
 from nimber.model import budget
 from nimber.model.budget import Budget
+from nimber.proof.certify import certify
 from nimber.proof.checker import Checker
-from nimber.proof.claims import FormulaClaim
+from nimber.proof.claims import AutomatonClaim, FormulaClaim
 from nimber.proof.statement import Statement
 from nimber.rules.evaluator import evaluate
 from nimber.solver import finding
@@ -169,6 +170,24 @@ def test_a_checked_law_never_answers():
         law.outcome(9)
     with pytest.raises(nimber.UndecidedError, match="no law was proved: the rule is outside"):
         nimber.solve(nimber.game(rule)(10**30 + 1), timeout=600, memory=1 << 25)
+
+
+def test_check_refutes_a_formula_that_is_wrong_only_beyond_every_table(small_tables):
+    found = nimber.check("n -> n-k for k in 1..min(n, 2)", "n % 3 == 0 or n == 10**12 + 1")
+    assert (found.verdict, found.counterexample, found.move.parts) == ("refuted", (10**12 + 1,), ((10**12 - 1,),))
+
+
+def test_check_shows_the_move_to_a_value_that_is_claimed_too_low():
+    found = nimber.check("{1,2,3}", "n % 4 if n != 7 else 1", grundy=True)
+    assert (found.counterexample, found.move.parts) == ((7,), ((5,),))
+
+
+def test_the_automaton_of_a_twin_is_proved_at_the_large_number():
+    statement = Statement(nimber.game("n -> n+1; n+2; wins if n >= 10**9")._family(), grundy=False)
+    twin = next(symbolic.twins(statement))
+    general = guessing.Guessing(twin.statement, proof_only=True).run()
+    proof = certify(statement, AutomatonClaim(twin.automaton(general.automaton)))
+    assert [left for left in range(8) if proof.automaton.accepts((10**9 - left,))] == [0, 3, 6]
 
 
 def test_check_gives_the_smallest_counterexample_and_its_move():
