@@ -3,6 +3,8 @@ import signal
 
 import pytest
 
+collect_ignore = ["tests/trusted.py"]  # A contract for import-linter, which the extra `test` does not install.
+
 
 def pytest_addoption(parser):
     parser.addoption("--sweeps", action="store_true", help="also run the long sweeps")
