@@ -20,7 +20,8 @@ from nimber.model.game import UNDECIDED
 from nimber.model.interrupts import uninterrupted
 from nimber.rules.binding import bind
 from nimber.rules.evaluator import tree_of
-from nimber.rules.family import Family, parse_start
+from nimber.rules.family import Family
+from nimber.rules.opening import parse_start
 from nimber.rules.parser import parse_rule
 from nimber.rules.printer import rule_text
 

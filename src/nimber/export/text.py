@@ -13,7 +13,7 @@ from nimber.laws.law import Finding
 from nimber.proof.periods import Periodic
 from nimber.rules.binding import integer_params
 from nimber.rules.evaluator import tree_of
-from nimber.rules.functions import OPERATORS
+from nimber.rules.functions import LIST_FUNCTIONS, OPERATORS
 from nimber.rules.printer import expr_text, rule_text
 from nimber.rules.tree import Num, literal
 
@@ -23,7 +23,7 @@ mutable namespace new noexcept nullptr operator private protected public registe
 static struct switch template this throw true typedef typeid typename typeof union unsigned using virtual void
 volatile xor std errno stdin stdout stderr linux unix i386 mips sparc sun"""
 _OUR_WORDS = "natural refuse grundy take part visit moves"
-_HELPERS = [row.helper or name for name, row in OPERATORS.items()]
+_HELPERS = [row.helper or name for name, row in OPERATORS.items() if name not in LIST_FUNCTIONS]
 _RESERVED = frozenset((*keyword.kwlist, *dir(builtins), *_CPP_WORDS.split(), *_OUR_WORDS.split(), *_HELPERS))
 
 

@@ -29,6 +29,7 @@ P_CELL, N_CELL, D_CELL, NO_POSITION, UNDECIDED = 0, 1, 2, -1, -2
 FEW_PARTS = 8
 """A sum of no more parts than this is not worth charging to the budget part by part."""
 _RUN = 32
+_LETTERS_SHOWN = 80
 
 OUTCOMES: tuple[Outcome, ...] = ("P", "N", "D")
 
@@ -48,7 +49,9 @@ class Ruleset(ABC):
     name: str
     names: tuple[str, ...] = ()
     rest: str | None = None
-    """The name of a final `*h`, which takes any number of further coordinates."""
+    """The name of a final `*h`, which takes any number of further coordinates; or of a final word."""
+    letters: str | None = None
+    """Those that the word may have, if `rest` is one. It is then one coordinate, a `str`."""
     misere: bool = False
     signed: bool = False
     has_goals: bool = False
@@ -102,10 +105,12 @@ class Ruleset(ABC):
 
     @property
     def signature(self) -> str:
-        return ", ".join(self.names + (() if self.rest is None else ("*" + self.rest,)))
+        return header_text(self.names, self.rest, self.letters)
 
     def takes(self, count: int) -> bool:
         """Whether a part may have `count` coordinates."""
+        if self.letters is not None:
+            return count == len(self.names) + 1
         return count == len(self.names) or (self.rest is not None and count > len(self.names))
 
     def require_grundy(self) -> None:
@@ -120,6 +125,24 @@ class Ruleset(ABC):
                 f"the parameter {name} has no value: set it with -p {name}=3 (in Python, params=), "
                 "or mend the name if it is a typo"
             )
+
+
+def header_text(names: Sequence[str], rest: str | None, letters: str | None) -> str:
+    """What stands before the arrow of a rule.
+
+    >>> header_text(["t"], "h", None), header_text([], "s", "01")
+    ('t, *h', 's of "01"')
+    """
+    if rest is None:
+        return ", ".join(names)
+    return ", ".join([*names, f"*{rest}" if letters is None else f'{rest} of "{letters}"'])
+
+
+def foreign_letter(word: str, letters: str) -> str | None:
+    """Why `word` is not one over `letters`; None if it is."""
+    if not (rest := word.lstrip(letters)):
+        return None
+    return f'its letter {len(word) - len(rest) + 1} is {rest[0]!r}, which is not one of "{letters}"'
 
 
 def cells_of(box: Sequence[int]) -> Iterator[Part]:
@@ -183,6 +206,8 @@ def value_text(value: object) -> str:
     if isinstance(value, tuple | list):
         inside = ", ".join(map(value_text, value[:40])) + (", ..." if len(value) > 40 else "")
         return f"[{inside}]" if isinstance(value, list) else f"({inside})"
+    if isinstance(value, str) and len(value) > _LETTERS_SHOWN:
+        return f"{value[:_LETTERS_SHOWN]!r}... ({len(value):,} letters)"
     return repr(value)
 
 

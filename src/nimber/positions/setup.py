@@ -12,6 +12,7 @@ from nimber.rules.evaluator import tree_of
 
 if TYPE_CHECKING:
     from nimber.rules.family import Family
+    from nimber.rules.list_family import ListFamily
 
 
 class Setup:
@@ -22,7 +23,13 @@ class Setup:
     ) -> None:
         self.rules, self.spec = rules, spec
         self.start, self.arity, self.opening = start, arity, start or opening
-        if start is not None or arity is not None:
+        self.lists: ListFamily | None = None
+        """The positions as a user writes them, if they are lists or words of any length."""
+        if arity is None and (start is not None or rules.rest is not None):
+            from nimber.rules.list_family import ListFamily, has_any_length
+
+            self.lists = ListFamily(rules, start=start) if has_any_length(rules, start) else None
+        if self.lists is None and (start is not None or arity is not None):
             self.family()
 
     def family(self, heaps: int | None = None) -> Family:
@@ -53,6 +60,12 @@ class Setup:
         """The parts that `values` stand for: one part, an opening, or a heap each."""
         rules, count = self.rules, len(values)
         label = rules.name if self.named else "this rule"
+        if self.lists is not None and self.start is not None:
+            if not self.lists.takes(count):
+                raise InputError(f"an opening of {label} is ({self.lists.signature}), and this has {count} coordinates")
+            if isinstance(opened := self.lists.read(values), str):
+                raise InputError(f"{value_text(values)} is not an opening of {label}: {opened}")
+            return opened
         fits = rules.takes(count) and self.arity in (None, count)
         if self.opening is not None and (self.start is not None or not fits):
             width = len(self.openings.names)

@@ -78,9 +78,14 @@ def position_at(game: Setup, coordinates: Sequence[Any]) -> Sum:
     game.rules.require_parameters()
     integers, tick, values = isinstance(game.rules, TreeGame), current().tick, []
     try:
-        for value in coordinates:
+        for place, value in enumerate(coordinates, 1):
             tick()
-            values.append(coordinate(value, integers=integers))
+            if place == len(coordinates) and game.lists is not None and game.lists.letters is not None:
+                if not isinstance(value, str):
+                    raise ValueError(f"{game.lists.rest} is a word, so it is given as a str, not as {value!r}")
+                values.append(value)
+            else:
+                values.append(coordinate(value, integers=integers))
     except ValueError as error:
         raise InputError(str(error)) from None
     return Sum(game, game.parts(tuple(values)))

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from nimber.engines.resume import Resume
 from nimber.model.errors import InputError
+from nimber.model.game import Ruleset
 from nimber.proof.checker import VALUE, Checker
 from nimber.proof.numeration import Numeration
 from nimber.proof.prover import RULE_OUTSIDE, Prover
@@ -30,6 +31,12 @@ class Shown(NamedTuple):
     tree: Expr
 
 
+def require_values_of_sequences(game: Ruleset) -> None:
+    """Only a number can stay symbolic."""
+    if (tree := tree_of(game)) is not None and (lists := sequence_names(tree.rule).intersection(game.unset)):
+        raise InputError(f"the parameter {min(lists)} is a sequence, so it needs a value: -p {min(lists)}=1,3,4")
+
+
 class Statement:
     """Which positions of `family` are P, or with `grundy` what their values are, for every symbolic parameter.
 
@@ -42,8 +49,7 @@ class Statement:
             game.require_grundy()
         self.tree = tree_of(game)
         """The rule as it is now. That of a Python function changes with the variables that the function reads."""
-        if self.tree is not None and (lists := sequence_names(self.tree.rule).intersection(game.unset)):
-            raise InputError(f"the parameter {min(lists)} is a sequence, so it needs a value: -p {min(lists)}=1,3,4")
+        require_values_of_sequences(game)
         self.family, self.game, self.grundy, self._resume = family, game, grundy, resume
         self.parameters = game.unset
         self.names = (*family.names, *game.unset)

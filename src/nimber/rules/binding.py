@@ -9,9 +9,12 @@ from typing import Any
 from nimber.model import limits
 from nimber.model.errors import InputError, LimitError
 from nimber.model.game import Parameters, Ruleset
+from nimber.rules.functions import LIST_FUNCTIONS
 from nimber.rules.tree import Comprehension, Expr, For, Name, Op, Rule, expressions, literal, map_rule, substitute, walk
 
-_TAKE_A_SEQUENCE = frozenset(("star", "index", "slice", "len", "sum", "any", "all", "tuple", "product"))
+_TAKE_A_SEQUENCE = frozenset(("star", "index", "slice", "len", "sum", "any", "all", "tuple", "product")) | (
+    LIST_FUNCTIONS.keys() - {"mex", "bit_or", "prime_factors"}
+)
 
 
 def refuse_unused(params: Parameters, known: Collection[str]) -> None:
@@ -28,7 +31,9 @@ def sequence_names(rule: Rule) -> set[str]:
         if isinstance(node, Comprehension):
             places += [step.values for step in node.steps if isinstance(step, For)]
         elif isinstance(node, Op):
-            if node.op in _TAKE_A_SEQUENCE or (node.op in ("min", "max") and len(node.args) == 1):
+            if node.op == "zip":
+                places += node.args
+            elif node.op in _TAKE_A_SEQUENCE or (node.op in ("min", "max") and len(node.args) == 1):
                 places += node.args[:1]
             elif node.op.endswith((",in", " in")) or node.op == "in":
                 places.append(node.args[-1])

@@ -1,7 +1,7 @@
 """Expressions of the rule tree into Python source, for the evaluator.
 
-Only numbers and the fixed spellings below reach the source. Every name is replaced by a fresh one, so
-no text of the user's is ever run.
+Only numbers and the fixed spellings below reach the source. Every name and every word in quotes is replaced by a
+fresh name, so no text of the user's is ever run.
 """
 
 from collections.abc import Iterable
@@ -11,11 +11,11 @@ from typing import Any, NamedTuple
 from nimber.model import limits
 from nimber.model.errors import LimitError
 from nimber.rules import guarded
-from nimber.rules.functions import FUNCTIONS
+from nimber.rules.functions import FUNCTIONS, KEYWORD_ARGUMENTS
 from nimber.rules.ranks import rank, ranks_after
-from nimber.rules.tree import Comprehension, Expr, For, Name, Num, Op, Step, is_comparison
+from nimber.rules.tree import Comprehension, Expr, For, Name, Num, Op, Step, Text, is_comparison
 
-_GUARDED = {"+": "add", "*": "multiply", "**": "power", "<<": "shift_left"}
+_GUARDED = {"+": "add", "*": "multiply", "%": "remainder", "**": "power", "<<": "shift_left"}
 _HELPERS = ("span", "each", "collect", "contains", *_GUARDED.values())
 
 
@@ -27,9 +27,11 @@ class Scope(NamedTuple):
 
 
 class Source:
-    """Writes one module of Python source."""
+    """Writes one module of Python source. With `words`, what has rank 0 may be a letter."""
 
-    def __init__(self) -> None:
+    def __init__(self, *, words: bool = False) -> None:
+        self._words = words
+        self._texts: dict[str, str] = {}
         self.lines: list[str] = []
         self._serial = count()
 
@@ -40,7 +42,7 @@ class Source:
         """Execute the lines with nothing in reach but the language's functions and `names`."""
         namespace: dict[str, Any] = {f"f_{name}": f.call for name, f in FUNCTIONS.items()}
         namespace |= {name: getattr(guarded, name) for name in _HELPERS}
-        namespace |= {"__builtins__": {}, "int": int, "min": min, "max": max, "list": list, **names}
+        namespace |= {"__builtins__": {}, "int": int, "min": min, "max": max, "list": list, **self._texts, **names}
         try:
             code = compile("\n".join(self.lines), "<rule>", "exec")
         except (SyntaxError, RecursionError, MemoryError):
@@ -55,7 +57,9 @@ class Source:
             if not isinstance(step, For):
                 heads.append(f"if {self.expr(step.test, scope)}")
                 continue
-            if isinstance(step.values, Op) and step.values.op == "..":
+            if step.is_let:
+                values = self.expr(step.values, scope)
+            elif isinstance(step.values, Op) and step.values.op == "..":
                 values = f"span({self._items(step.values.args, scope)})"
             else:
                 values = f"each({self.expr(step.values, scope)})"
@@ -73,6 +77,9 @@ class Source:
     def expr(self, expr: Expr, scope: Scope) -> str:
         if isinstance(expr, Num):
             return f"({expr.value:#x})"  # Python reads hexadecimal at any length.
+        if isinstance(expr, Text):
+            self._texts[variable := self.fresh()] = expr.value
+            return variable
         if isinstance(expr, Name):
             return scope.variables[expr.id]
         if isinstance(expr, Comprehension):
@@ -81,7 +88,7 @@ class Source:
             return f"list(collect({text}))" if expr.is_list else text
         name = expr.op
         args = [self.expr(arg, scope) for arg in expr.args]
-        if name in _GUARDED and not _harmless(expr, scope):
+        if name in _GUARDED and not _harmless(expr, scope, self._words):
             return f"{_GUARDED[name]}({args[0]}, {args[1]})"
         if is_comparison(name):
             links = [
@@ -106,7 +113,7 @@ class Source:
                 return f"list(collect(({listed})))" if stars > 1 else f"[{listed}]"
             case "star":
                 return f"*collect({args[0]})"
-            case "default=" | "repeat=":
+            case _ if name in KEYWORD_ARGUMENTS:
                 return name + args[0]
             case "none":
                 return ""
@@ -119,8 +126,12 @@ class Source:
         return f"f_{name}({listed})" if name in FUNCTIONS else f"({f' {name} '.join(args)})"
 
 
-def _harmless(expr: Op, scope: Scope) -> bool:
+def _harmless(expr: Op, scope: Scope, words: bool) -> bool:
     """Whether the plain operator can build nothing much larger than its operands."""
+    if words:
+        return expr.op == "+" and any(isinstance(arg, Num) for arg in expr.args)
+    if expr.op == "%":
+        return True
     if expr.op in ("**", "<<") or rank(expr, scope.ranks) > 0:
         return False
     return expr.op == "+" or any(isinstance(arg, Num) and abs(arg.value) < 1 << 64 for arg in expr.args)

@@ -7,13 +7,30 @@ from functools import cached_property, partial
 from typing import Any, NoReturn
 
 from nimber.model.errors import InputError, LimitError, NimberError
-from nimber.model.game import Candidate, Outcome, Parameters, Part, Parts, Ruleset, part_text
+from nimber.model.game import Candidate, Outcome, Parameters, Part, Parts, Ruleset, foreign_letter, part_text
 from nimber.rules.binding import bind, parameter_value
 from nimber.rules.clip import clipped
 from nimber.rules.codegen import Scope, Source
 from nimber.rules.ranks import Ranks, rank, ranks_after, rule_ranks
 from nimber.rules.targets import read_target
-from nimber.rules.tree import ARITHMETIC, Clause, Comprehension, Expr, For, Name, Num, Op, Rule, Step, parameters, walk
+from nimber.rules.tree import (
+    ARITHMETIC,
+    Clause,
+    Comprehension,
+    Expr,
+    For,
+    Name,
+    Num,
+    Op,
+    Rule,
+    Step,
+    Text,
+    expressions,
+    parameters,
+    walk,
+)
+
+_LISTS = ("[]", "sorted")
 
 
 def _fail(error: Exception, part: Part) -> NoReturn:
@@ -26,24 +43,25 @@ def _fail(error: Exception, part: Part) -> NoReturn:
 
 def _function(rule: Rule, body: Callable[[Source, Scope], list[str]], **names: Any) -> Any:
     """A Python function of one part, whose errors name that part."""
-    source = Source()
+    has_text = any(isinstance(node, Text) for expr in expressions(rule) for node in walk(expr))
+    source = Source(words=has_text or rule.letters is not None)
     scope = Scope({name: source.fresh() for name in rule.bound}, rule_ranks(rule))
     lines = [f"{scope.variables[name]} = part[{i}]" for i, name in enumerate(rule.names)]
     if rule.rest is not None:
-        lines.append(f"{scope.variables[rule.rest]} = part[{len(rule.names)}:]")
+        lines.append(f"{scope.variables[rule.rest]} = part[{len(rule.names)}{':' if rule.letters is None else ''}]")
     source.lines = ["def function(part):", " try:", *("  " + line for line in lines + body(source, scope))]
     source.lines += [" except Exception as error:", "  fail(error, part)"]
     return source.run(Exception=Exception, fail=_fail, **names)["function"]
 
 
-def evaluate(expr: Expr, names: Sequence[str], rest: str | None = None) -> Callable[[Part], Any]:
-    """`expr` as a function of the tuple of values for `names`.
+def evaluate(expr: Expr, names: Sequence[str], rest: str | None = None, *, word: bool = False) -> Callable[[Part], Any]:
+    """`expr` as a function of a tuple: the values for `names`, then the items of `rest`, or with `word` that word.
 
     >>> from nimber.rules.parser import parse_formula
     >>> evaluate(parse_formula("gcd(a, b) + 1", "ab"), "ab")((12, 18))
     7
     """
-    head = Rule(tuple(names), rest, None, ())
+    head = Rule(tuple(names), rest, expr, (), letters="" if word else None)
     function: Callable[[Part], Any] = _function(head, lambda out, scope: [f"return {out.expr(expr, scope)}"])
     return function
 
@@ -54,7 +72,7 @@ def _may_split(clause: Clause) -> bool:
         case Op("()" | "tuple" | "sort" | "put") | Op("[]", ()):
             return False
     nodes = walk(Comprehension(clause.target, clause.steps, is_list=False))
-    return any(n.is_list if isinstance(n, Comprehension) else isinstance(n, Op) and n.op == "[]" for n in nodes)
+    return any(n.is_list if isinstance(n, Comprehension) else isinstance(n, Op) and n.op in _LISTS for n in nodes)
 
 
 class TreeGame(Ruleset):
@@ -67,7 +85,7 @@ class TreeGame(Ruleset):
         self.params = {key: parameter_value(key, params[key]) for key in self.parameters if key in params}
         self.misere, self.signed = misere, signed
         self.rule = bind(written, self.params) if self.params else written
-        self.names, self.rest = written.names, written.rest
+        self.names, self.rest, self.letters = written.names, written.rest, written.letters
         self.has_goals = bool(written.goals)
         self.unset = parameters(self.rule)
         self.may_split = any(map(_may_split, self.rule.clauses))
@@ -77,7 +95,7 @@ class TreeGame(Ruleset):
 
     def _test(self, test: Expr) -> Callable[[Part], Any]:
         self.require_parameters()
-        return evaluate(test, self.names, self.rest)
+        return evaluate(test, self.names, self.rest, word=self.letters is not None)
 
     @cached_property
     def _where(self) -> Callable[[Part], Any] | None:
@@ -87,8 +105,14 @@ class TreeGame(Ruleset):
     def _goals(self) -> list[tuple[Outcome, Callable[[Part], Any]]]:
         return [("P" if goal.wins else "N", self._test(goal.test)) for goal in self.rule.goals]
 
+    def _is_negative(self, part: Part) -> bool:
+        numbers = part if self.letters is None else part[:-1]
+        return not self.signed and bool(numbers) and min(numbers) < 0
+
     def fault(self, part: Part) -> str | None:
-        if part and not self.signed and min(part) < 0:
+        if self.letters is not None and (fault := foreign_letter(part[-1], self.letters)):
+            return fault
+        if self._is_negative(part):
             return "a coordinate is negative"
         if self._where is not None and not self._where(part):
             from nimber.rules.printer import expr_text
@@ -104,7 +128,7 @@ class TreeGame(Ruleset):
         return None
 
     def _legal(self, parts: Parts) -> bool:
-        if not self.signed and any(part and min(part) < 0 for part in parts):
+        if any(map(self._is_negative, parts)):
             return False
         return self._where is None or all(map(self._where, parts))
 
@@ -183,7 +207,7 @@ class TreeGame(Ruleset):
 
         texts = [clause_text(clause) for clause in self.written.clauses]
         for index, values, parts in self._traced(part):
-            negative = [p for p in parts if p and not self.signed and min(p) < 0]
+            negative = list(filter(self._is_negative, parts))
             dropped = next(filter(None, map(self.fault, negative or parts)), None)
             loops = dict(zip(self._loop_names(index), values, strict=True))
             yield Candidate(parts, texts[index], loops, dropped)

@@ -8,7 +8,20 @@ from nimber.model import limits
 from nimber.model.errors import RuleError
 from nimber.rules.functions import FUNCTIONS
 from nimber.rules.tokens import Token, tokenize
-from nimber.rules.tree import ARITHMETIC, BINARY_LEVELS, COMPARISONS, Comprehension, Expr, For, If, Name, Num, Op, Step
+from nimber.rules.tree import (
+    ARITHMETIC,
+    BINARY_LEVELS,
+    COMPARISONS,
+    Comprehension,
+    Expr,
+    For,
+    If,
+    Name,
+    Num,
+    Op,
+    Step,
+    Text,
+)
 
 AMBIGUOUS_XOR = "^ is ambiguous here: write ** for a power, or xor(a, b) for exclusive or"
 _LEVEL = {sign: level for level, signs in enumerate(BINARY_LEVELS) for sign in signs}
@@ -42,6 +55,10 @@ class ExpressionParser:
 
     def accept(self, *kinds: str) -> Token | None:
         return self.take() if self._tokens[self._index].kind in kinds else None
+
+    def at_word(self, word: str) -> bool:
+        """Whether the next token is `word`, which has a meaning here, and is free as a name everywhere else."""
+        return self.peek().kind == "name" and self.peek().text.lower() == word
 
     def expect(self, kind: str, wanted: str) -> Token:
         return self.accept(kind) or self.unexpected(wanted)
@@ -141,6 +158,8 @@ class ExpressionParser:
     def _atom(self) -> Expr:
         if token := self.accept("number"):
             return Num(self._number(token))
+        if token := self.accept("text"):
+            return Text(token.text[1:-1], token.at)
         if token := self.accept("True", "False"):
             return Num(int(token.kind == "True"))
         if token := self.accept("name"):
@@ -188,7 +207,7 @@ class ExpressionParser:
             else:
                 items.append(self.conditional())
                 form = "single" if len(items) == 1 else "several"
-                if form == "single" and self.peek().kind == "for":
+                if form == "single" and (self.peek().kind == "for" or self.at_word("let")):
                     form = "comprehension"
                     items[0] = Comprehension(items[0], self.steps(), is_list=closer == "]")
                     if self.peek().kind == "," and keyword is None:
@@ -227,17 +246,36 @@ class ExpressionParser:
     # Loops and guards
 
     def steps(self) -> tuple[Step, ...]:
-        """Any `for NAMES in VALUES` and `if TEST`."""
+        """Any `for NAMES in VALUES`, `if TEST` and `let NAMES = VALUE`."""
         steps: list[Step] = []
-        while token := self.accept("for", "if"):
-            steps.append(self._loop() if token.kind == "for" else If(self.test()))
+        while self.peek().kind in ("for", "if") or self.at_word("let"):
+            token = self.take()
+            if token.kind == "if":
+                steps.append(If(self.test()))
+            else:
+                steps.append(self._loop() if token.kind == "for" else self._let())
             if len(steps) > 2 * limits.LOOPS or sum(isinstance(s, For) for s in steps) > limits.LOOPS:
                 self.fail(f"too many loops and guards: the limit is {limits.LOOPS} of each", token.at)
         return tuple(steps)
 
     def _loop(self) -> For:
+        names, unpack = self._variables("the name of the loop's variable")
+        self.expect("in", "'in'")
+        return For(names, self._values(), unpack)
+
+    def _let(self) -> For:
+        names, unpack = self._variables("a name after 'let'")
+        self.expect("=", "'=', as in: let x = h[0]")
+        value = self.test()
+        is_generator = isinstance(value, Comprehension) and not value.is_list
+        if is_generator or _is(value, "product") or _is(value, "combinations"):
+            value = Op("tuple", (value,))  # Its first use would use it up.
+        return For(names, Op("()", (value,)), unpack, is_let=True)
+
+    def _variables(self, wanted: str) -> tuple[tuple[str, ...], bool]:
+        """The names that a step binds, and whether a value is spread over them."""
         bracket = self.accept("(")
-        names = [self.expect("name", "the name of the loop's variable").text]
+        names = [self.expect("name", wanted).text]
         unpack = False
         while self.accept(","):
             unpack = True
@@ -249,5 +287,4 @@ class ExpressionParser:
                 break
         if bracket:
             self.expect(")", "')'")
-        self.expect("in", "'in'")
-        return For(tuple(names), self._values(), unpack)
+        return tuple(names), unpack

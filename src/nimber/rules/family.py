@@ -8,11 +8,10 @@ from string import ascii_letters
 
 from nimber.model import limits
 from nimber.model.errors import InputError, LimitError
-from nimber.model.game import Part, Parts, Ruleset, part_text
-from nimber.rules.binding import bind, integer_params
-from nimber.rules.evaluator import evaluate
-from nimber.rules.parser import parse_formula, parse_rule
-from nimber.rules.targets import read_target
+from nimber.model.game import Part, Parts, Ruleset
+from nimber.rules.binding import integer_params
+from nimber.rules.opening import opened, opener, parse_start, refuse_shared_names
+from nimber.rules.parser import parse_formula
 from nimber.rules.tree import Expr, Name, Num, Op, Rule, fresh_name, literal, parameters, substitute
 
 
@@ -31,6 +30,11 @@ class Family:
                 raise LimitError(f"--{flag} passes the limit of {limits.COORDINATES} coordinates")
         if arity is not None and not game.takes(arity):
             raise InputError(f"--arity {arity} does not fit a position of ({game.signature})")
+        header = game if self.opening is None else self.opening
+        if header.letters is not None:
+            raise InputError(f"{header.rest} is a word, and this needs numbers: name some words with --start")
+        if self.opening is not None and self.opening.rest is not None:
+            raise InputError(f"*{header.rest} has any number of coordinates: name a fixed few in --start")
         if self.opening is not None:
             self.names = self.opening.names
         elif game.rest is None:
@@ -47,12 +51,7 @@ class Family:
             unused = [letter for letter in ascii_letters if letter not in taken]
             unused += [fresh_name(letter + "_", taken) for letter in ascii_letters]
             self.names = tuple(unused[:heaps])
-        for name in self.names:
-            if name in game.unset:  # A law is over both, and could not tell them apart.
-                raise InputError(
-                    f"{name} is both a name in --start and a parameter with no value: rename it in --start, "
-                    f"or set the parameter with -p {name}=3"
-                )
+        refuse_shared_names(self.names, game)
 
     @property
     def plain(self) -> bool:
@@ -62,29 +61,21 @@ class Family:
     @cached_property
     def _open(self) -> Callable[[Part], object]:
         assert self.opening is not None
-        rule = bind(self.opening, integer_params(self.game))
-        if unset := parameters(rule):
-            raise InputError(f"the name {unset[0]} in --start is neither a coordinate nor a parameter with a value")
-        target = Op("[]", (rule.clauses[0].target,))
-        return evaluate(target if rule.where is None else Op("and", (rule.where, target)), rule.names)
+        return opener(self.opening, self.game)
 
     def read(self, coordinates: Part) -> Parts | str:
         """The position that `coordinates` name, or else the reason why they name none."""
         parts: list[Part] = []
         for at in range(0, len(coordinates), self._width):
             piece = coordinates[at : at + self._width]
+            position: Parts | str
             if self.opening is None:
-                parts += (piece,)
-            elif not isinstance(target := self._open(piece), list):
-                return "it fails the 'where' of --start"
+                position = self.game.fault(piece) or (piece,)
             else:
-                try:
-                    parts += read_target(self.game, target[0], integers=True)
-                except ValueError as error:
-                    raise InputError(f"in --start: {error}") from None
-        for part in parts:
-            if (fault := self.game.fault(part)) is not None:
-                return fault if self.opening is None else f"it opens at {part_text(part)}, where {fault}"
+                position = opened(self.game, self._open(piece))
+            if isinstance(position, str):
+                return position
+            parts += position
         return tuple(parts)
 
     def parts(self, coordinates: Part) -> Parts | None:
@@ -113,10 +104,3 @@ def _indexed(name: str, *args: Expr) -> Expr:
         case "index", (Op("()", items), Num(at)) if 0 <= at < len(items) and all(isinstance(x, Name) for x in items):
             return items[at]
     return Op(name, args)
-
-
-def parse_start(text: str) -> Rule:
-    rule = parse_rule(text, opening=True)
-    if rule.rest is not None or rule.goals or len(rule.clauses) != 1 or rule.clauses[0].steps:
-        raise InputError('--start maps names to one position, with no loop or goal: "n -> (n, n-1)"')
-    return rule

@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 from nimber.arith import golden, intervals
 from nimber.arith.decimal import to_decimal
 from nimber.arith.intervals import Interval, hull, rising, truth, up_to
-from nimber.rules import guarded
+from nimber.rules import guarded, sequences
 
 _ANY = sys.maxsize
 
@@ -99,6 +99,36 @@ _FUNCTIONS = {
     "floor_phi": Operator(golden.floor_phi, 1, 1, up_to(lambda k: 2 * k), floors=(0,), ceiling=math.isqrt(2**62 // 5)),
     "lowest_fib": Operator(guarded.lowest_fib, 1, 1, up_to(lambda n: n), floors=(0,)),
 }
+
+LIST_FUNCTIONS = {
+    "zip": Operator(sequences.zipped, 1, _ANY, rank=2),
+    "enumerate": Operator(sequences.enumerated, 1, 2, rank=2, keyword="start"),
+    "reversed": Operator(sequences.backwards, rank=1),
+    "sorted": Operator(sequences.in_order, rank=1, keyword="reverse"),
+    "combinations": Operator(sequences.combinations, 2, 2, rank=2),
+    "accumulate": Operator(sequences.accumulate, rank=1),
+    "set": Operator(sequences.distinct, 0, 1, rank=1),
+    "count": Operator(sequences.count, 2, 2),
+    "counts": Operator(sequences.counts, rank=1),
+    "find": Operator(sequences.find, 2, 2),
+    "leading": Operator(sequences.leading, 2, 2),
+    "remove": Operator(sequences.remove, 2, 2, rank=1),
+    "gaps": Operator(sequences.gaps, rank=1),
+    "runs": Operator(sequences.runs, rank=2),
+    "split": Operator(sequences.split, 2, 2, rank=2),
+    "join": Operator(sequences.join, rank=1),
+    "inversions": Operator(sequences.inversions),
+    "mex": Operator(sequences.mex, 0, _ANY),
+    "bit_or": Operator(sequences.bit_or, 0, _ANY),
+    "automaton": Operator(sequences.automaton, 2, 2),
+    "prime_factors": Operator(sequences.prime_factors, floors=(0,), rank=1),
+}
+"""Their names are ordinary words, so nothing may keep a coordinate, a loop or a parameter from having one."""
+
+_FUNCTIONS |= LIST_FUNCTIONS
+
+KEYWORD_ARGUMENTS = frozenset(f"{row.keyword}=" for row in _FUNCTIONS.values() if row.keyword)
+"""The operators that stand for them in a tree."""
 
 NATURAL_ARGUMENTS = frozenset(name for name, row in _FUNCTIONS.items() if row.floors)
 """The functions for which a negative argument is an error."""

@@ -38,7 +38,7 @@ def span(low: int, high: int) -> Iterable[int]:
 
 def each(values: Any) -> Iterable[Any]:
     """`values`, charged to the budget. A generator charges for its own loops."""
-    if isinstance(values, tuple | list):
+    if isinstance(values, tuple | list | str):
         current().tick(len(values) + 1)
     elif isinstance(values, range):
         return chain.from_iterable(_chunks(values))
@@ -48,7 +48,8 @@ def each(values: Any) -> Iterable[Any]:
     return items
 
 
-def _fit(count: int) -> None:
+def fit(count: int) -> None:
+    """Charge for a sequence of `count` items that is about to be built."""
     if count > limits.ITEMS:
         raise LimitError(f"a sequence passes the limit of {limits.ITEMS:,} items")
     current().tick(max(count, 0))
@@ -56,9 +57,9 @@ def _fit(count: int) -> None:
 
 def collect(values: Any = ()) -> tuple[Any, ...]:
     if isinstance(values, range):
-        _fit(length(values))
+        fit(length(values))
     items = tuple(islice(each(values), limits.ITEMS + 1))
-    _fit(len(items))
+    fit(len(items))
     return items
 
 
@@ -76,8 +77,16 @@ def _grow(bits: int) -> None:
 
 def add(left: Any, right: Any) -> Any:
     if isinstance(left, tuple | list) and isinstance(right, tuple | list):
-        _fit(len(left) + len(right))
+        fit(len(left) + len(right))
+    elif isinstance(left, str) and isinstance(right, str) and (size := len(left) + len(right)) > _CHUNK:
+        fit(size)
     return left + right
+
+
+def remainder(left: Any, right: Any) -> Any:
+    if isinstance(left, str):  # Python would format it.
+        raise TypeError("% takes numbers, not a word")
+    return left % right
 
 
 def multiply(left: Any, right: Any) -> Any:
@@ -86,7 +95,7 @@ def multiply(left: Any, right: Any) -> Any:
             _grow(bits)
     elif isinstance(left, int) != isinstance(right, int):
         times, items = (left, right) if isinstance(left, int) else (right, left)
-        _fit(len(items) * times)
+        fit(len(items) * times)
         return items * (max(times, 0) if items else 0)
     return left * right
 
@@ -109,6 +118,9 @@ def shift_left(value: int, count: int) -> int:
 
 def contains(values: Any) -> Any:
     """The right side of `in`. Python scans a range item by item for anything but an exact `int`."""
+    if isinstance(values, str):
+        current().tick(1 + len(values) // 16)
+        return values
     return _Members(values) if isinstance(values, range) else each(values)
 
 
@@ -141,17 +153,22 @@ def natural(name: str, function: Callable[..., Any]) -> Callable[..., Any]:
 
 
 def product(*factors: Any, repeat: int = 1) -> Iterator[tuple[Any, ...]]:
-    _fit(len(factors) * repeat)
+    fit(len(factors) * repeat)
     budget = current()
     for row in itertools.product(*map(collect, factors), repeat=repeat if factors else min(repeat, 0)):
         budget.tick(len(row) + 1)
         yield row
 
 
-def put(items: Any, index: int, value: Any) -> tuple[Any, ...]:
+def put(items: Any, index: int, value: Any) -> Any:
     changed = list(items if isinstance(items, tuple) else collect(items))
     changed[index] = value
-    return tuple(changed)
+    if not isinstance(items, str):
+        return tuple(changed)
+    if not isinstance(value, str):
+        raise TypeError("put in a word takes a letter, in quotes")
+    fit(len(items) + len(value))
+    return "".join(changed)
 
 
 def is_prime(n: int) -> bool:
@@ -191,7 +208,7 @@ def divisors(n: int) -> tuple[int, ...]:
         if n % p == 0:
             times = valuation(n, p)
             n //= p**times
-            _fit(len(found) * (times + 1))
+            fit(len(found) * (times + 1))
             found = [d * p**e for d in found for e in range(times + 1)]
     return tuple(sorted(found + [d * n for d in found if n > 1]))
 

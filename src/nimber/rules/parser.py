@@ -5,7 +5,7 @@ from collections.abc import Collection
 from nimber.model import limits
 from nimber.model.errors import RuleError
 from nimber.rules.expressions import AMBIGUOUS_XOR, ExpressionParser
-from nimber.rules.functions import FUNCTIONS
+from nimber.rules.functions import FUNCTIONS, LIST_FUNCTIONS
 from nimber.rules.ranks import rank, ranks_after, rule_ranks
 from nimber.rules.tree import (
     Clause,
@@ -16,6 +16,7 @@ from nimber.rules.tree import (
     Name,
     Op,
     Rule,
+    Text,
     children,
     expressions,
     free_uses,
@@ -40,7 +41,7 @@ def parse_rule(text: str, *, opening: bool = False) -> Rule:
     """
     parser = ExpressionParser(text)
     _skip(parser, "\n")
-    names, rest = _names(parser)
+    names, rest, letters = _header(parser)
     _skip(parser, "\n")
     where = parser.test() if parser.accept("where") else None
     _skip(parser, "\n")
@@ -61,11 +62,13 @@ def parse_rule(text: str, *, opening: bool = False) -> Rule:
             parser.fail("unexpected ',': put a tuple in brackets, and ';' between clauses", parser.peek().at)
         if parser.peek().kind != "end" and not _skip(parser, ";", "\n"):
             parser.unexpected("'for', 'if', ';' or the end of the rule")
-    rule = Rule(names, rest, where, tuple(clauses), tuple(goals))
+    rule = Rule(names, rest, where, tuple(clauses), tuple(goals), letters)
     for expr in expressions(rule):
         _check_height(expr, text)
+        _check_sorted(expr, rule.rest, text)
     _check_parameters(rule, text)
-    if not opening:
+    if not opening and letters is None:
+        _refuse_words(rule, text)
         for clause, at in zip(clauses, starts, strict=True):
             _check_target(rule, clause, text, at)
     return rule
@@ -94,7 +97,8 @@ def _skip(parser: ExpressionParser, *kinds: str) -> bool:
     return found
 
 
-def _names(parser: ExpressionParser) -> tuple[tuple[str, ...], str | None]:
+def _header(parser: ExpressionParser) -> tuple[tuple[str, ...], str | None, str | None]:
+    """The names of the numbers; that of a final list or word; and the letters, if it is a word."""
     bracket = parser.accept("(")
     names: list[str] = []
     star = None
@@ -104,9 +108,48 @@ def _names(parser: ExpressionParser) -> tuple[tuple[str, ...], str | None]:
         if token.text in names:
             parser.fail(f"{token.text} is named twice", token.at)
         names.append(token.text)
+    if star and parser.at_word("of"):
+        parser.fail(f'a word has no star: write {names[-1]} of "ab"', star.at)
+    letters = _letters(parser)
     if bracket:
         parser.expect(")", "')'")
-    return (tuple(names[:-1]), names[-1]) if star else (tuple(names), None)
+        letters = letters or (None if star else _letters(parser))
+    if letters is not None and parser.peek().kind == ",":
+        parser.fail("the word comes last, after any numbers", parser.peek().at)
+    return (tuple(names[:-1]), names[-1], letters) if star or letters else (tuple(names), None, None)
+
+
+def _letters(parser: ExpressionParser) -> str | None:
+    if not parser.at_word("of"):
+        return None
+    parser.take()
+    token = parser.expect("text", 'the letters in quotes, as in: s of "01"')
+    letters = token.text[1:-1]
+    if not letters:
+        parser.fail("a word needs at least one letter to choose from", token.at)
+    for place, letter in enumerate(letters):
+        if letter.isspace() or not letter.isprintable() or letter in "\"'":
+            parser.fail("a space, a quote or an unprintable character cannot be a letter", token.at + 1 + place)
+        if letter in letters[:place]:
+            parser.fail(f"the letter {letter} is listed twice", token.at + 1 + place)
+    return letters
+
+
+def _refuse_words(rule: Rule, text: str) -> None:
+    for node in (node for expr in expressions(rule) for node in walk(expr)):
+        if isinstance(node, Text) or (isinstance(node, Op) and node.op == "join"):
+            reason = 'this rule has only numbers, and no strings: a game on words starts like s of "ab" ->'
+            raise RuleError(reason, text, node.at)
+
+
+def _check_sorted(expr: Expr, rest: str | None, text: str) -> None:
+    """As in Python, `sorted` gives a list, which no tuple or word ever equals."""
+    for node in walk(expr):
+        if isinstance(node, Op) and node.op in ("==", "!=") and rest is not None and Name(rest) in node.args:
+            for side in node.args:
+                if isinstance(side, Op) and side.op == "sorted":
+                    reason = f"sorted gives a list, which never equals {rest}: put tuple(...) or join(...) around it"
+                    raise RuleError(reason, text, side.at)
 
 
 def _check_height(expr: Expr, text: str) -> None:
@@ -134,7 +177,8 @@ def _check_parameters(rule: Rule, text: str) -> None:
         if use.id in looped:
             reason = f"{use.id} is a loop variable elsewhere, but no loop gives it a value here: is one missing?"
             raise RuleError(reason, text, use.at)
-        if use.id in FUNCTIONS and len(use.id) > 1 and text[use.at + len(use.id) :].lstrip()[:1] == "[":
+        is_indexed = text[use.at + len(use.id) :].lstrip()[:1] == "["
+        if is_indexed and use.id in FUNCTIONS and use.id not in LIST_FUNCTIONS:
             raise RuleError(f"{use.id} is a function: write {use.id}(...)", text, use.at)
         if use.id.lower() in ("wins", "loses"):
             raise RuleError(f"a goal is written '{use.id} if TEST'", text, use.at)

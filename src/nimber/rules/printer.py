@@ -6,7 +6,22 @@ Law files and checkpoints compare rule text, so what `Printer` itself writes mus
 from collections.abc import Iterable, Mapping
 
 from nimber.arith.decimal import to_decimal
-from nimber.rules.tree import BINARY_LEVELS, Clause, Comprehension, Expr, For, Name, Num, Op, Rule, Step, is_comparison
+from nimber.model.game import header_text
+from nimber.rules.functions import KEYWORD_ARGUMENTS
+from nimber.rules.tree import (
+    BINARY_LEVELS,
+    Clause,
+    Comprehension,
+    Expr,
+    For,
+    Name,
+    Num,
+    Op,
+    Rule,
+    Step,
+    Text,
+    is_comparison,
+)
 
 OR, AND, NOT, COMPARE, BINARY = range(5)
 _LEVEL = {sign: BINARY + level for level, signs in enumerate(BINARY_LEVELS) for sign in signs}
@@ -46,6 +61,8 @@ class Printer:
     def write(self, expr: Expr) -> Written:
         if isinstance(expr, Num):
             return to_decimal(expr.value), ATOM if expr.value >= 0 else UNARY
+        if isinstance(expr, Text):
+            return f"'{expr.value}'" if '"' in expr.value else f'"{expr.value}"', ATOM
         if isinstance(expr, Name):
             return expr.id, ATOM
         if isinstance(expr, Comprehension):
@@ -77,7 +94,7 @@ class Printer:
                 return f"[{self.items(args)}]", ATOM
             case "star":
                 return "*" + self.text(args[0], BINARY), ATOM
-            case "default=" | "repeat=":
+            case _ if name in KEYWORD_ARGUMENTS:
                 return name + self.text(args[0]), ATOM
             case "none":
                 return "", ATOM
@@ -93,7 +110,11 @@ class Printer:
         for step in steps:
             if isinstance(step, For):
                 comma = "," if step.unpack and len(step.names) == 1 else ""
-                text += f" for {', '.join(step.names)}{comma} in {self._values(step.values)}"
+                names = ", ".join(step.names) + comma
+                if step.is_let and isinstance(step.values, Op):
+                    text += f" let {names} = {self.text(step.values.args[0])}"
+                else:
+                    text += f" for {names} in {self._values(step.values)}"
             else:
                 text += f" if {self.text(step.test)}"
         return text
@@ -127,7 +148,7 @@ def clause_text(clause: Clause) -> str:
 
 
 def rule_text(rule: Rule) -> str:
-    head = ", ".join(rule.names + (() if rule.rest is None else ("*" + rule.rest,)))
+    head = header_text(rule.names, rule.rest, rule.letters)
     where = "" if rule.where is None else " where " + expr_text(rule.where)
     goals = [f"{'wins' if goal.wins else 'loses'} if {expr_text(goal.test)}" for goal in rule.goals]
     clauses = [*map(clause_text, rule.clauses), *goals]

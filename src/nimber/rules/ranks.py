@@ -1,9 +1,9 @@
-"""How deeply sequences can nest in the value of an expression. Rank 0 is surely an integer."""
+"""How deeply sequences can nest in the value of an expression. Rank 0 is an integer, or a letter of a word."""
 
 from collections.abc import Iterable, Mapping
 
 from nimber.rules.functions import FUNCTIONS
-from nimber.rules.tree import Comprehension, Expr, For, Name, Num, Rule, Step
+from nimber.rules.tree import Comprehension, Expr, For, Name, Num, Rule, Step, Text
 
 Ranks = Mapping[str, int]
 
@@ -25,6 +25,8 @@ def rank(expr: Expr, ranks: Ranks) -> int:
     """An upper bound on the nesting of `expr`. A name that `ranks` lacks counts as an integer."""
     if isinstance(expr, Num):
         return 0
+    if isinstance(expr, Text):
+        return 1
     if isinstance(expr, Name):
         return ranks.get(expr.id, 0)
     if isinstance(expr, Comprehension):
@@ -43,14 +45,16 @@ def rank(expr: Expr, ranks: Ranks) -> int:
             return max(args[0] - 1, *args[1:], 0)
         case "put":
             return max(args[0], args[-1] + 1)
-        case "product":
+        case "product" | "zip" | "enumerate" | "combinations" | "runs" | "split":
             return max(deepest, 1) + 1
         case "if":
             return max(args[1:])
         case "+" | "*" | "and" | "or" | "slice" | "default=":
             return deepest
+        case "automaton":
+            return max(args[0] - 2, 0)
         case "sum":
             return max(args[1:], default=0)
-        case "tuple" | "..":
+        case "tuple" | ".." | "reversed" | "sorted" | "accumulate" | "set" | "remove":
             return max(deepest, 1)
     return FUNCTIONS[expr.op].rank if expr.op in FUNCTIONS else 0

@@ -4,10 +4,10 @@ from operator import index
 from typing import Any
 
 from nimber.model.budget import current
-from nimber.model.game import Part, Parts, Ruleset, value_text
+from nimber.model.game import Part, Parts, Ruleset, foreign_letter, value_text
 from nimber.rules.parser import BARE_LIST
 
-_NUMBERS_A_STEP = 16
+_NUMBERS_A_STEP, _LETTERS_A_STEP = 16, 64
 
 
 def read_target(game: Ruleset, target: Any, *, integers: bool) -> Parts:
@@ -15,11 +15,25 @@ def read_target(game: Ruleset, target: Any, *, integers: bool) -> Parts:
 
     With `integers`, no other coordinate is allowed. A malformed target raises `ValueError`.
     """
+    if game.letters is not None:
+        return tuple(_word_part(game, part) for part in (target if isinstance(target, list) else (target,)))
     if not isinstance(target, list):
         return (_part(game, target, integers),)
     if game.rest is not None and not all(isinstance(part, tuple) for part in target):
         raise ValueError(BARE_LIST)
     return tuple(_part(game, part, integers) for part in target)
+
+
+def _word_part(game: Ruleset, target: Any) -> Part:
+    part = target if isinstance(target, tuple) else (target,)
+    if len(part) != len(game.names) + 1 or not isinstance(part[-1], str):
+        hint = ": join(...) makes a word of letters" if len(part) != 1 and all(isinstance(x, str) for x in part) else ""
+        raise ValueError(f"the target {value_text(target)} is not a position ({game.signature}){hint}")
+    current().tick(1 + len(part[-1]) // _LETTERS_A_STEP)
+    assert game.letters is not None
+    if (fault := foreign_letter(part[-1], game.letters)) is not None:
+        raise ValueError(f"the target {value_text(target)} is not a word of the game: {fault}")
+    return (*(coordinate(value, integers=True) for value in part[:-1]), part[-1]) if game.names else part
 
 
 def _part(game: Ruleset, target: Any, integers: bool) -> Part:

@@ -13,6 +13,7 @@ _IN_ANY_CASE = {keyword.lower(): keyword for keyword in KEYWORDS}
 _TOKEN = re.compile(
     r"""(?P<skip>[ \t\r]+|\#[^\n]*|\\\r?\n)
       | (?P<number>[0-9]\w*(?:\.[0-9]+)?)
+      | (?P<text>"[^"\n]*+"|'[^'\n]*+')
       | (?P<name>[^\W\d]\w*)
       | (?P<refused>&&|\|\||=>|=<|\.\.[.=<])
       | (?P<sign>->|\.\.|\*\*|//|<<|>>|<=|>=|==|!=|[-+*%&|^~<>=()\[\],;:\n])
@@ -35,13 +36,13 @@ _REFUSED = {
     "=<": "write <= to compare",
     ".": "the language has no attributes and no floats; " + _RANGE,
     **dict.fromkeys(("...", "..=", "..<"), _RANGE),
-    **dict.fromkeys("'\"", "the language has no strings"),
+    **dict.fromkeys("'\"", "this quote is never closed"),
     **dict.fromkeys("{}", _BRACES),
 }
 
 
 class Token(NamedTuple):
-    """`kind` is `number`, `name`, `end`, or the text itself for a keyword or a sign."""
+    """`kind` is `number`, `text`, `name`, `end`, or the text itself for a keyword or a sign."""
 
     kind: str
     text: str
@@ -67,6 +68,8 @@ def tokenize(text: str) -> list[Token]:
         if kind == "sign" or is_keyword(word):
             kind = _IN_ANY_CASE.get(word.lower(), word)
             depth += (word in ("(", "[")) - (word in (")", "]"))
+        elif kind == "text" and "\\" in word:
+            raise RuleError("a backslash cannot be a letter, and the language has no escapes", text, at)
         elif kind == "name" and (iskeyword(word) or not word.isidentifier()):
             raise RuleError(f"{word!r} is not in the language", text, at)
         tokens.append(Token(kind, word, at))

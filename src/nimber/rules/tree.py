@@ -13,6 +13,14 @@ class Num:
 
 
 @dataclass(frozen=True, slots=True)
+class Text:
+    """A letter or a word, in quotes."""
+
+    value: str
+    at: int = field(default=0, compare=False, repr=False)
+
+
+@dataclass(frozen=True, slots=True)
 class Name:
     id: str
     at: int = field(default=0, compare=False, repr=False)
@@ -29,7 +37,7 @@ class Op:
     - a comparison. A chain joins its operators with commas: `a < b <= c` is `Op("<,<=", (a, b, c))`;
     - `..` (low, high), `()` for a tuple, `[]` for a list, `star`, `index`;
     - `slice` (sequence, start, stop, step), with `Op("none")` for what is left out;
-    - a function's name. Its last argument may be `Op("default=", ...)` or `Op("repeat=", ...)`.
+    - a function's name. Its last argument may be a keyword, such as `Op("default=", ...)`.
     """
 
     op: str
@@ -38,11 +46,15 @@ class Op:
 
 
 class For(NamedTuple):
-    """A loop. With `unpack`, each value is a sequence that is spread over `names`."""
+    """A loop. With `unpack`, each value is a sequence that is spread over `names`.
+
+    `let x = value` is a loop over the tuple of that one value, and `is_let` only says how it is written.
+    """
 
     names: tuple[str, ...]
     values: Expr
     unpack: bool = False
+    is_let: bool = False
 
 
 class If(NamedTuple):
@@ -58,7 +70,7 @@ class Comprehension(NamedTuple):
     is_list: bool
 
 
-Expr: TypeAlias = Num | Name | Op | Comprehension
+Expr: TypeAlias = Num | Text | Name | Op | Comprehension
 
 
 class Clause(NamedTuple):
@@ -74,11 +86,14 @@ class Goal(NamedTuple):
 
 
 class Rule(NamedTuple):
+    """`rest` names a list of any length, or with `letters` a word over them."""
+
     names: tuple[str, ...]
     rest: str | None
     where: Expr | None
     clauses: tuple[Clause, ...]
     goals: tuple[Goal, ...] = ()
+    letters: str | None = None
 
     @property
     def bound(self) -> tuple[str, ...]:
@@ -98,12 +113,18 @@ def op(name: str, *args: Expr | int) -> Op:
     return Op(name, tuple(Num(a) if isinstance(a, int) else a for a in args))
 
 
+def let(name: str, value: Expr) -> For:
+    return For((name,), Op("()", (value,)), is_let=True)
+
+
 def is_comparison(name: str) -> bool:
     return name.partition(",")[0] in COMPARISONS
 
 
 def literal(value: Any) -> Expr:
-    """The tree for an integer or for nested tuples of integers."""
+    """The tree for an integer, a word, or nested tuples of them."""
+    if isinstance(value, str):
+        return Text(value)
     return Op("()", tuple(map(literal, value))) if isinstance(value, tuple) else Num(int(value))
 
 
@@ -172,7 +193,7 @@ def substitute(expr: Expr, values: Mapping[str, Expr], build: Callable[..., Expr
         new = substitute(step_expr(step), values, build)
         if isinstance(step, For):
             names, values = _entered(step, expr._replace(steps=expr.steps[place + 1 :]), values)
-            steps.append(For(names, new, step.unpack))
+            steps.append(step._replace(names=names, values=new))
         else:
             steps.append(If(new))
     return Comprehension(substitute(expr.item, values, build), tuple(steps), expr.is_list)

@@ -9,7 +9,7 @@ from typing import NamedTuple, TypeAlias
 from nimber.model.budget import current
 from nimber.rules.functions import OPERATORS
 from nimber.rules.scalars import SCALAR_OPS, fold, is_total, scalar, truth
-from nimber.rules.tree import FALSE, TRUE, Comprehension, Expr, For, Name, Num, Op, Step, children, is_comparison
+from nimber.rules.tree import FALSE, TRUE, Comprehension, Expr, For, Name, Num, Op, Step, Text, children, is_comparison
 
 _MAX_ITEMS = 20_000
 _MAX_NODES = 4_000
@@ -108,6 +108,8 @@ def unroll(expr: Expr, scope: Scope) -> Value:
         return expr
     if isinstance(expr, Name):
         return scope.get(expr.id, expr)
+    if isinstance(expr, Text):
+        raise NotFlat
     if isinstance(expr, Comprehension):
         guarded = []
         for guard, inner in _turns(expr.steps, TRUE, scope):

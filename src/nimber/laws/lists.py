@@ -1,0 +1,58 @@
+"""What is known about lists or words of any length: a formula that has passed its tests, or no law."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import ClassVar, NamedTuple
+
+from nimber.laws.law import Verdict
+from nimber.model.messages import Message
+from nimber.proof.list_statement import ListStatement, Point
+from nimber.proof.statement import Shown
+
+
+class Reach(NamedTuple):
+    """How many positions passed a test, the greatest length among them, and the largest number."""
+
+    positions: int = 0
+    length: int = 0
+    largest: int = 0
+
+
+class Tested(NamedTuple):
+    """`searched` positions agree with an exact search. At the `local` ones the defining equation holds."""
+
+    searched: Reach
+    local: Reach
+
+
+@dataclass(frozen=True)
+class CheckedList:
+    """`kind` is "formula", "pieces" or "automaton". For the last two, `reading` says the formula in plain words."""
+
+    statement: ListStatement
+    shown: Shown
+    tested: Tested
+    kind: str = "formula"
+    reading: tuple[Message, ...] = ()
+    note: str = ""
+
+    verdict: ClassVar[Verdict] = "checked"
+
+
+@dataclass(frozen=True)
+class UnknownList:
+    """`note` says why there is no law. `small` holds the smallest points that were searched, each with its value."""
+
+    statement: ListStatement
+    note: str
+    small: tuple[tuple[Point, int], ...] = ()
+
+    verdict: ClassVar[Verdict] = "unknown"
+    shown: ClassVar[None] = None
+
+
+def tested_text(law: CheckedList) -> str:
+    """What the law was tested on, for a warning in English."""
+    searched, local = law.tested
+    return f"{searched.positions + local.positions:,} positions of length up to {max(searched.length, local.length)}"

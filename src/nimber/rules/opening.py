@@ -1,0 +1,54 @@
+"""`--start`: the map from what a problem gives to the position that play starts at."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from nimber.model.errors import InputError
+from nimber.model.game import Part, Parts, Ruleset, part_text
+from nimber.rules.binding import bind, integer_params
+from nimber.rules.evaluator import evaluate
+from nimber.rules.parser import parse_rule
+from nimber.rules.targets import read_target
+from nimber.rules.tree import Op, Rule, parameters
+
+
+def parse_start(text: str) -> Rule:
+    rule = parse_rule(text, opening=True)
+    if rule.goals or len(rule.clauses) != 1 or rule.clauses[0].steps:
+        raise InputError('--start maps names to one position, with no loop or goal: "n -> (n, n-1)"')
+    return rule
+
+
+def refuse_shared_names(names: tuple[str, ...], game: Ruleset) -> None:
+    """A law is over the names and the parameters with no value, and could not tell two of one name apart."""
+    for name in names:
+        if name in game.unset:
+            raise InputError(
+                f"{name} is both a name in --start and a parameter with no value: rename it in --start, "
+                f"or set the parameter with -p {name}=3"
+            )
+
+
+def opener(opening: Rule, game: Ruleset) -> Callable[[Part], object]:
+    """From coordinates to a list that holds their target, or to something false where they fail the `where`."""
+    rule = bind(opening, integer_params(game))
+    if unset := parameters(rule):
+        raise InputError(f"the name {unset[0]} in --start is neither a coordinate nor a parameter with a value")
+    target = Op("[]", (rule.clauses[0].target,))
+    tested = target if rule.where is None else Op("and", (rule.where, target))
+    return evaluate(tested, rule.names, rule.rest, word=rule.letters is not None)
+
+
+def opened(game: Ruleset, target: object) -> Parts | str:
+    """The position for what an `opener` gave, or else the reason why there is none."""
+    if not isinstance(target, list):
+        return "it fails the 'where' of --start"
+    try:
+        parts = read_target(game, target[0], integers=True)
+    except ValueError as error:
+        raise InputError(f"in --start: {error}") from None
+    for part in parts:
+        if (fault := game.fault(part)) is not None:
+            return f"it opens at {part_text(part)}, where {fault}"
+    return parts
