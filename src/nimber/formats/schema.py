@@ -7,6 +7,8 @@ r"""The input format of a contest problem, as users type it after `--input`, and
     T: k; h[k]                a count, and then a list of that many numbers
     h[3] _ m                  a list of three, and a number to ignore
     T=1..100: n=1..1e9 m=1..n limits, which include both ends; `k h[k]=1..1000` limits each item
+    T: s                      a word, if the game calls its word `s`; `s=1..100` limits its length
+    T: n; s[n]                a word of n letters, with no space in it
 
 Any white space separates the numbers of an input. `;` only says where a generated input starts a new line.
 A field is named after a coordinate or a parameter of the game, in any order. A list is the parameter that it
@@ -14,7 +16,7 @@ is named after, or else the heaps: the parts of a sum, or the coordinates of a `
 with `_` is ignored.
 
 Judges also repeat groups, as in `m; (k h[k])[m]` and `(k h[k])[until 0]`. `bind` refuses those, so whoever
-reads cases for a game meets only numbers and flat lists. `schema_reader.read_cases` reads an input.
+reads cases for a game meets only numbers, flat lists and one word. `schema_reader.read_cases` reads an input.
 
 >>> schema = parse_schema("T: k m; h[k]=1..1e9")
 >>> schema.repeat, schema.fields[2].count, schema.fields[2].high
@@ -33,16 +35,17 @@ from typing import Any, Literal, NamedTuple
 from nimber.formats.numbers import read_number
 from nimber.formats.text import clipped, plain, unquoted
 from nimber.model.errors import InputError, LimitError
-from nimber.model.game import Parts
+from nimber.model.game import Parts, header_text
 
 Case = dict[str, Any]
-"""The value of each field: an integer, a list of integers, or for a group a list of cases."""
+"""The value of each field: an integer, a list of integers, a word, or for a group a list of cases."""
 
 
 class Field(NamedTuple):
     """One number, or with `count` a list. A string in `count`, `low` or `high` names an earlier number.
 
     Names are distinct: each bare `_` is given a number. A group has `fields`, and a `count` or an `end`.
+    A word has `letters`, which only the game knows: `Binding.marked` puts them in.
     """
 
     name: str
@@ -52,6 +55,7 @@ class Field(NamedTuple):
     new_line: bool = False
     fields: tuple[Field, ...] = ()
     end: tuple[int, ...] = ()
+    letters: str | None = None
 
 
 class Schema(NamedTuple):
@@ -71,18 +75,28 @@ class Binding(NamedTuple):
     """Which fields of a case make the position, and which set parameters.
 
     The position is one part: the fields `coordinates`, followed by the items of the list `rest` if there is
-    one. Or, if `heaps` names a list, it is a sum with one part for each item.
+    one. Or, if `heaps` names a list, it is a sum with one part for each item. With `letters`, the field `rest`
+    is a word over them, and is one coordinate.
     """
 
     coordinates: tuple[str, ...]
     rest: str | None
     heaps: str | None
     parameters: tuple[str, ...]
+    letters: str | None = None
+
+    def marked(self, schema: Schema) -> Schema:
+        """`schema`, in which the field of the word has its letters."""
+        fields = (field._replace(letters=self.letters) if field.name == self.rest else field for field in schema.fields)
+        return schema._replace(fields=tuple(fields))
 
     def parts(self, case: Case) -> Parts:
         if self.heaps is not None:
             return tuple(zip(case[self.heaps]))
-        return ((*(case[name] for name in self.coordinates), *(case[self.rest] if self.rest else ())),)
+        numbers = tuple(case[name] for name in self.coordinates)
+        if self.rest is None:
+            return (numbers,)
+        return ((*numbers, *case[self.rest]),) if self.letters is None else ((*numbers, case[self.rest]),)
 
     def params(self, case: Case) -> dict[str, int | tuple[int, ...]]:
         return {name: tuple(case[name]) if isinstance(case[name], list) else case[name] for name in self.parameters}
@@ -227,27 +241,30 @@ def bind(
     parameters: Sequence[str] = (),
     *,
     fewest: int | None = None,
+    letters: str | None = None,
 ) -> Binding:
     """How a case gives a position of a game with the coordinates `names` (then `*rest`) and `parameters`.
 
-    If the game has an opening that needs only its first coordinates, `fewest` says how many. Whether each
-    parameter ends up with exactly one value is for the caller to check.
+    If the game has an opening that needs only its first coordinates, `fewest` says how many. With `letters`, `rest`
+    is a word. Whether each parameter ends up with exactly one value is for the caller to check.
     """
     if any(field.fields for field in schema.fields):
         raise InputError("--input takes numbers and lists, not groups in brackets")
     counts = {field.count for field in schema.fields}
     bounds = {bound for field in schema.fields for bound in (field.low, field.high)}
-    parameters = [name for name in parameters if name not in names]  # A name of --start hides a parameter.
+    parameters = [name for name in parameters if name not in (*names, rest)]  # A name of --start hides a parameter.
     for name in parameters:
         if name in counts:
             raise InputError(f"--input: {name} is the length of a list and a parameter of the game: rename the length")
     given = tuple(name for name in parameters if any(field.name == name for field in schema.fields))
     left = [field for field in schema.fields if field.name not in given]
-    left = [field for field in left if field.name in names or not field.name.startswith("_")]
+    left = [field for field in left if field.name in (*names, rest) or not field.name.startswith("_")]
+    word = None if letters is None else _word_field(schema, rest)
+    left = [field for field in left if field is not word]
     lists = [field.name for field in left if field.count is not None]
     numbers = [field.name for field in left if field.count is None]
-    signature = ", ".join([*names, *([f"*{rest}"] if rest else [])])
-    if len(lists) > 1 or (lists and rest is None and len(names) != 1):
+    signature = header_text(names, rest, letters)
+    if len(lists) > 1 or (lists and word is not None) or (lists and rest is None and len(names) != 1):
         raise InputError(f"--input: the game ({signature}) has no place for the list {lists[-1]}")
     heaps = lists[0] if lists and rest is None else None
     coordinates = () if heaps else tuple(name for name in names if name in numbers)
@@ -259,6 +276,19 @@ def bind(
     if not heaps and coordinates != tuple(names) and (not fewest or coordinates != tuple(names[:fewest])):
         missing = next(name for name in names if name not in coordinates)
         raise InputError(f"--input has no field for the coordinate {missing} of the game ({signature})")
+    if word is not None:
+        return Binding(coordinates, word.name, None, given, letters)
     if rest and not lists:
         raise InputError(f'--input has no list for *{rest}: write it like "k {rest}[k]" or "{rest}[3]"')
     return Binding(coordinates, lists[0] if rest else None, heaps, given)
+
+
+def _word_field(schema: Schema, name: str | None) -> Field:
+    word = next((field for field in schema.fields if field.name == name), None)
+    if word is None:
+        raise InputError(f'--input has no field for the word {name}: write it like "T: {name}" or "T: n; {name}[n]"')
+    if any(name in (field.count, field.low, field.high) for field in schema.fields):
+        raise InputError(f"--input: {name} is a word, so it cannot be the length or a limit of another field")
+    if word.count is not None and word.low is not None:
+        raise InputError(f'--input: the letters of {name} have no limits: limit its length, as in "n=1..9; {name}[n]"')
+    return word

@@ -13,6 +13,7 @@ from nimber.rules.evaluator import tree_of
 if TYPE_CHECKING:
     from nimber.rules.family import Family
     from nimber.rules.list_family import ListFamily
+    from nimber.rules.tree import Rule
 
 
 class Setup:
@@ -42,6 +43,13 @@ class Setup:
         from nimber.rules.family import Family
 
         return Family(self.rules, start=self.opening)
+
+    @cached_property
+    def header(self) -> Ruleset | Rule:
+        """Whose `names`, `rest` and `letters` a user writes a position in: those of `--start`, or else the game's."""
+        from nimber.rules.opening import parse_start
+
+        return self.rules if self.start is None else parse_start(self.start)
 
     @property
     def rule(self) -> str | None:

@@ -20,12 +20,9 @@ _KEPT = 64
 
 def binding_for(game: Setup, schema: Schema) -> Binding:
     """Coordinates go by the names of `--start`, or else by the game's. Fewer may name a catalogue opening."""
-    rules = game.rules
-    if game.start is not None:
-        binding = bind(schema, game.openings.names, None, rules.parameters)
-    else:
-        fewest = None if game.opening is None else len(game.openings.names)
-        binding = bind(schema, rules.names, rules.rest, rules.parameters, fewest=fewest)
+    rules, header = game.rules, game.header
+    fewest = len(game.openings.names) if game.start is None and game.opening is not None else None
+    binding = bind(schema, header.names, header.rest, rules.parameters, fewest=fewest, letters=header.letters)
     for name in rules.unset:
         if name not in binding.parameters:
             raise InputError(f"the parameter {name} has no value: name a field of the input after it, or -p {name}=3")
