@@ -18,7 +18,7 @@ from nimber.rules.code_printer import used_helpers
 from nimber.rules.flat import Loop
 from nimber.rules.tree import Num, Op
 
-_NARROW_BITS = (62, 61, 60, 56, 48, 40, 32, 31, 30, 20)
+NARROW_BITS = (62, 61, 60, 56, 48, 40, 32, 31, 30, 20)
 _HEADERS = {
     "algorithm": "min<|max<|sort|max_element|find",
     "array": "array",
@@ -26,9 +26,11 @@ _HEADERS = {
     "initializer_list": "initializer_list",
     "iostream": "cin",
     "map": "map",
+    "memory": "shared_ptr",
     "stdexcept": "runtime_error",
     "string": "string",
-    "utility": "pair",
+    "tuple": "tuple",
+    "utility": "pair|move",
     "vector": "vector",
 }
 
@@ -112,7 +114,7 @@ def _functions(plan: Plan, writer: Expressions, *, function_only: bool) -> list[
 
 def _narrow(plan: Plan, code: list[str], *, function_only: bool) -> Expressions | None:
     """The largest arguments for which the same `code` is exact in 64-bit integers."""
-    for bits in _NARROW_BITS:
+    for bits in NARROW_BITS:
         writer = Expressions(2**bits - 1, 2**63 - 1)
         with suppress(LimitError):
             if isinstance(plan.core, Reader):
@@ -142,8 +144,11 @@ def program(
     integers = parts.integers(None if narrow is None else narrow.largest.bit_length())
     code = [integers, *used_helpers(parts.HELPERS, code), *code]
     text = "\n\n".join(code)
-    includes = [f"#include <{name}>" for name, words in _HEADERS.items() if re.search(f"std::({words})", text)]
-    return "\n".join([comment("//", header), *includes, "", text, ""])
+    return "\n".join([comment("//", header), *includes(text), "", text, ""])
+
+
+def includes(code: str) -> list[str]:
+    return [f"#include <{name}>" for name, words in _HEADERS.items() if re.search(f"std::({words})", code)]
 
 
 def _fits(writer: Expressions, function: Function) -> str:

@@ -20,11 +20,11 @@ from nimber.rules.scalars import is_boolean
 from nimber.rules.tree import COMPARISONS, Expr, Num, Op
 
 LARGEST_INPUT = 2**64 - 1
-_WIDEST = 2**127 - 1
+WIDEST = 2**127 - 1
 
 
 def literal(value: int) -> str:
-    if abs(value) > _WIDEST:
+    if abs(value) > WIDEST:
         raise LimitError("this law holds a number of more than 127 bits, so it needs --target python")
     if abs(value) < 2**31:
         return str(value)
@@ -39,7 +39,7 @@ class Expressions(CodePrinter, Intervals):
     by_helper = frozenset(name for name, row in OPERATORS.items() if row.helper)
     signs = MappingProxyType({"and": "&&", "or": "||", "not": "!", "//": "/"})
 
-    def __init__(self, largest: int = LARGEST_INPUT, most: int = _WIDEST) -> None:
+    def __init__(self, largest: int = LARGEST_INPUT, most: int = WIDEST) -> None:
         super().__init__(Names())
         self.largest, self.most = largest, most
         self.scope: dict[str, Interval] = defaultdict(lambda: (0, largest))
@@ -69,7 +69,7 @@ class Expressions(CodePrinter, Intervals):
     def write(self, expr: Expr) -> Written:
         match expr:
             case Num(value):
-                if self.most < abs(value) <= _WIDEST:
+                if self.most < abs(value) <= WIDEST:
                     raise LimitError("this law holds a number that is too large for the integer type")
                 return literal(value), ATOM if value >= 0 else UNARY
             case Op("if", (test, then, otherwise)):

@@ -6,16 +6,17 @@ import builtins
 import keyword
 import re
 from collections.abc import Iterable, Sequence
-from textwrap import wrap
+from textwrap import TextWrapper, wrap
 
 from nimber.export.plan import Plan, Reader
 from nimber.laws.law import Finding
+from nimber.model.game import Ruleset
 from nimber.proof.periods import Periodic
 from nimber.rules.binding import integer_params
 from nimber.rules.evaluator import tree_of
 from nimber.rules.functions import LIST_FUNCTIONS, OPERATORS
 from nimber.rules.printer import expr_text, rule_text
-from nimber.rules.tree import Num, literal
+from nimber.rules.tree import Num, Rule, literal
 
 _CPP_WORDS = """alignas alignof asm auto bitand bitor bool case catch char compl concept const consteval constexpr
 constinit decltype default delete do double enum explicit export extern false float friend goto inline int long
@@ -30,15 +31,23 @@ _RESERVED = frozenset((*keyword.kwlist, *dir(builtins), *_CPP_WORDS.split(), *_O
 class Names(dict[str, str]):
     """The variable for each name of the rule. Names with `_` or with several capitals are left to the program."""
 
+    def __init__(self, reserved: Iterable[str] = ()) -> None:
+        self._taken = {*_RESERVED, *reserved}
+
     def __missing__(self, name: str) -> str:
+        self[name] = self.fresh(name)
+        return self[name]
+
+    def fresh(self, name: str) -> str:
+        """A variable like `name` that has not been given out before."""
         stem = re.sub("[^A-Za-z0-9]", "", name.replace("$", "k"))
         stem = stem if len(stem) == 1 else stem.lower()
         variable = stem = stem if stem[:1].isalpha() else "x" + stem
         count = 0
-        while variable in _RESERVED or variable in self.values():
+        while variable in self._taken:
             count += 1
             variable = f"{stem}{count}"
-        self[name] = variable
+        self._taken.add(variable)
         return variable
 
 
@@ -47,6 +56,12 @@ def comment(mark: str, lines: Iterable[str]) -> str:
     safe = (re.sub(r"[^ -~]|[\\?]|(?<=\*)/", lambda found: f"<U+{ord(found[0]):04X}>", line) for line in lines)
     rows = (row for line in safe for row in wrap(line, 110, subsequent_indent="    ", break_on_hyphens=False) or [""])
     return "\n".join(f"{mark} {row}".rstrip() for row in rows)
+
+
+def wrapped(code: str, indent: str = "") -> list[str]:
+    """A long line as several. It breaks at spaces, so none may stand in a literal of a long line."""
+    wrapper = TextWrapper(116, indent, indent + "    ", break_long_words=False, break_on_hyphens=False)
+    return wrapper.wrap(code)
 
 
 def warning(finding: Finding, plan: Plan) -> str | None:
@@ -60,11 +75,8 @@ def _bounds(names: Sequence[str], limits: Sequence[int]) -> str:
     return ", ".join(f"{name} <= {expr_text(Num(limit))}" for name, limit in zip(names, limits, strict=True))
 
 
-def header(
-    finding: Finding, plan: Plan, *, function_only: bool, input: str | None, words: tuple[str, str]
-) -> list[str]:
-    """The first two lines hold no text of the user's, since Python looks there for an encoding."""
-    family, game = finding.statement.family, finding.statement.game
+def game_lines(game: Ruleset, opening: Rule | None) -> list[str]:
+    """How every head begins. The first two lines hold no text of the user's: Python looks there for an encoding."""
     tree = tree_of(game)
     lines = ["Written by nimber export.", ""]
     lines.append(f"Rule: {rule_text(tree.written)}" if tree else f"Rule: the Python function {game.name}")
@@ -72,8 +84,21 @@ def header(
     values = [f"{name} = {expr_text(literal(value))}" for name, value in integer_params(game).items()]
     values += [f"{name} = {value!r}" for name, value in game.params.items() if name not in integer_params(game)]
     lines.append(f"Parameters: {', '.join([*values, *(f'{name} (symbolic)' for name in game.unset)]) or 'none'}")
-    if family.opening is not None:
-        lines.append(f"Openings: {rule_text(family.opening)}")
+    if opening is not None:
+        lines.append(f"Openings: {rule_text(opening)}")
+    return lines
+
+
+def input_line(shape: Iterable[str], input: str | None, words: tuple[str, str]) -> str:
+    reads = f"a position a line ({' '.join(shape)})" if input is None else input
+    return f"Input: {reads}. Output: {words[1]} if the player to move loses, or else {words[0]}."
+
+
+def header(
+    finding: Finding, plan: Plan, *, function_only: bool, input: str | None, words: tuple[str, str]
+) -> list[str]:
+    family, game = finding.statement.family, finding.statement.game
+    lines = game_lines(game, family.opening)
     if plan.limits:
         lines.append(f"Verdict: no proved law; exact by search for {_bounds(finding.statement.names, plan.limits)}")
     else:
@@ -88,7 +113,5 @@ def header(
     if (doubt := warning(finding, plan)) is not None:
         lines.append(f"WARNING: {doubt}")
     if not function_only:
-        shape = " ".join([*family.names, *(["..."] if plan.grundy else []), *game.unset])
-        reads = f"a position a line ({shape})" if input is None else input
-        lines.append(f"Input: {reads}. Output: {words[1]} if the player to move loses, or else {words[0]}.")
+        lines.append(input_line([*family.names, *(["..."] if plan.grundy else []), *game.unset], input, words))
     return lines

@@ -7,10 +7,14 @@ from typing import NamedTuple
 
 from nimber.export import cpp, python
 from nimber.export.contest import Contest
+from nimber.export.lists import cpp as list_cpp
+from nimber.export.lists import python as list_python
+from nimber.export.lists.plan import Dialogue, list_header, list_plan, list_warning
 from nimber.export.plan import law_plan, table_plan
 from nimber.export.text import header, warning
-from nimber.formats.schema import Schema, parse_say, parse_schema
+from nimber.formats.schema import Binding, Schema, parse_say, parse_schema
 from nimber.laws.law import ProvedLaw, Unknown
+from nimber.laws.lists import CheckedList
 from nimber.model.budget import DEFAULT_TIMEOUT, Budget
 from nimber.model.errors import InputError, UndecidedError
 from nimber.positions.arguments import Limits, read_limits
@@ -22,6 +26,7 @@ from nimber.solver.finding import find_law
 from nimber.solver.tables import box_for
 
 TARGETS = {"python": python.program, "cpp": cpp.program}
+_LIST_TARGETS = {"python": list_python, "cpp": list_cpp}
 _SECONDS_BEFORE_TABLE = 10.0
 
 
@@ -36,8 +41,8 @@ class Exported(NamedTuple):
     warning: str | None
 
 
-def _fitted(game: Setup, schema: Schema, heaps: int | None) -> tuple[Setup, Contest, int | None]:
-    """The game whose law answers for the cases of `schema`, and the number of heaps if it is part of that law."""
+def _binding(game: Setup, schema: Schema, heaps: int | None) -> Binding:
+    """How the cases of `schema` give the arguments of a law."""
     binding, rules = binding_for(game, schema), game.rules
     counts = {field.name: field.count for field in schema.fields}
     if heaps is not None:
@@ -47,6 +52,13 @@ def _fitted(game: Setup, schema: Schema, heaps: int | None) -> tuple[Setup, Cont
             raise InputError(f"the parameter {name} has a value, and is a field of --input too: keep one")
         if counts[name] is not None:
             raise InputError(f"the parameter {name} is a list, and a law leaves only numbers symbolic")
+    return binding
+
+
+def _fitted(game: Setup, schema: Schema, heaps: int | None) -> tuple[Setup, Contest, int | None]:
+    """The game whose law answers for the cases of `schema`, and the number of heaps if it is part of that law."""
+    binding, rules = _binding(game, schema, heaps), game.rules
+    counts = {field.name: field.count for field in schema.fields}
     listed = binding.heaps or binding.rest
     if listed is not None and (binding.rest is not None or not rules.algebra.has_grundy):
         if not isinstance(count := counts[listed], int):
@@ -60,6 +72,24 @@ def _fitted(game: Setup, schema: Schema, heaps: int | None) -> tuple[Setup, Cont
         game = variant(game, {}, start=game.opening)
     order = [*binding.coordinates, *([] if listed is None else [listed]), *rules.unset]
     return game, Contest(schema, order, binding.heaps), heaps
+
+
+def _list_contest(game: Setup, schema: Schema, heaps: int | None) -> Contest | None:
+    """None where the format fixes the length of the rule's own list, which then has a law of that many numbers."""
+    binding = _binding(game, schema, heaps)
+    assert binding.rest is not None
+    count = next(field.count for field in schema.fields if field.name == binding.rest)
+    if isinstance(count, int) and game.start is None and binding.letters is None:
+        return None
+    return Contest(binding.marked(schema), [*binding.coordinates, binding.rest, *game.rules.unset], None)
+
+
+def list_program(law: CheckedList, target: str, dialogue: Dialogue | None, input: str | None = None) -> Exported:
+    """With no `dialogue`, only the function is written. `input` is the text of its format."""
+    language = _LIST_TARGETS[target]
+    plan = list_plan(law, language.can_write, function_only=dialogue is None)
+    code = language.program(plan, list_header(law, plan, dialogue, input), dialogue)
+    return Exported(code, target, law.verdict, law.shown.text, None, list_warning(law))
 
 
 def exported(

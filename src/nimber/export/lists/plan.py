@@ -1,0 +1,135 @@
+"""What a program for lists or words computes and reads, in terms that no target language shapes."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from nimber.export.contest import Contest
+from nimber.export.lists.cost import is_near_linear
+from nimber.export.lists.invariants import without_repeats
+from nimber.export.text import game_lines, input_line
+from nimber.formats.text import clipped
+from nimber.laws.lists import CheckedList, tested_text
+from nimber.model.errors import InputError
+from nimber.proof.list_statement import ListStatement
+from nimber.rules.binding import bind, integer_params
+from nimber.rules.printer import expr_text
+from nimber.rules.scalars import conjuncts
+from nimber.rules.tree import Expr, Op
+
+_QUOTED = 1000
+"""The characters of a law that the head shows. Judges limit the size of a program, and its code has the rest."""
+
+
+class Unsupported(InputError):
+    """A formula that a target has no program for."""
+
+
+class Signature(NamedTuple):
+    """A program's functions take the `numbers`, the list `rest` or a word over `letters`, and the `parameters`."""
+
+    numbers: tuple[str, ...]
+    rest: str
+    letters: str | None
+    parameters: tuple[str, ...]
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return (*self.numbers, self.rest, *self.parameters)
+
+    @property
+    def shape(self) -> list[str]:
+        """What a line of input holds."""
+        return [*self.numbers, self.rest + ("..." if self.letters is None else ""), *self.parameters]
+
+    @property
+    def ranks(self) -> dict[str, int]:
+        return {name: int(name == self.rest) for name in self.names}
+
+    def keeps(self, mark: str) -> bool:
+        """Whether `mark` has its usual meaning in a line of input, and is not a letter."""
+        return mark not in (self.letters or "")
+
+    def prepared(self, formula: Expr) -> Expr:
+        return without_repeats(formula, self.ranks)
+
+    def is_quick(self, formula: Expr) -> bool:
+        return is_near_linear(self.prepared(formula), self.ranks)
+
+
+class Function(NamedTuple):
+    """With `is_test`, only the truth of `body` matters."""
+
+    name: str
+    body: Expr
+    is_test: bool
+
+
+class Dialogue(NamedTuple):
+    """What a program prints for a win and for a loss. With no `contest`, it reads a position a line."""
+
+    words: tuple[str, str] = ("N", "P")
+    contest: Contest | None = None
+
+
+class ListPlan(NamedTuple):
+    """`valid` holds the tests of the `where` that the program makes, and `waived` the others."""
+
+    signature: Signature
+    answer: Function
+    valid: Function | None = None
+    waived: tuple[Expr, ...] = ()
+
+    @property
+    def grundy(self) -> bool:
+        return not self.answer.is_test
+
+    @property
+    def expected(self) -> str:
+        """What a line holds, for a message."""
+        return f"expected {' '.join(self.signature.shape)}"
+
+    @property
+    def functions(self) -> list[Function]:
+        return [self.answer] if self.valid is None else [self.answer, self.valid]
+
+
+def _where(statement: ListStatement) -> list[Expr]:
+    if (opening := statement.family.opening) is not None:
+        where = bind(opening, integer_params(statement.game)).where
+    else:
+        where = None if statement.tree is None else statement.tree.rule.where
+    return [] if where is None else conjuncts(where)
+
+
+def list_plan(law: CheckedList, can_write: Callable[[Signature, Expr], bool], *, function_only: bool) -> ListPlan:
+    """`can_write` says whether the target has code for a test."""
+    statement, family = law.statement, law.statement.family
+    signature = Signature(family.names, family.rest, family.letters, statement.parameters)
+    answer = Function("grundy" if statement.grundy else "is_p", law.shown.tree, is_test=not statement.grundy)
+    tests = _where(statement)
+    made = [] if function_only else [test for test in tests if signature.is_quick(test) and can_write(signature, test)]
+    valid = Function("is_position", _all_of(made), is_test=True) if made else None
+    return ListPlan(signature, answer, valid, tuple(test for test in tests if test not in made))
+
+
+def _all_of(tests: list[Expr]) -> Expr:
+    return tests[0] if len(tests) == 1 else Op("and", tuple(tests))
+
+
+def list_warning(law: CheckedList) -> str:
+    return f"this law is checked on {tested_text(law)}, not proved: it may be wrong beyond that"
+
+
+def list_header(law: CheckedList, plan: ListPlan, dialogue: Dialogue | None, input: str | None) -> list[str]:
+    lines = game_lines(law.statement.game, law.statement.family.opening)
+    lines.append(f"Verdict: {law.verdict}")
+    lines.append(f"Law: {'the Grundy value is' if plan.grundy else 'P when'} {clipped(law.shown.text, _QUOTED)}")
+    lines += [f"  {clipped(message.text(), _QUOTED)}" for message in law.reading]
+    lines.append(f"WARNING: {list_warning(law)}")
+    if plan.waived:
+        lines.append(f"Not enforced: where {clipped(expr_text(_all_of(list(plan.waived))), _QUOTED)}")
+    if dialogue is not None:
+        lines.append(input_line(plan.signature.shape, input, dialogue.words))
+    return lines

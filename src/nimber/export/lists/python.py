@@ -1,0 +1,132 @@
+"""A law of lists or words as Python, which is exact at any size."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+
+from nimber.export.lists import python_input
+from nimber.export.lists.invariants import is_table, let_value, stem_of
+from nimber.export.lists.plan import Dialogue, Function, ListPlan, Signature, Unsupported
+from nimber.export.lists.python_parts import HELPERS
+from nimber.export.text import Names, comment, wrapped
+from nimber.model.errors import InputError
+from nimber.rules.code_printer import CodePrinter, used_helpers
+from nimber.rules.printer import ATOM, BINARY, Printer, Written
+from nimber.rules.scalars import is_boolean
+from nimber.rules.tree import Comprehension, Expr, For, Name, Op, Step, Text, free_names, walk
+
+_MODULES = ("collections", "functools", "itertools", "math", "operator", "sys")
+_SPELLINGS = {
+    "set": "distinct",
+    "join": '"".join',
+    "product": "itertools.product",
+    "combinations": "itertools.combinations",
+}
+_LAZY = ("zip", "enumerate")
+"""In Python they give an iterator, which does for a loop, and in the rule language a tuple."""
+_LONGEST_IN_PLACE = 40
+"""The characters of the longest table that gets no name."""
+
+
+class _Names(Names):
+    def __missing__(self, name: str) -> str:
+        self[name] = self.fresh(stem_of(name))
+        return self[name]
+
+
+class _Writer(CodePrinter):
+    """It writes one function. `tables` gives the name of each long table by its text, and functions share it."""
+
+    def __init__(self, tables: dict[str, str]) -> None:
+        super().__init__(_Names((*HELPERS, *_MODULES)))
+        self._tables = tables
+        self._deferred: set[str] = set()
+        self._at_head: set[Step] = set()
+
+    def write(self, expr: Expr) -> Written:
+        match expr:
+            case Text(text):
+                return ascii(text).replace(" ", r"\x20"), ATOM
+            case Name(name) if name in self._deferred:
+                return f"{self.names[name]}()", ATOM
+            case Op("()") if is_table(expr) and len(text := Printer().text(expr)) > _LONGEST_IN_PLACE:
+                return self._tables.setdefault(text, f"TABLE{len(self._tables) + 1}"), ATOM
+            case Op("once", (value,)):
+                return f"once(lambda: {self.text(value)})", ATOM
+            case Op("reversed", (items,)):
+                return f"tuple({self.text(items)})[::-1]", ATOM
+            case Op(name) if name in _LAZY:
+                return f"tuple({self._looped(expr)})", ATOM
+            case Op("partitions"):
+                raise Unsupported("it calls partitions")
+            case Op(name, args) if name in _SPELLINGS:
+                return super().write(Op(_SPELLINGS[name], args))
+        return super().write(expr)
+
+    def truth(self, expr: Expr) -> Written:
+        """Any value serves as a truth value, and any two are compared as in Python."""
+        return Printer.write(self, expr)
+
+    def _values(self, expr: Expr) -> str:
+        return self.text(expr, BINARY)
+
+    def _looped(self, values: Expr) -> str:
+        is_lazy = isinstance(values, Op) and values.op in _LAZY
+        return Printer.write(self, values)[0] if is_lazy else self.text(values)
+
+    def steps(self, steps: Iterable[Step]) -> str:
+        text = ""
+        for step in steps:
+            if not isinstance(step, For):
+                text += f" if {self.text(step.test)}"
+            elif step not in self._at_head:
+                names = ", ".join(self.names[name] for name in step.names)
+                names += "," if step.unpack and len(step.names) == 1 else ""
+                value = let_value(step)
+                text += f" for {names} in {self._looped(step.values) if value is None else f'[{self.text(value)}]'}"
+        return text
+
+    def function(self, function: Function, signature: Signature) -> str:
+        body = signature.prepared(function.body)
+        head = f"def {function.name}({self.items(map(Name, signature.names))}):"
+        steps = [step for node in walk(body) if isinstance(node, Comprehension) for step in node.steps]
+        loops = [step for step in steps if isinstance(step, For)]
+        hoisted = [(step, value) for step in loops if "$" in step.names[0] and (value := let_value(step))]
+        self._deferred = {step.names[0] for step, value in hoisted if isinstance(value, Op) and value.op == "once"}
+        given = set(signature.names).difference(*(step.names for step in loops))
+        first = [(step, value) for step, value in hoisted if free_names(value) <= given]
+        self._at_head = {step for step, _ in first}
+        lines = [(f"{self.names[step.names[0]]} = ", self.text(value)) for step, value in first]
+        result = self.text(body)
+        if function.is_test != (isinstance(body, Op) and is_boolean(body)):
+            result = f"{'bool' if function.is_test else 'int'}({result})"
+        return "\n".join([head, *(_statement(start, text, "    ") for start, text in (*lines, ("return ", result)))])
+
+
+def _statement(start: str, expression: str, indent: str) -> str:
+    rows = wrapped(start + expression, indent)
+    return rows[0] if len(rows) == 1 else "\n".join(wrapped(f"{start}({expression})", indent))
+
+
+def can_write(signature: Signature, test: Expr) -> bool:
+    try:
+        _Writer({}).function(Function("test", test, is_test=True), signature)
+    except Unsupported:
+        return False
+    return True
+
+
+def program(plan: ListPlan, header: list[str], dialogue: Dialogue | None) -> str:
+    """With no `dialogue`, it has no input and output."""
+    tables: dict[str, str] = {}
+    try:
+        code = [_Writer(tables).function(function, plan.signature) for function in plan.functions]
+    except Unsupported as reason:
+        raise InputError(f"this law cannot be exported: {reason}") from None
+    helpers = used_helpers(HELPERS, (text.replace(":", " ") for text in code))  # A call may be the end of a slice.
+    if tables:
+        code.insert(0, "\n".join(row for text, name in tables.items() for row in wrapped(f"{name} = {text}")))
+    code = [*helpers, *code, *([] if dialogue is None else python_input.main(plan, dialogue))]
+    imports = [f"import {module}" for module in _MODULES if re.search(rf"\b{module}\.", "\n".join(code))]
+    return "\n\n\n".join(["\n".join([comment("#", [*header, "Needs: Python 3.8."]), *imports]), *code]) + "\n"

@@ -1,0 +1,154 @@
+"""How a Python program for lists or words reads positions: a line each, or in a judge's format."""
+
+from __future__ import annotations
+
+from string import Template
+
+from nimber.export.contest import Contest
+from nimber.export.lists.plan import Dialogue, ListPlan
+from nimber.formats.schema import Field, Schema
+
+_INPUT = Template("""# Input and output.
+class Input:
+    def __init__(self, text):
+        self.tokens, self.at = (text[3:] if text.startswith(b"\\xef\\xbb\\xbf") else text).split(), 0
+
+    def left(self):
+        return len(self.tokens) - self.at
+
+    def skip(self, mark):
+        found = self.tokens[self.at : self.at + 1] == [mark]
+        self.at += found
+        return found
+
+    def take(self, count):
+        if count > self.left():
+            raise ValueError($too_few)
+        self.at += count
+        return self.tokens[self.at - count : self.at]
+
+    def numbers(self, count):
+        taken = self.take(count)
+        if not all(map(bytes.isdigit, taken)):
+            raise ValueError("expected whole numbers from 0")
+        return tuple(map(int, taken))$more""")
+
+_WORD = Template("""
+
+    def word(self, length=None):
+        if length == 0:
+            self.skip(b'""')
+            return ""
+        word = self.take(1)[0].decode()
+        if len(word) > 1 and word[0] == word[-1] == '"':
+            word = word[1:-1]
+        if word.strip($letters):
+            raise ValueError($refusal)
+        if length not in (None, len(word)):
+            raise ValueError("the word does not have the length that is given")
+        return word""")
+
+_PART = """
+
+    def until(self, mark):
+        \"\"\"How many tokens stand before the next mark, or before the end.\"\"\"
+        end = self.at
+        while end < len(self.tokens) and self.tokens[end] != mark:
+            end += 1
+        return end - self.at"""
+
+_MAIN = Template("""def main():
+    if hasattr(sys, "set_int_max_str_digits"):
+        sys.set_int_max_str_digits(0)
+    answers, number = [], 1
+    try:
+$loop
+    except (ValueError, ArithmeticError, LookupError, TypeError) as error:
+        print("$unit %d: %s" % (number, error), file=sys.stderr)
+        sys.exit(2)
+    finally:
+        sys.stdout.buffer.write(b"".join(answers))
+
+
+if __name__ == "__main__":
+    main()""")
+
+
+def _judged(plan: ListPlan, args: str) -> list[str]:
+    """The last statements for one part."""
+    check = [] if plan.valid is None else [f"if not is_position({args}):", '    raise ValueError("not a position")']
+    return [*check, f"total ^= grundy({args})" if plan.grundy else f"return is_p({args})"]
+
+
+def _line(plan: ListPlan) -> list[str]:
+    """The statements that answer for a line."""
+    signature, count = plan.signature, len(plan.signature.parameters)
+    ended = ["if source.left():", f"    raise ValueError({plan.expected!a})"]
+    lines, part, args = [], [], ["rest"]
+    if count:
+        lines += [f"source.at = max(source.left() - {count}, 0)", f"parameters = source.numbers({count})"]
+        lines.append(f"source.tokens, source.at = source.tokens[:-{count}], 0")
+        args.append("*parameters")
+    if signature.numbers:
+        part.append(f"numbers = source.numbers({len(signature.numbers)})")
+        args.insert(0, "*numbers")
+    if signature.letters is not None:
+        part.append("rest = source.word()")
+    else:
+        length = 'source.until(b"+")' if plan.grundy else "source.left()"
+        part.append(f'rest = () if source.skip(b"()") else source.numbers({length})')
+    judged = _judged(plan, ", ".join(args))
+    if not plan.grundy:
+        return [*lines, *part, *ended, *judged]
+    more = ['source.skip(b"+")'] if signature.keeps("+") else []
+    more += [] if signature.letters is None else ["source.left() > 0"]
+    part += [*judged, f"goes_on = {' or '.join(more)}"]
+    lines += ["total, goes_on = 0, True", "while goes_on:", *("    " + line for line in part)]
+    return [*lines, *ended, "return total == 0"]
+
+
+def _field(field: Field, contest: Contest) -> str:
+    count = "" if field.count is None else contest.length(field.count)
+    call = f"word({count})" if field.letters else f"numbers({count})" if count else "numbers(1)[0]"
+    return f"{contest.variable(field.name)} = source.{call}"
+
+
+def _case(plan: ListPlan, contest: Contest) -> list[str]:
+    lines = [_field(field, contest) for field in contest.schema.fields]
+    lines += _judged(plan, ", ".join(map(contest.variable, contest.order)))
+    if plan.grundy:
+        lines[-1] = lines[-1].replace("total ^=", "return") + " == 0"
+    return lines
+
+
+def _cases(schema: Schema, answer: str) -> list[str]:
+    if schema.repeat in ("count", "once"):
+        head = f"for _ in range({'1' if schema.repeat == 'once' else 'source.numbers(1)[0]'}):"
+    else:
+        marker = [str(number).encode() for number in schema.end]
+        unmarked = f" and source.tokens[source.at : source.at + {len(marker)}] != {marker}" if marker else ""
+        head = f"while source.left(){unmarked}:"
+    return ["source = Input(sys.stdin.buffer.read())", head, f"    {answer}", "    number += 1"]
+
+
+def main(plan: ListPlan, dialogue: Dialogue) -> list[str]:
+    signature, contest = plan.signature, dialogue.contest
+    win, lose = (repr(f"{word}\n".encode()) for word in dialogue.words)
+    answer = f"answers.append({lose} if loses(source) else {win})"
+    if (letters := signature.letters) is not None:
+        more = _WORD.substitute(letters=ascii(letters), refusal=ascii(f"expected a word of the letters {letters}"))
+    else:
+        more = _PART if plan.grundy and contest is None else ""
+    if contest is None:
+        text = 'line.partition(b"#")[0]' if signature.keeps("#") else "line"
+        loop = ["for number, line in enumerate(sys.stdin.buffer, 1):", f"    source = Input({text})"]
+        loop += ["    if source.left():", f"        {answer}"]
+        body, unit, too_few = _line(plan), "line", plan.expected
+    else:
+        loop = _cases(contest.schema, answer)
+        body, unit, too_few = _case(plan, contest), "case", "the input ends too early"
+    return [
+        _INPUT.substitute(too_few=ascii(too_few), more=more),
+        "\n".join(["def loses(source):", *("    " + line for line in body)]),
+        _MAIN.substitute(loop="\n".join(" " * 8 + line for line in loop), unit=unit),
+    ]
