@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import combinations, count
 
 from nimber.model.game import Parameters
 from nimber.proof.automaton import Automaton
 from nimber.proof.logic import Member, all_of, automaton_of, equal
 from nimber.proof.statement import Statement
+from nimber.rules.constants import constants as constants
+from nimber.rules.constants import with_constants
 from nimber.rules.evaluator import TreeGame
 from nimber.rules.family import Family
-from nimber.rules.flat import flat_expr
-from nimber.rules.tree import Comprehension, Expr, For, If, Name, Num, Op, Rule, free_names, map_rule, op, substitute
+from nimber.rules.tree import Expr, Name, Num, map_rule, op, substitute
 
 LARGE = 1000
 _LEAST_WORTH_A_NAME = 3
@@ -39,29 +40,6 @@ def restricted(game: TreeGame, region: Region) -> TreeGame:
     return TreeGame(rule, game.name, game.params, misere=game.misere, signed=game.signed)
 
 
-def _with_constants(expr: Expr, change: Callable[[int], Expr | None]) -> Expr:
-    """`expr` with `change` of each constant, such as `10**9 + 7`, in its place wherever that gives something."""
-    if isinstance(expr, Comprehension):
-        steps = tuple(
-            step._replace(values=_with_constants(step.values, change))
-            if isinstance(step, For)
-            else If(_with_constants(step.test, change))
-            for step in expr.steps
-        )
-        return Comprehension(_with_constants(expr.item, change), steps, expr.is_list)
-    if not free_names(expr) and isinstance(constant := flat_expr(expr), Num):
-        return change(constant.value) or expr
-    if isinstance(expr, Op):
-        return Op(expr.op, tuple(_with_constants(arg, change) for arg in expr.args))
-    return expr
-
-
-def constants(rule: Rule) -> list[int]:
-    found: list[int] = []
-    map_rule(rule, lambda expr: _with_constants(expr, found.append))
-    return sorted(set(found))
-
-
 class Twin:
     """`statement` is the original's, with a new parameter for each of `numbers`, and these in the same order."""
 
@@ -71,7 +49,7 @@ class Twin:
         unused = (name for name in map("p{}".format, count()) if repr(name) not in text)
         self._values = dict(zip(unused, numbers, strict=False))
         names: Mapping[int, Expr] = {value: Name(name) for name, value in self._values.items()}
-        rule = map_rule(tree.rule, lambda expr: _with_constants(expr, names.get))
+        rule = map_rule(tree.rule, lambda expr: with_constants(expr, names.get))
         game = restricted(TreeGame(rule, tree.name, {}, misere=tree.misere), region_of(self._values, [*self._values]))
         family = Family(game, arity=original.family.arity, heaps=original.family.heaps)
         self.statement = Statement(family, grundy=original.grundy)
@@ -81,7 +59,7 @@ class Twin:
         """A formula of the twin, at the original's numbers."""
         scope: dict[str, Expr] = {name: Num(value) for name, value in self._values.items()}
         scope |= {ours: Name(theirs) for ours, theirs in self._renamed.items()}
-        return _with_constants(substitute(general, scope), Num)
+        return with_constants(substitute(general, scope), Num)
 
     def automaton(self, general: Automaton) -> Automaton:
         """Raises `TooLarge`."""

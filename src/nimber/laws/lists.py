@@ -35,18 +35,24 @@ class CheckedList:
     tested: Tested
     kind: str = "formula"
     reading: tuple[Message, ...] = ()
-    note: str = ""
+    least: int = 0
+    """The value that the symbolic parameters start from."""
 
     verdict: ClassVar[Verdict] = "checked"
+    note: ClassVar[str] = "no law is proved for every length"
 
 
 @dataclass(frozen=True)
 class UnknownList:
-    """`note` says why there is no law. `small` holds the smallest points that were searched, each with its value."""
+    """`note` says why there is no law. `small` holds the smallest points that were searched, each with its value.
+
+    With `symmetric`, the order of the items never mattered.
+    """
 
     statement: ListStatement
     note: str
     small: tuple[tuple[Point, int], ...] = ()
+    symmetric: bool = False
 
     verdict: ClassVar[Verdict] = "unknown"
     shown: ClassVar[None] = None

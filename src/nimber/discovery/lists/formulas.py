@@ -1,0 +1,112 @@
+"""The synthesiser: formulas of the grammar that fit every position that has been searched."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import partial
+from itertools import islice
+
+import numpy as np
+
+from nimber.discovery.lists.batch import Batch
+from nimber.discovery.lists.combining import Combiner
+from nimber.discovery.lists.enumeration import Enumeration, Level, Tests
+from nimber.discovery.lists.examples import Examples, balanced, can_be_example, productions, seems_symmetric
+from nimber.discovery.lists.guess import Guess
+from nimber.discovery.lists.phrasing import plainly, shortcuts
+from nimber.discovery.lists.views import Views
+from nimber.laws.trials.draws import size_of
+from nimber.laws.trials.trial import Trial
+from nimber.model.budget import current
+from nimber.proof.list_statement import Point
+from nimber.rules.tree import Expr
+
+_FIRST_EXAMPLES, _MOST_EXAMPLES = 224, 512
+_FORMULAS_A_ROUND = 4
+_MISTAKES_SEEN, _MISTAKES_ADDED = 60, 8
+_VALUES_A_ROUND = 3
+
+
+class Synthesiser:
+    """It enumerates on a few examples. Where a formula is wrong in the pool, those points become examples too."""
+
+    def __init__(self, trial: Trial) -> None:
+        self._trial, self._pool, self._statement = trial, trial.pool, trial.statement
+        self._points = balanced(self._pool, _FIRST_EXAMPLES)
+        self._wanted: dict[Point, None] = {}
+        """The points that are to join the examples."""
+        self._offered: set[Expr] = set()
+        self._renew()
+
+    def _renew(self) -> None:
+        random, fresh = self._pool.draws.random, [point for point in self._wanted if point not in self._points]
+        kept = self._points[: _MOST_EXAMPLES - len(fresh)]
+        self._points, self._wanted = random.sample([*kept, *fresh], len(kept) + len(fresh)), {}
+        self._examples = Examples(self._pool, self._points, symmetric=seems_symmetric(self._pool))
+        self._views = Views(self._examples)
+        self._tests: dict[Level, Tests] = {}
+
+    def guesses(self, level: Level, most: int, rounds: int) -> Iterator[Guess]:
+        """Formulas that cost at most `most`. Whoever takes one may add to the pool before asking for the next."""
+        for _ in range(rounds):
+            if self._wanted:
+                self._renew()
+            current().report("enumerating formulas", level.views)
+            for formula in islice(self._fitting(level, most), _FORMULAS_A_ROUND):
+                if not self._is_right(formula):
+                    continue
+                if (phrased := self._phrased(formula)) not in self._offered:
+                    self._offered.add(phrased)
+                    yield Guess(phrased)
+                    self._is_right(formula)
+                    if self._wanted:
+                        break
+            if not self._wanted:
+                return
+
+    def _fitting(self, level: Level, most: int) -> Iterator[Expr]:
+        examples = self._examples
+        if self._statement.grundy:
+            yield from self._values(Enumeration(examples, self._views, level), most)
+        if examples.values.max() <= 1:
+            if level not in self._tests:
+                self._tests = {level: Enumeration(examples, self._views, level).tests()}
+            yield from Combiner(self._tests[level], examples.values == 1).formulas(most)
+
+    def _values(self, enumeration: Enumeration, most: int) -> list[Expr]:
+        found: list[tuple[int, Expr]] = []
+        wanted, rows = self._examples.values, productions(self._statement, "value")
+        first = slice(16)  # Nearly every number is wrong on one of these.
+        for block in enumeration.numbers():
+            for row in rows:
+                sample = block.values[:, first]
+                values = Batch({"a": sample.ravel()}, sample.size).number(row.formula).reshape(sample.shape)
+                for index in np.flatnonzero((values == wanted[first]).all(axis=1)):
+                    cost = int(block.costs[index]) + row.row.cost
+                    is_equal = np.array_equal(
+                        Batch({"a": block.values[index]}, len(wanted)).number(row.formula), wanted
+                    )
+                    if is_equal and cost <= most:
+                        found.append((cost, row.applied(a=block.spell(int(index)))))
+        return [formula for _, formula in sorted(found, key=lambda each: each[0])[:_VALUES_A_ROUND]]
+
+    def _is_right(self, formula: Expr) -> bool:
+        """All through the pool. If not, its smallest mistakes and a few others are wanted as examples."""
+        pool, random = self._pool, self._pool.draws.random
+        points = random.sample(list(pool.values), len(pool.values))
+        mistakes = list(islice(self._trial.mistakes(self._statement.quick_function(formula), points), _MISTAKES_SEEN))
+        usable = [point for point in mistakes if can_be_example(pool, point)]
+        smallest = sorted(usable, key=partial(size_of, self._statement))
+        self._wanted |= dict.fromkeys([*smallest[: _MISTAKES_ADDED // 2], *usable[: _MISTAKES_ADDED // 2]])
+        return not mistakes
+
+    def _phrased(self, formula: Expr) -> Expr:
+        statement, pool = self._statement, self._pool
+        shortest = min(len(statement.items(point)) for point in pool.values)
+        positive = {name for at, name in enumerate(statement.numbers) if all(point[at] for point in pool.values)}
+        formula = plainly(formula)
+        for shortcut in shortcuts(shortest=min(shortest, 3), positive=positive - set(statement.parameters)):
+            shorter = shortcut(formula)
+            if shorter != formula and not list(self._trial.mistakes(statement.quick_function(shorter), self._points)):
+                formula = shorter
+        return formula

@@ -1,0 +1,173 @@
+"""A law of lists or words in words, and the small positions where there is none."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from itertools import groupby
+from typing import Any
+
+from nimber.laws.lists import CheckedList, Tested, UnknownList
+from nimber.laws.wording import say as law_say
+from nimber.model.messages import Message, Wording
+from nimber.proof.list_statement import ListStatement, Point
+
+_LENGTHS_SHOWN, _LINE = 8, 96
+
+say = Wording(
+    "lists",
+    pieces=(
+        "It is a sum over pieces: {english} has the Grundy value {value}.",
+        "这是若干独立部分的和：{chinese}，其 SG 函数值为 {value}。",
+    ),
+    pieces_zero=("The position is P when their xor is 0.", "它们的异或和为 0 时必败。"),
+    pieces_value=("The position's value is their xor.", "局面的值是它们的异或和。"),
+    pieces_misere=(
+        "These are the values of normal play. As in misère Nim, the position is P when their xor is 0 and one of them "
+        "is above 1, or when it is 1 and none is.",
+        "这些是正常规则下的值。与反 Nim 一样：有值大于 1 时异或和为 0 必败，否则异或和为 1 必败。",
+    ),
+    automaton=(
+        "It is an automaton of {states} states. It starts in state 0 and reads {symbols}, and its last state gives "
+        "the outcome.",
+        "这是一个有 {states} 个状态的自动机：从状态 0 开始读入 {symbols}，最后的状态给出胜负。",
+    ),
+    automaton_value=(
+        "It is an automaton of {states} states. It starts in state 0 and reads {symbols}, and its last state gives "
+        "the value.",
+        "这是一个有 {states} 个状态的自动机：从状态 0 开始读入 {symbols}，最后的状态给出 SG 函数值。",
+    ),
+    checked=("Verdict: checked at many lengths, but not proved.", "结论：已在多种长度上验证，但未证明。"),
+    searched=(
+        "  It agrees with search at {positions} positions, of length up to {length}{numbers}.",
+        "  与穷举搜索一致的局面：{positions} 个，长度至多 {length}{numbers_zh}。",
+    ),
+    local=(
+        "  It agrees with its own answers one move on at {positions} more, of length up to {length}{numbers}.",
+        "  另有 {positions} 个局面满足递推定义（与它对后继局面的判断一致），长度至多 {length}{numbers_zh}。",
+    ),
+    no_local=(
+        "  It could not be tested beyond these: moves lead to positions that it does not describe, or are too many.",
+        "  无法在更大的局面上检验：后继局面不在公式的范围内，或者走法太多。",
+    ),
+    from_one=(
+        "Symbolic: {names} (any whole number from 1 that the rule allows)",
+        "符号参数：{names}（规则允许的任意正整数）",
+    ),
+    small=("The smallest P-positions that were searched, as {names}:", "已搜索的最小必败点（{names}）："),
+    small_sorted=(
+        "The smallest P-positions that were searched, as {names}; their order does not seem to matter:",
+        "已搜索的最小必败点（{names}），顺序似乎无关：",
+    ),
+    small_values=(
+        "The smallest positions that were searched, as {names}, and their values:",
+        "已搜索的最小局面（{names}）及其值：",
+    ),
+    length=("  length {length}: {positions}", "  长度 {length}：{positions}"),
+    length_none=("  length {length}: none of {count}", "  长度 {length}：{count} 个局面中没有"),
+)
+
+
+def pieces_reading(words: Sequence[str], value: str, *, misere: bool, grundy: bool) -> tuple[Message, ...]:
+    """`words` say what a piece is, in English and in Chinese."""
+    ending = "pieces_misere" if misere else "pieces_value" if grundy else "pieces_zero"
+    return say("pieces", english=words[0], chinese=words[1], value=value), say(ending)
+
+
+def automaton_reading(states: int, symbols: str, *, grundy: bool) -> tuple[Message, ...]:
+    return (say("automaton_value" if grundy else "automaton", states=states, symbols=symbols),)
+
+
+def tested_lines(statement: ListStatement, tested: Tested) -> list[Message]:
+    lines = [say("checked")]
+    for key, reach in zip(("searched", "local"), tested, strict=True):
+        has_numbers = not statement.is_word or bool(statement.numbers)
+        numbers = f" and with numbers up to {reach.largest:,}" if has_numbers else ""
+        numbers_zh = f"，数值至多 {reach.largest:,}" if has_numbers else ""
+        values = {"positions": f"{reach.positions:,}", "length": reach.length}
+        lines.append(say(key, numbers=numbers, numbers_zh=numbers_zh, **values) if reach.positions else say("no_local"))
+    return lines
+
+
+def symbolic_lines(statement: ListStatement, least: int) -> list[Message]:
+    names = ", ".join(statement.parameters)
+    return [say("from_one", names=names) if least else law_say("symbolic", names=names)] if names else []
+
+
+def point_text(statement: ListStatement, point: Point) -> str:
+    """A list is in brackets, and a word is as it is typed.
+
+    With numbers beside it, the whole is in brackets, and a `;` sets them off.
+    """
+    count = len(statement.parameters)
+    leading, items = point[count : len(statement.numbers)], statement.items(point)
+    own = (items or '""') if statement.is_word else " ".join(map(str, items))
+    if statement.is_word and not statement.numbers:
+        return str(own)
+    before, after = (" ".join(map(str, numbers)) for numbers in (leading, point[:count]))
+    return f"({before + '; ' if before else ''}{own}{'; ' + after if after else ''})"
+
+
+def _by_length(law: UnknownList) -> list[tuple[int, list[tuple[Point, int]]]]:
+    statement, small = law.statement, law.small
+    if law.symmetric:
+        width = len(statement.numbers)
+        small = tuple(dict.fromkeys(((*point[:width], *sorted(point[width:])), value) for point, value in small))
+    groups = groupby(small, key=lambda each: len(statement.items(each[0])))
+    return [(length, list(group)) for length, group in groups][:_LENGTHS_SHOWN]
+
+
+def _fitted(texts: Sequence[str]) -> str:
+    line = ""
+    for text in texts:
+        if len(line) + len(text) > _LINE:
+            return line + "..."
+        line += text + "  "
+    return line.rstrip()
+
+
+def _small_lines(law: UnknownList) -> list[Message]:
+    statement = law.statement
+    if not law.small:
+        return []
+    names = "; ".join(
+        filter(None, (" ".join(statement.family.names), statement.family.rest, " ".join(statement.parameters)))
+    )
+    lines = [say("small_values" if statement.grundy else "small_sorted" if law.symmetric else "small", names=names)]
+    for length, group in _by_length(law):
+        if statement.grundy:
+            texts = [f"{point_text(statement, point)}={value}" for point, value in group]
+        else:
+            texts = [point_text(statement, point) for point, is_p in group if is_p]
+        if texts:
+            lines.append(say("length", length=length, positions=_fitted(texts)))
+        else:
+            lines.append(say("length_none", length=length, count=len(group)))
+    return lines
+
+
+def describe_list(law: CheckedList | UnknownList) -> list[Message]:
+    if isinstance(law, UnknownList):
+        return [law_say("unknown", note=law.note), *_small_lines(law)]
+    statement = law.statement
+    formula = law_say("values" if statement.grundy else "outcomes", formula=law.shown.text)
+    return [formula, *law.reading, *symbolic_lines(statement, law.least), *tested_lines(statement, law.tested)]
+
+
+def tested_json(tested: Tested) -> dict[str, Any]:
+    return {
+        key: {"positions": reach.positions, "length": reach.length, "largest": str(reach.largest)}
+        for key, reach in tested._asdict().items()
+    }
+
+
+def list_facts(law: CheckedList | UnknownList, language: str) -> dict[str, Any]:
+    """The keys of `discover --json` that only lists and words have."""
+    if isinstance(law, CheckedList):
+        reading = " ".join(message.text(language) for message in law.reading) or None
+        return {"kind": law.kind, "reading": reading, "tested": tested_json(law.tested)}
+    typed = [
+        (list(map(str, law.statement.typed(point))), value) for _, group in _by_length(law) for point, value in group
+    ]
+    if law.statement.grundy:
+        return {"positions": [position for position, _ in typed], "values": [value for _, value in typed]}
+    return {"p_positions": [position for position, is_p in typed if is_p]}

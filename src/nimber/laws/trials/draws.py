@@ -1,0 +1,172 @@
+"""Members of a family of lists or words: the small ones in order, and seeded random ones that pass its `where`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from itertools import count, product
+from random import Random
+from typing import Any
+
+from nimber.laws.trials.styles import LIST_STYLES, WORD_STYLES
+from nimber.model.budget import current
+from nimber.model.errors import InputError
+from nimber.model.game import Part, Parts
+from nimber.proof.list_statement import ListStatement, Point
+from nimber.rules.list_family import ListFamily
+
+_TRIES = 10
+_FEW_LETTERS = 4
+_PARAMETER_SETS = 12
+_SMALL_PARAMETER = 6
+_STEPS_TO_READ, _STEPS_TO_DRAW = 4, 12
+
+
+def size_of(statement: ListStatement, point: Point) -> tuple[Any, ...]:
+    """Shorter is smaller; then a smaller largest number, a smaller sum, and dictionary order."""
+    items, numbers = statement.items(point), point[: len(statement.numbers)]
+    if statement.family.letters is not None:
+        return len(items), max(numbers, default=0), numbers, tuple(map(statement.family.letters.find, items))
+    return len(items), max(point, default=0), sum(point), point
+
+
+def largest_number(statement: ListStatement, point: Point) -> int:
+    largest: int = max(point[:-1] if statement.is_word else point, default=0)
+    return largest
+
+
+class Draws:
+    """A symbolic parameter takes few different values, since no search carries over from one to another.
+
+    They start at `least`.
+    """
+
+    def __init__(self, statement: ListStatement, least: int = 1) -> None:
+        self.statement, self.least = statement, least
+        self.random = Random(0)
+        self.tried = 0
+        self._families: dict[Part, ListFamily] = {(): statement.family}
+        self._styles = [(style, low) for style in LIST_STYLES for low in (0, 1, 1, 2)]
+        self._passes = [1.0] * len(WORD_STYLES if statement.is_word else self._styles)
+        """For each style, about how often what it has made of late was a member."""
+        self._members: list[Point] = []
+        self._parameter_sets: list[Part] = []
+
+    def family(self, point: Point) -> ListFamily:
+        """With the parameters that `point` has."""
+        values = point[: len(self.statement.parameters)]
+        if values not in self._families:
+            current().tick(2000)
+            self._families[values] = self.statement.family.given(values)
+        return self._families[values]
+
+    def parts(self, point: Point) -> Parts | None:
+        """None if `point` is no member. A test such as `min(h) > 0` has an error on a list too short for it."""
+        current().tick(_STEPS_TO_READ)
+        self.tried += 1
+        family = self.family(point)
+        try:
+            return family.parts(point[len(self.statement.parameters) :])
+        except InputError as error:
+            if str(error).startswith("at the position"):
+                return None
+            raise
+
+    # In order
+
+    def small(self) -> Iterator[Point]:
+        """Every point, member or not, by rising weight. Of a large alphabet, most words use the first few letters."""
+        statement, letters = self.statement, self.statement.family.letters
+        for weight in count():
+            for spent in range(weight + 1 if statement.numbers else 1):
+                for numbers in _sharing(spent, len(statement.numbers)):
+                    raised = tuple(x + self.least * (i < len(statement.parameters)) for i, x in enumerate(numbers))
+                    rest = weight - spent
+                    lists = _lists_of_weight(rest) if letters is None else _words(letters, rest)
+                    yield from (statement.with_items(raised, items) for items in lists)
+
+    # At random
+
+    def member(self, length: int, top: int, *, wide: bool = False) -> Point | None:
+        """One of about this length, with numbers up to about `top`. With `wide`, parameters may be as large."""
+        for attempt in range(_TRIES):
+            current().tick(_STEPS_TO_DRAW + length)
+            (style,) = self.random.choices(range(len(self._passes)), self._passes)
+            items = self._items(style, length + (attempt > _TRIES // 2) * (attempt % 2), top)
+            point = self.statement.with_items(self._numbers(items, top, wide), items)
+            passed = self.parts(point) is not None
+            self._passes[style] = 0.8 * self._passes[style] + 0.2 * (1 if passed else 0.02)
+            if passed:
+                self.remember(point)
+                return point
+        return self._grown(length, top)
+
+    def remember(self, member: Point) -> None:
+        self._members.append(member)
+
+    def _items(self, style: int, length: int, top: int) -> Any:
+        if (letters := self.statement.family.letters) is not None:
+            few = self.random.choice((2, 3, _FEW_LETTERS, len(letters)))
+            chosen = self.random.sample(letters, min(few, len(letters)))
+            return "".join(WORD_STYLES[style](self.random, length, chosen))
+        make, low = self._styles[style]
+        return tuple(make(self.random, length, low, max(low, top)))
+
+    def _numbers(self, items: Any, top: int, wide: bool) -> Part:
+        random, statement = self.random, self.statement
+        values = () if statement.is_word else items
+        largest, total = max(values, default=top), sum(values)
+        ranges = [(0, 3), (1, top), (1, top), (0, len(items)), (largest, largest + top), (1, total + 1)]
+        leading = [
+            random.randint(low, max(low, high)) for low, high in random.choices(ranges, k=len(statement.family.names))
+        ]
+        return (*self._parameters(top if wide else _SMALL_PARAMETER), *leading)
+
+    def _parameters(self, top: int) -> Part:
+        width, sets = len(self.statement.parameters), self._parameter_sets
+        if not width:
+            return ()
+        if top <= _SMALL_PARAMETER and len(sets) >= _PARAMETER_SETS * width:
+            return self.random.choice(sets)
+        sets.append(tuple(self.random.randint(self.least, max(min(top, 40), self.least)) for _ in range(width)))
+        return sets[-1] if top <= _SMALL_PARAMETER else sets.pop()
+
+    def _grown(self, length: int, top: int) -> Point | None:
+        """For a narrow `where`: a known member, changed step by step in ways that keep it one."""
+        if not self._members:
+            return None
+        statement, random = self.statement, self.random
+        near = random.choices(self._members, k=8)
+        first = point = min(near, key=lambda member: abs(len(statement.items(member)) - length))
+        for _ in range(2 * min(length, 40) + 4):
+            items = list(statement.items(point))
+            letters = statement.family.letters
+            fresh = [random.choice(letters) if letters else random.randint(0, top) for _ in range(random.randint(1, 2))]
+            place = random.randint(0, len(items))
+            items[place : place + (len(fresh) if len(items) >= length else 0)] = fresh
+            changed = statement.with_items(point[: len(statement.numbers)], "".join(items) if letters else items)
+            if self.parts(changed) is not None:
+                point = changed
+        return None if point == first else point
+
+
+def _sharing(total: int, count: int) -> Iterator[Part]:
+    """Each way to share `total` among `count` numbers."""
+    if count <= 1:
+        yield (total,) * count
+        return
+    for first in range(total + 1):
+        yield from ((first, *rest) for rest in _sharing(total - first, count - 1))
+
+
+def _lists_of_weight(weight: int) -> Iterator[Part]:
+    """An item weighs its value, and 0 weighs as much as 2, since a list of many zeros shows little."""
+    if weight == 0:
+        yield ()
+    for first in range(weight + 1):
+        if (own := first or 2) <= weight:
+            yield from ((first, *rest) for rest in _lists_of_weight(weight - own))
+
+
+def _words(letters: Sequence[str], length: int) -> Iterator[str]:
+    chosen = letters if len(letters) ** length <= 1000 else letters[:_FEW_LETTERS]
+    return map("".join, product(chosen, repeat=length))

@@ -1,0 +1,150 @@
+"""The members of a family whose outcome, or Grundy value, is known by exact search."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import partial
+from itertools import islice
+
+from nimber.engines.search import Search
+from nimber.laws.trials.draws import Draws, largest_number, size_of
+from nimber.laws.trials.ladder import Ladders, Rung, attempted
+from nimber.model.algebra import XOR
+from nimber.model.budget import current
+from nimber.model.errors import InputError, LimitError
+from nimber.model.game import Part, Parts, part_text
+from nimber.model.oracle import Declined, NoGrundyValue
+from nimber.proof.list_statement import ListStatement, Point
+
+_SMALL_TRIED, _SMALL_KEPT = 6000, 1200
+_HARVEST = 1500
+_TOPS = (2, 3, 4, 5, 6, 8, 10, 13, 16, 20, 25, 32, 40, 50, 64, 100)
+
+
+class Drawn(Exception):
+    """Play can go on for ever from the point that is its argument, and no law describes that."""
+
+
+def _ladders(statement: ListStatement) -> list[list[Rung]]:
+    if statement.is_word:
+        return [[(length, top) for length in range(first, 40, 3)] for first, top in ((2, 3), (3, 6), (4, 12))]
+    return [[(length, top) for top in (1,) * (length > 4) + _TOPS] for length in (1, 2, 3, 4, 5, 6, 7, 8, 9, 12)]
+
+
+class Pool:
+    """`values` holds 1 for P and 0 for N, as a formula gives them, or else the Grundy values."""
+
+    def __init__(self, statement: ListStatement, least: int = 1) -> None:
+        self.statement, self.draws = statement, Draws(statement, least)
+        self.values: dict[Point, int] = {}
+        self.too_dear: Point | None = None
+        """The first member that could not be searched."""
+        self._searches: dict[Part, Search] = {}
+        self._ladders = Ladders(self.draws, _ladders(statement))
+        self._harvested: dict[Part, int] = {}
+
+    def search(self, point: Point) -> Search:
+        parameters = point[: len(self.statement.parameters)]
+        if parameters not in self._searches:
+            self._searches[parameters] = Search(self.draws.family(point).game)
+        return self._searches[parameters]
+
+    def searches(self) -> list[tuple[Part, Search]]:
+        """Each with the values of the parameters that it is for."""
+        return list(self._searches.items())
+
+    def decide(self, point: Point) -> bool:
+        """Search `point`, however long that takes. False if it is no member, or if it is hopeless."""
+        if point in self.values:
+            return True
+        if (parts := self.draws.parts(point)) is None:
+            return False
+        try:
+            self.values[point] = self._value(point, parts)
+        except Declined:
+            return False
+        except NoGrundyValue:
+            raise Drawn(point) from None
+        except InputError as error:
+            # A rule that speaks of max(h) or h[0] does not mean to include the empty list.
+            if isinstance(error, LimitError) or self.statement.items(point):
+                raise
+            return False
+        return True
+
+    def _value(self, point: Point, parts: Parts) -> int:
+        search = self.search(point)
+        if self.statement.grundy:
+            return XOR.total(map(search.grundy, parts))
+        if (outcome := search.outcome(parts)) == "D":
+            raise Drawn(point)
+        return int(outcome == "P")
+
+    def add_small(self, seconds: float) -> None:
+        budget = current()
+        end = budget.work_done + seconds
+        for point in islice(self.draws.small(), _SMALL_TRIED):
+            if budget.work_done > end or len(self.values) >= _SMALL_KEPT:
+                return
+            if self.draws.parts(point) is not None:
+                self.draws.remember(point)
+                if not attempted(seconds / 8, partial(self.decide, point)) and self.statement.items(point):
+                    self.too_dear = self.too_dear or point
+
+    def add_random(self, seconds: float) -> None:
+        """With what the searches met on their way, which is where most P-positions come from."""
+        for _ in self._ladders.climb(seconds, self._decide_or_note):
+            pass
+        for parameters, search in self._searches.items():
+            self._harvest(parameters, search, _HARVEST // len(self._searches) + 1)
+
+    def _decide_or_note(self, point: Point) -> bool:
+        earlier, self.too_dear = self.too_dear, self.too_dear or point
+        if decided := self.decide(point):
+            self.too_dear = earlier
+        return decided
+
+    def _harvest(self, parameters: Part, search: Search, most: int) -> None:
+        fresh = list(islice(self.known_parts(search), self._harvested.get(parameters, 0), None))
+        self._harvested[parameters] = self._harvested.get(parameters, 0) + len(fresh)
+        current().tick(len(fresh) // 2)
+        for is_zero in (True, False):
+            alike = [(part, value) for part, value in fresh if (value == 0) == is_zero]
+            for part, value in self.draws.random.sample(alike, min(most, len(alike))):
+                if (point := self.point_for(parameters, part)) is not None:
+                    self.values[point] = value
+
+    def known_parts(self, search: Search) -> Iterator[tuple[Part, int]]:
+        """Each single part that `search` has decided, with what `values` would hold for it."""
+        if self.statement.grundy:
+            yield from search.deep.values.items()
+            return
+        for vertex, outcome in search.deep.outcomes.items():
+            if len(vertex) == 1 and outcome != "D":
+                yield vertex[0], int(outcome == "P")
+
+    def shaped(self, parameters: Part, part: Part) -> Point | None:
+        """`part` less the leading numbers that an opening adds: the one point that might open at it."""
+        family, game = self.statement.family, self.statement.game
+        added = len(game.names) - len(family.names)
+        if added < 0 or game.rest is None or (game.letters is None) != (family.letters is None):
+            return None
+        return (*parameters, *part[added:])
+
+    def point_for(self, parameters: Part, part: Part) -> Point | None:
+        """The member that opens at `part`, where that is plain to see."""
+        point = self.shaped(parameters, part)
+        if point is None or self.statement.family.opening is None:
+            return point
+        return point if self.draws.parts(point) == (part,) else None
+
+    def in_order(self) -> list[Point]:
+        current().tick(2 * len(self.values))
+        return sorted(self.values, key=partial(size_of, self.statement))
+
+    def extent(self, point: Point) -> tuple[int, int]:
+        """Its length and its largest number."""
+        return len(self.statement.items(point)), largest_number(self.statement, point)
+
+    def text(self, point: Point) -> str:
+        return part_text(self.statement.typed(point))

@@ -1,0 +1,54 @@
+"""Making a point smaller, for as long as something stays true of it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+
+from nimber.laws.trials.draws import Draws, size_of
+from nimber.model.budget import OutOfWork, current
+from nimber.proof.list_statement import Point
+
+
+def shrunk(draws: Draws, point: Point, holds: Callable[[Point], bool], seconds: float) -> Point:
+    """The smallest member that is found, within `seconds` of work, at which `holds` is true as it is at `point`."""
+    statement = draws.statement
+    with suppress(OutOfWork), current().share(seconds):
+        improved = True
+        while improved:
+            improved = False
+            for smaller in _simpler(draws, point):
+                is_smaller = size_of(statement, smaller) < size_of(statement, point)
+                if is_smaller and draws.parts(smaller) is not None and holds(smaller):
+                    point, improved = smaller, True
+                    break
+    return point
+
+
+def _simpler(draws: Draws, point: Point) -> Iterator[Point]:
+    """Shorter ones first. Pairs are changed together too, since many laws turn on a parity or a difference."""
+    statement = draws.statement
+    numbers, items = point[: len(statement.numbers)], statement.items(point)
+    for width in sorted({len(items) // 2, len(items) // 4, 3, 2, 1} - {0}, reverse=True):
+        for start in range(len(items) - width + 1):
+            yield statement.with_items(numbers, items[:start] + items[start + width :])
+    if (letters := statement.family.letters) is not None:
+        for place, letter in enumerate(items):
+            yield from (
+                (*numbers, items[:place] + other + items[place + 1 :]) for other in letters[: letters.find(letter)][:3]
+            )
+    else:
+        for change in (lambda x: x // 2, lambda x: (x + 1) // 2, lambda x: max(x - 2, 0), lambda x: max(x - 1, 0)):
+            yield (*numbers, *map(change, items))
+    for place, value in enumerate(numbers if statement.is_word else point):
+        floor = draws.least if place < len(statement.parameters) else 0
+        for lower in _lower_numbers(value):
+            if lower >= floor:
+                yield (*point[:place], lower, *point[place + 1 :])
+                if place >= len(numbers) and items.count(value) > 1:
+                    yield (*numbers, *(lower if x == value else x for x in items))
+
+
+def _lower_numbers(value: int) -> list[int]:
+    steps = (12, 4, 3, 2, 1, *(1 << bits for bits in range(3, value.bit_length(), 2)))
+    return sorted({x for x in (0, 1, 2, value // 2, value % 12, *(value - step for step in steps)) if 0 <= x < value})

@@ -1,0 +1,161 @@
+"""The tests that a formula for lists or words must pass to be called checked."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from functools import partial
+from itertools import islice
+
+from nimber.laws.lists import Reach, Tested
+from nimber.laws.trials.equation import Equation, Finding, Formula
+from nimber.laws.trials.ladder import Ladders, Rung, attempted
+from nimber.laws.trials.pool import Pool
+from nimber.laws.trials.shrinking import shrunk
+from nimber.model.budget import current
+from nimber.model.errors import InputError, LimitError
+from nimber.proof.list_statement import ListStatement, Point
+from nimber.rules.constants import move_constants
+
+LARGE_CONSTANT = 8
+"""Past this, a number in the rule may not show in the positions that can be searched."""
+
+_USUAL_TIMEOUT = 20.0
+_FIRST_SEARCHES, _FRESH_SEARCHES, _LOCAL_TESTS = 0.5, 0.3, 0.7
+_FEW_LOCAL_TESTS, _FEW_POSITIONS = 60, 400
+_SHRINKING, _CONFIRMING = 0.3, 0.3
+_WALK = 4
+_STEPS_TO_ASK = 4
+_TOPS = (2, 4, 7, 12, 20, 33, 64, 130, 260, 520, 1100, 5000, 10**6, 10**9)
+
+
+def _ladders(statement: ListStatement) -> list[list[Rung]]:
+    if statement.is_word:
+        lengths = (6, 9, 12, 15, 19, 24, 31, 40, 55, 74, 101, 140, 200)
+        return [[(length + extra, top) for length in lengths] for extra, top in ((0, 4), (1, 12), (2, 40))]
+    by_value = [[(length, top) for top in _TOPS] for length in (1, 2, 3, 4, 5, 6, 7, 8, 11, 14)]
+    lengths = (9, 12, 15, 18, 23, 30, 40, 64, 100)
+    return [*by_value, *([(length + top % 2, top) for length in lengths] for top in (2, 5, 12))]
+
+
+class Trial:
+    """It keeps what it has searched, and where earlier formulas broke, for the next one."""
+
+    def __init__(self, statement: ListStatement, least: int = 1) -> None:
+        self.statement, self.pool = statement, Pool(statement, least)
+        self.flaws: list[Point] = []
+        """Points at which the equation of some formula broke. The last is that of the last formula."""
+        self.flaw_is_certain = False
+        self.constants = [] if statement.tree is None else move_constants(statement.tree.rule, LARGE_CONSTANT)
+        self._scale = min(current().work_left / _USUAL_TIMEOUT, 1.0)
+
+    def start(self) -> None:
+        """Search the first positions. Where moves are dear, that gets more work."""
+        seconds = _FIRST_SEARCHES * self._scale
+        for _ in range(3):
+            self.pool.add_small(seconds / 3)
+            self.pool.add_random(seconds)
+            if len(self.pool.values) >= _FEW_POSITIONS:
+                return
+            seconds *= 2
+
+    def search_more(self, seconds: float) -> None:
+        self.pool.add_random(seconds * self._scale)
+
+    def is_wrong(self, formula: Formula, point: Point) -> bool:
+        """At a point of the pool. An error is wrong too."""
+        current().tick(_STEPS_TO_ASK)
+        try:
+            claim = formula(point)
+        except LimitError:
+            raise
+        except InputError:
+            return True
+        return bool((claim if self.statement.grundy else bool(claim)) != self.pool.values[point])
+
+    def mistakes(self, formula: Formula, points: Iterable[Point] | None = None) -> Iterator[Point]:
+        return (
+            point for point in list(self.pool.values if points is None else points) if self.is_wrong(formula, point)
+        )
+
+    def passed(self, formula: Formula, part_value: Formula | None = None) -> Tested | None:
+        """None if the formula has `mistakes` in the pool, which this may have added to, or else a flaw."""
+        pool = self.pool
+        if next(self.mistakes(formula), None) is not None:
+            return None
+        seen = len(pool.values)
+        if (local := self._local_tests(formula, Equation(pool, formula, part_value))) is None:
+            return None
+        self.search_more(_FRESH_SEARCHES * (1 if local.positions >= _FEW_LOCAL_TESTS else 4))
+        if next(self.mistakes(formula, islice(pool.values, seen, None)), None) is not None:
+            return None
+        return Tested(self._reach(pool.values), local)
+
+    def _reach(self, points: Iterable[Point]) -> Reach:
+        extents = list(map(self.pool.extent, points))
+        return Reach(len(extents), *(max(column) for column in zip(*extents, strict=True)))
+
+    # The defining equation
+
+    def _local_tests(self, formula: Formula, equation: Equation) -> Reach | None:
+        held: dict[Point, None] = {}
+        broken: list[Point] = []
+
+        def walk(start: Point) -> bool:
+            """On to the P-position that a winning move reaches, since few random positions are P."""
+            point: Point | None = start
+            for _ in range(_WALK):
+                if point is None or point in held:
+                    break
+                found = equation.at(point)
+                if found.holds is False:
+                    broken.append(point)
+                    break
+                if found.holds and point not in self.pool.values:
+                    held[point] = None
+                point = found.onward
+            return True
+
+        for _ in self._walks(walk):
+            if broken and self._is_real(formula, equation, broken.pop()):
+                return None
+        return self._reach(held)
+
+    def _walks(self, walk: Formula) -> Iterator[object]:
+        draws, seconds = self.pool.draws, _LOCAL_TESTS * self._scale
+        yield from (attempted(seconds / 2, partial(walk, point)) for point in self.flaws[::-1])
+        yield from Ladders(draws, _ladders(self.statement), wide=True).climb(seconds, walk)
+        for constant in self.constants[-3:]:
+            end = current().work_done + 2 * seconds
+            for point in self._near(constant):
+                if current().work_done < end and point is not None and draws.parts(point) is not None:
+                    yield attempted(seconds, partial(walk, point))
+
+    def _near(self, constant: int) -> Iterator[Point | None]:
+        """Positions whose numbers, sum or length are just past a large constant of the rule, or well past it."""
+        statement, draws = self.statement, self.pool.draws
+        for turn in range(24):
+            length, step = 1 + turn % 3, turn // 3 % 4
+            member = draws.member(length, 4)
+            if member is not None and not statement.is_word:
+                items = statement.items(member)
+                yield (*member[:-1], constant + step) if items else None
+                yield (*member[: len(statement.numbers)], *(x + constant * (1 + turn // 12) - 2 for x in items))
+            yield draws.member(length, constant * (2 + step))
+            if constant <= _TOPS[-4]:
+                yield draws.member(constant + step + constant * (turn // 12), 1 + turn % 3)
+
+    def _is_real(self, formula: Formula, equation: Equation, flaw: Point) -> bool:
+        """Shrink `flaw` and search it. False if it shows only that the formula does not carry over to outsiders."""
+        pool = self.pool
+        flaw = shrunk(pool.draws, flaw, lambda point: equation.at(point).holds is False, _SHRINKING)
+        found = [Finding(False)]
+        attempted(_CONFIRMING, lambda: found.append(equation.at(flaw)) is None)
+        around = [point for point in (flaw, found[-1].onward) if point is not None]
+        searched = [point for point in around if attempted(_CONFIRMING, partial(pool.decide, point))]
+        is_right = searched == around and next(self.mistakes(formula, searched), None) is None
+        if is_right and equation.extension is not None and not found[-1].certain:
+            equation.extension = None
+            return False
+        self.flaws.append(flaw)
+        self.flaw_is_certain = found[-1].certain
+        return True

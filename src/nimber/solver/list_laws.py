@@ -1,0 +1,108 @@
+"""Finding the law of lists or words of any length: each guess goes through a trial, and the first to pass is kept."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from itertools import groupby, islice
+
+from nimber.discovery.lists.examples import seems_symmetric
+from nimber.discovery.lists.guess import Guess
+from nimber.discovery.lists.stages import Stages
+from nimber.discovery.lists.twins import MOST_PARAMETERS, ListTwin
+from nimber.laws.lists import CheckedList, Tested, UnknownList
+from nimber.laws.trials.notes import draw_note, obstacle, untested_constant
+from nimber.laws.trials.pool import Drawn, Pool
+from nimber.laws.trials.trial import Trial
+from nimber.model.budget import OutOfBudget, OutOfWork, current
+from nimber.model.errors import InputError
+from nimber.model.messages import joined_notes
+from nimber.proof.list_statement import ListStatement, Point
+from nimber.rules.evaluator import evaluate
+from nimber.rules.hoisting import hoisted
+
+_SMALL_KEPT = 300
+_TWIN_SHARE = 0.4
+_TWIN_FIRST = 12
+"""With a constant past this, what small positions show is seldom the law."""
+
+
+def find_list_law(statement: ListStatement) -> CheckedList | UnknownList:
+    """It ends within the current budget, with the verdict `unknown` if need be."""
+    trial, notes = Trial(statement), []
+    try:
+        found = _found(trial, notes)
+        if found is not None:
+            guess, tested = found
+            least = 1 if statement.parameters and not _holds_at_zero(statement, guess) else 0
+            return CheckedList(statement, statement.shown(guess.formula), tested, guess.kind, guess.reading, least)
+    except Drawn as drawn:
+        notes.append(draw_note(trial.pool, drawn.args[0]))
+    except OutOfBudget as error:
+        notes += [obstacle(trial.pool), str(error)]
+    with current().overtime(1):
+        return UnknownList(statement, joined_notes(notes), _smallest(trial.pool), seems_symmetric(trial.pool))
+
+
+def _smallest(pool: Pool) -> tuple[tuple[Point, int], ...]:
+    """Of each length."""
+    by_length = groupby(pool.in_order(), key=lambda point: len(pool.statement.items(point)))
+    return tuple((point, pool.values[point]) for _, group in by_length for point in islice(group, _SMALL_KEPT))
+
+
+def _found(trial: Trial, notes: list[str]) -> tuple[Guess, Tested] | None:
+    trial.start()
+    twin_first = bool(trial.constants) and trial.constants[-1] > _TWIN_FIRST
+    if twin_first and (found := _by_twin(trial)):
+        return found
+    if note := obstacle(trial.pool):
+        notes.append(note)
+        return None
+    stages = Stages(trial)
+    for guess in stages.guesses():
+        if (tested := _tested(trial, guess)) is None:
+            continue
+        if not (note := untested_constant(trial, tested, guess.formula)):
+            return guess, tested
+        notes.append(note)
+        return None
+    if trial.constants and not twin_first and (found := _by_twin(trial)):
+        return found
+    notes.append(stages.note or "no formula, sum over pieces or automaton fits the positions that were searched")
+    return None
+
+
+def _tested(trial: Trial, guess: Guess) -> Tested | None:
+    statement, game = trial.statement, trial.statement.game
+    part_value = None
+    if guess.part_value is not None:
+        names = (*game.unset, *game.names)
+        part_value = evaluate(hoisted(guess.part_value), names, game.rest, word=game.letters is not None)
+    current().report("testing a guess")
+    return trial.passed(statement.quick_function(statement.shown(guess.formula).tree), part_value)
+
+
+def _by_twin(trial: Trial) -> tuple[Guess, Tested] | None:
+    """A law that is found with small numbers in place of the rule's large ones, and then tested at the true ones."""
+    statement = trial.statement
+    if statement.tree is None or len(trial.constants) + len(statement.parameters) > MOST_PARAMETERS:
+        return None
+    twin = ListTwin(statement, statement.tree, trial.constants)
+    # The twin's rule may fail, or draw, at small numbers where the game's own never is.
+    with suppress(InputError, Drawn, OutOfWork), current().share(_TWIN_SHARE * current().work_left):
+        if (general := _found(Trial(twin.statement), [])) is None:
+            return None
+        guess = twin.guess(general[0])
+        with current().overtime(current().seconds_left):
+            tested = _tested(trial, guess)
+        return None if tested is None else (guess, tested)
+    return None
+
+
+def _holds_at_zero(statement: ListStatement, guess: Guess) -> bool:
+    """Laws are looked for with parameters from 1, since at 0 many rules have no move, or one that changes nothing."""
+    with suppress(InputError, Drawn):
+        trial = Trial(statement, least=0)
+        trial.pool.add_small(0.1)
+        trial.search_more(0.1)
+        return next(trial.mistakes(statement.quick_function(guess.formula)), None) is None
+    return False
