@@ -14,15 +14,18 @@ from nimber.export.plan import law_plan, table_plan
 from nimber.export.text import header, warning
 from nimber.formats.schema import Binding, Schema, parse_say, parse_schema
 from nimber.laws.law import ProvedLaw, Unknown
-from nimber.laws.lists import CheckedList
+from nimber.laws.lists import CheckedList, UnknownList
 from nimber.model.budget import DEFAULT_TIMEOUT, Budget
 from nimber.model.errors import InputError, UndecidedError
 from nimber.positions.arguments import Limits, read_limits
 from nimber.positions.naming import variant
 from nimber.positions.setup import Setup
 from nimber.positions.variants import binding_for
+from nimber.proof.list_statement import ListStatement
 from nimber.proof.statement import Statement
+from nimber.rules.list_family import ListFamily
 from nimber.solver.finding import find_law
+from nimber.solver.list_laws import find_list_law
 from nimber.solver.tables import box_for
 
 TARGETS = {"python": python.program, "cpp": cpp.program}
@@ -84,6 +87,19 @@ def _list_contest(game: Setup, schema: Schema, heaps: int | None) -> Contest | N
     return Contest(binding.marked(schema), [*binding.coordinates, binding.rest, *game.rules.unset], None)
 
 
+def _list_law(family: ListFamily, *, grundy: bool, max: Limits | None, heaps: int | None) -> CheckedList:
+    if max is not None or heaps is not None:
+        has_arity = family.letters is None and family.start is None
+        raise InputError(
+            f"{'--heaps' if max is None else '--max'} needs a fixed few numbers, and {family.rest} has any length: "
+            f"leave it out, or {'fix their count with --arity K' if has_arity else 'name a fixed few in --start'}"
+        )
+    finding = find_list_law(ListStatement(family, grundy=grundy))
+    if isinstance(finding, UnknownList):
+        raise UndecidedError(f"no law was found: {finding.note}")
+    return finding
+
+
 def list_program(law: CheckedList, target: str, dialogue: Dialogue | None, input: str | None = None) -> Exported:
     """With no `dialogue`, only the function is written. `input` is the text of its format."""
     language = _LIST_TARGETS[target]
@@ -112,12 +128,18 @@ def exported(
     if function_only and (input is not None or say is not None):
         raise InputError("--function-only leaves out the input and output that --input and --say describe")
     contest, words = None, ("N", "P") if say is None else parse_say(say)
-    if input is not None:
-        game, contest, heaps = _fitted(game, parse_schema(input), heaps)
+    if game.rules.signed:
+        raise InputError("a game with --signed cannot be exported: programs read coordinates from 0")
+    schema = None if input is None else parse_schema(input)
+    if game.lists is not None and (schema is None or (contest := _list_contest(game, schema, heaps)) is not None):
+        with Budget(timeout, memory):
+            law = _list_law(game.lists, grundy=grundy, max=max, heaps=heaps)
+        with Budget(None, memory):
+            return list_program(law, target, None if function_only else Dialogue(words, contest), input)
+    if schema is not None:
+        game, contest, heaps = _fitted(game, schema, heaps)
         grundy = grundy or (contest.heaps is not None and heaps is None)
     family = game.family(heaps)
-    if family.game.signed:
-        raise InputError("a game with --signed cannot be exported: programs read coordinates from 0")
     box = None if max is None else box_for(family, read_limits(max))
     table_will_do = box is not None and timeout is DEFAULT_TIMEOUT
     with Budget(timeout, memory).share(_SECONDS_BEFORE_TABLE if table_will_do else inf):

@@ -31,6 +31,7 @@ def command(request: options.Request, output: str | None, as_json: bool, **asked
       nimber export bash --input "T: n m" --say first,second --target cpp
       nimber export nim --grundy --target python
       nimber export "n -> n-k*k for k in 1..isqrt(n)" --max 10^5 --target cpp
+      nimber export "*h -> put(h, i, h[i]-1) for i in range(len(h))" --input "T: k; h[k]"
     """
     unknown = dict.fromkeys(_KEYS) | {"target": asked["target"], "verdict": "unknown"}
     with json_if_undecided(as_json, unknown):

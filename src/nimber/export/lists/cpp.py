@@ -10,7 +10,7 @@ from nimber.export.cpp_expressions import LARGEST_INPUT, WIDEST
 from nimber.export.lists import cpp_input, cpp_list
 from nimber.export.lists.cpp_compiler import Compiler
 from nimber.export.lists.cpp_parts import LIST_HELPERS, NUMBER_HELPERS
-from nimber.export.lists.cpp_writer import Arithmetic
+from nimber.export.lists.cpp_writer import Arithmetic, Needs
 from nimber.export.lists.plan import Dialogue, Function, ListPlan, Signature, Unsupported
 from nimber.export.text import Names, comment, wrapped
 from nimber.model.errors import InputError, LimitError
@@ -21,14 +21,15 @@ _WIDE = LARGEST_INPUT, WIDEST
 
 
 def _functions(signature: Signature, functions: list[Function], largest: int, most: int) -> list[str]:
-    """Their constants come first."""
-    constants: dict[tuple[str, str], str] = {}
-    code = []
+    """What they need comes first."""
+    needs, code = Needs(), []
     for function in functions:
-        compiler = Compiler(Names((*NUMBER_HELPERS, *LIST_HELPERS)), Arithmetic(largest, most), constants)
+        compiler = Compiler(Names((*NUMBER_HELPERS, *LIST_HELPERS)), Arithmetic(largest, most), needs)
         code.append(compiler.function(function, signature))
-    declared = [f"const {type} {name} = {braces};" for (type, braces), name in constants.items()]
-    return ["\n".join(row for line in declared for row in wrapped(line)), *code] if declared else code
+    declared = [f"const {type} {name} = {braces};" for (type, braces), name in needs.constants.items()]
+    if declared:
+        code.insert(0, "\n".join(row for line in declared for row in wrapped(line)))
+    return [cpp_list.ORDER, *code] if needs.order else code
 
 
 def can_write(signature: Signature, test: Expr) -> bool:
@@ -65,10 +66,10 @@ def program(plan: ListPlan, header: list[str], dialogue: Dialogue | None) -> str
     except Unsupported as reason:
         raise InputError(f"this law cannot be exported as C++: {reason}") from None
     bits = _narrow_bits(plan, code)
-    compares = plan.signature.letters is not None or any("List<" in text.partition("\n")[2] for text in code)
     if dialogue is not None:
         code += cpp_input.main(plan, dialogue)
-    code = [cpp_list.LIST, *[cpp_list.ORDER] * compares, *_words(plan), *used_helpers(LIST_HELPERS, code), *code]
+    code = [*_words(plan), *used_helpers(LIST_HELPERS, code), *code]
+    code.insert(0, cpp_list.list_class(code))
     text = "\n\n".join([cpp_parts.integers(bits), *used_helpers(NUMBER_HELPERS, code), *code])
     needs = "Needs: C++11" + (", and the type __int128." if bits is None else ".")
     return "\n".join([comment("//", [*header, needs]), *includes(text), "", text, ""])

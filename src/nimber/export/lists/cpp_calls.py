@@ -25,17 +25,14 @@ from nimber.export.lists.cpp_types import (
 from nimber.export.lists.cpp_writer import Scope, negated
 from nimber.export.lists.plan import Unsupported
 from nimber.rules.functions import FUNCTIONS
-from nimber.rules.printer import ATOM, UNARY, bracketed
+from nimber.rules.printer import ATOM
 from nimber.rules.tree import Expr, Num, Op
 
 _FOLDS = {"xor": "^", "bit_or": "|", "gcd": "gcd", "sum": "+"}
 _EXTREMES = {"min": "least", "max": "greatest"}
 _ITEMS_OF_A_NUMBER = {"bits": (0, 126), "digits": (0, 9), "divisors": (1, 2**64), "prime_factors": (2, 2**64)}
+_NEVER_COMPARE = ("automaton", "chained", "combinations", "put", "reversed", "without")
 _PLACE = Number((-1, LONGEST))
-
-
-def _call(helper: str, type: Type, *args: Value) -> Value:
-    return Value(f"{helper}({', '.join(arg.text for arg in args)})", type)
 
 
 def _bounds(items: Value) -> Interval:
@@ -51,10 +48,10 @@ class Calls(Loops, ABC):
             return self._extreme(name, plain, keyword, scope)
         if name == "mex":
             numbers = self.display(plain, scope, "tuple")
-            return _call("mex", Number((0, min(max(_bounds(numbers)[1] + 1, 0), LONGEST))), numbers)
+            return self._call("mex", Number((0, min(max(_bounds(numbers)[1] + 1, 0), LONGEST))), numbers)
         if name == "sort":
             items = self.display(plain, scope, "tuple")
-            return _call("sorted", items.type, items)
+            return self._call("sorted", items.type, items)
         if any(map(is_star, plain)):
             raise Unsupported(f"it spreads a sequence over the arguments of {name}")
         if name in MADE_BY_LOOPS:
@@ -67,12 +64,19 @@ class Calls(Loops, ABC):
         if FUNCTIONS[name].bounds is not None:
             return self.arithmetic.apply(name, *args)
         if name in _ITEMS_OF_A_NUMBER:
-            return _call(name, Items(Number(self.arithmetic.fitted(*_ITEMS_OF_A_NUMBER[name]))), self.number(args[0]))
+            return self._call(
+                name, Items(Number(self.arithmetic.fitted(*_ITEMS_OF_A_NUMBER[name]))), self.number(args[0])
+            )
         items = self.sequence(args[0])
         if name == "sorted" and keyword is not None:
-            backwards = bracketed(self.test(keyword, scope), ATOM)
-            return Value(f"sorted({items.text}, {backwards})", Items(as_items(items.type).item, "list"))
+            falling = Value(self.test(keyword, scope)[0], TRUTH)
+            return self._call(name, Items(as_items(items.type).item, "list"), items, falling)
         return self._of_one(name, items) if len(args) == 1 else self._of_several(name, items, *args[1:])
+
+    def _call(self, helper: str, type: Type, *args: Value) -> Value:
+        if helper not in _NEVER_COMPARE and isinstance(args[0].type, Items):
+            self.needs.compare(args[0].type.each)
+        return Value(f"{helper}({', '.join(arg.text for arg in args)})", type)
 
     def number(self, value: Value) -> Value:
         """`value`, which must be one."""
@@ -114,9 +118,9 @@ class Calls(Loops, ABC):
         if len(args) == 1 and not is_star(args[0]):
             items = self.sequence(self.value(args[0], scope))
             if default is None:
-                return _call(_EXTREMES[name], as_items(items.type).each, items)
+                return self._call(_EXTREMES[name], as_items(items.type).each, items)
             items, otherwise = self.alike(items, self.value(default, scope))
-            return _call(_EXTREMES[name] + "_or", otherwise.type, items, otherwise)
+            return self._call(_EXTREMES[name] + "_or", otherwise.type, items, otherwise)
         if default is not None:
             raise Unsupported(f"its {name} has several arguments and a default")
         if any(map(is_star, args)):
@@ -124,12 +128,12 @@ class Calls(Loops, ABC):
             if not isinstance(as_items(items.type).each, Number):
                 raise Unsupported(f"it spreads sequences over the arguments of {name}")
             self.emit(f'if ({items.text}.size() < 2) refuse("{name} of fewer than two arguments");')
-            return _call(_EXTREMES[name], as_items(items.type).each, items)
+            return self._call(_EXTREMES[name], as_items(items.type).each, items)
         values = [self.value(arg, scope) for arg in args]
         type = reduce(common, (value.type for value in values))
         if isinstance(type, Number):
             return self.arithmetic.apply(name, *values)
-        return _call(_EXTREMES[name], type, self.listed(values, Items(type)))
+        return self._call(_EXTREMES[name], type, self.listed(values, Items(type)))
 
     def alike(self, items: Value, item: Value) -> tuple[Value, Value]:
         """A sequence and one item, in types that let the item be compared with those of the sequence."""
@@ -144,8 +148,8 @@ class Calls(Loops, ABC):
         else:
             helper, (items, item) = name, self.alike(items, item)
         if name == "split":
-            return _call(helper, Items(WORD if is_word else items.type), items, item)
-        return _call(helper, _PLACE if name == "find" else Number((0, LONGEST + 1)), items, item)
+            return self._call(helper, Items(WORD if is_word else items.type), items, item)
+        return self._call(helper, _PLACE if name == "find" else Number((0, LONGEST + 1)), items, item)
 
     def _of_one(self, name: str, items: Value) -> Value:
         type, most = as_items(items.type), self.arithmetic.most
@@ -156,27 +160,27 @@ class Calls(Loops, ABC):
             case "tuple":
                 return items._replace(type=as_tuple)
             case "reversed":
-                return _call(name, as_tuple, items)
+                return self._call(name, as_tuple, items)
             case "sorted":
-                return _call(name, Items(type.item, "list"), items)
+                return self._call(name, Items(type.item, "list"), items)
             case "set":
-                return _call("distinct", as_tuple, items)
+                return self._call("distinct", as_tuple, items)
             case "counts":
-                return _call(name, Items(LENGTH), items)
+                return self._call(name, Items(LENGTH), items)
             case "runs":
-                return _call(name, Items(WORD if type == WORD else as_tuple), items)
+                return self._call(name, Items(WORD if type == WORD else as_tuple), items)
             case "inversions":
-                return _call(name, Number((0, LONGEST**2)), items)
+                return self._call(name, Number((0, LONGEST**2)), items)
             case "gaps":
                 bounds = intervals.difference(_bounds(items), _bounds(items))
-                return _call(name, Items(Number(self.arithmetic.fitted(*bounds))), items)
+                return self._call(name, Items(Number(self.arithmetic.fitted(*bounds))), items)
             case "accumulate":
                 low, high = hull(_bounds(items), (0, 0))
-                return _call(name, Items(Number(self.arithmetic.fitted(low * most, high * most))), items)
+                return self._call(name, Items(Number(self.arithmetic.fitted(low * most, high * most))), items)
             case "join" if type.item in (LETTER, None):
                 return self.converted(items, WORD)
             case "join" if type.item == WORD:
-                return _call("chained", WORD, items)
+                return self._call("chained", WORD, items)
         raise Unsupported(f"it calls {name} on a {spelled(type)}")
 
     def _of_several(self, name: str, items: Value, second: Value, *others: Value) -> Value:
@@ -186,21 +190,21 @@ class Calls(Loops, ABC):
             case "count" | "find" | "leading" | "split":
                 return self.search(name, items, second)
             case "remove":
-                return _call("without", kept, items, self.number(second))
+                return self._call("without", kept, items, self.number(second))
             case "put":
                 return self._put(items, self.number(second), others[0])
             case "combinations":
-                return _call(name, Items(Items(type.item), "generator"), items, self.number(second))
+                return self._call(name, Items(Items(type.item), "generator"), items, self.number(second))
             case "automaton":
                 row = as_items(type.each)
                 states = Number(hull(_bounds(Value("", row)), (0, 0)))
                 symbols = self.sequence(second)
                 symbols = self.converted(symbols, Items(Number(_bounds(symbols))))
-                return _call(name, states, self.converted(items, Items(Items(states))), symbols)
+                return self._call(name, states, self.converted(items, Items(Items(states))), symbols)
         raise Unsupported(f"it calls {name}")
 
     def _put(self, items: Value, place: Value, item: Value) -> Value:
         is_word = items.type == WORD
         items, item = self.alike(items, item)
-        changed = _call("put", items.type, items, place._replace(text=place.at(UNARY)), item)
+        changed = self._call("put", items.type, items, place, item)
         return self._of_one("join", changed) if is_word else changed

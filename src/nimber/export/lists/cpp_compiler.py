@@ -221,7 +221,7 @@ class Compiler(Calls):
         if sign.endswith("in"):
             place = self.search("find", self.sequence(right), left)
             return f"{place.text} {'>=' if sign == 'in' else '<'} 0", COMPARE
-        type = common(left.type, right.type)
+        self.needs.compare(type := common(left.type, right.type))
         texts = [self.converted(side, type).at(SUM) for side in (left, right)]
         if texts[0] == texts[1] and not isinstance(type, Items | Row):  # A compiler would warn of it.
             texts[0] = f"{spelled(type)}(+{bracketed((texts[0], left.level), ATOM)} + 0)"

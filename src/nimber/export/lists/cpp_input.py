@@ -123,19 +123,22 @@ _CASES = Template(r"""int main() {
 }""")
 
 
-def _judged(plan: ListPlan, variables: list[str]) -> list[str]:
+def _judged(plan: ListPlan, variables: list[str], *, is_summed: bool) -> list[str]:
     """The last statements for one part."""
     args = ", ".join(variables)
-    check = [] if plan.valid is None else [f'if (!is_position({args})) refuse("not a position");']
-    return [*check, f"total ^= grundy({args});" if plan.grundy else f"return is_p({args});"]
+    parameters = variables[len(plan.signature.numbers) + 1 :] if plan.least else []
+    check = [f"if ({name} < {plan.least}) refuse({cpp_text(plan.domain)});" for name in parameters]
+    if plan.valid is not None:
+        check.append(f'if (!is_position({args})) refuse("not a position");')
+    if is_summed:
+        return [*check, f"total ^= grundy({args});"]
+    return [*check, f"return grundy({args}) == 0;" if plan.grundy else f"return is_p({args});"]
 
 
 def _line(plan: ListPlan) -> list[str]:
     """The statements that answer for a line."""
     signature, refusal = plan.signature, f"refuse({cpp_text(plan.expected)});"
-    numbers = [f"number{place}" for place in range(1, len(signature.numbers) + 1)]
-    parameters = [f"parameter{place}" for place in range(1, len(signature.parameters) + 1)]
-    lines = []
+    (numbers, parameters), lines = signature.variables, []
     if parameters:
         lines += [f"if (input.left() < {len(parameters)}) {refusal}", f"input.at += input.left() - {len(parameters)};"]
         lines += [f"const Int {name} = input.number();" for name in parameters]
@@ -146,7 +149,7 @@ def _line(plan: ListPlan) -> list[str]:
     else:
         goes_on = "input.left() > 0" + (' && input.tokens[input.at] != "+"' if plan.grundy else "")
         part += ["List<Int> rest;", 'if (!input.skip("()"))', f"    while ({goes_on}) rest.push(input.number());"]
-    judged = _judged(plan, [*numbers, "rest", *parameters])
+    judged = _judged(plan, [*numbers, "rest", *parameters], is_summed=plan.grundy)
     if not plan.grundy:
         return [*lines, *part, f"if (input.left() > 0) {refusal}", *judged]
     more = ['input.skip("+")'] if signature.keeps("+") else []
@@ -167,10 +170,7 @@ def _field(field: Field, contest: Contest) -> str:
 
 def _case(plan: ListPlan, contest: Contest) -> list[str]:
     lines = [_field(field, contest) for field in contest.schema.fields]
-    lines += _judged(plan, list(map(contest.variable, contest.order)))
-    if plan.grundy:
-        lines[-1] = lines[-1].replace("total ^=", "return").replace(";", " == 0;")
-    return lines
+    return [*lines, *_judged(plan, list(map(contest.variable, contest.order)), is_summed=False)]
 
 
 def _loop(schema: Schema) -> str:

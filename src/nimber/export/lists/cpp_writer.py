@@ -93,11 +93,21 @@ def negated(test: Written) -> Written:
     return "!" + bracketed(test, COMPARE + 1), NOT
 
 
-class Writer(ABC):
-    """`constants` gives the name of each table and word, by its type and its items. Functions share it."""
+@dataclass
+class Needs:
+    """What the functions of a program need before them: tables and words, and whether sequences are compared."""
 
-    def __init__(self, names: Names, arithmetic: Arithmetic, constants: dict[tuple[str, str], str]) -> None:
-        self.names, self.arithmetic, self._constants = names, arithmetic, constants
+    constants: dict[tuple[str, str], str] = field(default_factory=dict)
+    """The name of each, by its type and its items."""
+    order: bool = False
+
+    def compare(self, type: Type) -> None:
+        self.order |= isinstance(type, Items | Row)
+
+
+class Writer(ABC):
+    def __init__(self, names: Names, arithmetic: Arithmetic, needs: Needs) -> None:
+        self.names, self.arithmetic, self.needs = names, arithmetic, needs
         self.blocks = [Block()]
 
     @abstractmethod
@@ -135,8 +145,8 @@ class Writer(ABC):
         return Value(variable, value.type)
 
     def constant(self, type: Items, braces: str) -> Value:
-        stem = "WORD" if type == WORD else "TABLE"
-        return Value(self._constants.setdefault((spelled(type), braces), f"{stem}{len(self._constants) + 1}"), type)
+        stem, constants = "WORD" if type == WORD else "TABLE", self.needs.constants
+        return Value(constants.setdefault((spelled(type), braces), f"{stem}{len(constants) + 1}"), type)
 
     def word(self, text: str) -> Value:
         return self.constant(WORD, f"{{{', '.join(map(letter_text, text))}}}")

@@ -47,6 +47,12 @@ class Signature(NamedTuple):
     def ranks(self) -> dict[str, int]:
         return {name: int(name == self.rest) for name in self.names}
 
+    @property
+    def variables(self) -> tuple[list[str], list[str]]:
+        """What the code that reads a line calls the numbers and the parameters, which users name as they like."""
+        numbers = [f"number{place + 1}" for place in range(len(self.numbers))]
+        return numbers, [f"parameter{place + 1}" for place in range(len(self.parameters))]
+
     def keeps(self, mark: str) -> bool:
         """Whether `mark` has its usual meaning in a line of input, and is not a letter."""
         return mark not in (self.letters or "")
@@ -74,12 +80,16 @@ class Dialogue(NamedTuple):
 
 
 class ListPlan(NamedTuple):
-    """`valid` holds the tests of the `where` that the program makes, and `waived` the others."""
+    """`valid` holds the tests of the `where` that the program makes, and `waived` the others.
+
+    The law says nothing of parameters below `least`.
+    """
 
     signature: Signature
     answer: Function
     valid: Function | None = None
     waived: tuple[Expr, ...] = ()
+    least: int = 0
 
     @property
     def grundy(self) -> bool:
@@ -88,7 +98,11 @@ class ListPlan(NamedTuple):
     @property
     def expected(self) -> str:
         """What a line holds, for a message."""
-        return f"expected {' '.join(self.signature.shape)}"
+        return f"expected a position: {' '.join(self.signature.shape)}"
+
+    @property
+    def domain(self) -> str:
+        return f"the law is for {', '.join(self.signature.parameters)} from {self.least}"
 
     @property
     def functions(self) -> list[Function]:
@@ -111,7 +125,7 @@ def list_plan(law: CheckedList, can_write: Callable[[Signature, Expr], bool], *,
     tests = _where(statement)
     made = [] if function_only else [test for test in tests if signature.is_quick(test) and can_write(signature, test)]
     valid = Function("is_position", _all_of(made), is_test=True) if made else None
-    return ListPlan(signature, answer, valid, tuple(test for test in tests if test not in made))
+    return ListPlan(signature, answer, valid, tuple(test for test in tests if test not in made), law.least)
 
 
 def _all_of(tests: list[Expr]) -> Expr:
@@ -128,6 +142,8 @@ def list_header(law: CheckedList, plan: ListPlan, dialogue: Dialogue | None, inp
     lines.append(f"Law: {'the Grundy value is' if plan.grundy else 'P when'} {clipped(law.shown.text, _QUOTED)}")
     lines += [f"  {clipped(message.text(), _QUOTED)}" for message in law.reading]
     lines.append(f"WARNING: {list_warning(law)}")
+    if plan.least:
+        lines.append(f"Limit: {plan.domain}")
     if plan.waived:
         lines.append(f"Not enforced: where {clipped(expr_text(_all_of(list(plan.waived))), _QUOTED)}")
     if dialogue is not None:

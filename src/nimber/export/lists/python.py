@@ -13,8 +13,7 @@ from nimber.export.text import Names, comment, wrapped
 from nimber.model.errors import InputError
 from nimber.rules.code_printer import CodePrinter, used_helpers
 from nimber.rules.printer import ATOM, BINARY, Printer, Written
-from nimber.rules.scalars import is_boolean
-from nimber.rules.tree import Comprehension, Expr, For, Name, Op, Step, Text, free_names, walk
+from nimber.rules.tree import Comprehension, Expr, For, Name, Op, Step, Text, free_names, is_comparison, walk
 
 _MODULES = ("collections", "functools", "itertools", "math", "operator", "sys")
 _SPELLINGS = {
@@ -99,9 +98,16 @@ class _Writer(CodePrinter):
         self._at_head = {step for step, _ in first}
         lines = [(f"{self.names[step.names[0]]} = ", self.text(value)) for step, value in first]
         result = self.text(body)
-        if function.is_test != (isinstance(body, Op) and is_boolean(body)):
+        if function.is_test != _is_truth(body):
             result = f"{'bool' if function.is_test else 'int'}({result})"
         return "\n".join([head, *(_statement(start, text, "    ") for start, text in (*lines, ("return ", result)))])
+
+
+def _is_truth(expr: Expr) -> bool:
+    """Whether it surely gives a `bool`."""
+    if isinstance(expr, Op) and expr.op in ("and", "or"):
+        return all(map(_is_truth, expr.args))
+    return isinstance(expr, Op) and (expr.op in ("not", "any", "all") or is_comparison(expr.op))
 
 
 def _statement(start: str, expression: str, indent: str) -> str:

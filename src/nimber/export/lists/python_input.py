@@ -60,44 +60,45 @@ _PART = """
 _MAIN = Template("""def main():
     if hasattr(sys, "set_int_max_str_digits"):
         sys.set_int_max_str_digits(0)
-    answers, number = [], 1
+    write, number = sys.stdout.buffer.write, 1
     try:
 $loop
     except (ValueError, ArithmeticError, LookupError, TypeError) as error:
         print("$unit %d: %s" % (number, error), file=sys.stderr)
         sys.exit(2)
-    finally:
-        sys.stdout.buffer.write(b"".join(answers))
 
 
 if __name__ == "__main__":
     main()""")
 
 
-def _judged(plan: ListPlan, args: str) -> list[str]:
+def _judged(plan: ListPlan, variables: list[str], *, is_summed: bool) -> list[str]:
     """The last statements for one part."""
-    check = [] if plan.valid is None else [f"if not is_position({args}):", '    raise ValueError("not a position")']
-    return [*check, f"total ^= grundy({args})" if plan.grundy else f"return is_p({args})"]
+    args, check = ", ".join(variables), []
+    for name in variables[len(plan.signature.numbers) + 1 :] if plan.least else []:
+        check += [f"if {name} < {plan.least}:", f"    raise ValueError({plan.domain!a})"]
+    if plan.valid is not None:
+        check += [f"if not is_position({args}):", '    raise ValueError("not a position")']
+    if is_summed:
+        return [*check, f"total ^= grundy({args})"]
+    return [*check, f"return grundy({args}) == 0" if plan.grundy else f"return is_p({args})"]
 
 
 def _line(plan: ListPlan) -> list[str]:
     """The statements that answer for a line."""
-    signature, count = plan.signature, len(plan.signature.parameters)
-    ended = ["if source.left():", f"    raise ValueError({plan.expected!a})"]
-    lines, part, args = [], [], ["rest"]
-    if count:
-        lines += [f"source.at = max(source.left() - {count}, 0)", f"parameters = source.numbers({count})"]
-        lines.append(f"source.tokens, source.at = source.tokens[:-{count}], 0")
-        args.append("*parameters")
-    if signature.numbers:
-        part.append(f"numbers = source.numbers({len(signature.numbers)})")
-        args.insert(0, "*numbers")
+    signature, (numbers, parameters) = plan.signature, plan.signature.variables
+    ended, lines = ["if source.left():", f"    raise ValueError({plan.expected!a})"], []
+    if parameters:
+        lines.append(f"source.at = max(source.left() - {len(parameters)}, 0)")
+        lines += [f"{name} = source.numbers(1)[0]" for name in parameters]
+        lines.append(f"source.tokens, source.at = source.tokens[:-{len(parameters)}], 0")
+    part = [f"{name} = source.numbers(1)[0]" for name in numbers]
     if signature.letters is not None:
         part.append("rest = source.word()")
     else:
         length = 'source.until(b"+")' if plan.grundy else "source.left()"
         part.append(f'rest = () if source.skip(b"()") else source.numbers({length})')
-    judged = _judged(plan, ", ".join(args))
+    judged = _judged(plan, [*numbers, "rest", *parameters], is_summed=plan.grundy)
     if not plan.grundy:
         return [*lines, *part, *ended, *judged]
     more = ['source.skip(b"+")'] if signature.keeps("+") else []
@@ -115,10 +116,7 @@ def _field(field: Field, contest: Contest) -> str:
 
 def _case(plan: ListPlan, contest: Contest) -> list[str]:
     lines = [_field(field, contest) for field in contest.schema.fields]
-    lines += _judged(plan, ", ".join(map(contest.variable, contest.order)))
-    if plan.grundy:
-        lines[-1] = lines[-1].replace("total ^=", "return") + " == 0"
-    return lines
+    return [*lines, *_judged(plan, list(map(contest.variable, contest.order)), is_summed=False)]
 
 
 def _cases(schema: Schema, answer: str) -> list[str]:
@@ -134,7 +132,7 @@ def _cases(schema: Schema, answer: str) -> list[str]:
 def main(plan: ListPlan, dialogue: Dialogue) -> list[str]:
     signature, contest = plan.signature, dialogue.contest
     win, lose = (repr(f"{word}\n".encode()) for word in dialogue.words)
-    answer = f"answers.append({lose} if loses(source) else {win})"
+    answer = f"write({lose} if loses(source) else {win})"
     if (letters := signature.letters) is not None:
         more = _WORD.substitute(letters=ascii(letters), refusal=ascii(f"expected a word of the letters {letters}"))
     else:
@@ -142,7 +140,8 @@ def main(plan: ListPlan, dialogue: Dialogue) -> list[str]:
     if contest is None:
         text = 'line.partition(b"#")[0]' if signature.keeps("#") else "line"
         loop = ["for number, line in enumerate(sys.stdin.buffer, 1):", f"    source = Input({text})"]
-        loop += ["    if source.left():", f"        {answer}"]
+        loop += ["    if source.left():", f"        {answer}", "    if is_typed:", "        sys.stdout.flush()"]
+        loop.insert(0, "is_typed = sys.stdin.isatty()")
         body, unit, too_few = _line(plan), "line", plan.expected
     else:
         loop = _cases(contest.schema, answer)
