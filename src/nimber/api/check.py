@@ -11,6 +11,7 @@ from nimber.api.result import Result
 from nimber.arith.decimal import to_decimal
 from nimber.formats.text import plain, unquoted
 from nimber.judges.judge import refuse_without_program
+from nimber.laws.list_wording import named_point_text, symbolic_lines, tested_json, tested_lines
 from nimber.laws.wording import box_text
 from nimber.laws.wording import say as law_say
 from nimber.model.budget import DEFAULT_TIMEOUT, Budget
@@ -18,8 +19,10 @@ from nimber.model.errors import InputError, UndecidedError
 from nimber.model.messages import Message, Wording
 from nimber.positions.arguments import require
 from nimber.positions.sums import parts_json
+from nimber.proof.list_statement import ListStatement
 from nimber.proof.statement import Statement
 from nimber.solver import checking
+from nimber.solver.list_checking import ListResult, check_list, list_refutation
 
 if TYPE_CHECKING:
     from nimber.api.stress import StressTest
@@ -32,6 +35,7 @@ say = Wording(
     proved=("Verdict: proved for every size.", "结论：已证明，对任意规模成立。"),
     refuted=("Verdict: refuted at {place}.", "结论：不成立，反例是 {place}。"),
     somewhere=("Verdict: refuted, beyond the tables: {note}.", "结论：不成立，反例在表格之外：{note}。"),
+    beware=("But beware: {note}.", "但请注意：{note}。"),
     winning=("The move to {move} shows it.", "走到 {move} 即可说明。"),
     reaches=("The move to {move} reaches the value {claimed}.", "走到 {move} 可以得到值 {claimed}。"),
 )
@@ -46,14 +50,14 @@ class Check(Result):
 
     move: Position | None = None
 
-    def __init__(self, statement: Statement, result: checking.Result) -> None:
+    def __init__(self, statement: Statement | ListStatement, result: checking.Result) -> None:
         self.verdict, self.counterexample = result.verdict, result.counterexample
         self.names, self.symbolic = statement.names, statement.parameters
         self.max = tuple(size - 1 for size in result.box) or None
         self.grundy, self.note, self._result = statement.grundy, result.note or None, result
         self._reasons: list[Message] = []
 
-    def text(self, language: str = "en") -> str:
+    def _verdict_lines(self) -> list[Message]:
         note = self._result.note
         if self.counterexample is not None:
             pairs = zip(self.names, map(to_decimal, self.counterexample), strict=True)
@@ -64,16 +68,20 @@ class Check(Result):
             first = law_say("unknown", note=note)
         else:
             first = say("somewhere" if self.verdict == "refuted" else self.verdict, note=note)
-        lines = [first, *self._reasons]
-        if self.symbolic:
-            lines.append(law_say("symbolic", names=", ".join(self.symbolic)))
+        return [first]
+
+    def _symbolic_lines(self) -> list[Message]:
+        return [law_say("symbolic", names=", ".join(self.symbolic))] if self.symbolic else []
+
+    def text(self, language: str = "en") -> str:
+        lines = [*self._verdict_lines(), *self._reasons, *self._symbolic_lines()]
         return "\n".join(line.text(language) for line in lines)
 
     def to_json(self, language: str = "en") -> dict[str, Any]:
         """What `nimber check --json` prints."""
         return {
             "verdict": self.verdict,
-            "counterexample": None if self.counterexample is None else list(map(to_decimal, self.counterexample)),
+            "counterexample": None if self.counterexample is None else parts_json((self.counterexample,))[0],
             "move": None if self.move is None else parts_json(self.move.parts),
             "names": list(self.names),
             "symbolic": list(self.symbolic),
@@ -81,6 +89,30 @@ class Check(Result):
             "max": self.max and list(self.max),
             "note": self.note,
         }
+
+
+class _ListCheck(Check):
+    """For lists or words of any length. The `counterexample` has the items of its list spread out."""
+
+    def __init__(self, statement: ListStatement, result: ListResult) -> None:
+        point = None if result.counterexample is None else statement.typed(result.counterexample)
+        super().__init__(statement, checking.Result(result.verdict, point, note=result.note))
+        self._statement, self._list_result = statement, result
+
+    def _verdict_lines(self) -> list[Message]:
+        statement, result = self._statement, self._list_result
+        if result.counterexample is not None:
+            return [say("refuted", place=named_point_text(statement, result.counterexample))]
+        if result.tested is None:
+            return super()._verdict_lines()
+        return [*tested_lines(statement, result.tested), *([say("beware", note=result.note)] if result.note else [])]
+
+    def _symbolic_lines(self) -> list[Message]:
+        return symbolic_lines(self._statement, self._list_result.least)
+
+    def to_json(self, language: str = "en") -> dict[str, Any]:
+        tested = self._list_result.tested
+        return super().to_json(language) | {"tested": tested and tested_json(tested)}
 
 
 @overload
@@ -148,14 +180,28 @@ def check(
         return stress_test(judge, program, timeout, memory, time_limit=time_limit, **options)
     refuse_without_program("--program", time_limit=time_limit, input=input, say=say, **options)
     require(formula, str, "'n % 4 == 0'")
+    text = unquoted(plain(formula or ""))
+    if (lists := game._setup.lists) is not None and heaps is None:
+        return _check_lists(game, ListStatement(lists, grundy=grundy), text, timeout, memory)
     family = game._family(heaps)
-    claim = family.read_formula(unquoted(plain(formula or "")))
+    claim = family.read_formula(text)
     with Budget(timeout, memory):
         statement = Statement(family, grundy=grundy)
         found = Check(statement, checking.check(statement, claim))
     if found.counterexample is not None:
         with suppress(UndecidedError), Budget(timeout, memory).share(_WORK_TO_SHOW):
             _show_why(found, game, checking.refutation(statement, claim, found.counterexample))
+    return found
+
+
+def _check_lists(game: Game, statement: ListStatement, text: str, timeout: float | None, memory: int | None) -> Check:
+    claim = statement.family.read_formula(text)
+    with Budget(timeout, memory):
+        result = check_list(statement, claim)
+    found = _ListCheck(statement, result)
+    if result.counterexample is not None:
+        with suppress(UndecidedError), Budget(timeout, memory).share(_WORK_TO_SHOW):
+            _show_why(found, game, list_refutation(statement, claim, result.counterexample))
     return found
 
 

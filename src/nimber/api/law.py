@@ -11,11 +11,14 @@ from nimber.formats.files import path_name, read_bytes, save
 from nimber.formats.text import decode
 from nimber.laws.files import law_text, verified
 from nimber.laws.law import Finding
+from nimber.laws.list_wording import describe_list, list_facts
+from nimber.laws.lists import ListFinding
 from nimber.laws.wording import describe, facts
 from nimber.model import limits
 from nimber.model.budget import DEFAULT_TIMEOUT, Budget
-from nimber.model.errors import InputError
-from nimber.model.game import Outcome
+from nimber.model.errors import InputError, UndecidedError
+from nimber.model.game import Outcome, Part, Parts, Ruleset
+from nimber.proof.list_statement import ListStatement
 from nimber.proof.statement import Statement
 from nimber.solver.finding import find_law
 from nimber.solver.solver import Solver
@@ -25,31 +28,37 @@ from nimber.solver.supplied import game_at, supply
 class Law(Result):
     """What `discover` found.
 
-    - `verdict`: "proved" (for every size), "checked" (it agrees with the table up to `max`) or "unknown".
+    - `verdict`: "proved" (for every size), "checked" or "unknown". A checked law agrees with the table up to `max`;
+      one for lists or words of any length has no `max`, and its `text` says what it was tested on.
     - `formula`: text that is true exactly on P-positions, or equals the Grundy value; None where only an
-      automaton is known.
+      automaton on digits is known.
     - `names`: the coordinates, then the `symbolic` parameters.
     - `note`: what kept the law from a proof.
     """
 
-    def __init__(self, finding: Finding) -> None:
+    def __init__(self, finding: Finding | ListFinding) -> None:
         self._finding, statement = finding, finding.statement
         self.verdict, self.grundy, self.names = finding.verdict, statement.grundy, statement.names
         self.formula = None if finding.shown is None else finding.shown.text
         self.symbolic = statement.parameters
         self.note = finding.note or None
-        self.max = tuple(size - 1 for size in finding.box) or None
+        self.max = None if isinstance(finding, ListFinding) else tuple(size - 1 for size in finding.box) or None
+
+    def _at(self, numbers: Part) -> tuple[Ruleset, Parts]:
+        if isinstance(self._finding, ListFinding):
+            raise UndecidedError(f"this law is {self.verdict}, and only a proved law gives answers")
+        return game_at(self._finding, numbers)
 
     def outcome(self, *numbers: int) -> Outcome:
         """The outcome at these values of `names`, of any size. Only a proved law answers."""
-        game, parts = game_at(self._finding, numbers)
+        game, parts = self._at(numbers)
         return Solver(game).outcome(parts)
 
     def value(self, *numbers: int) -> int:
         """The Grundy value at these values of `names`, from a proved law for Grundy values."""
         if not self.grundy:
             raise InputError("a law for the P-positions gives no Grundy values: discover with grundy=True")
-        game, parts = game_at(self._finding, numbers)
+        game, parts = self._at(numbers)
         return Solver(game).grundy(parts) or 0
 
     def save(self, path: str | os.PathLike[str]) -> None:
@@ -57,10 +66,13 @@ class Law(Result):
         save(path, [law_text(self._finding)])
 
     def text(self, language: str = "en") -> str:
-        return "\n".join(message.text(language) for message in describe(self._finding))
+        finding = self._finding
+        messages = describe_list(finding) if isinstance(finding, ListFinding) else describe(finding)
+        return "\n".join(message.text(language) for message in messages)
 
     def to_json(self, language: str = "en") -> dict[str, Any]:
         """What `nimber discover --json` prints."""
+        finding = self._finding
         return {
             "verdict": self.verdict,
             "formula": self.formula,
@@ -71,7 +83,7 @@ class Law(Result):
             "period": None,
             "max": self.max and list(self.max),
             "note": self.note,
-            **facts(self._finding),
+            **(list_facts(finding, language) if isinstance(finding, ListFinding) else facts(finding)),
         }
 
     def __repr__(self) -> str:
@@ -89,13 +101,20 @@ def discover(
     """Find a formula for the P-positions, or for the Grundy values, and prove it.
 
     A parameter with no value stays symbolic. When the budget ends, the verdict is "checked" or "unknown".
+    For a word, or a list with no `arity`, the law is about every length, and is at best "checked".
 
     >>> import nimber
     >>> law = nimber.discover(nimber.game("n -> n-k for k in 1..3"))
     >>> law.verdict, law.formula, law.outcome(10**100)
     ('proved', 'n % 4 == 0', 'P')
     """
-    family = as_game(game)._family(heaps)
+    game = as_game(game)
+    if (lists := game._setup.lists) is not None and heaps is None:
+        from nimber.solver.list_laws import find_list_law
+
+        with Budget(timeout, memory):
+            return Law(find_list_law(ListStatement(lists, grundy=grundy)))
+    family = game._family(heaps)
     with Budget(timeout, memory):
         return Law(find_law(Statement(family, grundy=grundy)))
 
@@ -114,4 +133,6 @@ def attach(law: Law, game: Game) -> None:
     """Let `game`, which nothing else holds yet, answer from `law`."""
     if not isinstance(law, Law):
         raise InputError(f"law is what nimber.discover or nimber.verify gives, not a {type(law).__name__}")
+    if isinstance(law._finding, ListFinding):
+        raise InputError(f"this law is {law.verdict}, and only a proved law gives answers")
     supply(game._rules, law._finding)

@@ -12,20 +12,25 @@ from nimber.formats.numbers import read_number
 from nimber.laws.fields import Fields, integers
 from nimber.laws.kinds import KINDS, law_of
 from nimber.laws.law import Checked, Finding, ProvedLaw, Unknown
+from nimber.laws.list_files import claimed_list, list_contents, tested_again
+from nimber.laws.lists import CheckedList, UnknownList
 from nimber.laws.tables import filler_for, first_cell, mistakes
 from nimber.model.budget import current
 from nimber.model.errors import InputError, RefutedError
 from nimber.model.game import part_text
 from nimber.proof.certify import Claim, Corollary, certify
+from nimber.proof.list_statement import ListStatement
 from nimber.proof.prover import Unproved
 from nimber.proof.statement import Statement
 from nimber.rules.evaluator import TreeGame
 from nimber.rules.family import Family
+from nimber.rules.list_family import ListFamily, has_any_length
 from nimber.rules.parser import parse_rule
 from nimber.rules.printer import rule_text
 from nimber.rules.tree import Expr
 
-VERSION = 1
+VERSION = 2
+"""Only a law of lists or words needs it. Any other is written as version 1, which every release reads."""
 _LONGEST_SIDE = 1 << 40
 
 
@@ -39,23 +44,34 @@ class Claimed(NamedTuple):
     claim: Claim | None
 
 
-def law_text(law: Finding) -> str:
-    family = law.statement.family
+def law_text(law: Finding | CheckedList | UnknownList) -> str:
     if (tree := law.statement.tree) is None:
         raise InputError("a law file holds the rule as text, and this Python function is opaque")
-    if isinstance(law, Unknown):
+    if isinstance(law, Unknown | UnknownList):
         raise InputError("there is no law to save")
-    certificate = None
-    if isinstance(law, ProvedLaw):
-        certificate = law.stored()
-        if family.heaps is not None and law.proof.parts is law.proof and law.statement.base is not law.statement:
-            certificate["whole"] = True  # The heaps were proved together, though they add by xor.
     contents = {
         "rule": rule_text(tree.written),
         "params": {name: nested_decimals(value) for name, value in tree.params.items()},
         "misere": tree.misere,
         "signed": tree.signed,
-        "start": family.start,
+        "start": law.statement.family.start,
+    }
+    if isinstance(law, CheckedList):
+        claim = {"grundy": law.statement.grundy, "verdict": law.verdict, "formula": law.shown.text}
+        sealed = stored.sealed("law", VERSION, contents | claim | {"lists": list_contents(law)})
+    else:
+        sealed = stored.sealed("law", 1, contents | _fixed_contents(law))
+    return "{\n" + ",\n".join(f"  {json.dumps(key)}: {json.dumps(value)}" for key, value in sealed.items()) + "\n}\n"
+
+
+def _fixed_contents(law: ProvedLaw | Checked) -> dict[str, Any]:
+    family = law.statement.family
+    certificate = None
+    if isinstance(law, ProvedLaw):
+        certificate = law.stored()
+        if family.heaps is not None and law.proof.parts is law.proof and law.statement.base is not law.statement:
+            certificate["whole"] = True  # The heaps were proved together, though they add by xor.
+    return {
         "arity": family.arity,
         "heaps": family.heaps,
         "grundy": law.statement.grundy,
@@ -64,11 +80,9 @@ def law_text(law: Finding) -> str:
         "max": [size - 1 for size in law.box],
         "certificate": certificate,
     }
-    sealed = stored.sealed("law", VERSION, contents)
-    return "{\n" + ",\n".join(f"  {json.dumps(key)}: {json.dumps(value)}" for key, value in sealed.items()) + "\n}\n"
 
 
-def read_law(text: str, name: str) -> tuple[Claimed | Checked, bool]:
+def read_law(text: str, name: str) -> tuple[Claimed | Checked | CheckedList, bool]:
     """What a law file claims, and whether the file still has the checksum that it was written with."""
     contents = stored.opened(text, "law", VERSION, name)
     try:
@@ -77,11 +91,15 @@ def read_law(text: str, name: str) -> tuple[Claimed | Checked, bool]:
         raise InputError(f"{name} is damaged: {error}") from None
 
 
-def verified(text: str, name: str) -> ProvedLaw | Checked:
+def verified(text: str, name: str) -> ProvedLaw | Checked | CheckedList:
     """The law in a file, once it has passed. Nothing is guessed. Otherwise `RefutedError` gives the reason."""
     claimed, untouched = read_law(text, name)
     try:
-        law = _checked_again(claimed) if isinstance(claimed, Checked) else _proved_again(claimed)
+        law: ProvedLaw | Checked | CheckedList
+        if isinstance(claimed, CheckedList):
+            law = tested_again(claimed)
+        else:
+            law = _checked_again(claimed) if isinstance(claimed, Checked) else _proved_again(claimed)
         if not untouched:
             raise RefutedError("it was edited after it was written, so its checksum is wrong")
     except RefutedError as error:
@@ -93,12 +111,22 @@ def _number(value: Any) -> Any:
     return tuple(map(_number, value)) if isinstance(value, list) else read_number(str(value))
 
 
-def _statement(fields: Fields) -> Statement:
+def _game(fields: Fields) -> TreeGame:
     text = fields.get("rule", str)
     params = {name: _number(value) for name, value in fields.get("params", dict).items()}
-    game = TreeGame(parse_rule(text), text, params, **{key: fields.get(key, bool) for key in ("misere", "signed")})
+    return TreeGame(parse_rule(text), text, params, **{key: fields.get(key, bool) for key in ("misere", "signed")})
+
+
+def _list_statement(fields: Fields) -> ListStatement:
+    game, start = _game(fields), fields.get("start", str, optional=True)
+    if not has_any_length(game, start):
+        raise InputError("it has 'lists', but its positions are neither lists nor words")
+    return ListStatement(ListFamily(game, start=start), grundy=fields.get("grundy", bool))
+
+
+def _statement(fields: Fields) -> Statement:
     counts = {key: fields.get(key, int, optional=True) for key in ("arity", "heaps")}
-    family = Family(game, start=fields.get("start", str, optional=True), **counts)
+    family = Family(_game(fields), start=fields.get("start", str, optional=True), **counts)
     return Statement(family, grundy=fields.get("grundy", bool))
 
 
@@ -107,7 +135,9 @@ def _formula(fields: Fields, statement: Statement) -> Expr | None:
     return None if text is None else statement.family.read_formula(text)
 
 
-def _claimed(fields: Fields) -> Claimed | Checked:
+def _claimed(fields: Fields) -> Claimed | Checked | CheckedList:
+    if "lists" in fields:
+        return claimed_list(fields, _list_statement(fields))
     statement = _statement(fields)
     formula = _formula(fields, statement)
     if (verdict := fields.get("verdict", str)) == "checked":

@@ -6,10 +6,13 @@ from collections.abc import Sequence
 from itertools import groupby
 from typing import Any
 
+from nimber.arith.decimal import to_decimal
 from nimber.laws.lists import CheckedList, Tested, UnknownList
 from nimber.laws.wording import say as law_say
 from nimber.model.messages import Message, Wording
 from nimber.proof.list_statement import ListStatement, Point
+from nimber.rules.printer import expr_text
+from nimber.rules.tree import literal
 
 _LENGTHS_SHOWN, _LINE = 8, 96
 
@@ -105,6 +108,13 @@ def point_text(statement: ListStatement, point: Point) -> str:
         return str(own)
     before, after = (" ".join(map(str, numbers)) for numbers in (leading, point[:count]))
     return f"({before + '; ' if before else ''}{own}{'; ' + after if after else ''})"
+
+
+def named_point_text(statement: ListStatement, point: Point) -> str:
+    """As in `t = 0, h = (1, 2)`."""
+    items, width = statement.items(point), len(statement.parameters)
+    numbers = [f"{name} = {to_decimal(value)}" for name, value in zip(statement.numbers, point, strict=False)]
+    return ", ".join([*numbers[width:], f"{statement.family.rest} = {expr_text(literal(items))}", *numbers[:width]])
 
 
 def _by_length(law: UnknownList) -> list[tuple[int, list[tuple[Point, int]]]]:

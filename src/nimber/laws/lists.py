@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import ClassVar, NamedTuple
+from typing import ClassVar, NamedTuple, TypeAlias
 
 from nimber.laws.law import Verdict
 from nimber.model.messages import Message
 from nimber.proof.list_statement import ListStatement, Point
 from nimber.proof.statement import Shown
+
+KINDS = ("formula", "pieces", "automaton")
 
 
 class Reach(NamedTuple):
@@ -28,7 +30,7 @@ class Tested(NamedTuple):
 
 @dataclass(frozen=True)
 class CheckedList:
-    """`kind` is "formula", "pieces" or "automaton". For the last two, `reading` says the formula in plain words."""
+    """`kind` is one of `KINDS`. For pieces and automata, `reading` says the formula in plain words."""
 
     statement: ListStatement
     shown: Shown
@@ -56,6 +58,9 @@ class UnknownList:
 
     verdict: ClassVar[Verdict] = "unknown"
     shown: ClassVar[None] = None
+
+
+ListFinding: TypeAlias = CheckedList | UnknownList
 
 
 def tested_text(law: CheckedList) -> str:

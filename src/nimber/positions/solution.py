@@ -13,6 +13,7 @@ from nimber.model.game import Move, Outcome, Parts
 from nimber.model.messages import Message, Wording
 from nimber.model.oracle import Basis, Declined, say_basis
 from nimber.positions.arguments import DEFAULT_LIMIT, whole
+from nimber.positions.naming import entry_of
 from nimber.positions.sums import Sum, games_after, untagged
 from nimber.solver.solver import Solver
 
@@ -94,7 +95,9 @@ class Solution:
 
 def solution_of(position: Sum, **asked: Any) -> Solution:
     rules, parts = position.as_one_game()
-    return solution_with(Solver(rules), position, parts, **asked)
+    home = position.home
+    is_users_list = home.lists is not None and home.rules is rules and entry_of(home) is None
+    return solution_with(Solver(rules, lists=home.lists if is_users_list else None), position, parts, **asked)
 
 
 def solution_with(

@@ -51,6 +51,14 @@ class ListFamily:
         position = self.read(coordinates)
         return None if isinstance(position, str) else position
 
+    def shaped(self, part: Part) -> Part | None:
+        """`part` less the leading numbers that the opening adds: the only coordinates that plainly might open at it."""
+        game = self.game
+        added = len(game.names) - len(self.names)
+        if added < 0 or game.rest is None or (game.letters is None) != (self.letters is None):
+            return None
+        return part[added:]
+
     def given(self, values: Sequence[int]) -> ListFamily:
         """The same family, with `values` for the parameters that have none."""
         game = self.game.with_params(dict(zip(self.game.unset, values, strict=True))) if values else self.game

@@ -141,9 +141,13 @@ class Refutation(NamedTuple):
 def refutation(statement: Statement, formula: Expr, counterexample: Part) -> Refutation:
     count = len(statement.family.names)
     family = statement.family.given(counterexample[count:])
-    parts, solver = family.parts(counterexample[:count]) or (), Solver(family.game)
-    claimed, move = int(evaluate(formula, statement.names)(counterexample)), None
-    if statement.grundy:
+    claimed = int(evaluate(formula, statement.names)(counterexample))
+    return refutation_at(family.game, family.parts(counterexample[:count]) or (), claimed, grundy=statement.grundy)
+
+
+def refutation_at(game: Ruleset, parts: Parts, claimed: int, *, grundy: bool) -> Refutation:
+    solver, move = Solver(game), None
+    if grundy:
         value = solver.grundy(parts) or 0
         reason = say("values", claimed=claimed, value=value)
         if len(parts) == 1 and 0 <= claimed < value:
@@ -153,4 +157,4 @@ def refutation(statement: Statement, formula: Expr, counterexample: Part) -> Ref
         move = solver.good_move(parts, outcome)
     else:
         reason = say("not_N")
-    return Refutation(family.game, parts, reason, move, claimed)
+    return Refutation(game, parts, reason, move, claimed)

@@ -28,7 +28,7 @@ _TWIN_FIRST = 12
 
 def find_list_law(statement: ListStatement) -> CheckedList | UnknownList:
     """It ends within the current budget, with the verdict `unknown` if need be."""
-    trial, notes = Trial(statement), []
+    trial, notes = Trial(statement), list[str]()
     try:
         found = _found(trial, notes)
         if found is not None:

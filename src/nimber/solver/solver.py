@@ -18,6 +18,7 @@ from nimber.solver.union import Union, tagged
 
 if TYPE_CHECKING:
     from nimber.engines.search import Search
+    from nimber.rules.list_family import ListFamily
 
 T = TypeVar("T")
 
@@ -48,11 +49,14 @@ def _attempt(seconds: float, work: Callable[[], T]) -> T | None:
 
 
 class Solver:
-    """Answers about one game. It keeps its searches and tables, so later questions are cheaper."""
+    """Answers about one game. It keeps its searches and tables, so later questions are cheaper.
 
-    def __init__(self, game: Ruleset, bases: set[Basis] | None = None) -> None:
+    With `lists`, the message for a position that is not decided quotes a checked law of that family, if there is one.
+    """
+
+    def __init__(self, game: Ruleset, bases: set[Basis] | None = None, *, lists: ListFamily | None = None) -> None:
         game.require_parameters()
-        self.game = game
+        self.game, self._lists = game, lists
         self.bases: set[Basis] = set() if bases is None else bases
         """The bases that were used since the set was last cleared."""
         self.members = [Solver(member, self.bases) for member in game.members] if isinstance(game, Union) else []
@@ -79,7 +83,7 @@ class Solver:
     def _general(self) -> Sequence[Oracle]:
         from nimber.solver.methods import general_oracles
 
-        return general_oracles(self.search)
+        return general_oracles(self.search, self._lists)
 
     @property
     def surely_ends(self) -> bool:

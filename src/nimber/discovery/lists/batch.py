@@ -72,7 +72,7 @@ class _Table:
         present = np.flatnonzero(np.bincount(items - low, minlength=1))
         table = np.zeros(high - low + 1, np.int64)
         table[present] = list(map(self._value, (present + low).tolist()))
-        return table[items - low]
+        return np.asarray(table[items - low])
 
 
 _table = cache(_Table)

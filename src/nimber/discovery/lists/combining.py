@@ -1,8 +1,11 @@
-"""From tests to a formula that is true on just the wanted examples: one test, the xor of two, or a few cases."""
+"""From tests to a formula that is true on just the wanted examples: one test, the xor of two, or a few cases.
+
+A test is named by twice its index, plus 1 for its opposite. So 0 is never true, and 1 always is.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -18,23 +21,41 @@ BITS_A_COST = 2.5
 """About how many bits it takes to write down one unit of cost. A formula must say less than the examples do."""
 
 _DEPTH, _BEAM = 5, 6
-_CONDITIONS, _LOOKS = 6000, 2_000_000
+_CONDITIONS, _LOOKS, _FEWEST_LOOKS = 6000, 2_000_000, 400
 _PAIRED_TESTS = 20_000
+_NEAR_TESTS, _NEAR_FITS, _BITS_A_MISTAKE = 200, 8, 4
+_CLOSE = 2
+"""A formula that costs only this much more than the best may still read better."""
 
 
-class _Case(NamedTuple):
-    """Where `condition` holds, `answer` decides. Each is twice the index of a test, plus 1 for its opposite."""
+class Case(NamedTuple):
+    """Where `condition` holds, `answer` decides."""
 
     condition: int
     answer: int
 
 
+class Combination(NamedTuple):
+    """The answer of the first of `cases` that holds; or else the one test in `last`, or the xor of the two."""
+
+    cost: int
+    cases: tuple[Case, ...]
+    last: tuple[int, ...]
+
+    def spelled(self, spell: Callable[[int], Expr]) -> Expr:
+        def test(name: int) -> Expr:
+            return opposite(spell(name // 2)) if name % 2 else spell(name // 2)
+
+        last = test(self.last[0]) if len(self.last) == 1 else differ(*map(test, self.last))
+        return cases([(test(case.condition), test(case.answer)) for case in self.cases], last)
+
+
 class _Partial(NamedTuple):
     """`mask` holds the examples that none of `cases` decides."""
 
-    cases: tuple[_Case, ...]
-    mask: Array
     cost: int
+    cases: tuple[Case, ...]
+    mask: Array
 
 
 def _count(vectors: Array) -> Array:
@@ -48,95 +69,129 @@ def information(true: Array, total: Array) -> Array:
 
 
 class Combiner:
+    """A beam search over lists of cases."""
+
     def __init__(self, tests: Tests, wanted: Array) -> None:
-        self._tests, self._target = tests, kernels.vector(wanted)
+        self._vectors, self._costs, self._target = tests.vectors, tests.costs, kernels.vector(wanted)
         self._everywhere = kernels.vector(np.ones(len(wanted), bool))
         self._affordable = int(information(np.array(wanted.sum()), np.array(len(wanted))) / BITS_A_COST)
 
-    def formulas(self, most: int) -> list[Expr]:
-        """Some that cost at most `most`, the cheapest first."""
+    def combinations(self, most: int) -> list[Combination]:
+        """The cheapest that are found, in order, if any costs at most `most`."""
         most = min(most, self._affordable)
-        found: list[tuple[int, Expr]] = []
-        beam = [_Partial((), self._everywhere, 0)]
+        found: list[Combination] = []
+        beam = [_Partial(0, (), self._everywhere)]
         for depth in range(_DEPTH):
             longer: list[tuple[float, _Partial]] = []
-            for partial in beam:
-                if partial.cost > most:
-                    continue
-                for cost, last in self._endings(partial, most - partial.cost, pairs=depth < 2):
-                    spelled = [(self._spell(case.condition), self._spell(case.answer)) for case in partial.cases]
-                    found.append((partial.cost + cost, cases(spelled, last)))
-                    most = min(most, partial.cost + cost + 1)
+            for partial in (partial for partial in beam if partial.cost <= most):
+                for combination in self._endings(partial, most - partial.cost, thorough=depth < 2):
+                    found.append(combination)
+                    most = min(most, combination.cost + _CLOSE)
                 longer += self._longer(partial, most - partial.cost)
             best: dict[bytes, _Partial] = {}
             for _, partial in sorted(longer, key=lambda each: each[0]):
                 best.setdefault(partial.mask.tobytes(), partial)
             beam = list(best.values())[:_BEAM]
-        return [formula for _, formula in sorted(found, key=lambda each: each[0])]
-
-    def _spell(self, signed: int) -> Expr:
-        test = self._tests.spell(signed // 2)
-        return opposite(test) if signed % 2 else test
+        return sorted({combination for combination in found if combination.cost <= most})
 
     def _within(self, cost: int) -> int:
         """How many tests cost no more."""
-        return int(np.searchsorted(self._tests.costs, cost, side="right"))
+        return int(np.searchsorted(self._costs, cost, side="right"))
 
-    def _endings(self, partial: _Partial, most: int, *, pairs: bool) -> Iterator[tuple[int, Expr]]:
-        """What decides all the examples that are left, with its cost."""
-        tests, never = self._tests, np.zeros(1, np.int64)
-        fit = int(kernels.fits(tests.vectors, never, never + self._within(most), partial.mask, self._target)[0, 0])
+    def _named(self, names: Array) -> Array:
+        return np.asarray(self._vectors[names // 2] ^ -(names % 2)[..., None])
+
+    def _answers(self, mask: Array, conditions: Array, looks: int, most: int) -> Array:
+        """For each condition, false and then true, a test that fits there. The cheap ones get most of the `looks`."""
+        ranks = np.arange(len(conditions))
+        limits = np.where(ranks < _CONDITIONS, np.maximum(looks // (ranks + 20), _FEWEST_LOOKS), 1)
+        return kernels.fits(self._vectors, conditions, np.minimum(limits, self._within(most)), mask, self._target)
+
+    # What decides all the examples that are left
+
+    def _endings(self, partial: _Partial, most: int, *, thorough: bool) -> Iterator[Combination]:
+        never = np.zeros(1, np.int64)
+        fit = int(kernels.fits(self._vectors, never, never + self._within(most), partial.mask, self._target)[0, 0])
+        endings = []
         if fit >= 0:
-            most = int(tests.costs[fit // 2])
-            yield most, self._spell(fit)
-        if pairs and most > 4:
-            yield from self._pair(partial.mask, most, None if not partial.cases else _PAIRED_TESTS)
+            endings.append(Combination(int(self._costs[fit // 2]), (), (fit,)))
+            most = min(most, endings[0].cost + _CLOSE)
+        if thorough and most > 4:
+            endings += self._pair(partial.mask, most, _PAIRED_TESTS if partial.cases else None)
+        if thorough and most > 8 and not endings:
+            endings += self._patched(partial.mask, most)
+        for ending in endings:
+            yield Combination(partial.cost + ending.cost, partial.cases + ending.cases, ending.last)
 
-    def _pair(self, mask: Array, most: int, limit: int | None) -> Iterator[tuple[int, Expr]]:
+    def _pair(self, mask: Array, most: int, limit: int | None) -> Iterator[Combination]:
         """The cheapest two tests whose xor fits. A hash proposes them, and a comparison confirms them."""
-        tests = self._tests
-        vectors = tests.vectors[: self._within(most - 3)][:limit]
+        vectors = self._vectors[: self._within(most - 3)][:limit]
         current().tick(len(vectors) // 4)
         keys, firsts = np.unique(vector_hashes(up_to_opposite(vectors, mask)), return_index=True)
-        cheap = vectors[: self._within(most // 2)]
-        wanted = vector_hashes(up_to_opposite(cheap ^ self._target, mask))
+        wanted = vector_hashes(up_to_opposite(vectors[: self._within(most // 2)] ^ self._target, mask))
         places = np.minimum(np.searchsorted(keys, wanted), len(keys) - 1)
         one = np.flatnonzero(keys[places] == wanted)
         other = firsts[places[one]]
-        costs = tests.costs[one] + tests.costs[other] + 1
+        costs = self._costs[one] + self._costs[other] + 1
         for best in np.argsort(costs, kind="stable")[:1]:
             wrong = (vectors[one[best]] ^ vectors[other[best]] ^ self._target) & mask
-            if costs[best] <= most and (not wrong.any() or (wrong == mask).all()):
-                yield int(costs[best]), differ(self._spell(2 * one[best]), self._spell(2 * other[best] + wrong.any()))
+            if one[best] and other[best] and (not wrong.any() or (wrong == mask).all()):
+                yield Combination(int(costs[best]), (), (2 * int(one[best]), 2 * int(other[best]) + int(wrong.any())))
+
+    def _patched(self, mask: Array, most: int) -> Iterator[Combination]:
+        """A formula that nearly fits, after a case for its mistakes. The beam would pass over so small a case."""
+        for near, wrong in self._near_fits(mask):
+            vectors = self._vectors[: self._within(most - near.cost - 1)]
+            current().tick(len(vectors) // 20)
+            inside = vectors & wrong
+            covers = [np.flatnonzero((inside == side).all(axis=1)) for side in (0, wrong)]
+            for taken, conditions in enumerate(covers):
+                answers = self._answers(mask, conditions, _LOOKS // 40, most - near.cost)[:, taken]
+                costs = np.where(answers < 0, most, self._costs[conditions] + self._costs[answers // 2] + 1)
+                for best in np.argsort(costs, kind="stable")[:1]:
+                    case = Case(2 * int(conditions[best]) + 1 - taken, int(answers[best]))
+                    if answers[best] >= 0:
+                        yield Combination(near.cost + int(costs[best]), (case, *near.cases), near.last)
+
+    def _near_fits(self, mask: Array) -> list[tuple[Combination, Array]]:
+        """One test, or the `and`, `or` or xor of two cheap ones; each with the examples at which it is wrong."""
+        names = np.arange(2, 2 * min(_NEAR_TESTS, len(self._costs)))
+        one, other = (names[side] for side in np.triu_indices(len(names), 2))
+        singles = np.arange(2, 2 * min(_PAIRED_TESTS, len(self._costs)))
+        current().tick(len(one) // 8 + len(singles) // 20)
+        first, second = self._named(one), self._named(other)
+        pair_costs = self._costs[one // 2] + self._costs[other // 2] + 1
+        shapes: list[tuple[Array, Array, Callable[[int], tuple[tuple[Case, ...], tuple[int, ...]]]]] = [
+            (self._named(singles), self._costs[singles // 2], lambda at: ((), (int(singles[at]),))),
+            (first & second, pair_costs, lambda at: ((Case(int(one[at]) ^ 1, 0),), (int(other[at]),))),
+            (first | second, pair_costs, lambda at: ((Case(int(one[at]), 1),), (int(other[at]),))),
+            (first ^ second, pair_costs, lambda at: ((), (int(one[at]), int(other[at])))),
+        ]
+        scored = []
+        for vectors, costs, shape in shapes:
+            wrong = (vectors ^ self._target) & mask
+            scores = BITS_A_COST * costs + _BITS_A_MISTAKE * _count(wrong)
+            for at in np.argpartition(scores, min(_NEAR_FITS, len(scores) - 1))[:_NEAR_FITS] if len(scores) else ():
+                if wrong[at].any():
+                    scored.append((float(scores[at]), Combination(int(costs[at]), *shape(at)), wrong[at]))
+        return [(near, wrong) for _, near, wrong in sorted(scored, key=lambda each: each[:2])[:_NEAR_FITS]]
+
+    # One more case
 
     def _longer(self, partial: _Partial, most: int) -> Iterator[tuple[float, _Partial]]:
         """The best next cases, each with the bits that the cases so far and the examples left would take."""
-        tests, count = self._tests, self._within(most - 3)
-        conditions = np.arange(1, max(count, 1))
-        looks = _LOOKS if not partial.cases else _LOOKS // 8
-        limits = np.where(conditions < _CONDITIONS, np.clip(looks // (conditions + 20), 400, count), 1)
-        answers = kernels.fits(tests.vectors, conditions, np.minimum(limits, count), partial.mask, self._target)
+        conditions = np.arange(1, max(self._within(most - 3), 1))
+        answers = self._answers(partial.mask, conditions, _LOOKS // 8 if partial.cases else _LOOKS, most - 3)
         places, taken = np.nonzero(answers >= 0)
-        chosen, answer = conditions[places], answers[places, taken]
+        chosen, answer, other = conditions[places], answers[places, taken], answers[places, 1 - taken]
         current().tick(50 + len(chosen) // 6)
-        masks = partial.mask & (tests.vectors[chosen] ^ -taken[:, None])
-        costs = partial.cost + tests.costs[chosen] + tests.costs[answer // 2] + 1
+        masks = partial.mask & (self._vectors[chosen] ^ -taken[:, None])
+        costs = partial.cost + self._costs[chosen] + self._costs[answer // 2] + 1
         left = _count(masks)
-        scores = BITS_A_COST * costs + information(_count(masks & self._target), left)
+        to_say = information(_count(masks & self._target), left)
+        to_say = np.where(other >= 0, np.minimum(to_say, BITS_A_COST * self._costs[other // 2]), to_say)
+        scores = BITS_A_COST * costs + to_say
         useful = np.flatnonzero((left > 0) & (left < _count(partial.mask)) & (costs <= partial.cost + most))
         for at in useful[np.argsort(scores[useful], kind="stable")[: 4 * _BEAM]]:
-            case = _Case(2 * int(chosen[at]) + 1 - int(taken[at]), int(answer[at]))
-            yield float(scores[at]), _Partial((*partial.cases, case), masks[at], int(costs[at]))
-        yield from self._finished(partial, conditions, answers)
-
-    def _finished(self, partial: _Partial, conditions: Array, answers: Array) -> Iterator[tuple[float, _Partial]]:
-        """The cheapest condition that has an answer on both of its sides."""
-        tests = self._tests
-        both = np.flatnonzero((answers >= 0).all(axis=1))
-        costs = tests.costs[conditions[both]] + tests.costs[answers[both] // 2].sum(axis=1)
-        for best in both[np.argsort(costs, kind="stable")[:1]]:
-            condition, answer = int(conditions[best]), int(answers[best, 1])
-            cost = partial.cost + int(tests.costs[condition] + tests.costs[answer // 2]) + 1
-            mask = partial.mask & ~tests.vectors[condition]
-            if mask.any() and (mask != partial.mask).any():
-                yield 0.0, _Partial((*partial.cases, _Case(2 * condition, answer)), mask, cost)
+            case = Case(2 * int(chosen[at]) + 1 - int(taken[at]), int(answer[at]))
+            yield float(scores[at]), _Partial(int(costs[at]), (*partial.cases, case), masks[at])

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect_right
 from collections.abc import Callable, Iterator, Sequence
-from functools import partial
+from functools import cache, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +12,7 @@ import numpy as np
 from nimber.discovery.lists import kernels
 from nimber.discovery.lists.batch import Batch
 from nimber.discovery.lists.examples import Examples, Production, given_numbers, productions
+from nimber.discovery.lists.phrasing import opposite
 from nimber.discovery.lists.ragged import fingerprints
 from nimber.discovery.lists.views import Shelf, Views, accepts, spelled
 from nimber.engines.vector import Array
@@ -21,6 +22,7 @@ from nimber.rules.tree import FALSE, Expr, free_names
 _OPERAND_COST = 5
 """A dearer number is tested by itself, and is never compared with another, or added to it."""
 _PAIRS_AT_ONCE = 4096
+_SPELLINGS, _DEARER_SPELLING = 40, 2
 
 
 class Level(NamedTuple):
@@ -44,11 +46,14 @@ class Numbers(NamedTuple):
 
 
 class Tests(NamedTuple):
-    """The cheapest first. No two are equal or opposite, and the first is never true."""
+    """The cheapest first. No two are equal or opposite, and the first is never true.
+
+    `spellings` gives a few tests that equal the one at an index on every example, with that one first.
+    """
 
     vectors: Array
     costs: Array
-    spell: Callable[[int], Expr]
+    spellings: Callable[[int], list[Expr]]
 
 
 def _one_speller(spellers: Sequence[Callable[[int], Expr]], sizes: Sequence[int]) -> Callable[[int], Expr]:
@@ -195,6 +200,15 @@ def vector_hashes(vectors: Array) -> Array:
 def _distinct(vectors: Array, costs: Array, spell: Callable[[int], Expr], everywhere: Array) -> Tests:
     current().tick(len(costs) // 3)
     by_cost = np.argsort(costs.astype(np.int8), kind="stable")
-    _, firsts = np.unique(vector_hashes(up_to_opposite(vectors, everywhere))[by_cost], return_index=True)
+    hashes = vector_hashes(up_to_opposite(vectors, everywhere))
+    _, firsts = np.unique(hashes[by_cost], return_index=True)
     kept = by_cost[np.sort(firsts)]
-    return Tests(vectors[kept], costs[kept], lambda index: spell(int(kept[index])))
+
+    @cache
+    def spellings(index: int) -> list[Expr]:
+        own = kept[index]
+        alike = np.flatnonzero((hashes == hashes[own]) & (costs <= costs[own] + _DEARER_SPELLING)) if index else [own]
+        others = sorted(map(int, alike), key=costs.__getitem__)[:_SPELLINGS]
+        return [spell(at) if np.array_equal(vectors[at], vectors[own]) else opposite(spell(at)) for at in others]
+
+    return Tests(vectors[kept], costs[kept], spellings)

@@ -19,12 +19,18 @@ from nimber.laws.trials.draws import size_of
 from nimber.laws.trials.trial import Trial
 from nimber.model.budget import current
 from nimber.proof.list_statement import Point
+from nimber.rules.printer import expr_text
 from nimber.rules.tree import Expr
 
 _FIRST_EXAMPLES, _MOST_EXAMPLES = 224, 512
-_FORMULAS_A_ROUND = 4
+_FORMULAS_A_ROUND = 3
 _MISTAKES_SEEN, _MISTAKES_ADDED = 60, 8
 _VALUES_A_ROUND = 3
+
+
+def _length(formula: Expr) -> int:
+    """How much there is to read."""
+    return len(expr_text(plainly(formula)).replace(", default=0", ""))
 
 
 class Synthesiser:
@@ -52,26 +58,30 @@ class Synthesiser:
             if self._wanted:
                 self._renew()
             current().report("enumerating formulas", level.views)
-            for formula in islice(self._fitting(level, most), _FORMULAS_A_ROUND):
-                if not self._is_right(formula):
-                    continue
-                if (phrased := self._phrased(formula)) not in self._offered:
-                    self._offered.add(phrased)
-                    yield Guess(phrased)
+            right = [formula for formula in self._fitting(level, most) if self._is_right(formula)]
+            if right:
+                self._wanted.clear()
+            for formula in sorted(map(self._phrased, right), key=_length):
+                if formula not in self._offered and not self._wanted:
+                    self._offered.add(formula)
+                    yield Guess(formula)
                     self._is_right(formula)
-                    if self._wanted:
-                        break
             if not self._wanted:
                 return
 
-    def _fitting(self, level: Level, most: int) -> Iterator[Expr]:
-        examples = self._examples
+    def _fitting(self, level: Level, most: int) -> list[Expr]:
+        """Each with the cheapest tests that fit the examples, and with the plainest."""
+        examples, found = self._examples, []
         if self._statement.grundy:
-            yield from self._values(Enumeration(examples, self._views, level), most)
+            found += self._values(Enumeration(examples, self._views, level), most)
         if examples.values.max() <= 1:
             if level not in self._tests:
                 self._tests = {level: Enumeration(examples, self._views, level).tests()}
-            yield from Combiner(self._tests[level], examples.values == 1).formulas(most)
+            spellings = self._tests[level].spellings
+            for each in Combiner(self._tests[level], examples.values == 1).combinations(most)[:_FORMULAS_A_ROUND]:
+                found.append(each.spelled(lambda index: spellings(index)[0]))
+                found.append(each.spelled(lambda index: min(spellings(index), key=_length)))
+        return list(dict.fromkeys(found))
 
     def _values(self, enumeration: Enumeration, most: int) -> list[Expr]:
         found: list[tuple[int, Expr]] = []

@@ -167,7 +167,7 @@ def _plain_test(expr: Expr) -> Expr:
             return _is_zero(subject, sign == "==") or expr
         case Op("==" | "!=" as sign, (subject, Num(1))) if _is_truth(subject):
             return subject if sign == "==" else opposite(subject)
-        case Op("==", (Op("%", (Op("gcd", (Op("star", (view,)),)), Num(2))), Num(1))):
+        case Op("==", (Op("%", (Op("gcd" | "bit_or", (Op("star", (view,)),)), Num(2))), Num(1))):
             return _each(view, lambda x: op("==", op("%", x, 2), 0), holds=False)
         case Op("==", (Op("%", (subject, Num(2))), Num(1))) if _is_truth(subject):
             return subject
@@ -182,6 +182,8 @@ def _is_zero(subject: Expr, holds: bool) -> Expr | None:
             return opposite(subject) if holds else subject
         case Op("%", (Op("gcd", (Op("star", (view,)),)), modulus)):
             return _each(view, lambda x: op("==", op("%", x, modulus), 0), holds=holds)
+        case Op("%", (Op("bit_or", (Op("star", (view,)),)), Num(2))):
+            return _each(view, lambda x: op("==", op("%", x, 2), 0), holds=holds)
         case Op("sum" | "max", (view, *_)) if _is_residue(view):
             return _each(view, lambda x: op("==", x, 0), holds=holds)
         case Op("sum", (Comprehension(Num(1), (*loops, If(test))),)):

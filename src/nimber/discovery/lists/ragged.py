@@ -105,7 +105,7 @@ class Lists:
     def sliced(self, start: Any, stop: Any, step: int) -> Lists:
         """`start` and `stop` are None, or a number for all lists or for each."""
         low, high = (0, self.lengths) if step > 0 else (-1, self.lengths - 1)
-        ends = []
+        ends: list[Any] = []
         for end, missing in zip((start, stop), (low, high) if step > 0 else (high, low), strict=True):
             ends.append(missing if end is None else np.clip(np.where(end < 0, end + self.lengths, end), low, high))
         lengths = np.maximum(-((ends[0] - ends[1]) // step), 0)

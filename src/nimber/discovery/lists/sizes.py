@@ -56,7 +56,7 @@ def _terms() -> _Terms:
         layer = [
             (cost + row.cost, substitute(row.formula, {"a": inner}))
             for cost, inner in layer
-            for row in rows(kind)  # type: ignore[arg-type]
+            for row in rows(kind)
             if cost + row.cost <= _TERM_COST
         ]
     found: dict[bytes, tuple[Expr, int, Array]] = {}
@@ -147,6 +147,7 @@ def _periodic(values: Array, settled: Array) -> Iterator[Expr]:
     sizes = start + (np.arange(period) - start) % period
     if saltus < 0:
         return
+    formula: Expr
     if saltus == period:
         formula = op("+", SIZE, _listed(values[sizes] - sizes, op("%", SIZE, period)))
     else:

@@ -11,7 +11,7 @@ from nimber.discovery.lists.guess import Guess
 from nimber.discovery.lists.pieces import Pieces
 from nimber.laws.trials.trial import Trial
 
-_TINY, _SMALL, _LARGE, _HUGE = Level(2, 600, 3000), Level(4, 3000, 15_000), Level(6, 12_000, 80_000), Level(7, 0, 0)
+_TINY, _SMALL, _LARGE = Level(2, 600, 3000), Level(4, 3000, 15_000), Level(6, 12_000, 80_000)
 _MORE_SEARCHES = 1.0
 
 
@@ -30,10 +30,10 @@ class Stages:
         yield from synthesiser.guesses(_TINY, most=9, rounds=4)
         yield from synthesiser.guesses(_SMALL, most=12, rounds=4)
         yield from self._pieces.guesses()
+        yield from synthesiser.guesses(_TINY, most=18, rounds=6)
+        yield from synthesiser.guesses(_LARGE, most=14, rounds=3)
         yield from synthesiser.guesses(_SMALL, most=22, rounds=6)
         yield from automaton_guesses(trial.pool)
-        yield from synthesiser.guesses(_LARGE, most=16, rounds=3)
         trial.search_more(_MORE_SEARCHES)
         yield from synthesiser.guesses(_SMALL, most=32, rounds=5)
         yield from synthesiser.guesses(_LARGE, most=26, rounds=2)
-        yield from synthesiser.guesses(_HUGE, most=12, rounds=2)

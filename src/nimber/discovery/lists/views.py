@@ -76,7 +76,7 @@ class Views:
         given = {hole: np.tile(self._examples.column(number), count) for hole, number in production.given.items()}
         batch = Batch({"h": shelf.lists, **given}, count * size)
         try:
-            return read(batch, production.formula), ~batch.failed.reshape(count, size).any(axis=1)
+            return read(batch, production.formula), np.asarray(~batch.failed.reshape(count, size).any(axis=1))
         except Unsupported:
             if shelf.cost > 0 or (values := self._slowly(production)) is None:
                 return None

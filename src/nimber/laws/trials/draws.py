@@ -73,16 +73,18 @@ class Draws:
 
     # In order
 
-    def small(self) -> Iterator[Point]:
-        """Every point, member or not, by rising weight. Of a large alphabet, most words use the first few letters."""
+    def in_order(self, length: int) -> Iterator[Point]:
+        """Every point of this length, member or not, by its largest number or its last letter in the alphabet."""
         statement, letters = self.statement, self.statement.family.letters
-        for weight in count():
-            for spent in range(weight + 1 if statement.numbers else 1):
-                for numbers in _sharing(spent, len(statement.numbers)):
-                    raised = tuple(x + self.least * (i < len(statement.parameters)) for i, x in enumerate(numbers))
-                    rest = weight - spent
-                    lists = _lists_of_weight(rest) if letters is None else _words(letters, rest)
-                    yield from (statement.with_items(raised, items) for items in lists)
+        width, numbers = len(statement.parameters), len(statement.numbers)
+        for top in count():
+            if top and not numbers and (not length or (letters is not None and top >= len(letters))):
+                return
+            items = range(top + 1 if letters is None else min(top + 1, len(letters)))
+            sides = [range(self.least, top + 1)] * width + [range(top + 1)] * (numbers - width) + [items] * length
+            for point in _with_largest(sides, top) if sides else [()]:
+                word = () if letters is None else ("".join(letters[x] for x in point[numbers:]),)
+                yield point[:numbers] + word if word else point
 
     # At random
 
@@ -149,24 +151,9 @@ class Draws:
         return None if point == first else point
 
 
-def _sharing(total: int, count: int) -> Iterator[Part]:
-    """Each way to share `total` among `count` numbers."""
-    if count <= 1:
-        yield (total,) * count
-        return
-    for first in range(total + 1):
-        yield from ((first, *rest) for rest in _sharing(total - first, count - 1))
-
-
-def _lists_of_weight(weight: int) -> Iterator[Part]:
-    """An item weighs its value, and 0 weighs as much as 2, since a list of many zeros shows little."""
-    if weight == 0:
-        yield ()
-    for first in range(weight + 1):
-        if (own := first or 2) <= weight:
-            yield from ((first, *rest) for rest in _lists_of_weight(weight - own))
-
-
-def _words(letters: Sequence[str], length: int) -> Iterator[str]:
-    chosen = letters if len(letters) ** length <= 1000 else letters[:_FEW_LETTERS]
-    return map("".join, product(chosen, repeat=length))
+def _with_largest(sides: Sequence[range], top: int) -> Iterator[Part]:
+    """Each point of the box that has `top` in it, by the place where it first stands, from the last."""
+    for place in reversed(range(len(sides))):
+        if top in sides[place]:
+            below = (range(side.start, min(side.stop, top)) for side in sides[:place])
+            yield from product(*below, (top,), *sides[place + 1 :])

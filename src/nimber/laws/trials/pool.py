@@ -16,7 +16,7 @@ from nimber.model.game import Part, Parts, part_text
 from nimber.model.oracle import Declined, NoGrundyValue
 from nimber.proof.list_statement import ListStatement, Point
 
-_SMALL_TRIED, _SMALL_KEPT = 6000, 1200
+_SMALL_LENGTHS, _SMALL_A_LENGTH = 10, 260
 _HARVEST = 1500
 _TOPS = (2, 3, 4, 5, 6, 8, 10, 13, 16, 20, 25, 32, 40, 50, 64, 100)
 
@@ -38,9 +38,10 @@ class Pool:
         self.statement, self.draws = statement, Draws(statement, least)
         self.values: dict[Point, int] = {}
         self.too_dear: Point | None = None
-        """The first member that could not be searched."""
+        """The smallest member that could not be searched."""
         self._searches: dict[Part, Search] = {}
         self._ladders = Ladders(self.draws, _ladders(statement))
+        self._in_boxes = {length: self.draws.in_order(length) for length in range(_SMALL_LENGTHS)}
         self._harvested: dict[Part, int] = {}
 
     def search(self, point: Point) -> Search:
@@ -80,16 +81,26 @@ class Pool:
             raise Drawn(point)
         return int(outcome == "P")
 
-    def add_small(self, seconds: float) -> None:
+    def add_small(self, seconds: float, below: tuple[int, int] | None = None) -> None:
+        """Go on through all the points of each length, by their largest number. Each length gets equal work.
+
+        `below` is a length and a largest number at which to stop.
+        """
         budget = current()
         end = budget.work_done + seconds
-        for point in islice(self.draws.small(), _SMALL_TRIED):
-            if budget.work_done > end or len(self.values) >= _SMALL_KEPT:
-                return
-            if self.draws.parts(point) is not None:
+        spent = {length: 0.0 for length in self._in_boxes if below is None or length <= below[0]}
+        found = dict.fromkeys(spent, 0)
+        while spent and (before := budget.work_done) < end:
+            length = min(spent, key=spent.__getitem__)
+            point = next(self._in_boxes[length], None)
+            is_past = point is None or (below is not None and self.extent(point) > below)
+            if point is not None and self.draws.parts(point) is not None:
                 self.draws.remember(point)
-                if not attempted(seconds / 8, partial(self.decide, point)) and self.statement.items(point):
-                    self.too_dear = self.too_dear or point
+                found[length] += 1
+                is_past |= not attempted(seconds / 12, partial(self._decide_or_note, point)) and length > 0
+            spent[length] += budget.work_done - before
+            if is_past or (below is None and found[length] >= _SMALL_A_LENGTH):
+                del spent[length]
 
     def add_random(self, seconds: float) -> None:
         """With what the searches met on their way, which is where most P-positions come from."""
@@ -99,8 +110,9 @@ class Pool:
             self._harvest(parameters, search, _HARVEST // len(self._searches) + 1)
 
     def _decide_or_note(self, point: Point) -> bool:
-        earlier, self.too_dear = self.too_dear, self.too_dear or point
-        if decided := self.decide(point):
+        earlier = self.too_dear
+        self.too_dear = min(earlier or point, point, key=lambda each: sum(self.extent(each)))
+        if (decided := self.decide(point)) or not self.statement.items(point):
             self.too_dear = earlier
         return decided
 
@@ -124,12 +136,8 @@ class Pool:
                 yield vertex[0], int(outcome == "P")
 
     def shaped(self, parameters: Part, part: Part) -> Point | None:
-        """`part` less the leading numbers that an opening adds: the one point that might open at it."""
-        family, game = self.statement.family, self.statement.game
-        added = len(game.names) - len(family.names)
-        if added < 0 or game.rest is None or (game.letters is None) != (family.letters is None):
-            return None
-        return (*parameters, *part[added:])
+        coordinates = self.statement.family.shaped(part)
+        return None if coordinates is None else (*parameters, *coordinates)
 
     def point_for(self, parameters: Part, part: Part) -> Point | None:
         """The member that opens at `part`, where that is plain to see."""
@@ -137,6 +145,13 @@ class Pool:
         if point is None or self.statement.family.opening is None:
             return point
         return point if self.draws.parts(point) == (part,) else None
+
+    def options(self, point: Point) -> Iterator[Point]:
+        """The members that are one move from the member `point`."""
+        parameters, parts = point[: len(self.statement.parameters)], self.draws.parts(point) or ()
+        for move in self.search(point).graph.moves(parts):
+            if len(after := move.applied(parts)) == 1 and (member := self.point_for(parameters, after[0])) is not None:
+                yield member
 
     def in_order(self) -> list[Point]:
         current().tick(2 * len(self.values))

@@ -11,7 +11,7 @@ from nimber.laws.trials.equation import Equation, Finding, Formula
 from nimber.laws.trials.ladder import Ladders, Rung, attempted
 from nimber.laws.trials.pool import Pool
 from nimber.laws.trials.shrinking import shrunk
-from nimber.model.budget import current
+from nimber.model.budget import current, within
 from nimber.model.errors import InputError, LimitError
 from nimber.proof.list_statement import ListStatement, Point
 from nimber.rules.constants import move_constants
@@ -19,47 +19,53 @@ from nimber.rules.constants import move_constants
 LARGE_CONSTANT = 8
 """Past this, a number in the rule may not show in the positions that can be searched."""
 
-_USUAL_TIMEOUT = 20.0
-_FIRST_SEARCHES, _FRESH_SEARCHES, _LOCAL_TESTS = 0.5, 0.3, 0.7
-_FEW_LOCAL_TESTS, _FEW_POSITIONS = 60, 400
+_FULL_WORK = 8.0
+"""With less work than this to use, every test is cut in proportion."""
+_FIRST_SEARCHES, _FRESH_SEARCHES, _LOCAL_TESTS = 0.6, 0.4, 0.8
+_FEW_LOCAL_TESTS, _SHORT_LOCAL_TESTS, _FEW_POSITIONS = 100, 10, 400
+_MORE_SEARCHES = 4
 _SHRINKING, _CONFIRMING = 0.3, 0.3
 _WALK = 4
 _STEPS_TO_ASK = 4
 _TOPS = (2, 4, 7, 12, 20, 33, 64, 130, 260, 520, 1100, 5000, 10**6, 10**9)
+_LIST_LENGTHS = (9, 12, 15, 18, 23, 30, 40, 64, 100)
+_WORD_LENGTHS = (6, 9, 12, 15, 19, 24, 31, 40, 55, 74, 101, 140, 200)
 
 
 def _ladders(statement: ListStatement) -> list[list[Rung]]:
     if statement.is_word:
-        lengths = (6, 9, 12, 15, 19, 24, 31, 40, 55, 74, 101, 140, 200)
-        return [[(length + extra, top) for length in lengths] for extra, top in ((0, 4), (1, 12), (2, 40))]
+        return [[(length + extra, top) for length in _WORD_LENGTHS] for extra, top in ((0, 4), (1, 12), (2, 40))]
     by_value = [[(length, top) for top in _TOPS] for length in (1, 2, 3, 4, 5, 6, 7, 8, 11, 14)]
-    lengths = (9, 12, 15, 18, 23, 30, 40, 64, 100)
-    return [*by_value, *([(length + top % 2, top) for length in lengths] for top in (2, 5, 12))]
+    return [*by_value, *([(length + top % 2, top) for length in _LIST_LENGTHS] for top in (2, 5, 12))]
 
 
 class Trial:
-    """It keeps what it has searched, and where earlier formulas broke, for the next one."""
+    """It keeps what it has searched, and where earlier formulas broke, for the next one.
 
-    def __init__(self, statement: ListStatement, least: int = 1) -> None:
+    A formula may break only where it is carried beyond the family, at a point too large to search. That is a doubt.
+    """
+
+    def __init__(self, statement: ListStatement, least: int = 1, *, rejects_on_doubt: bool = True) -> None:
         self.statement, self.pool = statement, Pool(statement, least)
         self.flaws: list[Point] = []
         """Points at which the equation of some formula broke. The last is that of the last formula."""
-        self.flaw_is_certain = False
+        self._rejects_on_doubt = rejects_on_doubt
         self.constants = [] if statement.tree is None else move_constants(statement.tree.rule, LARGE_CONSTANT)
-        self._scale = min(current().work_left / _USUAL_TIMEOUT, 1.0)
+        self._scale = min(current().work_left / _FULL_WORK, 1.0)
 
     def start(self) -> None:
         """Search the first positions. Where moves are dear, that gets more work."""
         seconds = _FIRST_SEARCHES * self._scale
         for _ in range(3):
-            self.pool.add_small(seconds / 3)
+            self.pool.add_small(seconds / 2)
             self.pool.add_random(seconds)
             if len(self.pool.values) >= _FEW_POSITIONS:
                 return
             seconds *= 2
 
     def search_more(self, seconds: float) -> None:
-        self.pool.add_random(seconds * self._scale)
+        self.pool.add_small(seconds * self._scale / 2)
+        self.pool.add_random(seconds * self._scale / 2)
 
     def is_wrong(self, formula: Formula, point: Point) -> bool:
         """At a point of the pool. An error is wrong too."""
@@ -85,9 +91,12 @@ class Trial:
         seen = len(pool.values)
         if (local := self._local_tests(formula, Equation(pool, formula, part_value))) is None:
             return None
-        self.search_more(_FRESH_SEARCHES * (1 if local.positions >= _FEW_LOCAL_TESTS else 4))
-        if next(self.mistakes(formula, islice(pool.values, seen, None)), None) is not None:
-            return None
+        is_weak = local.positions < _FEW_LOCAL_TESTS or local.length < _SHORT_LOCAL_TESTS
+        for turn in range(_MORE_SEARCHES if is_weak else 1):
+            self.search_more(_FRESH_SEARCHES * (1 + turn))
+            if next(self.mistakes(formula, islice(pool.values, seen, None)), None) is not None:
+                return None
+            seen = len(pool.values)
         return Tested(self._reach(pool.values), local)
 
     def _reach(self, points: Iterable[Point]) -> Reach:
@@ -148,14 +157,12 @@ class Trial:
         """Shrink `flaw` and search it. False if it shows only that the formula does not carry over to outsiders."""
         pool = self.pool
         flaw = shrunk(pool.draws, flaw, lambda point: equation.at(point).holds is False, _SHRINKING)
-        found = [Finding(False)]
-        attempted(_CONFIRMING, lambda: found.append(equation.at(flaw)) is None)
-        around = [point for point in (flaw, found[-1].onward) if point is not None]
+        found = within(2 * _CONFIRMING, lambda: equation.at(flaw)) or Finding(False)
+        around = [point for point in (flaw, found.onward) if point is not None]
         searched = [point for point in around if attempted(_CONFIRMING, partial(pool.decide, point))]
-        is_right = searched == around and next(self.mistakes(formula, searched), None) is None
-        if is_right and equation.extension is not None and not found[-1].certain:
+        is_doubt = not found.certain and next(self.mistakes(formula, searched), None) is None
+        if is_doubt and (not self._rejects_on_doubt or (searched == around and equation.extension is not None)):
             equation.extension = None
             return False
         self.flaws.append(flaw)
-        self.flaw_is_certain = found[-1].certain
         return True

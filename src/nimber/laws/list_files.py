@@ -1,0 +1,58 @@
+"""What a law file holds for lists or words of any length, and testing such a law again."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import Any
+
+from nimber.laws.fields import Fields
+from nimber.laws.list_wording import say, tested_json
+from nimber.laws.lists import KINDS, CheckedList, Reach, Tested
+from nimber.laws.trials.notes import draw_note, obstacle
+from nimber.laws.trials.pool import Drawn
+from nimber.laws.trials.trial import Trial
+from nimber.model.errors import InputError, RefutedError, UndecidedError
+from nimber.model.messages import Message
+from nimber.proof.list_statement import ListStatement
+
+
+def list_contents(law: CheckedList) -> dict[str, Any]:
+    """`tested` is for the reader: `verify` tests afresh."""
+    reading = [{"key": message.key, "values": dict(message.values)} for message in law.reading]
+    return {"kind": law.kind, "reading": reading, "least": law.least, "tested": tested_json(law.tested)}
+
+
+def claimed_list(fields: Fields, statement: ListStatement) -> CheckedList:
+    if (verdict := fields.get("verdict", str)) != "checked":
+        raise InputError(f"its verdict is {verdict[:40]!r}, and a law for every length is only ever checked")
+    own = Fields(fields.get("lists", dict))
+    if (kind := own.get("kind", str)) not in KINDS or (least := own.get("least", int)) not in (0, 1):
+        raise InputError("its 'kind' or its 'least' is unknown")
+    shown = statement.shown(statement.family.read_formula(fields.get("formula", str)))
+    reading = tuple(map(_message, own.get("reading", list)))
+    return CheckedList(statement, shown, Tested(Reach(), Reach()), kind, reading, least)
+
+
+def _message(stored: Any) -> Message:
+    try:
+        message = say(stored["key"].removeprefix("lists."), **stored["values"])
+        message.text("en"), message.text("zh")
+    except (AttributeError, KeyError, TypeError):
+        raise InputError("its 'reading' is unknown") from None
+    return message
+
+
+def tested_again(law: CheckedList) -> CheckedList:
+    trial = Trial(law.statement, law.least, rejects_on_doubt=False)
+    formula = law.statement.function(law.shown.tree)
+    try:
+        trial.start()
+        if note := obstacle(trial.pool):
+            raise UndecidedError(f"the law cannot be tested: {note}")
+        if (tested := trial.passed(formula)) is not None:
+            return replace(law, tested=tested)
+    except Drawn as drawn:
+        raise RefutedError(draw_note(trial.pool, drawn.args[0])) from None
+    if (mistake := next(trial.mistakes(formula, trial.pool.in_order()), None)) is not None:
+        raise RefutedError(f"its formula is wrong at {trial.pool.text(mistake)}")
+    raise RefutedError(f"its formula is wrong at {trial.pool.text(trial.flaws[-1])}, or one move on")
