@@ -182,3 +182,35 @@ def damaged_json(rng, whole):
     else:
         holder[key] = rng.randrange(4) if isinstance(value, int) and rng.random() < 0.4 else rng.choice(VALUES)
     return whole
+
+
+ALPHABETS = ["01", "ab", "+-", "()", ".#", "-<>", "0.7", "{},", "黑白"]
+_TO_SEQUENCES = [
+    *("reversed({s})", "sorted({s})", "sorted({s}, reverse={x})", "set({s})", "accumulate({s})", "gaps({s})"),
+    *("remove({s}, 1)", "counts({s})", "{s}[1:]", "tuple(y for y in {s} if y != {x})", "[w for y in {s} let w = y]"),
+    *("tuple(y for _, y in enumerate({s}))", "tuple(min(p) for p in zip({s}, {s}))", "runs({s})[0]"),
+    *("tuple(p[1] for p in combinations({s}, 2))", "split({s}, {x})[-1]", "tuple(w for y in {s} let w = 6 // y)"),
+]
+_TO_NUMBERS = [
+    *("count({s}, {x})", "find({s}, {x})", "leading({s}, {x})", "inversions({s})", "mex(*{s})", "bit_or(*{s})"),
+    *("len({s})", "sum({s})", "{s}[0]", "max({s}, default=0)", "({x} in {s})", "({s} == {s})"),
+]
+
+
+def _sequence(rng, start, item):
+    for _ in range(rng.randrange(3)):
+        start = rng.choice(_TO_SEQUENCES).format(s=start, x=item)
+    return start
+
+
+def list_expression(rng, start, item):
+    """A number that comes from the sequence `start`, of which `item` could be an item."""
+    return rng.choice(_TO_NUMBERS).format(s=_sequence(rng, start, item), x=item)
+
+
+def word_rule(rng):
+    letters = rng.choice(ALPHABETS)
+    letter = f'"{rng.choice(letters)}"'
+    target = rng.choice(["t", f"s[:i] + {letter} * 2", "[s[:i], t]", "put(s, i, t)", "[*runs(t)]"])
+    steps = f"for i in range(len(s)) let t = join({_sequence(rng, 's[i:]', letter)})"
+    return f's of "{letters}" -> {target} {steps} if {list_expression(rng, "s", letter)}'

@@ -30,7 +30,8 @@ from nimber.rules.functions import FUNCTIONS
 
 _MEMORY = 6 << 30
 _NAMES = {f"f_{name}" for name in FUNCTIONS} | {"span", "each", "collect", "contains", "add", "multiply", "power"}
-_NAMES |= {"shift_left", "int", "min", "max", "list", "part", "parts", "read", "legal", "where", "fail", "error"}
+_NAMES |= {"remainder", "shift_left", "int", "min", "max", "list"}
+_NAMES |= {"part", "parts", "read", "legal", "where", "fail", "error"}
 _OUTSIDE = ast.Attribute | ast.Import | ast.ImportFrom | ast.Lambda | ast.JoinedStr | ast.ClassDef | ast.NamedExpr
 
 

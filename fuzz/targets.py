@@ -19,6 +19,7 @@ from nimber.formats.graph_reader import read_graph
 from nimber.formats.schema import bind, parse_say, parse_schema
 from nimber.formats.schema_reader import read_cases, write_cases
 from nimber.formats.text import decode, plain, read_blocks
+from nimber.formats.words import word_text
 from nimber.judges.problems import PROBLEMS
 from nimber.laws.files import read_law
 from nimber.model.budget import Budget
@@ -27,6 +28,7 @@ from nimber.play.typed import read_move
 from nimber.positions.reading import read_position
 from nimber.positions.sums import position_at
 from nimber.rules.evaluator import evaluate
+from nimber.rules.flat import flat_expr
 from nimber.rules.parser import parse_formula, parse_rule
 from nimber.rules.printer import expr_text
 
@@ -88,6 +90,8 @@ def _exercise(rng, game):
     game, twin = nimber.game(game, params=params), _printed(lambda text: nimber.game(text, params=params), game.rule)
     for _ in range(2):
         part = tuple(rng.randrange(6) for _ in range(len(game._rules.names) + 2 * (game._rules.rest is not None)))
+        if game.letters is not None:
+            part = (*part[:-2], "".join(rng.choices(game.letters, k=rng.randrange(6))))
         assert _behaviour(game, part) == _behaviour(twin, part), "the printed form has other moves"
     _result(lambda: list(islice(game._rules.candidates(part), 3)))
 
@@ -95,6 +99,22 @@ def _exercise(rng, game):
 @target(8)
 def rule(rng, note):
     _exercise(rng, nimber.game(note(damaged(rng, inputs.rule(rng)))))
+
+
+@target(4)
+def word_rule(rng, note):
+    _exercise(rng, nimber.game(note(damaged(rng, inputs.word_rule(rng)))))
+
+
+@target(4)
+def list_formula(rng, note):
+    """Its flat form, where it has one, has its value and its errors."""
+    tree = parse_formula(note(inputs.list_expression(rng, "(a, b, 2)", "a")), PAIR)
+    assert _printed(lambda text: parse_formula(text, PAIR), expr_text(tree)) == tree
+    if (flat := flat_expr(tree)) is not None:
+        part = (rng.randrange(4), rng.randrange(4))
+        first, second = (_result(lambda each=each: evaluate(each, PAIR)(part)) for each in (tree, flat))
+        assert first == second, "the flat form has another value"
 
 
 @target(0.5)
@@ -168,6 +188,32 @@ def position(rng, note):
         (rng.choice(["nim", "wythoff", "fibonacci", "chomp", "kiki"]), damaged(rng, inputs.row(rng) + other))
     )
     read_position(named(name), text.split(" ") if rng.random() < 0.5 else [text], named)
+
+
+def _word_game(rng):
+    letters, leading = rng.choice(inputs.ALPHABETS), rng.random() < 0.3
+    rule = f'k, s of "{letters}" -> (k, s[1:]) if s' if leading else f's of "{letters}" -> [s[1:], s[:1]] if s[1:]'
+    return rule, lambda: " ".join(["2"] * leading + [word_text("".join(rng.choices(letters, k=rng.randrange(5))))])
+
+
+@target(4)
+def word_position(rng, note):
+    rule, part = _word_game(rng)
+    _, text = note((rule, damaged(rng, part() + rng.choice(["", "", " + nim 3", " " + part(), " + " + part()]))))
+    found = read_position(named(rule), text.split(" ") if rng.random() < 0.5 else [text], named)
+    if set(map(id, found.games)) == {id(named(rule))}:
+        assert read_position(named(rule), [found.text()], named).parts == found.parts, "it does not read back"
+    _result(lambda: read_move(found, note((rule, text, damaged(rng, part())))[2]))
+
+
+@target(4)
+def word_batch(rng, note):
+    rule, part = _word_game(rng)
+    text = rng.choice(["", "s\n", "k,s\n", "2\n"]) + "\n".join(part() for _ in range(3))
+    form = rng.choice([None, None, "s", "T: s", "k s", "k; s[k] until 0", "_ s=1..3"])
+    *_, data = note((rule, form, saved(rng, damaged(rng, text))))
+    solver = Batch(named(rule), named, as_json=False, words=None, timeout=SECONDS, memory=None)
+    list(solver.answers(_blocks(data)) if form is None else solver.cases(parse_schema(form), _blocks(data)))
 
 
 @target(8)

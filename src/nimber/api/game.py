@@ -36,7 +36,15 @@ class Game:
     @property
     def names(self) -> tuple[str, ...]:
         """The names of the coordinates. A final `*h` keeps its star."""
-        return tuple(self._rules.signature.split(", "))
+        rules = self._rules
+        if rules.rest is None:
+            return rules.names
+        return (*rules.names, f"*{rules.rest}" if rules.letters is None else rules.rest)
+
+    @property
+    def letters(self) -> str | None:
+        """Those that a word may have, if the last coordinate is a word."""
+        return self._rules.letters
 
     @property
     def params(self) -> Mapping[str, Any]:
@@ -59,7 +67,7 @@ class Game:
         return self._setup.family(heaps)
 
     def __call__(self, *coordinates: Any) -> Position:
-        """The position with these coordinates. For a game of one coordinate, several are a sum."""
+        """The position with these coordinates. Several heaps, or several words, are a sum."""
         with bounded():
             return position_in(self, position_at(self._setup, coordinates).parts)
 

@@ -18,6 +18,7 @@ from nimber.positions.arguments import whole
 from nimber.proof.period_checker import ByWindow
 from nimber.proof.sequence import HeapSequence
 from nimber.proof.statement import Statement
+from nimber.solver.opening_periods import OpeningSequence
 
 _SHOWN = 60
 
@@ -68,7 +69,7 @@ class Period(Result):
     preperiod: int | None
     saltus: int | None
 
-    def __init__(self, game: Game, sequence: HeapSequence, finding: PeriodFinding) -> None:
+    def __init__(self, game: Game, sequence: HeapSequence | OpeningSequence, finding: PeriodFinding) -> None:
         self.game, self.verdict, self.grundy = game, finding.verdict, sequence.grundy
         self.preperiod, self.period, self.saltus = finding.found[:3] if finding.found else (None, None, None)
         self.max, self.values = max(finding.heaps - 1, 0), sequence.values[: finding.heaps]
@@ -104,7 +105,7 @@ class Period(Result):
 
         require_png(path)
         mark = None if self.period is None or self.preperiod is None else (self.preperiod, self.period, self.verdict)
-        save(path, [period_png(str(self.game), self.game.names[0], self.values, mark, grundy=self.grundy)])
+        save(path, [period_png(str(self.game), self.game._family().names[0], self.values, mark, grundy=self.grundy)])
 
     def __repr__(self) -> str:
         found = "" if self.period is None else f": {self.period} from {self.preperiod}"
@@ -130,6 +131,8 @@ def period(
 ) -> Period:
     """Find the least period of a game on one heap, and prove it. It looks at heaps up to `max`.
 
+    A game of lists or words needs a `start` of one number, and its period is never more than "checked".
+
     When the budget ends, the verdict is "checked" or "unknown". `checkpoint` names a file that keeps the
     values for a later run; with one, the default `timeout` does not apply.
 
@@ -140,11 +143,19 @@ def period(
     game = as_game(game)
     rules = game._rules
     rules.require_parameters()
+    limit = None if max is None else whole("max", max, 0) + 1
+    if rules.letters is not None or (rules.rest is not None and game._setup.start is not None):
+        if len((family := game._family()).names) != 1:
+            raise InputError(f"a period needs a --start of one number, not of ({', '.join(family.names)})")
+        if checkpoint is not None:
+            raise InputError("the period of a row of openings keeps no checkpoint: table does")
+        with Budget(timeout, memory):
+            openings = OpeningSequence(family)
+            return Period(game, openings, openings.find_period(limit))
     if not rules.one_coordinate or game._setup.start is not None:
         what = "a family of openings" if rules.one_coordinate else f"({rules.signature})"
         raise InputError(f"a period belongs to a game on one heap, not to {what}: try discover")
     grundy = rules.algebra.has_grundy
-    limit = None if max is None else whole("max", max, 0) + 1
     with Budget(None if checkpoint is not None and timeout is DEFAULT_TIMEOUT else timeout, memory):
         kept = None if checkpoint is None else Checkpoint(checkpoint, game._family(), grundy=grundy)
         with kept or nullcontext():

@@ -6,9 +6,9 @@ import signal
 from typing import Any
 
 from nimber.api.result import Result
-from nimber.arith.decimal import to_decimal
+from nimber.arith.decimal import nested_decimals, to_decimal
 from nimber.formats.text import clipped, first_few
-from nimber.judges.cases import numbers
+from nimber.judges.cases import values
 from nimber.judges.judge import Judge
 from nimber.judges.running import Program
 from nimber.judges.stress import Stress
@@ -26,6 +26,23 @@ say = Wording(
     unknown=(
         "Verdict: unknown. The program passed {cases} cases, but with numbers only up to {largest}.",
         "结论：未知。程序通过了 {cases} 组数据，但数值只到 {largest}。",
+    ),
+    checked_list=(
+        "Verdict: checked. The program passed {cases} cases, with lengths up to {longest} and numbers up to {largest}.",
+        "结论：已检验。程序通过了 {cases} 组数据，长度最大到 {longest}，数值最大到 {largest}。",
+    ),
+    unknown_list=(
+        "Verdict: unknown. The program passed {cases} cases, but with lengths only up to {longest} and numbers up "
+        "to {largest}.",
+        "结论：未知。程序通过了 {cases} 组数据，但长度只到 {longest}，数值只到 {largest}。",
+    ),
+    checked_word=(
+        "Verdict: checked. The program passed {cases} cases, with words of up to {longest} letters.",
+        "结论：已检验。程序通过了 {cases} 组数据，字符串长度最大到 {longest}。",
+    ),
+    unknown_word=(
+        "Verdict: unknown. The program passed {cases} cases, but with words of only up to {longest} letters.",
+        "结论：未知。程序通过了 {cases} 组数据，但字符串长度只到 {longest}。",
     ),
     note=("The cases stop there: {note}.", "数据到此为止：{note}。"),
     wrong=("Verdict: refuted. The program gives a wrong answer.", "结论：不通过。答案错误。"),
@@ -50,7 +67,8 @@ class StressTest(Result):
     `verdict` is "checked", "refuted", or "unknown" if the budget ended before the limits were reached. It passed
     `cases` cases, with numbers up to `max`. If it is refuted, `failure` is "wrong", "crash", "timeout" or
     "flood", and `input` is the smallest failing input found, with the `expected` and the `actual` output.
-    `counterexample` holds the numbers of the last case of that input, without its counts.
+    `counterexample` holds the numbers and the word of the last case of that input, without its counts. Where
+    lists or words are answered by search, `longest` is the greatest length that was passed.
     """
 
     def __init__(self, stress: Stress) -> None:
@@ -62,7 +80,10 @@ class StressTest(Result):
         self.input = failure.input if failure else None
         self.expected = failure.expected if failure else None
         self.actual = failure.run.stdout if failure else None
-        self.counterexample = tuple(numbers(stress.judge.schema.fields, failure.cases[-1])) if failure else None
+        judge = stress.judge
+        self.counterexample = tuple(values(judge.schema.fields, judge.spelled(failure.cases[-1]))) if failure else None
+        self.longest = None if judge.listed is None else stress.longest
+        self._kind = "" if judge.listed is None else "_list" if judge.listed.letters is None else "_word"
         self._run = failure.run if failure else None
         self.note = None if failure else stress.cut_short
         self._seed, self._runs, self._time_limit = stress.seed, stress.runs, stress.time_limit
@@ -70,7 +91,8 @@ class StressTest(Result):
     def text(self, language: str = "en") -> str:
         if self.failure is None or self._run is None:
             notes = [] if self.note is None else [say("note", note=self.note)]
-            return "\n".join(m.text(language) for m in [say(self.verdict, cases=self.cases, largest=self.max), *notes])
+            verdict = say(self.verdict + self._kind, cases=self.cases, largest=self.max, longest=self.longest)
+            return "\n".join(line.text(language) for line in [verdict, *notes])
         lines = [say(self.failure, how=_exit_text(self._run.exit_code), seconds=f"{self._time_limit:g}").text(language)]
         shown = {"input": self.input, "expected": self.expected, "actual": self.actual}
         if errors := self._run.stderr.strip():
@@ -86,7 +108,7 @@ class StressTest(Result):
         """What `--json` prints."""
         return {
             "verdict": self.verdict,
-            "counterexample": None if self.counterexample is None else list(map(to_decimal, self.counterexample)),
+            "counterexample": None if self.counterexample is None else nested_decimals(self.counterexample),
             "failure": self.failure,
             "input": self.input,
             "expected": self.expected,
@@ -96,6 +118,7 @@ class StressTest(Result):
             "cases": self.cases,
             "runs": self._runs,
             "max": to_decimal(self.max),
+            **({} if self.longest is None else {"longest": self.longest}),
             "seed": to_decimal(self._seed),
             "note": self.note,
         }

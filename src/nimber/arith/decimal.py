@@ -26,7 +26,9 @@ def to_decimal(number: int) -> str:
 
 
 def nested_decimals(value: Any) -> Any:
-    """A number, or nested sequences of them, as JSON can hold them exactly."""
+    """A number, or nested sequences of them, as JSON can hold them exactly. A word stays as it is."""
+    if isinstance(value, str):
+        return value
     return to_decimal(value) if isinstance(value, int) else list(map(nested_decimals, value))
 
 

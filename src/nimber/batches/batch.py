@@ -9,6 +9,7 @@ from functools import partial
 from typing import Any
 
 from nimber.batches.header import known_names, named_columns
+from nimber.batches.word_rows import WordRows
 from nimber.formats.long_json import json_text
 from nimber.formats.numbers import read_number, row_words, split_words, ungrouped
 from nimber.formats.rows import Head, cells, check_order, content, read_head, separator, wider_header
@@ -23,7 +24,7 @@ from nimber.positions.reading import Resolver, read_position
 from nimber.positions.setup import Setup
 from nimber.positions.solution import UNDECIDED_JSON, solution_with
 from nimber.positions.sums import Sum
-from nimber.positions.variants import CaseVariants
+from nimber.positions.variants import CaseVariants, binding_for
 from nimber.rules.evaluator import TreeGame
 from nimber.solver.solver import Solver
 
@@ -59,6 +60,9 @@ class Batch:
 
     def answers(self, blocks: Iterable[str]) -> Iterator[str]:
         """The output for each block of whole lines. What precedes a bad line is given before the error."""
+        if self._game.header.letters is not None:
+            yield from self._of_words(WordRows(self._game, blocks))
+            return
         head = read_head(blocks, known_names(self._game))
         if (names := named_columns(self._game, head)) is not None:
             yield from self._under(column_schema(" ".join(names)), head)
@@ -75,13 +79,24 @@ class Batch:
                         text = re.sub(",(?!0[0-9]{2})", ", ", text)
                     yield self._answer(number, partial(self._read, text, solver), head.hint(number)) + "\n"
 
+    def _of_words(self, rows: WordRows) -> Iterator[str]:
+        if rows.columns is not None and not rows.are_positions:
+            yield from self._each(column_schema(" ".join(rows.columns)), rows.cases(rows.columns))
+            return
+        solver = Solver(self._game.rules)
+        for line in rows.lines:
+            yield self._answer(line.number, partial(self._read, line.text, solver), rows.hint(line)) + "\n"
+
     def cases(self, schema: Schema, blocks: Iterable[str]) -> Iterator[str]:
         """The output for each case of a contest's input."""
-        return self._each(schema, read_cases(schema, blocks))
+        return self._each(schema, read_cases(binding_for(self._game, schema).marked(schema), blocks))
 
     def rows(self, schema: Schema, blocks: Iterable[str]) -> Iterator[str]:
         """The output for each line that holds the fields of `schema`."""
         names = [field.name for field in schema.fields]
+        if self._game.header.letters is not None:
+            yield from self._each(schema, WordRows(self._game, blocks).cases(names))
+            return
         check_order(head := read_head(blocks, names), names, "--columns")
         wider = wider_header(head, names)
         yield from self._under(schema if wider is None else column_schema(" ".join(wider)), head)

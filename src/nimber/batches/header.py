@@ -14,13 +14,8 @@ _BESIDE_A_POSITION = frozenset(
 )
 
 
-def _coordinates(game: Setup) -> tuple[str, ...]:
-    return game.rules.names if game.start is None else game.openings.names
-
-
 def known_names(game: Setup) -> tuple[str, ...]:
-    rules = game.rules
-    return (*_coordinates(game), *rules.parameters, *filter(None, [rules.rest]))
+    return (*game.header.names, *game.rules.parameters, *filter(None, [game.header.rest]))
 
 
 def named_columns(game: Setup, head: Head) -> list[str] | None:
@@ -28,8 +23,9 @@ def named_columns(game: Setup, head: Head) -> list[str] | None:
 
     Where a row may have any number of numbers, a column that might not belong to the position is refused.
     """
-    rules, coordinates = game.rules, _coordinates(game)
-    any_width = len(coordinates) == 1 or rules.rest is not None or game.opening is not None
+    rules, coordinates = game.rules, game.header.names
+    has_list = game.header.rest is not None
+    any_width = len(coordinates) == 1 or has_list or game.opening is not None
     width = head.width
     for number, text in reversed(head.titles):
         if not rules.misere and re.search("mis[eè]re", text, re.IGNORECASE):
@@ -44,7 +40,7 @@ def named_columns(game: Setup, head: Head) -> list[str] | None:
         if twice := [name for name in settings if name not in rules.unset]:
             raise InputError(f"line {number}: the parameter {twice[0]} is set by -p and by the header: keep one")
         found = list(filter(None, names))
-        if found and set(coordinates) <= set(found) and len(set(found)) == len(found) and rules.rest is None:
+        if found and set(coordinates) <= set(found) and len(set(found)) == len(found) and not has_list:
             if len(coordinates) > 1 or settings or all(names):
                 return [name or "_" for name in names]
         elif not settings and all(name in (None, *coordinates[at : at + 1]) for at, name in enumerate(names)):

@@ -5,17 +5,21 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import wraps
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from nimber.api.game import Game, public_game, setup_in
+from nimber.cli.dashes import with_dashes
 from nimber.formats.numbers import read_number, read_numbers, read_parameters, read_size
 from nimber.formats.schema import parse_say, parse_schema
 from nimber.formats.text import plain, unquoted
+from nimber.formats.words import is_word
 from nimber.model.budget import DEFAULT_TIMEOUT, Budget
 from nimber.model.errors import InputError
+from nimber.model.game import header_text
 from nimber.positions.naming import build, names_a_file
 from nimber.positions.reading import read_position
 from nimber.positions.setup import Setup
@@ -129,11 +133,20 @@ class Request:
         return self._first
 
     def position(self, words: Sequence[str]) -> Sum:
-        refuse_options(words)
-        if not words:
-            raise InputError(f"no position given: write its numbers ({self._first.rules.signature}) after the game")
+        game, position = self._first, None
+        letters = game.header.letters or game.rules.letters or ""
+        refuse_options([word for word in words if not is_word(word, letters)])
         with given_budget():  # It evaluates the rule's `where`.
-            position = read_position(self._first, words, self.resolve)
+            if "-" in letters and (dashed := with_dashes(words)) is not None:
+                with suppress(InputError):
+                    position = read_position(game, dashed, self.resolve)
+            if position is None and not words:
+                header = game.header if game.header.rest else game.rules
+                what = "it" if header.letters else "its numbers"
+                signature = header_text(header.names, header.rest, header.letters)
+                raise InputError(f"no position given: write {what} ({signature}) after the game")
+            if position is None:
+                position = read_position(game, words, self.resolve)
         _ = self.setup  # Only now are all the games known that might use a parameter.
         return position
 

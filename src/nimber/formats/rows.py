@@ -15,7 +15,7 @@ TITLE_HINT = "; if the line is a title, put # before it"
 
 _MOST_TITLES = 6
 _NO_DATA = re.compile(r"[\s,;]*+|sep=.|(?=.*[-=]{3})[-=|: ]*+")
-_SAMPLE = re.compile(r"(?:(?:sample |example )?input|样例输入|输入样例|输入) ?[0-9]{0,2} ?:?(?: ?(?:copy|复制))?")
+SAMPLE = re.compile(r"(?:(?:sample |example )?input|样例输入|输入样例|输入) ?[0-9]{0,2} ?:?(?: ?(?:copy|复制))?")
 _LIKE_A_NUMBER = re.compile(
     r"[oil]+|nan|inf|infinity|na|null|none|zero|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve"
     r"|\w+teen|(?:twen|thir|for|fif|six|seven|eigh|nine)ty|hundred|thousand|million"
@@ -114,7 +114,7 @@ def is_title(text: str, names: Collection[str] = ()) -> bool:
     [True, True, False, False, False, False, False]
     """
     words = cells(text)
-    if numbered([word for word in words if any(map(str.isnumeric, word))]) or _SAMPLE.fullmatch(text.lower()):
+    if numbered([word for word in words if any(map(str.isnumeric, word))]) or SAMPLE.fullmatch(text.lower()):
         return True
     others = " ".join(word for word in words if name_for(word, names) is None).lower()
     if any(map(str.isnumeric, others)):

@@ -7,22 +7,26 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from nimber.arith.decimal import brief, to_decimal
 from nimber.formats.numbers import read_number, row_words
-from nimber.formats.rows import check_order, content, read_head, wider_header
+from nimber.formats.rows import Head, Line, check_order, content, read_head, wider_header
 from nimber.formats.schema import Case, Field, Schema
 from nimber.formats.text import clipped, counted
+from nimber.formats.words import word_cells, word_content
 from nimber.model.budget import current
 from nimber.model.errors import InputError
+from nimber.model.game import foreign_letter, value_text
 
 _SHORT = 600
 """`int` reads this many digits under every setting."""
 
 
 class _Numbers:
-    """The numbers of a text. No line is asked for before it is needed."""
+    """The numbers of a text, and its words. No line is asked for before it is needed."""
 
     def __init__(self, schema: Schema, blocks: Iterable[str], limits: bool) -> None:
         names = [field.name for field in schema.fields]
-        self._head = read_head(blocks, names)
+        self._letters = next((field.letters for field in schema.fields if field.letters), None)
+        # Above words, no line can be told for a title.
+        self._head = read_head(blocks, names) if self._letters is None else Head([], Line(1, ""), iter(blocks))
         check_order(self._head, names, f"the input, {' '.join(names)}")
         if wider_header(self._head, names) is not None:
             raise InputError(f"the header has other columns beside {', '.join(names)}: remove them, or use --columns")
@@ -45,7 +49,13 @@ class _Numbers:
     def _read(self, width: int | None) -> Iterator[tuple[int, list[str]]]:
         for first, lines, plain in self._head.numbered_blocks():
             for number, line in enumerate(lines, first):
-                if words := line.split() if plain else self._split(content(line, number), number, width):
+                if plain:
+                    words = line.split()
+                elif self._letters is not None:
+                    words = word_cells(word_content(line, self._letters), self._letters)
+                else:
+                    words = self._split(content(line, number), number, width)
+                if words:
                     yield number, words
 
     def _split(self, text: str, number: int, width: int | None) -> list[str]:
@@ -74,6 +84,8 @@ class _Numbers:
             try:
                 if index == len(words) or read_number(words[index]) != number:
                     return False
+                if self._letters is not None and words[index] != to_decimal(number):  # 00 is a word.
+                    return False
             except InputError:
                 return False
         self._take(Field("the end marker"), len(end), None, None)
@@ -100,6 +112,24 @@ class _Numbers:
             values += fresh
         return values
 
+    def _word(self, field: Field, count: int | None, low: int | None, high: int | None) -> str:
+        """A word of no letters may be left out, where its length is given."""
+        assert field.letters is not None
+        if count == 0 and self._words[self._at : self._at + 1] != [""]:
+            return ""
+        if not self.more():
+            raise InputError(f"line {self.line}: the input ends too soon: {field.name} is missing")
+        word = self._words[self._at]
+        self._at += 1
+        place, length = f"line {self.line}, {field.name}: {value_text(word)}", counted(len(word), "letter")
+        if (fault := foreign_letter(word, field.letters)) is not None:
+            raise InputError(f"{place} is not a word of the game: {fault}")
+        if count is not None and len(word) != count:
+            raise InputError(f"{place} has {length}, and should have {brief(count)}")
+        if low is not None and high is not None and not low <= len(word) <= high:
+            raise InputError(f"{place} has {length}, which is outside the limits {brief(low)}..{brief(high)}")
+        return word
+
     def case(self, fields: Sequence[Field], outer: Case) -> Case:
         current().tick()
         case: Case = {}
@@ -115,6 +145,9 @@ class _Numbers:
                 continue
             limited = self._limits and field.low is not None
             low, high = (amount(field.low, known), amount(field.high, known)) if limited else (None, None)
+            if field.letters is not None:
+                case[field.name] = self._word(field, count, low, high)
+                continue
             values = self._take(field, 1 if count is None else count, low, high)
             known[field.name] = case[field.name] = values[0] if count is None else values
         return case
@@ -167,6 +200,8 @@ def _lines(fields: Sequence[Field], cases: Iterable[Case], end: Sequence[int]) -
                 words = []
             if field.fields:
                 yield from _lines(field.fields, case[field.name], field.end)
+            elif field.letters is not None:
+                words.append(case[field.name] if case[field.name] or field.count else '""')
             else:
                 words += map(to_decimal, [case[field.name]] if field.count is None else case[field.name])
         if words:

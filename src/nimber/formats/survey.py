@@ -14,7 +14,7 @@ from typing import Any
 from nimber.formats.files import PathName, trying_to
 from nimber.formats.numbers import read_number, read_parameters
 from nimber.formats.stored import opened
-from nimber.formats.text import clipped, plain, unquoted, without_comment
+from nimber.formats.text import clipped, plain, rule_line, unquoted
 from nimber.model.errors import InputError
 
 Row = dict[str, Any]
@@ -35,8 +35,8 @@ def _unquoted(text: str) -> str:
 
 def listed_games(lines: Iterable[str]) -> dict[int, str]:
     """The games by line number, less comments and a header such as `game`."""
-    bare = ("\n".join(map(without_comment, plain(line).split("\n"))).strip().rstrip(",") for line in lines)
-    games = {number: text for number, text in enumerate(bare, 1) if text}
+    bare = ("\n".join(rule_line(row).strip() for row in plain(line).split("\n")) for line in lines)
+    games = {number: text for number, rows in enumerate(bare, 1) if (text := rows.strip().rstrip(","))}
     if games and _unquoted(games[first := min(games)]).lower().rstrip(":") in _HEADERS:
         del games[first]
     return games

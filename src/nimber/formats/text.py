@@ -173,3 +173,15 @@ def without_comment(line: str) -> str:
     """A comment runs from `#`, or is a line that starts with `//`. So is the fence of a Markdown block."""
     text = line.partition("#")[0].strip()
     return "" if text.startswith("//") or re.fullmatch(r"```[\w+-]*", text) else text
+
+
+def rule_line(line: str) -> str:
+    """A line of a rule less its comment, or nothing if it is all comment. A `#` in quotes is a letter.
+
+    >>> rule_line('  s[i] == "#"  # a wall'), rule_line("// Kayles' rule")
+    ('  s[i] == "#"  ', '')
+    """
+    if not without_comment(line):
+        return ""
+    marks = re.finditer(r""""[^"\s]*"|'[^'\s]*'|#""", line)
+    return line[: next((mark.start() for mark in marks if mark[0] == "#"), None)]

@@ -31,6 +31,18 @@ def numbers(fields: Fields, case: Case, *, lengths: bool = False) -> list[int]:
     return found
 
 
+def values(fields: Fields, case: Case) -> list[int | str]:
+    """The `numbers` of a case whose word is spelled, with that word in its place."""
+    found: list[int | str] = []
+    lengths = counts(fields)
+    for field in fields:
+        if field.letters is not None:
+            found.append(case[field.name])
+        elif field.name not in lengths:
+            found += numbers([field], case)
+    return found
+
+
 def with_numbers(fields: Fields, case: Case, values: Iterator[int]) -> Case:
     """A case of the same shape, whose `numbers` are `values`."""
     skipped, changed = counts(fields), dict(case)

@@ -24,7 +24,7 @@ from nimber.model.errors import InputError, LimitError
 USUAL_MAX = 10**9
 """The limit of a number that the schema gives none."""
 
-_USUAL_LENGTH = 10
+_USUAL_LENGTH, _USUAL_LETTERS = 10, 70
 _LONGEST = 10**6
 _WORD_SIZES = (7, 8, 15, 16, 24, 31, 32, 53, 63, 64)
 
@@ -36,10 +36,11 @@ def with_limits(schema: Schema, maximum: Sequence[int] = ()) -> Schema:
     """`schema` with limits on every field, none of them above `maximum`.
 
     That is one number for all fields, or one for each that is not a count. A field without limits starts at
-    0, or at 1 if it is a count.
+    0, or at 1 if it is a count. The limits of a word are those of the places of its letters.
     """
     lengths = counts(schema.fields)
-    names = [field.name for field in schema.fields if field.name not in lengths]
+    names = [field.name for field in schema.fields if field.name not in lengths and field.letters is None]
+    words = counts([field for field in schema.fields if field.letters is not None])
     if len(maximum) not in (0, 1, len(names)):
         raise InputError(f"--max takes one number, or one for each of ({', '.join(names)}): got {len(maximum)}")
     caps = dict(zip(names, maximum, strict=False))
@@ -47,10 +48,14 @@ def with_limits(schema: Schema, maximum: Sequence[int] = ()) -> Schema:
     def limited(field: Field) -> Field:
         if field.fields:
             return field._replace(fields=tuple(map(limited, field.fields)))
+        if field.letters is not None:
+            return field
         cap, counted = maximum[0] if len(maximum) == 1 else caps.get(field.name), field.name in lengths
         low = int(counted) if field.low is None else field.low
         high = field.high
-        if high is None:
+        if high is None and field.name in words:
+            high = _USUAL_LETTERS if cap is None else cap
+        elif high is None:
             high = _USUAL_LENGTH if counted else USUAL_MAX if cap is None else cap
         if isinstance(high, int) and cap is not None:
             high = min(high, cap)
@@ -70,13 +75,13 @@ class Stage(NamedTuple):
     cases: Iterable[Case]
 
 
-def _limits(field: Field, known: Case) -> tuple[int, int]:
+def limits_of(field: Field, known: Case) -> tuple[int, int]:
     return amount(field.low, known) or 0, amount(field.high, known) or 0
 
 
 def _highest(fields: Fields) -> int:
-    lengths = counts(fields)
-    own = [field.high for field in fields if isinstance(field.high, int) and field.name not in lengths]
+    others = counts(fields) | {field.name for field in fields if field.letters is not None}
+    own = [field.high for field in fields if isinstance(field.high, int) and field.name not in others]
     return max([*own, *(_highest(field.fields) for field in fields if field.fields)], default=1)
 
 
@@ -135,7 +140,7 @@ class Generator:
             inner = list(islice(self._every(field.fields, known, span), self._wanted))
             choices = map(list, product(inner, repeat=1 if length is None else max(length, 0)))
         else:
-            low, high = _limits(field, known)
+            low, high = limits_of(field, known)
             low = max(low, min(-span // 2, high))
             values = range(low, min(high, low + (min(span, 3) if field.name in self._counts else span)) + 1)
             choices = values if length is None else map(list, product(values, repeat=max(length, 0)))
@@ -149,7 +154,7 @@ class Generator:
         def draw(fields: Fields, outer: Case) -> Case:
             known = dict(outer)
             for field in fields:
-                items, (low, high) = amount(field.count, known), _limits(field, known)
+                items, (low, high) = amount(field.count, known), limits_of(field, known)
                 current().tick(max(items or 1, 1))
                 if field.fields:
                     repeats = self._random.randint(1, 5) if items is None else items

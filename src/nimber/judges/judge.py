@@ -42,6 +42,23 @@ def moves_in_any_order(leads: Callable[[Case, list[str]], bool] | None = None) -
     return essence
 
 
+class Listed(NamedTuple):
+    """The field that holds the list or the word of a position, and whether a case is a position at all.
+
+    In the cases of a stress test, a word is the list of the places of its letters among `letters`.
+    """
+
+    name: str
+    letters: str | None
+    admits: Callable[[Case], bool]
+
+    def spelled(self, case: Case) -> Case:
+        """`case` with its word as text."""
+        if self.letters is None:
+            return case
+        return {**case, self.name: "".join(map(self.letters.__getitem__, case[self.name]))}
+
+
 class Judge(NamedTuple):
     """A problem: its input, with limits, and the `answer` to one case, without the last line end."""
 
@@ -59,6 +76,8 @@ class Judge(NamedTuple):
     """What precedes each answer; `{}` is the number of the case."""
     written: Schema | None = None
     """The fields that the input shows, if it leaves some out."""
+    listed: Listed | None = None
+    """It is there if only a search answers the cases, or if few lists are cases."""
 
     @property
     def fewest_cases(self) -> int:
@@ -87,7 +106,10 @@ class Judge(NamedTuple):
         return f"{self.label.format(number)}{answer}\n"
 
     def input(self, cases: Sequence[Case]) -> str:
-        return write_cases(self.written or self.schema, cases)
+        return write_cases(self.written or self.schema, list(map(self.spelled, cases)))
+
+    def spelled(self, case: Case) -> Case:
+        return case if self.listed is None else self.listed.spelled(case)
 
 
 def refuse_without_program(flag: str, **options: object) -> None:

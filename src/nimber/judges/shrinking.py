@@ -9,6 +9,8 @@ from nimber.judges.cases import legal, numbers, shorter, size, stretches, with_n
 from nimber.judges.generating import settled
 from nimber.judges.judge import Judge
 
+_MOST_CUTS = 100
+
 
 class Shrinker:
     """`cases` is at all times the smallest input known on which `fails` is true, so it may be stopped anywhere."""
@@ -46,12 +48,28 @@ class Shrinker:
         """Fewer numbers, or all of them smaller. A fault often shows only on P-positions, so those are tried too."""
         values = numbers(self._fields, case)
         halved = with_numbers(self._fields, case, (value - value // 2 for value in values))
-        for candidates in (shorter(self._fields, case), [halved]):
+        for candidates in (shorter(self._fields, case), [halved], self._still_in_shape(case)):
             for candidate in candidates:
                 yield candidate
                 if (lost := settled(self._judge, candidate)) is not None:
                     yield lost
         yield with_numbers(self._fields, case, (value // 2 for value in values))
+
+    def _still_in_shape(self, case: Case) -> Iterator[Case]:
+        """A permutation stays one only if it is numbered anew, and neighbours may have to go together."""
+        if (listed := self._judge.listed) is None:
+            return
+        items = case[listed.name]
+        cuts = [items[:at] + items[at + width :] for width in (2, 1) for at in range(min(len(items), _MOST_CUTS))]
+        for cut in (*cuts, items):
+            yield {**case, listed.name: cut}
+            ranks = {item: rank for rank, item in enumerate(sorted(set(cut)))}
+            for least in (0, 1):
+                renumbered = {**case, listed.name: [least + ranks[item] for item in cut]}
+                yield renumbered
+                for name, value in case.items():  # It may be a place in the list.
+                    if isinstance(value, int) and 0 < value <= len(items):
+                        yield {**renumbered, name: value - 1}
 
     def _lower(self, at: int, index: int) -> None:
         """Move one number towards 0, in ever smaller steps."""

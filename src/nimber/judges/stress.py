@@ -10,9 +10,10 @@ from typing import Any, Literal, NamedTuple
 
 from nimber.arith.decimal import brief
 from nimber.formats.schema import Case
-from nimber.judges.cases import counts, legal, numbers, size
+from nimber.judges.cases import counts, legal, size, values
 from nimber.judges.generating import Generator, with_limits
 from nimber.judges.judge import Judge, NotACase
+from nimber.judges.list_generating import ListGenerator
 from nimber.judges.running import Program, Run, run, split_command
 from nimber.judges.shrinking import Shrinker
 from nimber.model.budget import OutOfWork, current
@@ -70,13 +71,16 @@ class Stress:
         if not (isinstance(self.time_limit, int | float) and 0 < self.time_limit < inf):
             raise InputError(f"the time limit is a number of seconds above 0, not {time_limit!r}")
         fields = [field for field in judge.schema.fields if field.name not in counts(judge.schema.fields)]
+        lengths = counts([field for field in fields if field.letters is not None])
+        fields += [field for field in judge.schema.fields if field.name in lengths]
         self.insists = bool(limits) or all(field.high is not None or field.fields for field in fields)
         """Whether a size was asked for. If not, the cases stop growing where the solver gets slow."""
         self.judge = judge._replace(schema=with_limits(judge.schema, limits))
         self._program_seconds = 0.0
         self.cases = self.runs = self.largest = 0
         self.slowest = 0.0
-        """These four count only what the program passed."""
+        self.longest = 0
+        """These five count only what the program passed."""
         self.failure: Failure | None = None
         self.cut_short: str | None = None
         """Why the largest cases were not reached, if they were not."""
@@ -91,7 +95,11 @@ class Stress:
         return current().work_done + self._program_seconds
 
     def test(self) -> None:
-        stages, budget = Generator(self.judge, self._wanted, self.seed).stages(), current()
+        if self.judge.listed is None:
+            generator = Generator(self.judge, self._wanted, self.seed)
+        else:
+            generator = ListGenerator(self.judge, self._wanted, self.seed, insists=self.insists)
+        stages, budget = generator.stages(), current()
         for done, stage in enumerate(stages):
             # Each stage has its share of the timeout, so that a slow program still meets the largest cases.
             end = self._spent + (budget.work_left - self._spent) / (len(stages) - done + 1)
@@ -103,8 +111,15 @@ class Stress:
                     return
             if self.cut_short is not None:
                 return
-        if not self.cases:
-            raise InputError("none of the generated cases is a position of the game: give limits in --input")
+        if isinstance(generator, ListGenerator) and generator.too_slow and not self.insists:
+            self.cut_short = "nimber answers larger cases only by a long search, which --max asks for"
+        elif not self.cases:
+            advice = "give limits in --input"
+            if self.judge.listed is not None:
+                advice = (
+                    f"see that some {'word' if self.judge.listed.letters else 'list'} passes the 'where', or {advice}"
+                )
+            raise InputError(f"none of the generated cases is a position of the game: {advice}")
 
     def _answered(self, cases: Iterable[Case], effort: float, patience: float, end: float) -> Iterator[_Answered]:
         """The new and legal ones of `cases`, until `_spent` passes `end`, or they have cost `effort` of work."""
@@ -152,8 +167,11 @@ class Stress:
         if isinstance(outcome, Failure):
             return outcome
         self.cases, self.runs, self.slowest = self.cases + len(batch), self.runs + 1, max(self.slowest, outcome.seconds)
-        fields = self.judge.schema.fields
-        self.largest = max(self.largest, *(max(numbers(fields, item.case), default=0) for item in batch))
+        for item in batch:
+            found = values(self.judge.schema.fields, self.judge.spelled(item.case))
+            self.largest = max([self.largest, *(value for value in found if isinstance(value, int))])
+            if self.judge.listed is not None:
+                self.longest = max(self.longest, len(item.case[self.judge.listed.name]))
         return None
 
     def _run(self, cases: list[Case], answers: Iterable[str], seconds: float) -> Failure | Run:

@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 from itertools import islice
 
 from nimber.formats.numbers import read_number, row_words
-from nimber.formats.text import first_few, plain
+from nimber.formats.text import clipped, first_few, plain
+from nimber.formats.words import word_cells
 from nimber.model.budget import current
 from nimber.model.errors import InputError
-from nimber.model.game import Move, Part, Parts, part_text
+from nimber.model.game import Move, Part, Parts, foreign_letter, part_text
 from nimber.model.messages import Message, Wording
 from nimber.play.legal import results_like
-from nimber.positions.sums import Sum
+from nimber.positions.sums import Sum, parts_json
 
 _EXAMPLES = 4
 
@@ -45,8 +47,15 @@ class IllegalMove(InputError):
         self.message = message
 
 
+def letters_of(position: Sum) -> str:
+    """The letters of all the words in `position`: none if it has only numbers."""
+    return "".join({game.rules.letters or "": None for game in position.games})
+
+
 def read_move(position: Sum, text: str) -> Sum:
     """The position after a move as a player types it: `1 4 5`, or for one part `2: 1` or `2: take 3`."""
+    if letters := letters_of(position):
+        return _word_move(position, plain(text).strip(), letters)
     match = re.fullmatch(
         r"\s*(?:(\d{1,9})\s*:)?\s*(take|取走|取|拿|-(?=\s*\d+\s*$))?(.*)", plain(text).lower(), re.DOTALL
     )
@@ -103,3 +112,60 @@ def _in_part(position: Sum, index: int, numbers: Part) -> Sum:
         raise IllegalMove(say("dropped", target=part_text(numbers), reason=reason))
     shown = first_few(examples, _EXAMPLES, ", ")
     raise IllegalMove(say("no_move", part=part_text(part), target=part_text(numbers), examples=shown))
+
+
+def _spelled(parts: Parts) -> list[str]:
+    """The coordinates as text. A player need not type an empty word."""
+    return [cell for part in parts_json(parts) for cell in part if cell]
+
+
+def _word_move(position: Sum, text: str, letters: str) -> Sum:
+    """A lone `+` is first taken for a word, if it is a letter, and then for the sign of a sum."""
+    labelled = re.fullmatch(r"(\d{1,9})\s*:" + (r"\s" if ":" in letters else "") + "(.*)", text, re.DOTALL)
+    cells = list(filter(None, word_cells(labelled[2] if labelled else text, letters)))
+    unsigned = [cell for cell in cells if cell != "+"]
+    count, first_refusal = len(position.parts), None
+    if labelled and not 1 <= int(labelled[1]) <= count:
+        raise IllegalMove(say("no_part", index=int(labelled[1]), count=count))
+    for typed in [cells, unsigned] if "+" in letters and cells != unsigned else [unsigned]:
+        for index, result in [(int(labelled[1]) - 1, typed)] if labelled else _changes(position, typed):
+            try:
+                return _in_spelled_part(position, index, result)
+            except InputError as error:
+                first_refusal = first_refusal or error
+    raise first_refusal or IllegalMove(say("one_part", count=count))
+
+
+def _changes(position: Sum, typed: list[str]) -> Iterator[tuple[int, list[str]]]:
+    """Each part beside which `typed` keeps all the others, with what stands in its place."""
+    flat, start = _spelled(position.parts), 0
+    for index, part in enumerate(position.parts):
+        current().tick(len(flat) >> 4)
+        stop = start + len(_spelled((part,)))
+        end = len(typed) - (len(flat) - stop)
+        if start <= end and typed[:start] == flat[:start] and typed[end:] == flat[stop:]:
+            yield index, typed[start:end]
+        start = stop
+
+
+def _in_spelled_part(position: Sum, index: int, typed: list[str]) -> Sum:
+    rules, part = position.games[index].rules, position.parts[index]
+    if rules.letters is None:
+        return _in_part(position, index, tuple(map(read_number, typed)))
+    examples: dict[str, None] = {}
+    for result in rules.moves(part):
+        current().tick()
+        if _spelled(result) == typed:
+            return position.after(Move(index, result))
+        if len(examples) <= _EXAMPLES:
+            examples[_result_text(result)] = None
+    if typed == _spelled((part,)):
+        raise IllegalMove(say("same"))
+    if not examples:
+        raise IllegalMove(say("stuck", part=part_text(part)))
+    target = clipped(" ".join(typed)) or '""'
+    if len(typed) == len(part) and (reason := foreign_letter(typed[-1], rules.letters)) is not None:
+        raise IllegalMove(say("dropped", target=target, reason=reason))
+    raise IllegalMove(
+        say("no_move", part=part_text(part), target=target, examples=first_few(examples, _EXAMPLES, ", "))
+    )

@@ -11,7 +11,8 @@ from types import FunctionType, ModuleType
 from typing import Any
 
 from nimber.formats.files import read_bytes
-from nimber.formats.text import decode, plain, unquoted, without_comment
+from nimber.formats.text import decode, plain, rule_line, unquoted
+from nimber.formats.words import refuse_respelled_letters
 from nimber.model import limits
 from nimber.model.errors import InputError, RuleError
 from nimber.positions.naming import build, variant
@@ -20,7 +21,7 @@ from nimber.rules.codes import looks_like_a_code
 from nimber.rules.function_game import describe
 
 _PYTHON_BYTES = 1 << 24
-_STARTS_A_RULE = r"\{|[\"'(*]*\w[\w,* )]*?(?:->| where\b)"
+_STARTS_A_RULE = r"\{|[\"'(*]*\w[\w,* )]*?(?:->| where\b| of *[\"'].*(?:->| where\b|[\"']$))"
 _TITLE = r"[^\W\d][\w '\",.:!?()-]*(?<!,)|[-=]{3,}"
 _MAY_MATTER = r"\b(?:where|if|mis[eè]re)\b"
 
@@ -35,7 +36,9 @@ def build_from_file(spec: str, params: Mapping[str, Any], unwrap: Unwrap, **opti
         if (game := unwrap(found)) is None:
             return build(found, params, **options)
         return variant(game, params, **{name: value or None for name, value in options.items()})
-    lines = _rule_lines(plain(decode(read_bytes(spec, 4 * limits.RULE_LENGTH), spec)))
+    typed = decode(read_bytes(spec, 4 * limits.RULE_LENGTH), spec)
+    refuse_respelled_letters("\n".join(map(rule_line, typed.splitlines())))
+    lines = _rule_lines(plain(typed))
     text, content = "\n".join(lines), "\n".join(filter(None, map(str.strip, lines)))
     if not content:
         raise InputError(f"{spec} holds no rule")
@@ -48,7 +51,7 @@ def build_from_file(spec: str, params: Mapping[str, Any], unwrap: Unwrap, **opti
 
 def _rule_lines(text: str) -> list[str]:
     """The lines of a rule file, with comments and a title blanked, so that errors keep their places."""
-    lines = [line.partition("#")[0] if without_comment(line) else "" for line in text.split("\n")]
+    lines = list(map(rule_line, text.split("\n")))
     for at, line in enumerate(map(str.strip, lines)):
         if re.match(_STARTS_A_RULE, line, re.IGNORECASE) or (line and looks_like_a_code(line)):
             return [""] * at + lines[at:]

@@ -9,6 +9,7 @@ from typing import Any
 from nimber.catalog.entry import Entry
 from nimber.catalog.index import find
 from nimber.formats.text import clipped, plain, unquoted
+from nimber.formats.words import refuse_respelled_letters
 from nimber.model.errors import InputError
 from nimber.model.game import Ruleset
 from nimber.positions.setup import Setup
@@ -32,12 +33,16 @@ def build(
     """It passes over a parameter that the game lacks, since another in a sum may have it."""
     if start is not None and not isinstance(start, str):
         raise InputError(f'start is text, such as "n -> (n, n-1)", not a {type(start).__name__}')
+    if start is not None:
+        refuse_respelled_letters(start, exact=callable(spec))  # A function compares with the letters as they are.
     rules: Ruleset
     opening, misere, signed = None, bool(misere), bool(signed)
     if callable(spec):
         from nimber.rules.function_game import FunctionGame
+        from nimber.rules.opening import letters_in
 
-        rules = FunctionGame(spec, params, misere=misere, signed=signed)
+        hint = "" if start is None else letters_in(_spelled(start))
+        rules = FunctionGame(spec, params, misere=misere, signed=signed, hint=hint)
     elif not isinstance(spec, str):
         raise InputError(f"a game is text, such as '{{1,3,4}}', or a function, and not a {type(spec).__name__}")
     elif (text := rule_for(spec := _spelled(spec))) is not None:
@@ -64,6 +69,7 @@ def entry_of(game: Setup) -> Entry | None:
 
 
 def _spelled(spec: str) -> str:
+    refuse_respelled_letters(spec)
     code = spec.replace("·", ".")  # Books print 0·77.
     return unquoted(plain(code if looks_like_a_code(code.strip()) else spec)).rstrip()
 

@@ -3,39 +3,142 @@
 from __future__ import annotations
 
 import re
+from collections import deque
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 
 from nimber.formats.numbers import is_number, read_number, row_words, split_words
 from nimber.formats.text import clipped, plain, unquoted
+from nimber.formats.words import is_word, word_cells, word_text
 from nimber.model import limits
 from nimber.model.budget import current
 from nimber.model.errors import InputError, LimitError
+from nimber.model.game import Ruleset, foreign_letter, value_text
+from nimber.positions.naming import names_a_file
 from nimber.positions.setup import Setup
 from nimber.positions.sums import Sum, added, position_at
 from nimber.rules.codes import looks_like_a_code
+from nimber.rules.tree import Rule
 
 Resolver = Callable[[str], Setup]
+
+_BESIDE_PLUS = "a + needs a position on each side"
+
+
+class _Pieces:
+    """The pieces of some arguments. Each is split only when it is reached, since how depends on the game."""
+
+    def __init__(self, words: Sequence[str]) -> None:
+        self._words, self._ready = deque(words), deque[str]()
+        self.letters: str | None = None
+
+    def peek(self, ahead: int = 0) -> str | None:
+        while len(self._ready) <= ahead and self._words:
+            current().tick()
+            word = self._words.popleft()
+            if word.isascii() and word.isdigit():
+                self._ready.append(word)
+            elif self.letters is None:
+                self._ready += _pieces(unquoted(plain(word)))
+            else:
+                self._ready += _word_pieces(plain(word), self.letters)
+        return self._ready[ahead] if ahead < len(self._ready) else None
+
+    def take(self) -> str:
+        return self._ready.popleft()
 
 
 def read_position(game: Setup, words: Sequence[str], resolve: Resolver) -> Sum:
     """`8 13 + 3 5 + nim 4`. After a `+`, a word that is no number names the game from there on."""
-    groups: list[list[str]] = [[]]
-    for word in words:
-        current().tick()
-        for piece in [word] if word.isascii() and word.isdigit() else _pieces(unquoted(plain(word))):
-            if piece == "+":
-                groups.append([])
-            else:
-                groups[-1].append(piece)
-    terms: list[Sum] = []
-    for group in groups:
-        if terms and group and _names_a_game(name := unquoted(group[0])):
-            game, group = resolve(name), group[1:]
-        if not group and len(groups) > 1:
-            raise InputError("a + needs a position on each side")
+    pieces, terms = _Pieces(words), list[Sum]()
+    while True:
         current().tick(16)
-        terms.append(position_at(game, _numbers(game, " ".join(group))))
-    return terms[0] if len(terms) == 1 else added(terms)
+        pieces.letters = game.header.letters or game.rules.letters
+        if terms and pieces.peek() in (None, "+") and "+" not in (pieces.letters or ""):
+            raise InputError(_BESIDE_PLUS)
+        if (header := _word_header(game, pieces)) is not None:
+            terms.append(position_at(game, _words(header, pieces, resolve)))
+        else:
+            group = []
+            while pieces.peek() not in (None, "+"):
+                group.append(pieces.take())
+            if not group and (terms or pieces.peek() is not None):
+                raise InputError(_BESIDE_PLUS)
+            terms.append(position_at(game, _numbers(game, " ".join(group))))
+        if pieces.peek() is None:
+            return terms[0] if len(terms) == 1 else added(terms)
+        if header is not None:
+            other = _game_after_words(header, pieces, resolve)
+        else:
+            name = unquoted(pieces.peek(1) or "+")
+            other = resolve(name) if _names_a_game(name) else None
+        pieces.take()
+        if other is not None:
+            game = other
+            pieces.take()
+
+
+def _word_header(game: Setup, pieces: _Pieces) -> Ruleset | Rule | None:
+    """Whose words come next, if words do. Where `--start` takes numbers, the game's own words may still be typed."""
+    if game.header.letters is not None:
+        return game.header
+    if (letters := game.rules.letters) is None:
+        return None
+    cells = word_cells(pieces.peek(len(game.rules.names)) or "", letters)
+    if cells and not is_number(cells[0]) and (cells[0] != "+" or "+" in letters):
+        return game.rules
+    return None
+
+
+def _words(header: Ruleset | Rule, pieces: _Pieces, resolve: Resolver) -> list[int | str]:
+    """The coordinates up to the `+` of a sum. Where a word may stand and `+` is a letter, it is that word."""
+    assert header.letters is not None
+    cells: list[str] = []
+    width, plus_is_a_word = len(header.names) + 1, "+" in header.letters and not header.names
+    while (piece := pieces.peek()) is not None:
+        current().tick()
+        if piece == "+" and len(cells) % width == 0:
+            if not plus_is_a_word and not cells:
+                raise InputError(_BESIDE_PLUS)
+            if not plus_is_a_word or (cells and _game_after_words(header, pieces, resolve) is not None):
+                break
+        cells += word_cells(pieces.take(), header.letters)
+    values: list[int | str] = []
+    for place, cell in enumerate(cells):
+        if place % width == width - 1:
+            if (fault := foreign_letter(cell, header.letters)) is not None:
+                raise InputError(f"{value_text(cell)} is not a word of the game: {fault}")
+            values.append(cell)
+        elif is_word(cell, header.letters) and (place == len(cells) - 1 or not is_number(cell)):
+            name = header.names[place % width]
+            raise InputError(f"the number {name} is missing before the word {clipped(word_text(cell))}")
+        else:
+            values.append(read_number(cell))
+    return values
+
+
+def _game_after_words(header: Ruleset | Rule, pieces: _Pieces, resolve: Resolver) -> Setup | None:
+    """The game that is named after the `+` that comes next. A name that is none is taken for a mistyped word."""
+    assert header.letters is not None
+    name, following = pieces.peek(1), pieces.peek(2)
+    if name is None or following is None or not _names_a_game(name := unquoted(name)):
+        return None
+    spells_words = all(is_word(cell, header.letters) for cell in word_cells(f"{name} {following}", header.letters))
+    if spells_words and not header.names:
+        return None
+    if "->" in name or name.startswith("{") or names_a_file(name):
+        return None if is_word(name, header.letters) else resolve(name)
+    with suppress(InputError):
+        return resolve(name)
+    return None
+
+
+def _word_pieces(word: str, letters: str) -> list[str]:
+    """An empty argument is the empty word. A rule or a set stays whole."""
+    is_game = "->" in word or re.fullmatch(r"\{[^{}]*\}", unquoted(word))
+    if is_game and not all(is_number(cell) or is_word(cell, letters) for cell in word_cells(word, letters)):
+        return [word]
+    return word.split() or ['""']
 
 
 def _pieces(word: str) -> list[str]:
@@ -55,7 +158,8 @@ def _names_a_game(word: str) -> bool:
 
 def _numbers(game: Setup, text: str) -> list[int]:
     rules = game.rules
-    if rules.rest is not None and (board := re.fullmatch(r"([1-9][0-9]*) ?[xX*] ?([0-9]+)", text)):
+    has_list = game.header.rest is not None or (rules.rest is not None and rules.letters is None)
+    if has_list and (board := re.fullmatch(r"([1-9][0-9]*) ?[xX*] ?([0-9]+)", text)):
         if (cells := read_number(board[1])) > limits.ITEMS:
             raise LimitError(f"the board {clipped(text)} passes the limit of {limits.ITEMS:,} cells")
         current().reserve(16 * cells, "the board")

@@ -5,10 +5,10 @@ from __future__ import annotations
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from nimber.formats.text import counted, first_few
+from nimber.formats.text import counted, first_few, plain
 from nimber.model.errors import InputError
-from nimber.model.game import Part, Parts, Ruleset, value_text
-from nimber.rules.evaluator import tree_of
+from nimber.model.game import Part, Parts, Ruleset, header_text, part_text, value_text
+from nimber.rules.evaluator import TreeGame, tree_of
 
 if TYPE_CHECKING:
     from nimber.rules.family import Family
@@ -42,7 +42,7 @@ class Setup:
     def openings(self) -> Family:
         from nimber.rules.family import Family
 
-        return Family(self.rules, start=self.opening)
+        return Family(self.rules, start=self.opening, arity=None if self.header.rest is None else self.arity)
 
     @cached_property
     def header(self) -> Ruleset | Rule:
@@ -65,31 +65,69 @@ class Setup:
         return "->" not in self.rules.name
 
     def parts(self, values: Part) -> Parts:
-        """The parts that `values` stand for: one part, an opening, or a heap each."""
-        rules, count = self.rules, len(values)
-        label = rules.name if self.named else "this rule"
-        if self.lists is not None and self.start is not None:
-            if not self.lists.takes(count):
-                raise InputError(f"an opening of {label} is ({self.lists.signature}), and this has {count} coordinates")
-            if isinstance(opened := self.lists.read(values), str):
-                raise InputError(f"{value_text(values)} is not an opening of {label}: {opened}")
-            return opened
-        fits = rules.takes(count) and self.arity in (None, count)
+        """The parts that `values` stand for: one part, an opening, or a heap or a word each."""
+        rules, header, count = self.rules, self.header, len(values)
+        if self.start is not None and header.letters is not None:
+            assert self.lists is not None
+            openings = self._worded(header, values, strict=True)
+            return tuple(part for opening in openings for part in self._opened(self.lists, opening))
+        if rules.letters is not None and (self.start is None or any(isinstance(value, str) for value in values)):
+            return self._positions(self._worded(rules, values, strict=isinstance(rules, TreeGame)))
+        if rules.letters is not None and not all(isinstance(value, int) for value in values):
+            raise self._miscounted(header, values)
+        if self.start is not None and header.rest is not None:
+            if count < len(header.names) or self.arity not in (None, count):
+                raise self._miscounted(header, values)
+            return self._opened(self.lists or self.openings, values)
+        fits = rules.letters is None and rules.takes(count) and self.arity in (None, count)
         if self.opening is not None and (self.start is not None or not fits):
             width = len(self.openings.names)
             if count == width or (width == 1 and count and not fits):
-                if isinstance(opened := self.openings.read(values), str):
-                    raise InputError(f"{value_text(values)} is not an opening of {label}: {opened}")
-                return opened
+                return self._opened(self.openings, values)
         if not fits and not (rules.one_coordinate and count):
-            least = "at least " if rules.rest is not None and self.arity is None else ""
-            wanted = counted(self.arity or len(rules.names), "number")
-            given = f"{count}: {first_few(map(value_text, values), 20)}" if count else "none"
-            raise InputError(f"{label} takes {least}{wanted} ({rules.signature}), got {given}")
-        parts = (values,) if fits else tuple(zip(values))
+            raise self._miscounted(rules if rules.letters is None else header, values)
+        return self._positions((values,) if fits else tuple(zip(values)))
+
+    @property
+    def _label(self) -> str:
+        return self.rules.name if self.named else "this rule"
+
+    def _miscounted(self, header: Ruleset | Rule, values: Part) -> InputError:
+        if header.letters is not None:
+            wanted = f"{counted(len(header.names), 'number')} and a word" if header.names else "a word"
+        else:
+            least = "at least " if header.rest is not None and self.arity is None else ""
+            wanted = least + counted(self.arity or len(header.names), "number")
+        given = f"{len(values)}: {first_few(map(value_text, values), 20)}" if values else "none"
+        signature = header_text(header.names, header.rest, header.letters)
+        return InputError(f"{self._label} takes {wanted} ({signature}), got {given}")
+
+    def _worded(self, header: Ruleset | Rule, values: Part, *, strict: bool) -> Parts:
+        """`values` cut after each word. Unless it is `strict`, any value may stand for one."""
+        width = len(header.names) + 1
+        if not values or len(values) % width:
+            raise self._miscounted(header, values)
+        parts = tuple(values[at : at + width] for at in range(0, len(values), width))
+        if not strict:
+            return parts
+        for *numbers, word in parts:
+            if not isinstance(word, str):
+                raise InputError(f"{header.rest} is a word, so it is given as a str, not as {value_text(word)}")
+            for name, number in zip(header.names, numbers, strict=True):
+                if not isinstance(number, int):
+                    raise InputError(f"{name} must be an integer, not {value_text(number)}")
+        return tuple((*part[:-1], plain(part[-1])) for part in parts)
+
+    def _opened(self, family: Family | ListFamily, values: Part) -> Parts:
+        if isinstance(opened := family.read(values), str):
+            shown = part_text(values) if self.header.letters else value_text(values)
+            raise InputError(f"{shown} is not an opening of {self._label}: {opened}")
+        return opened
+
+    def _positions(self, parts: Parts) -> Parts:
         for part in parts:
-            if (fault := rules.fault(part)) is not None:
-                raise InputError(f"{first_few(map(value_text, part), 40)} is not a position of {label}: {fault}")
+            if (fault := self.rules.fault(part)) is not None:
+                raise InputError(f"{first_few(map(value_text, part), 40)} is not a position of {self._label}: {fault}")
         return parts
 
     @property

@@ -8,6 +8,7 @@ from itertools import chain, groupby
 from typing import Any, TypeVar
 
 from nimber.arith.decimal import to_decimal
+from nimber.formats.words import word_text
 from nimber.model.budget import current
 from nimber.model.errors import InputError
 from nimber.model.game import Move, Part, Parts, Ruleset
@@ -50,7 +51,7 @@ class Sum:
 
     @cached_property
     def _words(self) -> list[str]:
-        return list(map(_part_words, self.parts))
+        return list(map(part_words, self.games, self.parts))
 
     @cached_property
     def _cells(self) -> list[list[str]]:
@@ -62,7 +63,8 @@ class Sum:
 
     def text_after(self, move: Move) -> str:
         """The `text` of the position after `move`. The parts that stay are written once for all moves."""
-        words = self._words[: move.part] + list(map(_part_words, move.result)) + self._words[move.part + 1 :]
+        result = [part_words(self.games[move.part], part) for part in move.result]
+        words = self._words[: move.part] + result + self._words[move.part + 1 :]
         return _joined(games_after(self.games, move), words, named=False)
 
     def json_after(self, move: Move) -> list[list[str]]:
@@ -74,18 +76,17 @@ class Sum:
 
 
 def position_at(game: Setup, coordinates: Sequence[Any]) -> Sum:
-    """The position with these coordinates. For a game of one coordinate, several are a sum."""
+    """The position with these coordinates. Several heaps, or several words, are a sum."""
     game.rules.require_parameters()
     integers, tick, values = isinstance(game.rules, TreeGame), current().tick, []
+    has_words = game.header.letters is not None or game.rules.letters is not None
     try:
-        for place, value in enumerate(coordinates, 1):
+        for value in coordinates:
             tick()
-            if place == len(coordinates) and game.lists is not None and game.lists.letters is not None:
-                if not isinstance(value, str):
-                    raise ValueError(f"{game.lists.rest} is a word, so it is given as a str, not as {value!r}")
-                values.append(value)
+            if has_words and isinstance(value, str):
+                values.append(str(value))
             else:
-                values.append(coordinate(value, integers=integers))
+                values.append(coordinate(value, integers=integers and not has_words))
     except ValueError as error:
         raise InputError(str(error)) from None
     return Sum(game, game.parts(tuple(values)))
@@ -134,11 +135,19 @@ def runs(games: Sequence[Setup]) -> Iterator[tuple[Setup, slice, bool]]:
     start = 0
     for game, run in groupby(games):
         end = start + len(list(run))
-        yield game, slice(start, end), game.rules.one_coordinate and game.named
+        rules = game.rules
+        if rules.letters is not None and not rules.names:
+            as_heaps = game.named or "+" in rules.letters
+        else:
+            as_heaps = rules.one_coordinate and game.named
+        yield game, slice(start, end), as_heaps
         start = end
 
 
-def _part_words(part: Part) -> str:
+def part_words(game: Setup, part: Part) -> str:
+    """As the command line takes it. The coordinates of a Python function are written as in Python."""
+    if game.rules.letters is not None and isinstance(game.rules, TreeGame):
+        return " ".join([*map(written, part[:-1]), word_text(part[-1])])
     return " ".join(map(written, part)) or "()"
 
 
@@ -148,6 +157,7 @@ def _joined(games: Sequence[Setup], words: list[str], named: bool) -> str:
     for game, stretch, as_heaps in stretches:
         numbers, name = (" " if as_heaps else " + ").join(words[stretch]), game.rules.name
         if len(stretches) > 1 or (named and game.named):
-            numbers = f'"{name}" {numbers}' if " " in name or ">" in name else f"{name} {numbers}"
+            quote = "'" if '"' in name else '"'
+            numbers = f"{quote}{name}{quote} {numbers}" if " " in name or ">" in name else f"{name} {numbers}"
         terms.append(numbers)
     return " + ".join(terms) or "(nothing)"

@@ -10,6 +10,7 @@ from nimber.model.errors import InputError
 from nimber.model.game import Part
 from nimber.positions.naming import entry_of
 from nimber.positions.setup import Setup
+from nimber.rules.list_family import ListFamily
 from nimber.rules.tree import parameters
 from nimber.solver.solver import Solver
 from nimber.solver.variants import Variants
@@ -36,7 +37,12 @@ class CaseVariants(Variants):
         self._game, self.binding, entry = game, binding_for(game, schema), entry_of(game)
         super().__init__(game.rules, self.binding.parameters, entry.theorem if entry else None)
         self._openings = None
-        if game.opening is not None and (opening := game.openings.opening) and not parameters(opening):
+        if (
+            game.lists is None
+            and game.opening is not None
+            and (opening := game.openings.opening)
+            and not parameters(opening)
+        ):
             self._openings = game.openings
             _ = self._openings._open  # Compiled once, and shared by the copies.
         self._kept = lru_cache(_KEPT)(self._make)
@@ -51,6 +57,8 @@ class CaseVariants(Variants):
             game = copy(game)
             game.rules = solver.game
             vars(game).pop("openings", None)
+            if game.lists is not None:
+                game.lists = ListFamily(solver.game, start=game.start)
             if self._openings is not None:
                 game.openings = copy(self._openings)
                 game.openings.game = solver.game

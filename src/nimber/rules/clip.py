@@ -7,10 +7,13 @@ left out only if a guard or a negative coordinate would drop it, and nothing in 
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
 from nimber.rules.ranks import Ranks, rank, ranks_after
 from nimber.rules.scalars import SCALAR_OPS, conjuncts, is_total, operands, scalar
-from nimber.rules.tree import Expr, For, If, Name, Num, Op, Step, free_names, is_comparison, walk
+from nimber.rules.tree import Expr, For, If, Name, Num, Op, Step, free_names, is_comparison, substitute, walk
+
+_MAX_NODES = 200
 
 
 def clipped(steps: Sequence[Step], coordinates: Sequence[Expr], ranks: Ranks, *, signed: bool) -> tuple[Step, ...]:
@@ -30,10 +33,20 @@ def clipped(steps: Sequence[Step], coordinates: Sequence[Expr], ranks: Ranks, *,
             if not all(_is_safe(end, ranks) for end in ends):
                 break
         elif _is_safe_listing(step, ranks):
+            if step.is_let and isinstance(step.values, Op):
+                (value,) = step.values.args
+                values = dict(zip(step.names, _items(value, len(step.names)) if step.unpack else (value,), strict=True))
+                needs = [substitute(need, values) for need in needs]
+                needs = [need for need in needs if _is_short(need)]
             needs = [need for need in needs if free_names(need).isdisjoint(step.names)]
         else:
             break
     return tuple(result)
+
+
+def _is_short(expr: Expr) -> bool:
+    """Each `let` that uses the one before it twice would double a need."""
+    return next(islice(walk(expr), _MAX_NODES, None), None) is None
 
 
 def _is_safe(expr: Expr, ranks: Ranks) -> bool:

@@ -8,15 +8,19 @@ from string import ascii_letters
 
 from nimber.model import limits
 from nimber.model.errors import InputError, LimitError
-from nimber.model.game import Part, Parts, Ruleset
+from nimber.model.game import Part, Parts, Ruleset, header_text
 from nimber.rules.binding import integer_params
 from nimber.rules.opening import opened, opener, parse_start, refuse_shared_names
 from nimber.rules.parser import parse_formula
-from nimber.rules.tree import Expr, Name, Num, Op, Rule, fresh_name, literal, parameters, substitute
+from nimber.rules.tree import Expr, Name, Num, Op, Rule, fresh_name, literal, map_rule, parameters, substitute
 
 
 class Family:
-    """The game's own positions, or the openings that `start` names, or sums of `heaps` parts."""
+    """The game's own positions, or the openings that `start` names, or sums of `heaps` parts.
+
+    `arity` counts the coordinates of a `*h`: that of `start` if it has one, or else the game's. In `opening` that
+    list is written out.
+    """
 
     def __init__(
         self, game: Ruleset, *, start: str | None = None, arity: int | None = None, heaps: int | None = None
@@ -28,21 +32,28 @@ class Family:
                 raise InputError(f"--{flag} is a whole number from 1, not {count!r}")
             if count is not None and count > limits.COORDINATES:
                 raise LimitError(f"--{flag} passes the limit of {limits.COORDINATES} coordinates")
-        if arity is not None and not game.takes(arity):
-            raise InputError(f"--arity {arity} does not fit a position of ({game.signature})")
         header = game if self.opening is None else self.opening
         if header.letters is not None:
-            raise InputError(f"{header.rest} is a word, and this needs numbers: name some words with --start")
-        if self.opening is not None and self.opening.rest is not None:
-            raise InputError(f"*{header.rest} has any number of coordinates: name a fixed few in --start")
-        if self.opening is not None:
-            self.names = self.opening.names
-        elif game.rest is None:
-            self.names = game.names
-        elif arity is None:
-            raise InputError(f"*{game.rest} has any number of coordinates: fix their count with --arity K")
-        else:
-            self.names = (*game.names, *(f"{game.rest}[{i}]" for i in range(arity - len(game.names))))
+            raise InputError(_needs_numbers(header, arity))
+        if arity is not None and self.opening is not None and self.opening.rest is not None:
+            if arity < len(header.names):
+                signature = header_text(header.names, header.rest, None)
+                raise InputError(f"--arity {arity} does not fit an opening of ({signature})")
+        elif arity is not None and not game.takes(arity):
+            raise InputError(f"--arity {arity} does not fit a position of ({game.signature})")
+        self.names = header.names
+        self._list: dict[str, Expr] = {}
+        """The name of a `*h`, and the tuple of the coordinates that it stands for."""
+        if header.rest is not None:
+            if arity is None:
+                raise InputError(f"*{header.rest} has any number of coordinates: fix their count with --arity K")
+            items = tuple(f"{header.rest}[{i}]" for i in range(arity - len(header.names)))
+            self.names += items
+            self._list = {header.rest: Op("()", tuple(map(Name, items)))}
+            if self.opening is not None:
+                refuse_shared_names((header.rest,), game)
+                fixed = self.opening._replace(names=self.names, rest=None)
+                self.opening = map_rule(fixed, lambda expr: substitute(expr, self._list, _indexed))
         self._width = len(self.names)
         if heaps is not None:
             if self._width != 1:
@@ -90,12 +101,24 @@ class Family:
     def read_formula(self, text: str) -> Expr:
         """A formula over this family's names. Parameters that have values are replaced by them."""
         game = self.game
-        rest = game.rest if self.plain else None
-        formula = parse_formula(text, (*self.names, *([rest] if rest else [])), game.parameters)
+        lists = self._list if self.heaps is None else {}
+        formula = parse_formula(text, (*self.names, *lists), game.parameters)
         values = {name: literal(value) for name, value in integer_params(game).items() if name not in self.names}
-        if rest is not None:
-            values[rest] = Op("()", tuple(map(Name, self.names[len(game.names) :])))
-        return substitute(formula, values, _indexed)
+        return substitute(formula, values | lists, _indexed)
+
+
+def _needs_numbers(header: Ruleset | Rule, arity: int | None) -> str:
+    assert header.letters is not None
+    length, letter = fresh_name("n", header.names), header.letters[0]
+    if isinstance(header, Rule):
+        advice = "let --start name numbers"
+    else:
+        target = ", ".join((*header.names, f'"{letter}"*{length}'))
+        start = f"{', '.join((*header.names, length))} -> {f'({target})' if header.names else target}"
+        advice = f"name some words by numbers, as in --start '{start}'"
+    if arity is not None:
+        return f"--arity counts the numbers of a list, and {header.rest} is a word: leave it out, or {advice}"
+    return f"{header.rest} is a word, and this needs numbers: {advice}"
 
 
 def _indexed(name: str, *args: Expr) -> Expr:

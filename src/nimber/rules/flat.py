@@ -19,6 +19,8 @@ from nimber.rules.unroll import Items, NotFlat, Scope, Value
 
 _MAX_CLAUSES = 20_000
 _MAX_ARITY = 256  # A clause for each coordinate, each with a whole target, grows as the square.
+_SAME_ITEMS = ("reversed", "sorted", "set", "tuple")
+"""A loop over one of these gives the same moves as a loop over its argument."""
 
 
 class Loop(NamedTuple):
@@ -195,6 +197,8 @@ def _guard(done: _Done, test: Expr) -> _Done | None:
 def _as_loops(step: For, done: _Done, scope: Scope) -> list[tuple[_Done | None, Value]]:
     """The step as one or two integer loops, each with the value of the step's name."""
     values = step.values
+    while isinstance(values, Op) and values.op in _SAME_ITEMS and len(values.args) == 1:
+        values = values.args[0]
     if not isinstance(values, Op) or values.op not in ("..", "range", "divisors", "bits"):
         raise NotFlat
     args = [unroll.number(unroll.unroll(arg, scope)) for arg in values.args]

@@ -3,7 +3,10 @@
 from __future__ import annotations
 
 import inspect
+import re
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from types import CodeType, FunctionType
 from typing import Any
 
 from nimber.model.budget import current
@@ -13,14 +16,26 @@ from nimber.rules.evaluator import TreeGame
 from nimber.rules.python_reader import Reading, read_function
 from nimber.rules.snapshot import Snapshot
 from nimber.rules.targets import read_target
+from nimber.rules.tree import Rule
 
 
 class FunctionGame(Ruleset):
-    """Positional arguments are the coordinates, and keyword-only arguments the parameters."""
+    """Positional arguments are the coordinates, and keyword-only arguments the parameters.
+
+    A function that is read, and takes a string last, is a game on words. Its `letters` say what laws are about:
+    the function itself is still called with any value.
+    """
 
     def __init__(
-        self, function: Callable[..., Any], params: Parameters, *, misere: bool = False, signed: bool = False
+        self,
+        function: Callable[..., Any],
+        params: Parameters,
+        *,
+        misere: bool = False,
+        signed: bool = False,
+        hint: str = "",
     ) -> None:
+        """`hint` holds letters that its words are known to have, beside those in its source."""
         self.function, self.misere, self.signed = function, misere, signed
         self.name = getattr(function, "__name__", type(function).__name__)
         try:
@@ -42,13 +57,23 @@ class FunctionGame(Ruleset):
                 defaults[name] = self.params[name]  # It is used up now, and the function may be needed again.
         self._reading: Reading | None = None
         self._tree: TreeGame | None = None
+        if self.rest is None and (hint or _has_text(function)):
+            self.letters = _letters(read_function(function).rule, hint)
+        if self.letters is not None:
+            self.names, self.rest = self.names[:-1], self.names[-1]
 
     @property
     def tree(self) -> TreeGame | None:
         """The same game as a rule tree, or None if the function is opaque."""
         if self._reading is None or self._reading.stale():
             self._reading, self._tree = read_function(self.function), None
-            if (rule := self._reading.rule) is not None:
+            rule = self._reading.rule
+            if rule is not None and rule.letters is not None:
+                fits = self.letters is not None and set(rule.letters) <= set(self.letters)
+                rule = rule._replace(letters=self.letters) if fits else None
+            elif self.letters is not None:
+                rule = None
+            if rule is not None:
                 try:
                     self._tree = TreeGame(rule, self.name, self.params, misere=self.misere, signed=self.signed)
                 except InputError:  # A parameter is not made of integers.
@@ -56,7 +81,8 @@ class FunctionGame(Ruleset):
         return self._tree
 
     def with_params(self, params: Parameters) -> FunctionGame:
-        return FunctionGame(self.function, {**self.params, **params}, misere=self.misere, signed=self.signed)
+        params = {**self.params, **params}
+        return FunctionGame(self.function, params, misere=self.misere, signed=self.signed, hint=self.letters or "")
 
     def fault(self, part: Part) -> str | None:
         if not self.signed and any(isinstance(value, int) and value < 0 for value in part):
@@ -101,6 +127,34 @@ class FunctionGame(Ruleset):
     def candidates(self, part: Part) -> Iterator[Candidate]:
         for parts in self._targets(part):
             yield Candidate(parts, None, {}, next(filter(None, map(self.fault, parts)), None))
+
+
+def _has_text(function: object) -> bool:
+    """Whether `function` may use a string, which is quicker to see than to read it."""
+    if not isinstance(function, FunctionType):
+        return False
+    values: list[object] = [function.__code__]
+    for cell in function.__closure__ or ():
+        with suppress(ValueError):
+            values.append(cell.cell_contents)
+    for value in values:
+        if isinstance(value, CodeType):
+            values += [*value.co_consts, *map(function.__globals__.get, value.co_names)]
+        elif type(value) is tuple:
+            values += value
+        elif isinstance(value, str) and value is not function.__doc__:
+            return True
+    return False
+
+
+def _letters(rule: Rule | None, hint: str) -> str | None:
+    """One letter in the source is only what the function looks for: it says nothing of the others."""
+    if rule is None or rule.letters is None or (not hint and len(rule.letters) < 2):
+        return None
+    letters = "".join(dict.fromkeys(hint + rule.letters))
+    if not letters.isprintable() or re.search(r"""[\s"'\\]""", letters):
+        return None
+    return letters
 
 
 def describe(error: BaseException, source: object) -> str:

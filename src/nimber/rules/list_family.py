@@ -67,7 +67,7 @@ class ListFamily:
     def read_formula(self, text: str) -> Expr:
         """A formula over this family's names. Parameters that have values are replaced by them."""
         own = (*self.names, self.rest)
-        formula = parse_formula(text, own, self.game.parameters)
+        formula = parse_formula(text, own, self.game.parameters, word=None if self.letters is None else self.rest)
         values = {name: literal(value) for name, value in integer_params(self.game).items() if name not in own}
         return substitute(formula, values)
 

@@ -7,10 +7,10 @@ from collections.abc import Callable
 from nimber.model.errors import InputError
 from nimber.model.game import Part, Parts, Ruleset, part_text
 from nimber.rules.binding import bind, integer_params
-from nimber.rules.evaluator import evaluate
+from nimber.rules.evaluator import TreeGame, evaluate
 from nimber.rules.parser import parse_rule
 from nimber.rules.targets import read_target
-from nimber.rules.tree import Op, Rule, parameters
+from nimber.rules.tree import Op, Rule, Text, parameters, walk
 
 
 def parse_start(text: str) -> Rule:
@@ -45,10 +45,17 @@ def opened(game: Ruleset, target: object) -> Parts | str:
     if not isinstance(target, list):
         return "it fails the 'where' of --start"
     try:
-        parts = read_target(game, target[0], integers=True)
+        parts = read_target(game, target[0], integers=isinstance(game, TreeGame))
     except ValueError as error:
         raise InputError(f"in --start: {error}") from None
     for part in parts:
         if (fault := game.fault(part)) is not None:
             return f"it opens at {part_text(part)}, where {fault}"
     return parts
+
+
+def letters_in(start: str) -> str:
+    """The letters that the words of these openings may have."""
+    rule = parse_start(start)
+    texts = [node.value for node in walk(rule.clauses[0].target) if isinstance(node, Text)]
+    return "".join(dict.fromkeys((rule.letters or "") + "".join(texts)))

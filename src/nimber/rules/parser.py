@@ -6,6 +6,7 @@ from nimber.model import limits
 from nimber.model.errors import RuleError
 from nimber.rules.expressions import AMBIGUOUS_XOR, ExpressionParser
 from nimber.rules.functions import FUNCTIONS, LIST_FUNCTIONS
+from nimber.rules.mismatches import refuse_mismatches
 from nimber.rules.ranks import rank, ranks_after, rule_ranks
 from nimber.rules.tree import (
     Clause,
@@ -65,7 +66,7 @@ def parse_rule(text: str, *, opening: bool = False) -> Rule:
     rule = Rule(names, rest, where, tuple(clauses), tuple(goals), letters)
     for expr in expressions(rule):
         _check_height(expr, text)
-        _check_sorted(expr, rule.rest, text)
+        refuse_mismatches(expr, rule.bound, rule.rest if letters else None, text)
     _check_parameters(rule, text)
     if not opening and letters is None:
         _refuse_words(rule, text)
@@ -74,8 +75,10 @@ def parse_rule(text: str, *, opening: bool = False) -> Rule:
     return rule
 
 
-def parse_formula(text: str, names: Collection[str], parameters: Collection[str] = ()) -> Expr:
-    """Read an expression over the coordinates `names` and the `parameters`."""
+def parse_formula(
+    text: str, names: Collection[str], parameters: Collection[str] = (), *, word: str | None = None
+) -> Expr:
+    """Read an expression over the coordinates `names` and the `parameters`. `word` is the name that holds one."""
     parser = ExpressionParser(text)
     _skip(parser, "\n")
     formula = parser.conditional()
@@ -86,6 +89,7 @@ def parse_formula(text: str, names: Collection[str], parameters: Collection[str]
         if use.id not in names and use.id not in parameters:
             known = ", ".join((*names, *parameters))
             raise RuleError(f"unknown name {use.id}: the names here are {known}", text, use.at)
+    refuse_mismatches(formula, names, word, text)
     _check_xor(formula, {use.at for use in free_uses(formula) if use.id not in names}, text)
     return formula
 
@@ -140,16 +144,6 @@ def _refuse_words(rule: Rule, text: str) -> None:
         if isinstance(node, Text) or (isinstance(node, Op) and node.op == "join"):
             reason = 'this rule has only numbers, and no strings: a game on words starts like s of "ab" ->'
             raise RuleError(reason, text, node.at)
-
-
-def _check_sorted(expr: Expr, rest: str | None, text: str) -> None:
-    """As in Python, `sorted` gives a list, which no tuple or word ever equals."""
-    for node in walk(expr):
-        if isinstance(node, Op) and node.op in ("==", "!=") and rest is not None and Name(rest) in node.args:
-            for side in node.args:
-                if isinstance(side, Op) and side.op == "sorted":
-                    reason = f"sorted gives a list, which never equals {rest}: put tuple(...) or join(...) around it"
-                    raise RuleError(reason, text, side.at)
 
 
 def _check_height(expr: Expr, text: str) -> None:

@@ -12,12 +12,14 @@ import itertools
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from types import FunctionType
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from nimber.model import limits
 from nimber.rules.binding import sequence_names
-from nimber.rules.functions import FUNCTIONS
+from nimber.rules.python_calls import Opaque, read_call, read_method, require_consumed
+from nimber.rules.python_lists import after_method, as_list, changed_list, private_lists
 from nimber.rules.python_source import definition_of
+from nimber.rules.ranks import rank, ranks_after
 from nimber.rules.tokens import is_keyword
 from nimber.rules.tree import (
     Clause,
@@ -30,8 +32,11 @@ from nimber.rules.tree import (
     Op,
     Rule,
     Step,
+    Text,
+    expressions,
     free_names,
     fresh_name,
+    let,
     literal,
     map_rule,
     op,
@@ -65,20 +70,15 @@ _SIGNS: dict[type, str] = {
     ast.In: "in",
     ast.NotIn: "not in",
 }
-_CALLS: list[tuple[Any, str]] = [
-    *((f, f.__name__) for f in (min, max, abs, sum, len, any, all, range, tuple, list, sorted)),
-    *((f, f.__name__) for f in (math.gcd, math.isqrt, itertools.product)),
-]
 _MAX_CLAUSES = 256
 _MISSING = object()
 
 
-class _Opaque(Exception):
-    pass
-
-
 class Reading(NamedTuple):
-    """The rule, or None; and `stale()`, which says whether a name that it relied on has been rebound."""
+    """The rule, or None; and `stale()`, which says whether a name that it relied on has been rebound.
+
+    If the last argument is used as a sequence, it is taken for a word, and `rule.letters` are those in the source.
+    """
 
     rule: Rule | None
     stale: Callable[[], bool]
@@ -90,7 +90,7 @@ def read_function(function: object) -> Reading:
     reader = _Reader(function)
     try:
         rule: Rule | None = reader.rule(node)
-    except (_Opaque, RecursionError):
+    except (Opaque, RecursionError):
         rule = None
     return Reading(rule, lambda: any(reader.lookup(name) is not was for name, was in reader.seen.items()))
 
@@ -101,13 +101,15 @@ def _stored(nodes: Iterable[ast.AST]) -> set[str]:
     for node in nodes:
         if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
             names.add(node.id)
+        elif (changed := changed_list(node)) is not None:
+            names.add(changed)
         elif not isinstance(node, ast.GeneratorExp | ast.ListComp):
             names |= _stored(ast.iter_child_nodes(node))
     return names
 
 
 def _constant(value: object) -> bool:
-    return type(value) in (int, bool) or (type(value) is tuple and all(map(_constant, value)))
+    return type(value) in (int, bool, str) or (type(value) is tuple and all(map(_constant, value)))
 
 
 class _Reader:
@@ -115,6 +117,11 @@ class _Reader:
         self._function = function
         self._locals: set[str] = set()
         self._parameters: list[str] = []
+        self._spelled: set[str] = set()
+        self._lists: set[str] = set()
+        self._ranks: dict[str, int] = {}
+        self._on_words = False
+        """Whether it has called a method that only a string has."""
         self._blocks = 0
         self.seen: dict[str, object] = {}
 
@@ -127,13 +134,28 @@ class _Reader:
         scope = frozenset((*names, *self._parameters, *([rest] if rest else [])))
         self._locals = _stored(body) | scope
         if arguments.kwarg or _stored(body) & set(self._parameters) or any(map(is_keyword, self._locals)):
-            raise _Opaque
+            raise Opaque
+        self._spelled = {name.id for name in ast.walk(node) if isinstance(name, ast.Name)} | scope
+        self._ranks = {rest: 1} if rest else {}
+        self._lists = private_lists(body, lambda callee: self._outer(callee, scope))
+        if self._lists & scope:
+            raise Opaque
         rule = Rule(names, rest, None, tuple(self._block(body, (), scope, in_loop=False)))
         too_deep = any(len(clause.steps) > limits.LOOPS for clause in rule.clauses)
-        if too_deep or len(rule.clauses) > _MAX_CLAUSES or sequence_names(rule) & set(names):
-            raise _Opaque
+        if too_deep or len(rule.clauses) > _MAX_CLAUSES:
+            raise Opaque
+        require_consumed(rule)
         constants = {name: literal(value) for name, value in self.seen.items() if _constant(value)}
-        return map_rule(rule, lambda expr: substitute(expr, constants))
+        rule = map_rule(rule, lambda expr: substitute(expr, constants))
+        nodes = [node for expr in expressions(rule) for node in walk(expr)]
+        texts = [node.value for node in nodes if isinstance(node, Text)]
+        if not (sequences := sequence_names(rule) & set(names)) and not texts and not self._on_words:
+            return rule
+        letters = "".join(sorted(set("".join(texts))))
+        formats = "%" in letters and any(isinstance(node, Op) and node.op == "%" for node in nodes)
+        if rest is not None or not names or sequences != {names[-1]} or formats:
+            raise Opaque
+        return rule._replace(names=names[:-1], rest=names[-1], letters=letters)
 
     # Statements. `steps` are the loops and guards around them, and `scope` the names that have values.
 
@@ -142,7 +164,7 @@ class _Reader:
     ) -> Iterator[Clause]:
         self._blocks += 1
         if self._blocks > 4 * _MAX_CLAUSES:
-            raise _Opaque
+            raise Opaque
         for index, node in enumerate(body):
             match node:
                 case ast.Pass() | ast.Expr(ast.Constant()):
@@ -157,19 +179,22 @@ class _Reader:
                     if value is not None and not (isinstance(value, ast.Constant) and value.value is None):
                         yield from self._collection(value, steps, scope)
                     return
+                case ast.Assign() | ast.AugAssign() | ast.Delete() | ast.Expr() if _changes_a_list(node):
+                    steps += tuple(self._changes(node, steps, scope))
                 case ast.Assign([target], value) | ast.AnnAssign(target, _, value) if value is not None:
                     steps, scope = self._assign(target, self._expr(value, scope), steps, scope)
                 case ast.AugAssign(ast.Name(name) as target, operator, value):
                     total = self._expr(ast.BinOp(ast.Name(name), operator, value), scope)
                     if any(isinstance(s, For) and name in s.names and _may_be_list(s.values) for s in steps):
-                        raise _Opaque  # += changes a list in place, under its other names too.
+                        raise Opaque  # += changes a list in place, under its other names too.
                     steps, scope = self._assign(target, total, steps, scope)
                 case ast.For(target, values, inner, []):
-                    loop = self._loop(target, self._expr(values, scope))
+                    loops = self._loops(target, self._expr(values, scope))
+                    looped = _stored([target])
                     if _stored(inner) & scope:
-                        raise _Opaque  # A value is carried from one turn of the loop to the next.
-                    yield from self._block(inner, (*steps, loop), scope.union(loop.names), in_loop=True)
-                    scope = scope.difference(loop.names)
+                        raise Opaque  # A value is carried from one turn of the loop to the next.
+                    yield from self._block(inner, steps + loops, scope | looped, in_loop=True)
+                    scope -= looped
                 case ast.If(test, then, otherwise):
                     guard = self._expr(test, scope)
                     jumps = any(isinstance(n, ast.Return | ast.Continue) for n in ast.walk(node))
@@ -180,21 +205,77 @@ class _Reader:
                     if forks:
                         return
                 case _:
-                    raise _Opaque
+                    raise Opaque
 
     def _assign(
         self, target: ast.expr, value: Expr, steps: tuple[Step, ...], scope: frozenset[str]
     ) -> tuple[tuple[Step, ...], frozenset[str]]:
         if _is_iterator(value):
-            raise _Opaque  # It would be used up by its first loop.
-        loop = self._loop(target, op("()", value))
+            raise Opaque  # It would be used up by its first loop.
+        loop = self._loop(target, op("()", value))._replace(is_let=bool(self._lists))
         return (*steps, loop), scope.union(loop.names)
+
+    def _changes(self, node: ast.stmt, steps: tuple[Step, ...], scope: frozenset[str]) -> Iterator[For]:
+        """A `let` for each change that the statement makes to a list."""
+
+        def item(target: ast.expr) -> tuple[Name, Expr]:
+            if not isinstance(target, ast.Subscript) or isinstance(target.slice, ast.Slice):
+                raise Opaque
+            if not isinstance(items := self._expr(target.value, scope), Name) or items.id not in self._lists:
+                raise Opaque
+            return items, self._expr(target.slice, scope)
+
+        def setting(target: ast.expr, value: Expr) -> For:
+            items, index = item(target)
+            return _changed(items.id, as_list(op("put", items, index, value)))
+
+        match node:
+            case ast.Assign([ast.Subscript() as target], value):
+                yield setting(target, self._expr(value, scope))
+            case ast.Assign([ast.Tuple(targets)], value):
+                names = [fresh_name(f"item{at}", self._spelled) for at in range(len(targets))]
+                yield _changed("", self._expr(value, scope))._replace(names=tuple(names), unpack=True)
+                yield from map(setting, targets, map(Name, names))
+            case ast.Assign(targets, ast.Constant() as value):
+                yield from (setting(target, self._expr(value, scope)) for target in targets)
+            case ast.AugAssign(target, operator, value):
+                if (
+                    isinstance(operator, ast.Add | ast.Mult)
+                    and rank(item(target)[0], ranks_after(steps, self._ranks)) > 1
+                ):
+                    raise Opaque  # The item may be a list, which += changes in place.
+                yield setting(target, self._expr(ast.BinOp(target, operator, value), scope))
+            case ast.Delete([target]):
+                items, index = item(target)
+                yield _changed(items.id, as_list(op("remove", items, index)))
+            case ast.Expr(ast.Call(ast.Attribute(ast.Name(name), method), arguments, [])) if name in scope:
+                given = tuple(self._expr(argument, scope) for argument in arguments)
+                yield _changed(name, after_method(Name(name), method, given))
+            case _:
+                raise Opaque
+
+    def _loops(self, target: ast.expr, values: Expr) -> tuple[For, ...]:
+        """The loop, and then a `let` for each tuple inside its target, as in `for i, (a, b) in`."""
+        if not isinstance(target, ast.Tuple) or all(isinstance(item, ast.Name) for item in target.elts):
+            return (self._loop(target, values),)
+        names = [node.id for node in ast.walk(target) if isinstance(node, ast.Name)]
+        if len(set(names)) < len(names):
+            raise Opaque
+        items: list[ast.expr] = []
+        spread: list[For] = []
+        for item in target.elts:
+            if isinstance(item, ast.Tuple):
+                self._spelled.add(row := fresh_name("row", self._spelled))
+                spread.append(self._loop(item, op("()", Name(row)))._replace(is_let=True))
+                item = ast.Name(row)
+            items.append(item)
+        return self._loop(ast.Tuple(items), values), *spread
 
     def _loop(self, target: ast.expr, values: Expr) -> For:
         items = target.elts if isinstance(target, ast.Tuple | ast.List) else [target]
         names = tuple(item.id for item in items if isinstance(item, ast.Name))
         if len(set(names)) != len(items) or not names or any(is_keyword(n) or n in self._parameters for n in names):
-            raise _Opaque
+            raise Opaque
         return For(names, values, unpack=not isinstance(target, ast.Name))
 
     def _collection(self, node: ast.expr, steps: tuple[Step, ...], scope: frozenset[str]) -> Iterator[Clause]:
@@ -232,9 +313,12 @@ class _Reader:
     def _outer(self, node: ast.expr, scope: frozenset[str]) -> object:
         if isinstance(node, ast.Name) and node.id not in self._locals and node.id not in scope:
             return self.seen.setdefault(node.id, self.lookup(node.id))
-        if isinstance(node, ast.Attribute) and any(self._outer(node.value, scope) is m for m in (math, itertools)):
+        if isinstance(node, ast.Attribute) and self._is_module(node.value, scope):
             return getattr(self._outer(node.value, scope), node.attr, _MISSING)
         return _MISSING
+
+    def _is_module(self, node: ast.expr, scope: frozenset[str]) -> bool:
+        return any(self._outer(node, scope) is module for module in (math, itertools))
 
     def _expr(self, node: ast.expr | None, scope: frozenset[str]) -> Expr:
         def each(*nodes: ast.expr | None) -> tuple[Expr, ...]:
@@ -245,6 +329,8 @@ class _Reader:
                 return Op("none")
             case ast.Constant(int(value)):
                 return Num(int(value))
+            case ast.Constant(str(text)):
+                return Text(text)
             case ast.Name(name) if name in scope:
                 return Name(name, self._parameters.index(name) if name in self._parameters else 0)
             case ast.Name(name) if _constant(self._outer(node, scope)):
@@ -269,28 +355,48 @@ class _Reader:
                 return Op("index", each(sequence, index))
             case ast.GeneratorExp(item, loops) | ast.ListComp(item, loops):
                 return self._comprehension(item, loops, scope, is_list=isinstance(node, ast.ListComp))
-            case ast.Call(ast.Attribute(number, "bit_length" | "bit_count" as method), [], []):
-                return op("popcount" if method == "bit_count" else method, Op("abs", each(number)))
+            case ast.Call(ast.Attribute(owner, method) as callee, arguments, []) if (
+                self._outer(callee, scope) is _MISSING
+            ):
+                self._on_words |= method not in ("bit_length", "bit_count", "count")
+                return read_method(self._expr(owner, scope), method, each(*arguments))
             case ast.Call(callee, arguments, keywords):
                 named = tuple(Op(f"{keyword.arg}=", each(keyword.value)) for keyword in keywords)
-                return _call(self._outer(callee, scope), each(*arguments), named)
-        raise _Opaque
+                return read_call(self._outer(callee, scope), each(*arguments), named)
+        raise Opaque
 
     def _comprehension(
         self, item: ast.expr, loops: list[ast.comprehension], scope: frozenset[str], *, is_list: bool
     ) -> Expr:
         steps: list[Step] = []
         for loop in loops:
-            steps.append(step := self._loop(loop.target, self._expr(loop.iter, scope)))
-            scope = scope.union(step.names)
+            steps += self._loops(loop.target, self._expr(loop.iter, scope))
+            scope |= _stored([loop.target])
             steps += [If(self._expr(test, scope)) for test in loop.ifs]
         whole = Comprehension(self._expr(item, scope), tuple(steps), is_list)
         # In Python a name is one variable in all of a comprehension but its first sequence, and here one a loop.
         names = [name for step in steps if isinstance(step, For) for name in step.names]
-        used_early = free_names(whole._replace(steps=(self._loop(loops[0].target, op("()")), *steps[1:])))
+        first = next(step for step in steps if isinstance(step, For))
+        used_early = free_names(whole._replace(steps=(first._replace(values=op("()")), *steps[1:])))
         if any(name in used_early or (names.count(name) > 1 and Name(name) in walk(whole)) for name in names):
-            raise _Opaque
+            raise Opaque
         return whole
+
+
+def _changes_a_list(node: ast.stmt) -> bool:
+    return any(map(changed_list, ast.walk(node)))
+
+
+def _changed(name: str, value: Expr) -> For:
+    if any(map(_is_iterator, _held(value))):
+        raise Opaque
+    return let(name, value)
+
+
+def _held(value: Expr) -> Iterator[Expr]:
+    """`value`, and the item that it puts into a list."""
+    yield value
+    yield from (node.args[2] for node in walk(value) if isinstance(node, Op) and node.op == "put")
 
 
 def _is_iterator(value: Expr) -> bool:
@@ -303,20 +409,4 @@ def _is_iterator(value: Expr) -> bool:
 
 
 def _may_be_list(values: Expr) -> bool:
-    return any(isinstance(n, Comprehension) or (isinstance(n, Op) and n.op == "[]") for n in walk(values))
-
-
-def _call(function: object, args: tuple[Expr, ...], named: tuple[Op, ...]) -> Expr:
-    name = next((name for known, name in _CALLS if known is function), None)
-    if name in ("list", "sorted") and len(args) == 1 and not named:
-        items = op("star", args[0])
-        return op("[]", items if name == "list" else op("star", op("sort", items)))
-    if name not in FUNCTIONS or any(n.op != f"{FUNCTIONS[name].keyword}=" for n in named):
-        raise _Opaque
-    if not FUNCTIONS[name].least <= len(args) <= FUNCTIONS[name].most:
-        raise _Opaque
-    if name == "gcd":  # Python's gcd takes negative numbers, and the language's does not.
-        if any(isinstance(arg, Op) and arg.op == "star" for arg in args):
-            raise _Opaque
-        args = tuple(op("abs", arg) for arg in args)
-    return Op(name, (*args, *named))
+    return any(isinstance(n, Comprehension) or (isinstance(n, Op) and n.op in ("[]", "sorted")) for n in walk(values))

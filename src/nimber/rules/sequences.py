@@ -14,6 +14,8 @@ from typing import Any
 from nimber.model.budget import current
 from nimber.rules.guarded import add, collect, each, fit, span
 
+_FEW = 4
+
 
 def _items(values: Any) -> Any:
     """`values` as a word or a tuple, charged to the budget."""
@@ -23,8 +25,22 @@ def _items(values: Any) -> Any:
     return collect(values)
 
 
+def _searched(values: Any, item: Any, function: str) -> Any:
+    if isinstance(values, str) and not isinstance(item, str):
+        raise TypeError(f"{function} in a word takes letters, in quotes")
+    return _items(values)
+
+
 def zipped(*sequences: Any) -> tuple[Any, ...]:
-    return collect(zip(*map(each, sequences), strict=False))
+    rows = zip(*map(each, sequences), strict=False)
+    return collect(_charged(rows) if len(sequences) > _FEW else rows)
+
+
+def _charged(rows: Iterator[tuple[Any, ...]]) -> Iterator[tuple[Any, ...]]:
+    budget = current()
+    for row in rows:
+        budget.tick(len(row) + 1)
+        yield row
 
 
 def enumerated(values: Any, start: int = 0) -> tuple[Any, ...]:
@@ -40,10 +56,8 @@ def in_order(values: Any, *, reverse: bool = False) -> list[Any]:
 
 
 def combinations(values: Any, size: int) -> Iterator[tuple[Any, ...]]:
-    items, budget = _items(values), current()
-    for row in itertools.combinations(items, min(size, len(items) + 1)):
-        budget.tick(len(row) + 1)
-        yield row
+    items = _items(values)
+    return _charged(itertools.combinations(items, min(size, len(items) + 1)))
 
 
 def distinct(values: Any = ()) -> tuple[Any, ...]:
@@ -51,7 +65,7 @@ def distinct(values: Any = ()) -> tuple[Any, ...]:
 
 
 def count(values: Any, item: Any) -> int:
-    found: int = _items(values).count(item)
+    found: int = _searched(values, item, "count").count(item)
     return found
 
 
@@ -60,14 +74,14 @@ def counts(values: Any) -> tuple[int, ...]:
 
 
 def find(values: Any, item: Any) -> int:
-    items = _items(values)
+    items = _searched(values, item, "find")
     if isinstance(items, str):
         return items.find(item)
     return int(items.index(item)) if item in items else -1
 
 
 def leading(values: Any, item: Any) -> int:
-    items = _items(values)
+    items = _searched(values, item, "leading")
     return next((place for place, other in enumerate(items) if other != item), len(items))
 
 
@@ -95,7 +109,7 @@ def runs(values: Any) -> tuple[Any, ...]:
 
 
 def split(values: Any, wall: Any) -> tuple[Any, ...]:
-    items = _items(values)
+    items = _searched(values, wall, "split")
     if isinstance(items, str):
         return tuple(items.split(wall))
     walls = [-1, *(place for place, item in enumerate(items) if item == wall), len(items)]
@@ -149,6 +163,7 @@ def prime_factors(n: int) -> tuple[int, ...]:
         if p * p > n:
             break
         while n % p == 0:
+            current().tick(1 + n.bit_length() // 1024)
             found.append(p)
             n //= p
     return (*found, n) if n > 1 else tuple(found)

@@ -13,13 +13,14 @@ _NUMBERS_A_STEP, _LETTERS_A_STEP = 16, 64
 def read_target(game: Ruleset, target: Any, *, integers: bool) -> Parts:
     """A tuple is one part, a bare value is a part of one coordinate, and a list is a sum of parts.
 
-    With `integers`, no other coordinate is allowed. A malformed target raises `ValueError`.
+    With `integers`, no other coordinate is allowed, but for the word of a word game.
+    A malformed target raises `ValueError`.
     """
-    if game.letters is not None:
+    if game.letters is not None and integers:
         return tuple(_word_part(game, part) for part in (target if isinstance(target, list) else (target,)))
     if not isinstance(target, list):
         return (_part(game, target, integers),)
-    if game.rest is not None and not all(isinstance(part, tuple) for part in target):
+    if game.rest is not None and game.letters is None and not all(isinstance(part, tuple) for part in target):
         raise ValueError(BARE_LIST)
     return tuple(_part(game, part, integers) for part in target)
 
@@ -27,7 +28,8 @@ def read_target(game: Ruleset, target: Any, *, integers: bool) -> Parts:
 def _word_part(game: Ruleset, target: Any) -> Part:
     part = target if isinstance(target, tuple) else (target,)
     if len(part) != len(game.names) + 1 or not isinstance(part[-1], str):
-        hint = ": join(...) makes a word of letters" if len(part) != 1 and all(isinstance(x, str) for x in part) else ""
+        only_words = len(part) != 1 and all(isinstance(x, str) for x in part)
+        hint = ": join(...) makes one word of these, and [*...] a sum of words" if only_words else ""
         raise ValueError(f"the target {value_text(target)} is not a position ({game.signature}){hint}")
     current().tick(1 + len(part[-1]) // _LETTERS_A_STEP)
     assert game.letters is not None

@@ -2,88 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import pairwise, product
-from typing import NamedTuple, TypeAlias
 
 from nimber.model.budget import current
-from nimber.rules.functions import OPERATORS
+from nimber.rules.functions import KEYWORD_ARGUMENTS, LIST_FUNCTIONS, OPERATORS
+from nimber.rules.items import MAX_ITEMS, MAX_SORTED, MAX_TERMS, constant, equal, in_order, safe
+from nimber.rules.items import Items as Items
+from nimber.rules.items import NotFlat as NotFlat
+from nimber.rules.items import Scope as Scope
+from nimber.rules.items import Value as Value
+from nimber.rules.items import leaves as leaves
+from nimber.rules.items import number as number
+from nimber.rules.items import sequence as sequence
 from nimber.rules.scalars import SCALAR_OPS, fold, is_total, scalar, truth
-from nimber.rules.tree import FALSE, TRUE, Comprehension, Expr, For, Name, Num, Op, Step, Text, children, is_comparison
-
-_MAX_ITEMS = 20_000
-_MAX_NODES = 4_000
-_MAX_HEIGHT = 125  # Whatever reads a flat rule recurses, and a printer takes up to seven frames a level.
-_MAX_TERMS = 100
-
-
-class NotFlat(Exception):
-    """The expression needs sequences as it runs."""
-
-
-class Items(NamedTuple):
-    """A sequence of known length. An item is present only if its guard holds; most guards are `TRUE`."""
-
-    guarded: tuple[tuple[Expr, Value], ...]
-    is_list: bool = False
-
-    @classmethod
-    def of(cls, values: Sequence[Value], *, is_list: bool = False) -> Items:
-        if len(values) > _MAX_ITEMS:
-            raise NotFlat
-        return cls(tuple((TRUE, value) for value in values), is_list)
-
-    @property
-    def values(self) -> list[Value]:
-        if any(guard != TRUE for guard, _ in self.guarded):
-            raise NotFlat
-        return [value for _, value in self.guarded]
-
-
-Value: TypeAlias = Expr | Items
-Scope: TypeAlias = Mapping[str, Value]
-
-
-def leaves(value: Value) -> Iterator[Expr]:
-    """Every expression that building `value` evaluates."""
-    if isinstance(value, Items):
-        for guard, item in value.guarded:
-            yield guard
-            yield from leaves(item)
-    else:
-        yield value
-
-
-def number(value: Value) -> Expr:
-    if isinstance(value, Items):
-        raise NotFlat
-    level, nodes = [value], 0
-    for _ in range(_MAX_HEIGHT):
-        nodes += len(level)
-        if nodes > _MAX_NODES:
-            break
-        if not (level := [child for node in level for child in children(node)]):
-            return value
-    raise NotFlat
-
-
-def sequence(value: Value) -> Items:
-    if not isinstance(value, Items):
-        raise NotFlat
-    return value
-
-
-def _constant(value: Value) -> int:
-    if not isinstance(value, Num):
-        raise NotFlat
-    return value.value
-
-
-def _safe(value: Value) -> Items:
-    """A sequence whose items may be dropped or reordered, because none of them can raise an error."""
-    if not all(map(is_total, leaves(value))):
-        raise NotFlat
-    return sequence(value)
+from nimber.rules.tree import FALSE, TRUE, Comprehension, Expr, For, Name, Num, Op, Step, Text, is_comparison
+from nimber.rules.unroll_lists import list_function
 
 
 def bound(loop: For, value: Value, scope: Scope) -> Scope:
@@ -98,7 +32,7 @@ def test(expr: Expr, scope: Scope) -> Expr:
     if isinstance(expr, Op) and expr.op in ("and", "or"):
         return scalar(expr.op, *(test(arg, scope) for arg in expr.args))
     value = unroll(expr, scope)
-    return Num(int(bool(_safe(value).values))) if isinstance(value, Items) else number(value)
+    return Num(int(bool(safe(value).values))) if isinstance(value, Items) else number(value)
 
 
 def unroll(expr: Expr, scope: Scope) -> Value:
@@ -114,7 +48,7 @@ def unroll(expr: Expr, scope: Scope) -> Value:
         guarded = []
         for guard, inner in _turns(expr.steps, TRUE, scope):
             guarded.append((guard, unroll(expr.item, inner)))
-            if len(guarded) > _MAX_TERMS:
+            if len(guarded) > MAX_TERMS:
                 raise NotFlat
         return Items(tuple(guarded), expr.is_list)
     if is_comparison(expr.op):
@@ -131,12 +65,12 @@ def unroll(expr: Expr, scope: Scope) -> Value:
     for arg in expr.args:
         if isinstance(arg, Op) and arg.op == "star":
             args += sequence(unroll(arg.args[0], scope)).values
-        elif isinstance(arg, Op) and arg.op in ("none", "default=", "repeat="):
+        elif isinstance(arg, Op) and (arg.op == "none" or arg.op in KEYWORD_ARGUMENTS):
             args.append(Op(arg.op, tuple(number(unroll(inner, scope)) for inner in arg.args)))
         else:
             args.append(unroll(arg, scope))
     try:
-        return _apply(expr.op, args)
+        return list_function(expr.op, args) if expr.op in LIST_FUNCTIONS else _apply(expr.op, args)
     except (IndexError, ValueError, TypeError, OverflowError):  # The evaluator will name the position.
         raise NotFlat from None
 
@@ -146,8 +80,15 @@ def _turns(steps: Sequence[Step], guard: Expr, scope: Scope) -> Iterator[tuple[E
         return
     if not steps:
         yield guard, scope
-    elif isinstance(step := steps[0], For):
-        for present, value in _safe(unroll(step.values, scope)).guarded:
+    elif isinstance(step := steps[0], For) and step.is_let:
+        (value,) = sequence(unroll(step.values, scope)).values
+        if isinstance(value, Items):
+            safe(value)
+        elif not is_total(value):
+            guard = scalar("and", guard, Op("==", (value, value)))  # Keeps its error, used or not.
+        yield from _turns(steps[1:], guard, bound(step, value, scope))
+    elif isinstance(step, For):
+        for present, value in safe(unroll(step.values, scope)).guarded:
             yield from _turns(steps[1:], scalar("and", guard, present), bound(step, value, scope))
     else:
         yield from _turns(steps[1:], scalar("and", guard, truth(test(step.test, scope))), scope)
@@ -162,32 +103,23 @@ def _choose(condition: Expr, then: Value, otherwise: Value) -> Value:
     return Items.of([_choose(condition, a, b) for a, b in zip(left, right, strict=True)], is_list=then.is_list)
 
 
-def _equal(left: Value, right: Value) -> Expr:
-    if not isinstance(left, Items):
-        return scalar("==", left, number(right))
-    ours, theirs = _safe(left).values, _safe(right).values
-    if left.is_list != sequence(right).is_list or len(ours) != len(theirs):
-        return FALSE
-    return scalar("and", *map(_equal, ours, theirs))
-
-
 def _compare(sign: str, left: Expr, right: Expr, scope: Scope) -> Expr:
     value = unroll(left, scope)
     if not sign.endswith("in"):
         other = unroll(right, scope)
         if not isinstance(value, Items) or sign not in ("==", "!="):
             return scalar(sign, number(value), number(other))
-        holds = _equal(value, other)
+        holds = equal(value, other)
     elif isinstance(right, Op) and right.op in ("..", "range") and len(right.args) < 3:
         ends = [number(unroll(end, scope)) for end in right.args]
-        low, high = _safe(Items.of([Num(0), *ends][-2:])).values
+        low, high = safe(Items.of([Num(0), *ends][-2:])).values
         above = scalar("<=" if right.op == ".." else "<", number(value), number(high))
         holds = scalar("and", scalar(">=", number(value), number(low)), above)
     else:
-        members = _safe(unroll(right, scope)).guarded
+        members = safe(unroll(right, scope)).guarded
         if not (members and members[0][0] == TRUE):
-            _safe(Items.of([value]))
-        holds = scalar("or", *(scalar("and", guard, _equal(value, item)) for guard, item in members))
+            safe(Items.of([value]))
+        holds = scalar("or", *(scalar("and", guard, equal(value, item)) for guard, item in members))
     return holds if sign in ("==", "in") else scalar("not", holds)
 
 
@@ -196,48 +128,48 @@ def _apply(name: str, args: list[Value]) -> Value:
         case "()" | "[]", _:
             return Items.of(args, is_list=name == "[]")
         case "..", [low, high]:
-            return _apply("range", [low, Num(_constant(high) + 1)])
+            return _apply("range", [low, Num(constant(high) + 1)])
         case "range", _:
-            return Items.of([Num(i) for i in range(*map(_constant, args))[: _MAX_ITEMS + 1]])
+            return Items.of([Num(i) for i in range(*map(constant, args))[: MAX_ITEMS + 1]])
         case "tuple", [Items(guarded)]:
             return Items(guarded)
         case "+", [Items() as left, Items() as right] if left.is_list == right.is_list:
             return Items.of(left.values + right.values, is_list=left.is_list)
         case "*", [Items() as items, Num(times)] | [Num(times), Items() as items]:
-            if len(items.guarded) * times > _MAX_ITEMS:
+            if len(items.guarded) * times > MAX_ITEMS:
                 raise NotFlat
-            return Items.of(_safe(items).values * times, is_list=items.is_list)
-        case "index", [items, Op("%", (_, Num(count))) as index] if 0 < count <= len(_safe(items).values):
-            return _looked_up(_safe(items).values[:count], index, 0)
+            return Items.of(safe(items).values * times, is_list=items.is_list)
+        case "index", [items, Op("%", (_, Num(count))) as index] if 0 < count <= len(safe(items).values):
+            return _looked_up(safe(items).values[:count], index, 0)
         case "index", [items, index]:
-            return _safe(items).values[_constant(index)]
+            return safe(items).values[constant(index)]
         case "slice", [Items() as items, *ends]:
-            window = slice(*(None if end == Op("none") else _constant(end) for end in ends))
-            return Items.of(_safe(items).values[window], is_list=items.is_list)
+            window = slice(*(None if end == Op("none") else constant(end) for end in ends))
+            return Items.of(safe(items).values[window], is_list=items.is_list)
         case "put", [items, index, value]:
-            values = _safe(items).values
-            values[_constant(index)] = value
+            values = safe(items).values
+            values[constant(index)] = value
             return Items.of(values)
-        case "sort", _ if len(args) <= 5:
-            return Items.of(_sorted([number(arg) for arg in args]))
+        case "sort", _ if len(args) <= MAX_SORTED:
+            return Items.of(in_order([number(arg) for arg in args]))
         case "product", _:
             return _product(args)
         case "len", [items]:
-            guards = [guard for guard, _ in _safe(items).guarded]
+            guards = [guard for guard, _ in safe(items).guarded]
             return Num(len(guards)) if set(guards) <= {TRUE} else fold("+", guards)
-        case "sum" | "any" | "all", [Items(guarded)] if len(guarded) <= _MAX_TERMS:
+        case "sum" | "any" | "all", [Items(guarded)] if len(guarded) <= MAX_TERMS:
             if name == "sum":
                 return fold("+", (scalar("if", guard, number(item), 0) for guard, item in guarded))
-            tests = [(guard, truth(number(item))) for guard, item in _safe(args[0]).guarded]
+            tests = [(guard, truth(number(item))) for guard, item in safe(args[0]).guarded]
             if name == "any":
                 return scalar("or", *(scalar("and", guard, item) for guard, item in tests))
             return scalar("and", *(scalar("or", scalar("not", guard), item) for guard, item in tests))
         case "min" | "max", [Items() as items, *default]:
             fallback = [d.args[0] for d in default if isinstance(d, Op) and d.op == "default="]
-            if len(_safe(Items.of(fallback)).guarded) != len(default) or not (items.values or fallback):
+            if len(safe(Items.of(fallback)).guarded) != len(default) or not (items.values or fallback):
                 raise NotFlat
             return scalar(name, *map(number, items.values or fallback))
-        case "xor", _ if len(args) <= _MAX_TERMS:
+        case "xor", _ if len(args) <= MAX_TERMS:
             return fold("^", map(number, args))
         case "gcd", _:
             return fold("gcd", map(number, args)) if len(args) != 2 else scalar(name, *map(number, args))
@@ -256,21 +188,12 @@ def _looked_up(values: list[Value], index: Expr, start: int) -> Value:
     return _choose(scalar("<", index, start + half), lower, upper)
 
 
-def _sorted(values: list[Expr]) -> list[Expr]:
-    """Insertion sort, as `min` and `max`."""
-    ordered: list[Expr] = []
-    for value in values:
-        lower = [scalar("min", value, item) for item in ordered] + [value]
-        ordered = [lower[0], *(scalar("max", a, b) for a, b in zip(ordered, lower[1:], strict=True))]
-    return ordered
-
-
 def _product(args: list[Value]) -> Items:
     repeat = 1
     if args and isinstance(last := args[-1], Op) and last.op == "repeat=":
-        args, repeat = args[:-1], _constant(last.args[0])
-    factors = [_safe(arg).values for arg in args]
-    if repeat > _MAX_TERMS:
+        args, repeat = args[:-1], constant(last.args[0])
+    factors = [safe(arg).values for arg in args]
+    if repeat > MAX_TERMS:
         raise NotFlat
-    rows = zip(range(_MAX_ITEMS + 1), product(*factors, repeat=repeat), strict=False)
+    rows = zip(range(MAX_ITEMS + 1), product(*factors, repeat=repeat), strict=False)
     return Items.of([Items.of(row) for _, row in rows])

@@ -61,6 +61,8 @@ class WinningMoves:
             self._skipped[key] = _records(game, len(before))
 
         def stones(part: Part) -> list[int]:
+            if game.letters is not None and isinstance(part[-1], str):
+                return [len(part[-1])]
             return [x if isinstance(x, int) and i not in self._skipped[key] else 0 for i, x in enumerate(part)]
 
         if len(after) != 1 or len(after[0]) != len(before):

@@ -24,7 +24,7 @@ _FEW, _SMALL = 16, 1000
 """Up to this many settings, on numbers up to this size, solving each costs less than a law for all."""
 _MOST_LAWS = 12
 
-_SHARED = ("written", "name", "parameters", "misere", "signed", "names", "rest", "has_goals", "may_split")
+_SHARED = ("written", "name", "parameters", "misere", "signed", "names", "rest", "letters", "has_goals", "may_split")
 """What a `TreeGame` holds that no value of a parameter changes."""
 
 
@@ -58,7 +58,7 @@ class Variants:
                 fixed = {name: value for name, value in tree.params.items() if name not in names}
                 self._general = TreeGame(tree.written, tree.name, fixed, misere=tree.misere, signed=tree.signed)
                 if (where := self._general.rule.where) is not None:
-                    self._where = evaluate(where, (*names, *tree.names), tree.rest)
+                    self._where = evaluate(where, (*names, *tree.names), tree.rest, word=tree.letters is not None)
         self._laws: dict[tuple[int, int, bool, Region], ProvedLaw | None] = {}
         self._made = 0
 

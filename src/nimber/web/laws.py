@@ -23,6 +23,8 @@ def formula(question: Question) -> Reply:
 
 def code(question: Question) -> Reply:
     """With no proved law, the program fills a table, which needs a value for every parameter."""
-    side = None if question.game.rules.unset else round(_TABLE_CELLS ** (1 / len(question.family.names)))
+    side = None
+    if not question.game.rules.unset and question.charted.lists is None:
+        side = round(_TABLE_CELLS ** (1 / len(question.family.names)))
     asked = {"grundy": question.grundy, "heaps": question.heaps, "max": side, **question.budget(_SHARE)}
     return {"code": export(public_game(question.charted), question["target"] or "python", **asked)}

@@ -17,19 +17,33 @@ from nimber.positions.sums import Sum, parts_json, position_at
 from nimber.web.catalogue import example_position
 from nimber.web.question import MOST_MOVES, Question, Reply, blaming
 
-_USUAL_CELLS = 3
+_USUAL_CELLS, _USUAL_LETTERS = 3, 8
 _GLANCE = 0.1
 """The share of the work for seeing who wins a possible opening."""
+
+
+def _names(game: Setup) -> tuple[str, ...]:
+    """The numbers that a first position is written with, before any list or word."""
+    return game.openings.names if game.opening and not game.start else game.header.names
 
 
 def _openings(game: Setup) -> Iterator[Sum]:
     """Small positions to start from: the catalogue's example, then some that fit most rules."""
     example = example_position(entry) if (entry := entry_of(game)) else None
-    width = len(game.openings.names) if game.opening else len(game.rules.names)
-    if game.rules.rest and not game.opening:
+    if (letters := game.header.letters) is not None:
+        numbers = [_USUAL_CELLS] * len(game.header.names)
+        for word in (letters[0] * _USUAL_LETTERS, letters * _USUAL_LETTERS, letters[::-1] * _USUAL_LETTERS):
+            for length in (_USUAL_LETTERS, _USUAL_LETTERS - 1):
+                with suppress(InputError):
+                    yield position_at(game, [*numbers, word[:length]])
+        return
+    width = len(_names(game))
+    if game.header.rest and (game.start or not game.opening):
         width += _USUAL_CELLS
     rising = [[20], [19]] if width == 1 else [[9, 12]] if width == 2 else []
     rising += [[first + step * i for i in range(width)] for first, step in ((3, 1), (6, 0), (1, 0), (0, 0))]
+    if game.rules.letters is not None:  # A search of words is slow at the usual numbers.
+        rising.insert(0, [_USUAL_LETTERS] * width)
     for words in [example.split()] if example else []:
         with suppress(InputError):
             yield read_position(game, words, lambda _: game)
@@ -56,7 +70,7 @@ def _usual_opening(game: Setup) -> Sum:
 def _least(position: Sum) -> int:
     """Where a board starts: at 1 for a pair of numbers of which neither may be 0."""
     rules, parts = position.as_one_game()
-    if list(map(len, parts)) != [2]:
+    if list(map(len, parts)) != [2] or rules.letters is not None:
         return 0
     with suppress(InputError):
         return int(all(rules.fault(edge) is not None for edge in ((0, 0), (parts[0][0], 0), (0, parts[0][1]))))
@@ -65,6 +79,8 @@ def _least(position: Sum) -> int:
 
 def _grows(position: Sum) -> bool:
     """Whether a move adds to the numbers, which cannot be done by taking stones."""
+    if position.home.rules.letters is not None:
+        return False
     moves, _ = match.legal_moves(position, MOST_MOVES)
     return any(sum(map(sum, move.result)) > sum(position.parts[move.part]) for move in moves)
 
@@ -72,15 +88,16 @@ def _grows(position: Sum) -> bool:
 def opening(question: Question) -> Reply:
     """The first position. `counters` are coordinates that an opening sets itself, so they are not heaps."""
     question.require_parameters()
-    game = question.charted if question["start"] else question.game
+    game = question.opened
     position = question.position("from", game) if question["from"] else _usual_opening(game)
     rules = game.rules
-    opened = game.openings.names if game.opening else rules.names
+    opened = _names(game)
     counters = [name for name in rules.names if name not in opened] if set(opened) <= set(rules.names) else []
     return {
         "at": parts_json(position.parts),
         "names": rules.names,
         "rest": rules.rest,
+        "letters": rules.letters,
         "counters": counters,
         "splits": rules.may_split,
         "least": (least := _least(position)),

@@ -108,18 +108,26 @@ class Question:
             return self._build(self._params) if self._params else self.bare
 
     @cached_property
+    def opened(self) -> Setup:
+        """The game as its first position is written."""
+        game = self.game
+        with blaming("start"):
+            return self._build(self._params, start=self._fields["start"]) if self["start"] else game
+
+    @cached_property
     def charted(self) -> Setup:
         """The game as charts and formulas range over it."""
-        rules, arity = self.game.rules, None
-        if rules.rest is not None and not self["start"]:
-            fewest = max(len(rules.names), 1)
-            arity = self.number("arity", max(_USUAL_ARITY, fewest + 1), fewest, max(_MOST_COORDINATES, fewest))
+        header = self.opened.header
+        if header.rest is None or header.letters is not None:
+            return self.opened
+        fewest = max(len(header.names), 1)
+        arity = self.number("arity", max(_USUAL_ARITY, fewest + 1), fewest, max(_MOST_COORDINATES, fewest))
         with blaming("start"):
             return self._build(self._params, start=self["start"] or None, arity=arity)
 
     @property
     def takes_heaps(self) -> bool:
-        return self.charted.arity is None and len(self.charted.family().names) == 1
+        return self.charted.header.rest is None and len(self.charted.family().names) == 1
 
     @cached_property
     def heaps(self) -> int | None:
@@ -128,6 +136,9 @@ class Question:
 
     @cached_property
     def family(self) -> Family:
+        if (header := self.charted.header).letters is not None:
+            example = "" if header.names or self["start"] else f', such as n -> "{header.letters[0]}"*n'
+            raise InputError(f"{header.rest} is a word, and a chart needs numbers: name them under Openings{example}")
         return self.charted.family(self.heaps)
 
     @property

@@ -6,6 +6,7 @@ import click
 
 from nimber.arith.decimal import nested_decimals
 from nimber.cli import options
+from nimber.cli.dashes import PositionCommand
 from nimber.cli.output import json_if_undecided, show, show_json, writing
 from nimber.formats.text import counted
 from nimber.model.budget import Budget, current
@@ -15,7 +16,7 @@ from nimber.play.targets import Listed, targets
 from nimber.positions.sums import Sum
 
 
-@click.command("moves", context_settings=options.TAKES_NEGATIVE_NUMBERS)
+@click.command("moves", cls=PositionCommand)
 @options.takes_game
 @click.argument("position", nargs=-1)
 @options.limit
@@ -69,7 +70,7 @@ def _aligned(rows: list[list[str]]) -> list[str]:
 def _show_json(source: Sum, legal: list[Listed], dropped: list[Listed], truncated: bool) -> None:
     def entry(each: Listed) -> dict[str, Any]:
         move, (_, clause, values, reason), outcome = each
-        loops = {name: nested_decimals(x) for name, x in values.items() if isinstance(x, int | tuple | list)}
+        loops = {name: nested_decimals(x) for name, x in values.items() if isinstance(x, int | str | tuple | list)}
         data = {"move": source.json_after(move), "part": move.part, "clause": clause, "loops": loops}
         return data | ({"outcome": outcome} if reason is None else {"reason": reason})
 

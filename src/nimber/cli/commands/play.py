@@ -1,11 +1,13 @@
 from __future__ import annotations
 
 import sys
+from contextlib import suppress
 from typing import Any
 
 import click
 
 from nimber.cli import options
+from nimber.cli.dashes import PositionCommand
 from nimber.cli.output import language, show
 from nimber.formats.files import text_blocks
 from nimber.model.budget import Budget
@@ -13,9 +15,9 @@ from nimber.model.errors import NimberError
 from nimber.model.game import part_text
 from nimber.model.messages import Wording
 from nimber.play.match import ending, legal_moves, reply
-from nimber.play.typed import IllegalMove, read_move
+from nimber.play.typed import IllegalMove, letters_of, read_move
 from nimber.positions.solution import solution_of
-from nimber.positions.sums import Sum, runs
+from nimber.positions.sums import Sum, part_words, runs
 
 _STONES, _ROWS, _LISTED = 40, 12, 20
 _WORDS = {
@@ -36,6 +38,12 @@ say = Wording(
         "Type the position after your move, or change one part: `2: 5`, or `2: take 3`.\n"
         "Other words: hint, why, moves, undo, help, quit.",
         "输入你走完之后的局面；或只改一部分，如“2: 5”或“2: 取 3”。\n其他命令：提示、为什么、走法、悔棋、帮助、退出。",
+    ),
+    help_words=(
+        'Type the position after your move, or change one part: `2: WORD`. The empty word is "".\n'
+        "Other words: hint, why, moves, undo, help, quit.",
+        '输入你走完之后的局面；或只改一部分，如“2: 字符串”。空串写作 ""。\n'
+        "其他命令：提示、为什么、走法、悔棋、帮助、退出。",
     ),
     position=("Position: {position}", "当前局面：{position}"),
     prompt=("Your move> ", "轮到你> "),
@@ -69,11 +77,18 @@ class Match:
         parts = self.position.parts
         show("")
         tell("position", position=self.position.text())
-        width = max((len(part_text(part)) for part in parts), default=0)
-        for index, part in enumerate(parts if len(parts) <= _ROWS else (), 1):
+        if len(parts) > _ROWS:
+            return
+        games = self.position.games
+        texts = [
+            part_words(game, part) if game.rules.letters else part_text(part)
+            for game, part in zip(games, parts, strict=True)
+        ]
+        width = max(map(len, texts), default=0)
+        for index, (part, text) in enumerate(zip(parts, texts, strict=True), 1):
             heap = part[0] if len(part) == 1 and isinstance(part[0], int) and 0 <= part[0] <= _STONES else None
             if heap is not None or len(parts) > 1:
-                show(f"  {index}: {part_text(part):>{width}}  {'o' * (heap or 0)}".rstrip())
+                show(f"  {index}: {text:>{width}}  {'o' * (heap or 0)}".rstrip())
 
     def engine_moves(self) -> None:
         found = reply(self.position, **self._budget)
@@ -88,24 +103,37 @@ class Match:
         while True:
             show(say("prompt").text(language()), end="")
             sys.stdout.flush()
-            line = next(self._lines, "quit").strip()
+            typed = next(self._lines, None)
+            line = "quit" if typed is None else typed.strip()
             if not sys.stdin.isatty():
                 show(line)
             word = next((word for word, forms in _WORDS.items() if line.lower() in forms), None)
+            has_words = bool(letters_of(self.position))
+            if word is not None and has_words and typed is not None:
+                with suppress(NimberError):  # A move to the word `q` comes before the command.
+                    self._move(line)
+                    return True
             if word == "quit":
                 return False
+            looks_like_numbers = any(map(str.isdigit, line)) or line.endswith(("()", "[]", ":"))
             try:
-                if word is None and (any(map(str.isdigit, line)) or line.endswith(("()", "[]", ":"))):
-                    with Budget(**self._budget):
-                        after = read_move(self.position, line)
-                    self.history.append(self.position)
-                    self.position = after
+                if word is None and line and (has_words or looks_like_numbers):
+                    self._move(line)
                     return True
                 self._answer(word or "help")
             except IllegalMove as error:
                 show(error.message.text(language()))
             except NimberError as error:
                 show(str(error))
+
+    def _move(self, line: str) -> None:
+        with Budget(**self._budget):
+            after = read_move(self.position, line)
+        self.history.append(self.position)
+        self.position = after
+
+    def help(self) -> None:
+        tell("help_words" if letters_of(self.position) else "help")
 
     def _answer(self, word: str) -> None:
         if word == "hint":
@@ -122,11 +150,13 @@ class Match:
         elif word == "undo" and self.history:
             self.position = self.history.pop()
             self.draw()
+        elif word == "undo":
+            tell("nothing_to_undo")
         else:
-            tell("nothing_to_undo" if word == "undo" else "help")
+            self.help()
 
 
-@click.command("play", context_settings=options.TAKES_NEGATIVE_NUMBERS)
+@click.command("play", cls=PositionCommand)
 @options.takes_game
 @click.argument("position", nargs=-1)
 @click.option("--first", type=click.Choice(("you", "nimber"), False), default="you", help="Who starts (default you).")
@@ -142,7 +172,7 @@ def command(request: options.Request, position: tuple[str, ...], first: str, **b
     for rule in filter(None, dict.fromkeys(game.rule for game, _, _ in runs(match.position.games))):
         tell("rule", rule=rule)
     tell("misere" if request.game.misere else "normal")
-    tell("help")
+    match.help()
     while True:
         with Budget(**budget):
             outcome = ending(match.position)

@@ -8,6 +8,7 @@ from typing import Any
 import click
 
 from nimber.cli import options
+from nimber.cli.dashes import PositionCommand
 from nimber.cli.output import json_if_undecided, show, show_json, show_result, writing
 from nimber.formats.schema import parse_say, parse_schema, spoken
 from nimber.formats.text import plain
@@ -18,7 +19,7 @@ from nimber.positions.solution import UNDECIDED_JSON, solution_of
 _EXTRAS = ("grundy", "all", "count", "take", "remoteness", "explain")
 
 
-@click.command("solve", context_settings=options.TAKES_NEGATIVE_NUMBERS)
+@click.command("solve", cls=PositionCommand)
 @options.takes_game
 @click.argument("position", nargs=-1)
 @click.option("--grundy", is_flag=True, help="Give the Grundy value too.")

@@ -16,5 +16,7 @@ export const note = (text) => element("p", { className: "note" }, text);
 
 /** A position, which is a list of parts: `(3, 5) + 4`. */
 export function positionText(parts) {
-  return parts.map((part) => (part.length === 1 ? part[0] : `(${part.join(", ")})`)).join(" + ") || "∅";
+  const cell = (text) => (/^-?[0-9]+$/.test(text) ? text : `"${text}"`);
+  const written = (part) => (part.length === 1 ? cell(part[0]) : `(${part.map(cell).join(", ")})`);
+  return parts.map(written).join(" + ") || "∅";
 }

@@ -17,9 +17,14 @@ let turn = null;
 let unsureAt = null;
 let pausing;
 
-const words = (parts) => parts.map((part) => part.join(" ")).join(" + ");
-const encoded = (parts) => parts.map((part) => part.join(".")).join("-") || "x";
-const decoded = (text) => (text === "x" ? [] : text.split("-").map((part) => part.split(".")));
+const withWord = (part, change) => (opening.letters ? [...part.slice(0, -1), change(part.at(-1))] : part);
+const quoted = (word) => word || '""';
+/** In a link a word is the places of its letters, since any sign may be a letter. */
+const packed = (word) => [...word].map((letter) => `w${[...opening.letters].indexOf(letter)}`).join("") || "w";
+const unpacked = (text) => (text.match(/[0-9]+/g) ?? []).map((at) => [...opening.letters][at] ?? "").join("");
+const words = (parts) => parts.map((part) => withWord(part, quoted).join(" ")).join(opening.letters ? " " : " + ");
+const encoded = (parts) => parts.map((part) => withWord(part, packed).join(".")).join("-") || "x";
+const decoded = (text) => (text === "x" ? [] : text.split("-").map((part) => withWord(part.split("."), unpacked)));
 const line = () => [opening.at, ...get("line").split("_").filter(Boolean).map(decoded)];
 const isYours = (ply) => (ply % 2 === 0) !== (get("first") === "engine");
 const keyOf = (positions) => JSON.stringify([get("first"), positions]);
@@ -95,13 +100,15 @@ function showStatus() {
 function draw() {
   const active = mayMove();
   const positions = line();
-  const fits = fitsBoard(opening, positions);
+  const fits = !opening.letters && fitsBoard(opening, positions);
   const onBoard = fits && (get("look") || opening.look) === "board";
   for (const button of $("looks").children) button.ariaPressed = String((button.value === "board") === onBoard);
   $("looks").hidden = !fits;
   $("board").hidden = !onBoard;
-  $("stones").hidden = $("confirm").hidden = onBoard;
+  $("stones").hidden = onBoard;
+  $("confirm").hidden = onBoard || Boolean(opening.letters);
   if (onBoard) showBoard(opening, positions, turn, active, (parts) => attempt(words(parts)));
+  else if (opening.letters) fill($("stones"), element("p", { className: "word" }, positionText(turn.at)));
   else showStones(opening, turn, active, () => (complain(null), draw()));
   showStatus();
   const meant = active && turn.selection.meant(turn.moves);

@@ -1,0 +1,67 @@
+"""The lines of a batch file of words. A line of letters is never skipped as a title: it may be a mistyped word."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
+
+from nimber.batches.header import known_names
+from nimber.formats.numbers import read_number
+from nimber.formats.rows import TITLE_HINT, Line, name_for
+from nimber.formats.schema import Case
+from nimber.formats.text import clipped, counted
+from nimber.formats.words import is_word, word_cells, word_content
+from nimber.model.errors import InputError
+from nimber.positions.setup import Setup
+
+
+class WordRows:
+    """`lines` are those that hold data. `columns` are what a header above them names, with `_` for the others."""
+
+    def __init__(self, game: Setup, blocks: Iterable[str]) -> None:
+        assert game.header.letters is not None
+        self._game, self._letters = game, game.header.letters
+        self.lines = self._read(blocks)
+        self._first = next(self.lines, Line(0, ""))
+        self.columns = self._header(self._first)
+        self.are_positions = self.columns in (None, [*game.header.names, game.header.rest])
+        if self.columns is None and self._first.text:
+            self.lines = chain([self._first], self.lines)
+
+    def _read(self, blocks: Iterable[str]) -> Iterator[Line]:
+        lines = (line for block in blocks for line in block.removesuffix("\n").split("\n"))
+        for number, line in enumerate(lines, 1):
+            if text := word_content(line, self._letters):
+                yield Line(number, text)
+
+    def _header(self, line: Line) -> list[str] | None:
+        cells, header = word_cells(line.text, self._letters), self._game.header
+        names = [name_for(cell, known_names(self._game)) for cell in cells]
+        if not {*header.names, header.rest} <= set(names) or all(is_word(cell, self._letters) for cell in cells):
+            return None
+        for name in self._game.rules.params:
+            if name in names and name not in (*header.names, header.rest):
+                raise InputError(f"line {line.number}: the parameter {name} is set by -p and by the header: keep one")
+        return [name or "_" for name in names]
+
+    def hint(self, line: Line) -> str:
+        """What to add to the message for a bad line."""
+        return TITLE_HINT if line == self._first and "#" not in self._letters and line.text[0].isalpha() else ""
+
+    def cases(self, names: Sequence[str]) -> Iterator[tuple[int, Case]]:
+        """Each line as a case of these columns. One that the game does not know may hold anything."""
+        known, word = known_names(self._game), self._game.header.rest
+        if self.columns is not None and self.columns != [name if name in known else "_" for name in names]:
+            number, text = self._first
+            raise InputError(f"line {number}: the header has {clipped(text)}, which is not the order of --columns")
+        for number, text in self.lines:
+            cells = word_cells(text, self._letters)
+            try:
+                if len(cells) != len(names):
+                    needed = counted(len(names), "cell")
+                    raise InputError(f"each line needs {needed}, one for each column, and this has {len(cells)}")
+                pairs = zip(names, cells, strict=True)
+                case = {name: cell if name == word else read_number(cell) for name, cell in pairs if name in known}
+            except InputError as error:
+                raise type(error)(f"line {number}: {error}") from None
+            yield number, case
