@@ -166,6 +166,20 @@ def test_a_game_of_stones_is_won_by_following_the_hints(visit):
         expect(status).to_contain_text(re.compile("Your move|win"))
 
 
+def test_a_word_is_played_by_typing_and_the_address_keeps_it(visit):
+    rule = 's of "-._" -> [s[:i], s[i+1:]] for i in range(len(s)) if s[i] == "."'
+    page = visit({"rule": rule, "view": "play", "from": "._.-."})
+    expect(page.locator("#moves .chip")).to_have_count(3)
+    page.fill("#to", "._ -.")
+    page.press("#to", "Enter")
+    expect(page.locator("#history li")).to_have_count(2)
+    page.reload()
+    expect(page.locator("#history li").first).to_contain_text('"._" + "-."')
+    page.click("#hint")
+    page.click("#moves .chip")
+    expect(page.locator("#status")).to_have_class(re.compile("won"))
+
+
 def test_a_game_on_the_board_is_lost_to_the_engine(visit):
     page = visit({"view": "play", "look": "board", "from": "1 4"})
     expect(page.locator("#status")).to_have_text("Your move.")

@@ -190,6 +190,8 @@ def test_files_of_words(options, text):
     ("options", "text", "words"),
     [
         ([], "abx\nab\n", "line 1: 'abx' is not a word of the game: its letter 3 is 'x'"),
+        ([], "a#b\n", "its letter 2 is '#'"),
+        ([], "ab\n#N/A\n", "line 2: a spreadsheet's error"),
         (["--input", "T: s"], "1\nax\n", "line 2, s: 'ax' is not a word"),
         (["--input", "n; s[n]"], "3\nab\n", "has 2 letters, and should have 3"),
         (["--input", "s=1..2"], "aba\n", "outside the limits 1..2"),

@@ -31,7 +31,7 @@ class WordRows:
     def _read(self, blocks: Iterable[str]) -> Iterator[Line]:
         lines = (line for block in blocks for line in block.removesuffix("\n").split("\n"))
         for number, line in enumerate(lines, 1):
-            if text := word_content(line, self._letters):
+            if text := word_content(line, number, self._letters):
                 yield Line(number, text)
 
     def _header(self, line: Line) -> list[str] | None:

@@ -59,10 +59,15 @@ def only_numbers(block: str) -> bool:
     return block.isascii() and not block.encode().translate(None, b"0123456789 \t\n") and not _PADDED.search(block)
 
 
+def refuse_failed_cell(line: str, number: int) -> None:
+    if FAILED_CELL.search(line):
+        raise InputError(f"line {number}: a spreadsheet's error stands in place of a number")
+
+
 def content(line: str, number: int) -> str:
     """The data on a line: none on a comment, a ruler or a row of bare separators."""
-    if "#" in line and FAILED_CELL.search(line):
-        raise InputError(f"line {number}: a spreadsheet's error stands in place of a number")
+    if "#" in line:
+        refuse_failed_cell(line, number)
     text = without_comment(line)
     return "" if _NO_DATA.fullmatch(text) else text
 

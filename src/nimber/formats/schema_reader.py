@@ -52,7 +52,7 @@ class _Numbers:
                 if plain:
                     words = line.split()
                 elif self._letters is not None:
-                    words = word_cells(word_content(line, self._letters), self._letters)
+                    words = word_cells(word_content(line, number, self._letters), self._letters)
                 else:
                     words = self._split(content(line, number), number, width)
                 if words:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from functools import lru_cache
 
-from nimber.formats.rows import SAMPLE
+from nimber.formats.rows import SAMPLE, refuse_failed_cell
 from nimber.formats.text import plain
 from nimber.model.errors import InputError
 
@@ -45,13 +45,16 @@ def word_text(word: str) -> str:
     return f"'{word}'" if re.search("[$`!]", word) else f'"{word}"'
 
 
-def word_content(line: str, letters: str) -> str:
+def word_content(line: str, number: int, letters: str) -> str:
     """The data on a line of a file of words: none on a comment, a ruler or the heading of a sample.
 
-    >>> word_content("ab # mine", "ab"), word_content("#.#", ".#"), word_content("---", "ab")
+    >>> word_content("ab # mine", 1, "ab"), word_content("#.#", 2, ".#"), word_content("---", 3, "ab")
     ('ab', '#.#', '')
     """
-    text = (line if "#" in letters else line.partition("#")[0]).strip()
+    if "#" in line and "#" not in letters:
+        refuse_failed_cell(line, number)
+        line = re.split(r"(?<!\S)#", line, maxsplit=1)[0]  # Inside a word it is a wrong letter.
+    text = line.strip()
     if not (cells := word_cells(text, letters)):
         return ""
     if all(is_word(cell, letters) for cell in cells):
