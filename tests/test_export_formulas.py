@@ -26,7 +26,7 @@ CHOSEN = {
         all(len(set(x for x in [x // 4**b % 4 for x in h] if x)) != 1 for b in range(bit_length(max(h, default=0))))
         automaton(((1, 2), (0, 2), (2, 2)), [min(x, 2) - 1 for x in h]) in (0, 2)
         (xor(*h) in h) + 2 * mex(*h) + bit_or(*h, k) + (gcd(*h) or 1) + inversions(h)
-        sum(x - min(h) for x in h)
+        sum(x - min(h) for x in h) + sum(sum(mex(*h) for y in h) for x in h let unread = (sum(h) if x else 0))
         sorted(h)[len(h) // 2] + sum(h[:1]) + sum(accumulate(h)) + leading(h, 1) + count(h, k)
         sum(i * sum(block) for i, block in enumerate(split(h, 0), start=1))
         sum(i * p for x in h for i, p in enumerate(prime_factors(x), 2)) + sum(map for map in h if is_prime(map))

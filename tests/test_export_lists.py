@@ -12,12 +12,15 @@ import pytest
 from support import BruteForce, run, run_json
 
 import nimber
+from nimber.discovery.lists.grammar import GRAMMAR
+from nimber.export.lists import cpp, python
 from nimber.export.lists.plan import Signature
 from nimber.laws import lists
 from nimber.model.errors import InputError
 from nimber.model.messages import Wording
 from nimber.positions import programs
 from nimber.rules.parser import parse_formula
+from nimber.rules.tree import Text, substitute
 
 NIM = "*h -> put(h, i, v) for i in range(len(h)) for v in 0..h[i]-1"
 BOUNDED = "*h -> put(h, i, h[i]-v) for i in range(len(h)) for v in 1..m"
@@ -89,6 +92,7 @@ def ask(request, tmp_path_factory):
     [
         ("nim", "\ufeff1 2 3\r\n\r\n()\n 5\t4 # two heaps\n0", "P P N P"),
         ("nim", "1 1\n1 -1\n", "P line 2: expected whole numbers from 0"),
+        ("nim", "1 1\r2 3\r", "line 1: lines must end with LF or CRLF"),
         ("nim", "() 1\n", "line 1: expected a position: h..."),
         ("nim", "1 + 1\n", "line 1: expected whole numbers from 0"),
         ("values", "5 1 3\n5 + 2 + () 3\n1 + 5 3\n3\n1 0\n", "P N P P line 5: the law is for m from 1"),
@@ -145,6 +149,17 @@ def test_large_numbers_are_exact_or_refused(ask):
 def test_only_a_near_linear_where_is_enforced(where, is_enforced):
     signature = Signature(("k",), "h", None, ())
     assert signature.is_quick(parse_formula(where, signature.names)) == is_enforced
+
+
+def test_every_row_of_the_grammar_has_a_quick_program():
+    for row in GRAMMAR:
+        formula = substitute(row.formula, {"c": Text("+"), "letters": Text("+-")})
+        for letters in {"numbers": [None], "letters": ["+-"], "any": [None, "+-"]}[row.takes]:
+            signature = Signature(("a", "b", "x"), "h", letters, ("m", "k"))
+            tested = formula if letters is None else substitute(formula, {"x": Text("-")})
+            assert cpp.can_write(signature, tested), row.text
+            assert python.can_write(signature, tested), row.text
+            assert signature.is_quick(tested), row.text
 
 
 @pytest.mark.parametrize("target", ["python", "cpp"])

@@ -155,7 +155,7 @@ class Compiler(Calls):
         if not any(block.lines for block in blocks):
             return Value(f"{spelled(type)}({bracketed(test, COMPARE)} ? {values[0].text} : {values[1].text})", type)
         variable = self.names.fresh("chosen")
-        self.emit(f"{spelled(type)} {variable}{{}};")
+        self.emit(f"{spelled(type)} {variable}{{}};", variable=variable).writes = 3
         for head, block, value in zip((f"if ({test[0]})", "else"), blocks, values, strict=True):
             self.emit(head, block)
             with self.inside(block):
@@ -231,7 +231,7 @@ class Compiler(Calls):
         match values:
             case Op("range" | "..", args) if not any(map(is_star, args)) and range_ends(values)[2] == Num(1):
                 item = self.named(item, "item")
-                start, stop = (self.value(end, scope) for end in range_ends(values)[:2])
+                start, stop = (self.named(self.value(end, scope), "end") for end in range_ends(values)[:2])
                 return self._joined("and", self._compared(start, "<=", item), lambda: self._compared(item, "<", stop))
             case Op("()", args) if 0 < len(args) <= _SPELLED_OUT and not any(map(is_star, args)):
                 item = self.named(item, "item")

@@ -96,6 +96,7 @@ _LINES = Template(r"""int main() {
     std::string line;
     for (long long number = 1; std::getline(std::cin, line); ++number) {
         try {
+            if (line.find('\r') < line.find_last_not_of(" \t\r") + 1) refuse("lines must end with LF or CRLF");
             Input input;
             input.add_line(line);
             if (input.left() > 0) std::cout << (loses(input) ? $lose : $win) << '\n';

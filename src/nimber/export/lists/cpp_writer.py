@@ -27,6 +27,8 @@ class Line:
     body: Block | None = None
     variable: str | None = None
     is_spare: bool = False
+    writes: int = 1
+    """How often the variable is named without being read."""
 
 
 @dataclass
@@ -207,7 +209,7 @@ def rendered(block: Block, used: Counter[str], indent: str = "    ") -> list[str
     """A variable that is never read is dropped or cast to void, since compilers warn of it."""
     rows: list[str] = []
     for line in block.lines:
-        unread = [f"(void){line.variable};"] if line.variable is not None and used[line.variable] == 1 else []
+        unread = [f"(void){line.variable};"] if line.variable is not None and used[line.variable] == line.writes else []
         if line.body is None:
             if line.text and not (unread and line.is_spare):
                 rows += [row for text in (line.text, *unread) for row in wrapped(text, indent)]

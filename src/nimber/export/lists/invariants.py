@@ -62,6 +62,11 @@ def stem_of(name: str) -> str:
     return name.partition("$")[0]
 
 
+def serial_of(name: str) -> int | None:
+    """The number of a value that was moved out of a loop. It may use only those with lower numbers."""
+    return int(name.partition("$")[2]) if "$" in name else None
+
+
 def is_dear(expr: Expr, ranks: Ranks) -> bool:
     """Whether its outermost operation may take more than a few steps, and gives a value that can be kept."""
     if isinstance(expr, Comprehension):

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable
 
 from nimber.export.lists import python_input
-from nimber.export.lists.invariants import is_table, let_value, stem_of
+from nimber.export.lists.invariants import is_table, let_value, serial_of, stem_of
 from nimber.export.lists.plan import Dialogue, Function, ListPlan, Signature, Unsupported
 from nimber.export.lists.python_parts import HELPERS
 from nimber.export.text import Names, comment, wrapped
@@ -91,7 +91,8 @@ class _Writer(CodePrinter):
         head = f"def {function.name}({self.items(map(Name, signature.names))}):"
         steps = [step for node in walk(body) if isinstance(node, Comprehension) for step in node.steps]
         loops = [step for step in steps if isinstance(step, For)]
-        hoisted = [(step, value) for step in loops if "$" in step.names[0] and (value := let_value(step))]
+        moved = {serial: step for step in loops if (serial := serial_of(step.names[0])) is not None}
+        hoisted = [(step, value) for _, step in sorted(moved.items()) if (value := let_value(step)) is not None]
         self._deferred = {step.names[0] for step, value in hoisted if isinstance(value, Op) and value.op == "once"}
         given = set(signature.names).difference(*(step.names for step in loops))
         first = [(step, value) for step, value in hoisted if free_names(value) <= given]

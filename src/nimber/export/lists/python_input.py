@@ -139,7 +139,8 @@ def main(plan: ListPlan, dialogue: Dialogue) -> list[str]:
         more = _PART if plan.grundy and contest is None else ""
     if contest is None:
         text = 'line.partition(b"#")[0]' if signature.keeps("#") else "line"
-        loop = ["for number, line in enumerate(sys.stdin.buffer, 1):", f"    source = Input({text})"]
+        loop = ["for number, line in enumerate(sys.stdin.buffer, 1):", '    if b"\\r" in line.rstrip():']
+        loop += ['        raise ValueError("lines must end with LF or CRLF")', f"    source = Input({text})"]
         loop += ["    if source.left():", f"        {answer}", "    if is_typed:", "        sys.stdout.flush()"]
         loop.insert(0, "is_typed = sys.stdin.isatty()")
         body, unit, too_few = _line(plan), "line", plan.expected
