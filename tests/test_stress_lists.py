@@ -6,7 +6,7 @@ import pytest
 from support import run
 
 import nimber
-from nimber.judges import running
+from nimber.judges import list_generating, running
 from nimber.judges.cases import legal
 from nimber.judges.generating import with_limits
 from nimber.judges.list_generating import ListGenerator
@@ -114,6 +114,12 @@ def test_lengths_grow_where_sizes_cannot():
     rows = generated(nimber.game("*h -> tuple(x // 2 for x in h) for _ in 1..max(h) if max(h) > 0"))
     assert max(map(len, rows)) == 10
     assert 100 < max(int(x) for row in rows for x in row) < 10**7
+
+
+def test_small_cases_are_tried_even_if_none_is_quick(program, monkeypatch):
+    monkeypatch.setattr(list_generating, "_WORK_A_CASE", 1e-6)
+    found = nimber.check(DROP, program=program("len(w[0])", "w[0] == '10'"), cases=150)
+    assert found.counterexample == ("10",)
 
 
 @pytest.mark.parametrize(("rule", "start"), [(SHORTEN, "*h where sum(h) < 0 -> h"), (DROP, 's of "01" where 0 -> s')])

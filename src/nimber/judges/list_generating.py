@@ -26,6 +26,7 @@ _LENGTHS = (1, 2, 3, 4, 5, 6, 8, 10, 14, 20, 33, 66, 100, 1000, 10**4, 10**5)
 _CEILINGS = (2, 4, 10, 30, 100, 1000, 10**6, 10**9, 10**18)
 _WORK_A_CASE, _WORK_A_RUNG = 0.15, 0.1
 _TRIES_A_CASE = 100
+_FEW_CASES = 20
 _SMALL_LENGTH, _SMALL_SPAN = 12, 9
 _TRIES_A_SMALL_CASE = 10
 
@@ -41,12 +42,20 @@ class ListGenerator(Generator):
         self._counter = next((field for field in self._fields if field.name == self._field.count), None)
         self._known: list[Case] = []
         """The latest cases that were positions. One small change often makes another of them."""
+        self._answered = 0
         self.too_slow = False
         """Whether a case was left out for the work that it needs."""
 
     def stages(self) -> list[Stage]:
         quick = [Stage(0, self._shortest(self._wanted // 3)), Stage(self.top, self._climb())]
-        return quick + super().stages()[1:] if self._insists else quick
+        if self._insists:
+            return quick + super().stages()
+        return [*quick, Stage(0, self._with_patience())]
+
+    def _with_patience(self) -> Iterator[Case]:
+        """Where even the smallest cases are slow, they are tried all the same."""
+        if self.too_slow and self._answered < _FEW_CASES:
+            yield from self._small(self._wanted // 3)
 
     @property
     def _length_limits(self) -> tuple[int, int]:
@@ -75,6 +84,7 @@ class ListGenerator(Generator):
             current().check()
             found = None
         self.too_slow |= found is None
+        self._answered += found is not None
         return found
 
     def _near(self, case: Case) -> list[Case]:
