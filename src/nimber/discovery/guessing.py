@@ -42,9 +42,11 @@ def guessed_formulas(statement: Statement, tables: Tables, table: Array, effort:
 class Guessing:
     """With `proof_only`, no work goes into a shorter formula. A `hint` is tried in place of the guessers."""
 
-    def __init__(self, statement: Statement, *, proof_only: bool, hint: Expr | None = None) -> None:
+    def __init__(
+        self, statement: Statement, *, proof_only: bool, hint: Expr | None = None, tables: Tables | None = None
+    ) -> None:
         self._statement, self._proof_only, self._hint = statement, proof_only, hint
-        self._tables = Tables(statement)
+        self._tables = tables or Tables(statement)
         self._attempts: dict[Hashable, Proof | Unproved] = {}
         self._guessed: dict[tuple[int, ...], Iterator[Expr]] = {}
         self._checked: Checked | None = None
@@ -70,7 +72,7 @@ class Guessing:
         statement, tables, earlier = self._statement, self._tables, None
         for table in tables:
             if not statement.grundy and (table == D_CELL).any():
-                self._checked, self._obstacle = None, _draws(statement, table)
+                self._checked, self._obstacle = None, draws_note(statement, table)
                 return None
             previous, self._obstacle = self._checked, ""
             if previous is not None:
@@ -206,7 +208,7 @@ def _has_root(formula: Expr) -> bool:
     return any(isinstance(node, Op) and node.op == "isqrt" for node in walk(formula))
 
 
-def _draws(statement: Statement, table: Array) -> str:
+def draws_note(statement: Statement, table: Array) -> str:
     """Name a drawn position, and a `where` that leaves out all those of the table if one is plain to see."""
     draws = table == D_CELL
     place = ", ".join(f"{name} = {x}" for name, x in zip(statement.names, first_cell(draws) or (), strict=True))

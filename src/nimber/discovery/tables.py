@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from itertools import count
+from functools import cached_property
+from itertools import count, islice
 from math import prod
 
+from nimber.engines.boxes import BoxFiller
 from nimber.laws.tables import filler_for
 from nimber.model.budget import OutOfWork, current
-from nimber.model.errors import UndecidedError
+from nimber.model.errors import LimitError, UndecidedError
+from nimber.model.oracle import Declined
 from nimber.proof.automaton import Array
 from nimber.proof.statement import Statement
 from nimber.rules.flat_family import largest_values
@@ -20,6 +23,12 @@ MOST_CELLS = 10 << 20
 _TABLE_SECONDS = 2.5
 _MARGIN_PAST_FLAW, _MORE_CELLS_FOR_FLAW = 8, 16
 _BYTES_A_CELL = 32
+_MOST_NAMES_OF_OPENINGS = 5
+
+
+def has_openings(statement: Statement) -> bool:
+    """Whether its positions can be searched one at a time, should a table of them be too dear."""
+    return statement.family.opening is not None and len(statement.names) <= _MOST_NAMES_OF_OPENINGS
 
 
 class Tables:
@@ -32,11 +41,22 @@ class Tables:
         self.whole = len(self.sides) == len(statement.names)
         """Whether the first table holds every position."""
         self.last: Array | None = None
+        self.filled = 0
+        """How many tables there have been."""
         self.seconds = 0.0
         """The work that the last table took."""
         self.flaw = 0
         """A coordinate at which a guess broke. The tables go well beyond it, whatever that costs."""
         self.stopped = ""
+
+    @cached_property
+    def filler(self) -> BoxFiller:
+        return filler_for(self._statement)
+
+    @property
+    def next_box(self) -> tuple[int, ...]:
+        """The first that has not been filled. There is one unless the tables are `whole`."""
+        return next(islice(self._boxes(), self.filled, None))
 
     def _boxes(self) -> Iterator[tuple[int, ...]]:
         """A parameter grows more slowly than a coordinate, as periods depend on it."""
@@ -66,15 +86,22 @@ class Tables:
             return prod(box) <= MOST_CELLS * _MORE_CELLS_FOR_FLAW
         return prod(box) <= MOST_CELLS and self.seconds <= _TABLE_SECONDS
 
+    def _allowance(self) -> float:
+        """No table follows a dear one, so the work is better spent on openings one at a time."""
+        left = current().work_left
+        if self.last is not None:
+            return 0.5 * left
+        return min(0.35 * left, _TABLE_SECONDS) if has_openings(self._statement) else 0.7 * left
+
     def __iter__(self) -> Iterator[Array]:
-        budget, filler = current(), filler_for(self._statement)
+        budget, filler = current(), self.filler
         for box in self._boxes():
             if not self._affordable(box):
                 return
             budget.report("tabulating", prod(box))
             before = budget.work_done
             try:
-                with budget.share(budget.work_left * (0.7 if self.last is None else 0.5)):
+                with budget.share(self._allowance()):
                     budget.reserve(_BYTES_A_CELL * prod(box), "the table")
                     self.last = filler.fill(box)
             except OutOfWork:
@@ -83,6 +110,12 @@ class Tables:
             except UndecidedError as error:
                 self.stopped = str(error)
                 return
+            except (Declined, LimitError) as error:
+                if not has_openings(self._statement):
+                    raise
+                self.stopped = str(error)
+                return
+            self.filled += 1
             self.seconds = budget.work_done - before
             filler.expect_like(self.last)
             yield self.last

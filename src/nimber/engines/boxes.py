@@ -39,6 +39,24 @@ _SPARSE_SHARE = 1 / 6
 _REPORT_EVERY = 64
 
 
+def full_box(table: Values) -> tuple[int, ...]:
+    """The sizes of a box at the origin with no undecided cell: the largest cube, and then as much more as fits.
+
+    >>> full_box(np.array([[0, 1, 1, 1], [1, 0, 1, UNDECIDED], [1, UNDECIDED, UNDECIDED, UNDECIDED]]))
+    (2, 3)
+    """
+    if not (table == UNDECIDED).any():
+        return table.shape
+    box, growing = [1] * table.ndim, list(range(table.ndim))
+    while growing:
+        for axis in list(growing):
+            box[axis] += 1
+            if box[axis] > table.shape[axis] or (table[tuple(map(slice, box))] == UNDECIDED).any():
+                box[axis] -= 1
+                growing.remove(axis)
+    return tuple(box)
+
+
 class BoxFiller:
     """Boxes of `family`, with an axis for each of its names and then for each symbolic parameter.
 
@@ -51,6 +69,8 @@ class BoxFiller:
         self.resume = resume or Resume()
         self.has_heap_engine = code is not None and family.plain
         self._searches: dict[tuple[int, ...], Search] = {}
+        self.keeps_every_search = False
+        """Whether the search for one value of the parameters is kept when another's begins."""
         self._sparse = False
 
     @cached_property
@@ -164,7 +184,9 @@ class BoxFiller:
     def decide(self, parts: Parts, given: tuple[int, ...]) -> int:
         """The code of one cell, by plain search. `given` are the values of the symbolic parameters."""
         if given not in self._searches:
-            self._searches = {given: Search(self.family.given(given).game)}
+            if not self.keeps_every_search:
+                self._searches.clear()
+            self._searches[given] = Search(self.family.given(given).game)
         search = self._searches[given]
         try:
             return XOR.total(map(search.grundy, parts)) if self.grundy else OUTCOMES.index(search.outcome(parts))

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, Literal, TypeAlias
 
+from nimber.engines.boxes import full_box
 from nimber.laws.counting import AutomatonCounter, Counter, Question
 from nimber.laws.fields import Fields
 from nimber.model.game import Ruleset
@@ -21,29 +22,37 @@ Verdict = Literal["proved", "checked", "unknown"]
 
 @dataclass(frozen=True)
 class Unknown:
-    """`note` says why there is no law, and `table` holds what is known. If `cut_short`, a larger budget may help."""
+    """`note` says why there is no law, and `table` holds what is known. If `cut_short`, a larger budget may help.
+
+    Where so many `openings` were searched one at a time, the table may have undecided cells outside `box`.
+    """
 
     statement: Statement
     note: str
     table: Array | None = None
     cut_short: bool = False
+    openings: int = 0
 
     verdict: ClassVar[Verdict] = "unknown"
     shown: ClassVar[None] = None
 
     @property
     def box(self) -> tuple[int, ...]:
-        return () if self.table is None else self.table.shape
+        return () if self.table is None else full_box(self.table)
 
 
 @dataclass(frozen=True)
 class Checked:
-    """The formula agrees with the table on `box` (sizes), and `note` says what kept it from a proof."""
+    """The formula agrees with the table on `box` (sizes), and `note` says what kept it from a proof.
+
+    Where so many `openings` were searched one at a time, it agrees with them all, and some may lie outside the box.
+    """
 
     statement: Statement
     shown: Shown
     box: tuple[int, ...]
     note: str = ""
+    openings: int = 0
 
     verdict: ClassVar[Verdict] = "checked"
 

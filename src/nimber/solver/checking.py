@@ -4,15 +4,16 @@ from __future__ import annotations
 
 from contextlib import suppress
 from itertools import islice
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, NoReturn
 
-from nimber.discovery.tables import Tables
+from nimber.discovery.openings import Openings, usual_work
+from nimber.discovery.tables import Tables, has_openings
 from nimber.laws.law import ProvedLaw, Unknown
 from nimber.laws.tables import first_cell, mistakes
 from nimber.model.budget import OutOfBudget, current
 from nimber.model.errors import InputError
 from nimber.model.game import Move, Part, Parts, Ruleset
-from nimber.model.messages import Message, Wording
+from nimber.model.messages import Message, Wording, joined_notes
 from nimber.proof.automaton import Automaton, TooLarge
 from nimber.proof.certify import Corollary, Proof, attempt
 from nimber.proof.claims import FormulaClaim
@@ -93,9 +94,42 @@ class _Check:
                 if (result := self._prove()) is not None:
                     return result
         if error_at is not None:
-            evaluate(self._formula, self._statement.names)(error_at)  # Raises the error, with its position.
-            raise InputError("a formula must give a number or a truth value")
+            self._raise_error(error_at)
+        if tables.last is None and has_openings(self._statement):
+            return self._by_openings()
         return None if tried else self._prove()
+
+    def _raise_error(self, cell: Part) -> NoReturn:
+        evaluate(self._formula, self._statement.names)(cell)  # Raises the error, with its position.
+        raise InputError("a formula must give a number or a truth value")
+
+    def _by_openings(self) -> Result:
+        """Not even one table could be filled. A counterexample is the smallest among the openings that are known."""
+        openings, work = Openings(self._statement, self._tables), usual_work()
+        openings.glance()
+        cell = self._wrong_opening(openings)
+        with suppress(OutOfBudget):
+            if cell is None and (result := self._prove()) is not None:
+                return result
+        stages = openings.stages(work)
+        while cell is None and next(stages, False):
+            cell = self._wrong_opening(openings)
+        if cell is not None:
+            openings.keep_within(max(cell) + 1)
+            openings.grow(work)
+            return Result("refuted", self._wrong_opening(openings))
+        if not openings.box:
+            return Result("unknown", note=openings.stopped)
+        return Result("checked", box=openings.box, note=joined_notes([str(self._failure or ""), openings.stopped]))
+
+    def _wrong_opening(self, openings: Openings) -> Part | None:
+        if not openings.order:
+            return None
+        with current().overtime(max(current().seconds_left, _ENOUGH_SECONDS)):
+            wrong, failed = mistakes(self._formula, self._statement, openings.table)
+            if not wrong.any() and (cell := first_cell(failed)) is not None:
+                self._raise_error(cell)
+        return first_cell(wrong)
 
     def _prove(self) -> Result | None:
         """By itself if that can be, and failing that as what a proved law says."""

@@ -10,9 +10,10 @@ from typing import NamedTuple, TypeAlias
 
 from nimber.catalog.entry import Theorem
 from nimber.discovery.guessing import Guessing, named_for_family
+from nimber.discovery.opening_laws import glance_at_openings, law_of_openings
 from nimber.discovery.periods import PeriodFinder
 from nimber.discovery.symbolic import LARGE, constants, twins
-from nimber.discovery.tables import MOST_CELLS
+from nimber.discovery.tables import MOST_CELLS, has_openings
 from nimber.laws.kinds import law_of
 from nimber.laws.law import Checked, Finding, ProvedLaw, Unknown
 from nimber.model.budget import OutOfBudget, OutOfWork, current
@@ -124,6 +125,8 @@ def _by_smaller_numbers(statement: Statement, proof_only: bool) -> Result:
 def _by_guessing(statement: Statement, proof_only: bool) -> Result:
     if proof_only and not statement.provable:
         return None
+    if has_openings(statement):
+        return law_of_openings(statement)
     return Guessing(statement, proof_only=proof_only).run()
 
 
@@ -195,7 +198,11 @@ def _found(statement: Statement, proof_only: bool) -> Finding:
     except OutOfBudget as error:
         if not (failures and failures[-1].cut_short):  # Otherwise the strategy has said so, and how far it got.
             failures.append(Unknown(statement, str(error), cut_short=True))
-    return _short_of_proof(statement, checked, failures)
+    finding = _short_of_proof(statement, checked, failures)
+    if isinstance(finding, Unknown) and finding.table is None and has_openings(statement) and not proof_only:
+        seen = glance_at_openings(statement)
+        return replace(seen, note=joined_notes([seen.note, finding.note])) if seen.openings else finding
+    return finding
 
 
 def _shares(statement: Statement) -> Iterator[tuple[Strategy, float]]:
@@ -229,7 +236,7 @@ def _short_of_proof(statement: Statement, checked: Checked | None, failures: lis
         return replace(checked, note=joined_notes([checked.note, *cut_short[-1:]]))
     own = next((each for each in failures if each.statement is statement and each.table is not None), None)
     if own is not None:
-        return Unknown(statement, joined_notes([own.note, *cut_short[-1:]]), own.table, bool(cut_short))
+        return replace(own, note=joined_notes([own.note, *cut_short[-1:]]), cut_short=bool(cut_short))
     notes = cut_short or [each.note for each in failures] or [statement.obstacle]
     return Unknown(statement, notes[-1], cut_short=bool(cut_short))
 
