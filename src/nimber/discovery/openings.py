@@ -32,9 +32,12 @@ _TOO_DEAR = "larger openings are too dear to search; --timeout gives more"
 
 def usual_work() -> float:
     """Each opening costs a multiple of the last, so most of a long timeout would buy only one or two more."""
-    budget = current()
-    timeout = DEFAULT_TIMEOUT if budget.timeout == inf else budget.timeout
-    return min(_SHARE_OF_WORK * budget.work_left, _LEAST_WORK + _SHARE_OF_TIMEOUT * timeout)
+    return min(_SHARE_OF_WORK * current().work_left, _LEAST_WORK + _SHARE_OF_TIMEOUT * _timeout())
+
+
+def _timeout() -> float:
+    """The openings never end, so the search must, even with no timeout."""
+    return DEFAULT_TIMEOUT if current().timeout == inf else current().timeout
 
 
 class Openings:
@@ -83,7 +86,7 @@ class Openings:
 
     def stages(self, work: float) -> Iterator[bool]:
         """Grow by doubling, up to `work`; and beyond it while the last doubling promises the whole table."""
-        done, most = work / 16, _MOST_FOR_A_TABLE * current().work_left
+        done, most = work / 16, _MOST_FOR_A_TABLE * min(current().work_left, _timeout())
         self.grow(done)
         yield True
         while self._may_grow:
