@@ -29,6 +29,14 @@ say = Wording(
         "is above 1, or when it is 1 and none is.",
         "这些是正常规则下的值。与反 Nim 一样：有值大于 1 时异或和为 0 必败，否则异或和为 1 必败。",
     ),
+    pieces_goals=(
+        "That holds where no goal is reached or one move away. The values leave out every move that throws the game.",
+        "以上针对既未到达终局、也不能一步到达终局的局面。计算 SG 函数值时不计必然送掉对局的走法。",
+    ),
+    listed=(
+        "No pattern was found in these values, so they are listed, and the law says nothing where n passes {largest}.",
+        "这些值没有找到规律，只能逐个列出；n 超过 {largest} 时公式不适用。",
+    ),
     automaton=(
         "It is an automaton of {states} states. It starts in state 0 and reads {symbols}, and its last state gives "
         "the outcome.",

@@ -66,7 +66,10 @@ class LawQuoter(Oracle):
         quote = f"the law '{text}' is checked, but not proved"
         point = self._family.shaped(parts[0])
         with suppress(InputError):
-            if point is not None and self._family.parts(point) == parts:
+            # A Python function takes any value, and the law is only about numbers and words.
+            kinds = [int] * (len(parts[0]) - 1) + [str if statement.is_word else int]
+            is_typed = all(map(isinstance, parts[0], kinds))
+            if point is not None and is_typed and self._family.parts(point) == parts:
                 claim = statement.quick_function(law.shown.tree)(point)
                 said = f"the value is {int(claim)}" if statement.grundy else f"the position is {'P' if claim else 'N'}"
                 return f"{quote}, and by it {said}"

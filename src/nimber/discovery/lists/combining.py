@@ -141,7 +141,7 @@ class Combiner:
     def _patched(self, mask: Array, most: int) -> Iterator[Combination]:
         """A formula that nearly fits, after a case for its mistakes. The beam would pass over so small a case."""
         for near, wrong in self._near_fits(mask):
-            vectors = self._vectors[: self._within(most - near.cost - 1)]
+            vectors = self._vectors[: self._within(most - near.cost - 1)][: 2 * _PAIRED_TESTS]
             current().tick(len(vectors) // 20)
             inside = vectors & wrong
             covers = [np.flatnonzero((inside == side).all(axis=1)) for side in (0, wrong)]

@@ -23,6 +23,11 @@ class Cut(NamedTuple):
     chinese: str
     also: Literal["", "place", "walls", "letter"] = ""
 
+    @property
+    def is_short(self) -> bool:
+        """Whether a piece is no larger than the position is long, so that a table of some hundreds is of use."""
+        return self.also != "place" and ("n = len(" in self.steps or "for n, x in enumerate" in self.steps)
+
 
 def _by_place(of: Literal["list", "word"], sizes: str, alone: tuple[str, str], words: tuple[str, str]) -> list[Cut]:
     """Pieces whose `sizes` stand in a row, as on a staircase: counted from the left, and from the right."""

@@ -115,7 +115,7 @@ class Synthesiser:
         shortest = min(len(statement.items(point)) for point in pool.values)
         positive = {name for at, name in enumerate(statement.numbers) if all(point[at] for point in pool.values)}
         formula = plainly(formula)
-        for shortcut in shortcuts(shortest=min(shortest, 3), positive=positive - set(statement.parameters)):
+        for shortcut in shortcuts(shortest=min(shortest, 3), positive=positive):
             shorter = shortcut(formula)
             if shorter != formula and not list(self._trial.mistakes(statement.quick_function(shorter), self._points)):
                 formula = shorter

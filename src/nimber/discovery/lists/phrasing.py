@@ -136,6 +136,8 @@ def _plain_call(expr: Expr) -> Expr:
             return op("sum", inner._replace(item=Num(1), is_list=False))
         case Op("max", (Num(a), Num(b))):
             return Num(max(a, b))
+        case Op("+", (Op("-", (number, Num(a))), Num(b))) if a > b:
+            return op("-", number, a - b)
         case Op("+", (Num(a), Num(b))):
             return Num(a + b)
         case Op(

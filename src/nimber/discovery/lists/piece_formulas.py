@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import product
 
 import numpy as np
@@ -18,8 +19,10 @@ from nimber.rules.evaluator import evaluate
 from nimber.rules.tree import Expr, Name, Num, Text, literal, op
 
 _FIRST_SIZE, _ENOUGH_SIZES = 14, 400
-_CONFIRMING, _LONGEST_TABLE = 0.5, 6.0
+_CONFIRMING, _LONGEST_TABLE = 0.5, 7.0
 """Seconds of work: for which a table grows on though a formula fits it, and though none does."""
+_SHORTEST_LIST, _LONGEST_LIST = 205, 520
+"""Values with no pattern are listed for this many sizes, which cover every position that a trial tests."""
 _PLACES_A_SIZE = 1.5
 _GIVEN_VALUES = (10, 7, 4)
 _FIRST_SHOWN = 24
@@ -39,33 +42,45 @@ class PieceFormulas:
         self.first_values: list[int] = []
         """What there is to show, where nothing fits and the size alone matters."""
 
+        self.listed_to: int | None = None
+        """The largest size that the last formula covers, if it only lists the values that were worked out."""
+        self._size = 0
+        """That of the last table that was filled."""
+
     def __iter__(self) -> Iterator[Expr]:
         """Each formula that fits two tables running, of which the second is large or dear. Raises `NoSum`."""
         budget, size, earlier = current(), _FIRST_SIZE, None
         began, offered = budget.work_done, set()
-        while (left := _LONGEST_TABLE - (budget.work_done - began)) > 0:
+        is_short = self._values.cut.is_short and not self._values.given
+        most = _LONGEST_LIST if is_short else limits.EXPORTED_VALUES
+        while (left := _LONGEST_TABLE * (1 + is_short) - (budget.work_done - began)) > 0 and self._size < most:
             budget.report("valuing pieces", size)
-            if (fitted := within(left, lambda size=size: [self._fitted(size)])) is None:  # type: ignore[misc]
+            if (fitted := within(left, partial(self._fitted, size))) is None:
                 break
-            (formula,) = fitted
+            (formula,), self._size = fitted, size
             is_whole = self._largest is not None and size > self._largest
             is_dear = budget.work_done - began > _CONFIRMING or size > _ENOUGH_SIZES
             if formula is not None and formula not in offered and (is_whole or (formula == earlier and is_dear)):
                 offered.add(formula)
                 yield formula
-            if is_whole or size > limits.EXPORTED_VALUES:
+            if is_whole:
                 return
-            earlier, size = formula, size + size // 3
-            if self._largest is not None:
-                size = min(size, self._largest + 1)
+            earlier, size = formula, min(size + size // 3, most if self._largest is None else self._largest + 1)
         if earlier is not None and earlier not in offered:
             yield earlier
+        if is_short and self._size > _SHORTEST_LIST:
+            self._largest = self.listed_to = self._size - 1
+            yield from filter(None, self._fitted(self._size))
 
     def _row(self, before: Piece, size: int) -> Array:
         values = (self._values.value((*before, n)) for n in range(size))
         return np.array([-1 if value is None else value for value in values], np.int64)
 
-    def _fitted(self, size: int) -> Expr | None:
+    def _fitted(self, size: int) -> tuple[Expr | None]:
+        """In a tuple, so that `within` can tell a table that nothing fits from one that was too dear."""
+        return (self._formula(size),)
+
+    def _formula(self, size: int) -> Expr | None:
         if self._values.given:
             return self._by_templates(size) if self._kinds == [()] else None
         if self._values.cut.also == "place":

@@ -8,12 +8,13 @@ from typing import Any
 
 from nimber.discovery.lists.cuts import CUTS, Cut
 from nimber.discovery.lists.examples import named_letters
+from nimber.discovery.lists.goals import Goals
 from nimber.engines.depth_first import mex
 from nimber.engines.whole import WholePositions
 from nimber.laws.trials.pool import Pool
 from nimber.model.budget import current
 from nimber.model.errors import InputError
-from nimber.model.game import Part
+from nimber.model.game import Part, Parts
 from nimber.rules.evaluator import evaluate
 from nimber.rules.parser import parse_formula
 from nimber.rules.tree import Comprehension, Expr, Text, free_names, substitute
@@ -34,8 +35,8 @@ class NoSum(Exception):
 class PieceValues:
     """`letters` gives the cut's holes `c` and `d`."""
 
-    def __init__(self, pool: Pool, cut: Cut, letters: dict[str, str]) -> None:
-        self._pool, self.cut, self.letters = pool, cut, letters
+    def __init__(self, pool: Pool, cut: Cut, letters: dict[str, str], goals: Goals | None) -> None:
+        self._pool, self.cut, self.letters, self._goals = pool, cut, letters, goals
         self._game = game = pool.statement.game
         given = (*game.unset, *(() if cut.of == "heap" else game.names))
         self.given_names = {f"given{place}": name for place, name in enumerate(given)}
@@ -96,16 +97,21 @@ class PieceValues:
         items = self._alone(piece[len(self.given) :])
         return (*piece[len(self._game.unset) : len(self.given)], *((items,) if isinstance(items, str) else items))
 
+    def _is_shunned(self, result: Parts) -> bool:
+        return self._goals is not None and self._goals.is_shunned(self._game, result)
+
     def _from_moves(self, piece: Piece) -> int | None:
         parameters, part = piece[: len(self._game.unset)], self.alone(piece)
         graph: WholePositions = self._pool.search(parameters).graph
-        if piece[-1] < 0 or graph.game.fault(part) is not None:
+        if piece[-1] < 0 or graph.game.fault(part) is not None or self._is_shunned((part,)):
             return None
         beside = self.pieces(parameters, part)
         if beside.count(piece) % 2 == 0:
             return None
         reached = set()
         for result in graph.results(part):
+            if self._is_shunned(result):
+                continue
             total = 0
             for left in result:
                 total ^= self.of_part(parameters, left)
@@ -116,7 +122,7 @@ class PieceValues:
         return value
 
 
-def ways_to_cut(pool: Pool) -> Iterator[PieceValues]:
+def ways_to_cut(pool: Pool, goals: Goals | None) -> Iterator[PieceValues]:
     game = pool.statement.game
     kind = "word" if game.letters is not None else "list" if game.rest is not None else "heap"
     if kind == "heap" and not game.one_coordinate:
@@ -124,12 +130,12 @@ def ways_to_cut(pool: Pool) -> Iterator[PieceValues]:
     named = "".join(letter for letter in named_letters(pool.statement) if letter in (game.letters or ""))
     for cut in (cut for cut in CUTS if cut.of == kind):
         if kind != "word":
-            yield PieceValues(pool, cut, {})
+            yield PieceValues(pool, cut, {}, goals)
             continue
         holes = ["c", "d"][: len({"c", "d"} & _holes(cut))]
         letters = named if len(named) >= 2 else (game.letters or "")[:4]
         for chosen in permutations(letters, len(holes)):
-            yield PieceValues(pool, cut, dict(zip(holes, chosen, strict=True)))
+            yield PieceValues(pool, cut, dict(zip(holes, chosen, strict=True)), goals)
 
 
 def _holes(cut: Cut) -> set[str]:

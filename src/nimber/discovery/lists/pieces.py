@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import suppress
 
+from nimber.discovery.lists.goals import Goals, goals_of
 from nimber.discovery.lists.guess import Guess
-from nimber.discovery.lists.phrasing import plainly
+from nimber.discovery.lists.phrasing import cases, plainly
 from nimber.discovery.lists.piece_formulas import PieceFormulas
 from nimber.discovery.lists.piece_values import NoSum, PieceValues, ways_to_cut
-from nimber.laws.list_wording import pieces_reading
+from nimber.laws.list_wording import pieces_reading, say
 from nimber.laws.trials.pool import Pool
 from nimber.model import limits
 from nimber.model.algebra import XOR
@@ -18,7 +19,7 @@ from nimber.proof.list_statement import ListStatement, Point
 from nimber.rules.binding import bind, integer_params
 from nimber.rules.constants import constants
 from nimber.rules.printer import expr_text
-from nimber.rules.tree import Comprehension, Expr, For, Name, Num, Op, fresh_name, op, substitute
+from nimber.rules.tree import FALSE, TRUE, Comprehension, Expr, For, Name, Num, Op, fresh_name, op, substitute
 
 _SCREENED, _SCREENING_SECONDS = 400, 1.0
 _FEWEST_SCREENED = 40
@@ -29,17 +30,20 @@ class Pieces:
 
     def __init__(self, pool: Pool) -> None:
         self._pool, self._statement = pool, pool.statement
+        self._goals: Goals | None = None
         self.note = ""
         """What was seen of a sum whose values show no pattern."""
 
     def guesses(self) -> Iterator[Guess]:
-        if self._statement.game.has_goals:
-            return
         pool = self._pool
+        if self._statement.game.has_goals:
+            self._goals = goals_of(pool)
+            if self._goals is None or _is_a_sum(_target(self._statement)):
+                return
         points = sorted(pool.values, key=lambda point: sum(pool.extent(point)))
         smallest, later = points[: _SCREENED // 2], points[_SCREENED // 2 :]
         points = smallest + later[:: len(later) * 2 // _SCREENED + 1]
-        for values in ways_to_cut(pool):
+        for values in ways_to_cut(pool, self._goals):
             with suppress(NoSum):
                 if self._fits(values, points):
                     yield from self._guesses_for(values)
@@ -61,6 +65,8 @@ class Pieces:
         statement = self._statement
         parameters = point[: len(statement.parameters)]
         parts = self._pool.draws.parts(point) or ()
+        if self._goals is not None and self._goals.is_shunned(statement.game, parts):
+            return int(statement.game.goal(parts) == "P")
         found = [values.needed(piece) for part in parts for piece in values.pieces(parameters, part)]
         if statement.grundy:
             return XOR.total(found)
@@ -79,10 +85,21 @@ class Pieces:
                 formula = op("==", total, op("<=", op("max", listed, op("default=", 0)), 1))
             shown = expr_text(substitute(value, {name: Name(given) for name, given in values.given_names.items()}))
             reading = pieces_reading(words, shown, misere=game.misere, grundy=statement.grundy)
-            yield Guess(formula, "pieces", reading, None if game.misere else op("xor", op("star", of_part)))
+            if formulas.listed_to is not None:
+                reading += (say("listed", largest=formulas.listed_to),)
+            if self._goals is not None:
+                yield Guess(self._with_goals(formula, self._goals), "pieces", (*reading, say("pieces_goals")))
+            else:
+                yield Guess(formula, "pieces", reading, None if game.misere else op("xor", op("star", of_part)))
         if formulas.first_values and not self.note:
             shown = ", ".join(map(str, formulas.first_values))
             self.note = f"it seems to be a sum over {words[0]}, but no pattern was found in the values {shown}, ..."
+
+    def _with_goals(self, formula: Expr, goals: Goals) -> Expr:
+        target = _target(self._statement)
+        scope = {} if target is None else _coordinates(target, self._statement)
+        endings = [(goals.won, TRUE), (goals.lost, FALSE), (goals.threat, FALSE)]
+        return cases([(substitute(test, scope), answer) for test, answer in endings if test != FALSE], formula)
 
     def _largest(self, values: PieceValues) -> int | None:
         """A constant of a `where` that a piece alone can reach and cannot pass, as in `max(h) <= 1000`."""
@@ -117,13 +134,20 @@ def _over_the_game(values: PieceValues, value: Expr, statement: ListStatement) -
     return substitute(values.each(value), {"h": whole, **given})
 
 
+def _target(statement: ListStatement) -> Expr | None:
+    opening = statement.family.opening
+    return None if opening is None else bind(opening, integer_params(statement.game)).clauses[0].target
+
+
+def _is_a_sum(target: Expr | None) -> bool:
+    return isinstance(target, Comprehension) or (isinstance(target, Op) and target.op in ("[]", "sorted"))
+
+
 def _over_the_family(of_part: Expr, statement: ListStatement) -> Expr:
     """The same list for all the parts that a member opens at."""
-    game, opening = statement.game, statement.family.opening
-    if opening is None:
+    if (target := _target(statement)) is None:
         return of_part
-    target = bind(opening, integer_params(game)).clauses[0].target
-    if not (isinstance(target, Comprehension) or (isinstance(target, Op) and target.op == "[]")):
+    if not _is_a_sum(target):
         return substitute(of_part, _coordinates(target, statement))
     part, value = (fresh_name(name, (*statement.numbers, statement.family.rest)) for name in ("part", "value"))
     inner = substitute(of_part, _coordinates(Name(part), statement))
