@@ -165,6 +165,14 @@ def test_a_formula_that_fails_at_an_opening_is_an_error():
         nimber.check(nimber.game(DIVISORS, start=UP_TO_N), "n == 0 or 1 // (n-2) == 7", timeout=0.2)
 
 
+def test_a_law_of_openings_is_exported_though_they_are_words():
+    result = run("export", NO_PAIR, "--start", 'n where n >= 1 -> "." * n', "--timeout", 0.5, "--function-only")
+    program = {}
+    exec(result.stdout, program)
+    assert "WARNING: this law is checked for n <= " in result.stdout
+    assert [bool(program["is_p"](n)) for n in (1, 2, 10**9)] == [False, True, True]
+
+
 def test_cheap_openings_still_get_whole_tables():
     law = nimber.discover(nimber.game("n -> n-k for k in 1..3", start="n -> [n, 1]", misere=True))
     assert (law.verdict, law.formula) == ("checked", "n % 4 == 0") and law.max[0] >= 511

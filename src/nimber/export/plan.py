@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from graphlib import CycleError, TopologicalSorter
 from itertools import islice, product
 from math import prod
@@ -17,6 +18,7 @@ from nimber.proof.automaton import Automaton, reachable
 from nimber.proof.certify import Proof
 from nimber.proof.periods import Periodic
 from nimber.proof.statement import Statement
+from nimber.rules.binding import bind, integer_params
 from nimber.rules.evaluator import tree_of
 from nimber.rules.family import Family
 from nimber.rules.flat import FlatClause, FlatRule, flat_rule
@@ -128,6 +130,8 @@ class Plan(NamedTuple):
 def law_plan(law: ProvedLaw | Checked) -> Plan:
     statement = law.statement
     try:
+        if isinstance(law, Checked):
+            return _plan(statement, number(unroll(law.shown.tree, {})), _valid(statement.family))
         parts, valid = _positions(statement.family)
         if isinstance(law, PeriodLaw) and (statement.grundy or law.shown is None or len(parts) > 1):
             return _period_plan(statement, law.found, parts, valid)
@@ -135,7 +139,6 @@ def law_plan(law: ProvedLaw | Checked) -> Plan:
             return _plan(statement, number(unroll(law.shown.tree, {})), valid)
     except NotFlat:
         raise InputError("this law cannot be exported: it needs sequences as it runs") from None
-    assert isinstance(law, ProvedLaw)
     return automaton_plan(statement, law.proof.parts)
 
 
@@ -207,6 +210,21 @@ def _positions(family: Family) -> tuple[list[Coordinates], Expr]:
                 scope[tree.rest] = Items.of(part[len(tree.names) :])
             tests.append(test(tree.rule.where, scope))
     return parts, scalar("and", *tests)
+
+
+def _valid(family: Family) -> Expr:
+    """The test for a position. Of an opening that is a list or a word, only the `where` of --start is tested."""
+    if family.opening is None:
+        return _positions(family)[1]
+    if family.game.letters is None:
+        with suppress(NotFlat):
+            return _positions(family)[1]
+    opening = bind(family.opening, integer_params(family.game))
+    if opening.where is None:
+        return Num(1)
+    names = tuple(map(Name, family.names))
+    pieces = [(name,) for name in names] if family.heaps else [names]
+    return scalar("and", *(test(opening.where, dict(zip(opening.names, piece, strict=True))) for piece in pieces))
 
 
 def _refuse_cycles(family: Family, box: Sequence[int]) -> None:
