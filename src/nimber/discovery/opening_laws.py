@@ -24,7 +24,8 @@ from nimber.proof.certify import Proof
 from nimber.proof.statement import Statement
 from nimber.rules.tree import Expr, walk
 
-_FEWEST = 6
+_FEWEST, _FEWEST_VALUES = 6, 12
+"""Openings. A formula for fewer Grundy values than this is about as often wrong as right."""
 _TRIALS = ((4, 1.0), (8, 10.0))
 """One opening in so many is held back, and the values must then hold so many bits to spare."""
 _BITS_A_BIT = 1.4
@@ -79,7 +80,7 @@ def _concluded(statement: Statement, openings: Openings) -> Checked | Unknown:
 
 def guessed_from_few(statement: Statement, table: Array, order: Sequence[Cell]) -> Expr | None:
     """A formula that fits `table`, though it was fitted without the last of the positions in `order`."""
-    if len(order) < _FEWEST:
+    if len(order) < (_FEWEST_VALUES if statement.grundy else _FEWEST):
         return None
     sample = Sample(statement.names, statement.parameters, table, statement.grundy)
     indices = np.ravel_multi_index(tuple(np.array(order).T), table.shape)

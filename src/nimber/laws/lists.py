@@ -12,6 +12,8 @@ from nimber.proof.statement import Shown
 
 KINDS = ("formula", "pieces", "automaton")
 
+_FEW_POSITIONS, _SHORT = 100, 10
+
 
 class Reach(NamedTuple):
     """How many positions passed a test, the greatest length among them, and the largest number."""
@@ -26,6 +28,11 @@ class Tested(NamedTuple):
 
     searched: Reach
     local: Reach
+
+    @property
+    def is_weak(self) -> bool:
+        """Whether little is known beyond the positions that can be searched."""
+        return self.local.positions < _FEW_POSITIONS or self.local.length < _SHORT
 
 
 @dataclass(frozen=True)

@@ -161,14 +161,22 @@ def product(*factors: Any, repeat: int = 1) -> Iterator[tuple[Any, ...]]:
 
 
 def put(items: Any, index: int, value: Any) -> Any:
+    if isinstance(items, str):
+        return _put_in_word(items, index, value)
     changed = list(items if isinstance(items, tuple) else collect(items))
     changed[index] = value
-    if not isinstance(items, str):
-        return tuple(changed)
-    if not isinstance(value, str):
+    return tuple(changed)
+
+
+def _put_in_word(word: str, index: int, letter: Any) -> str:
+    if not isinstance(letter, str):
         raise TypeError("put in a word takes a letter, in quotes")
-    fit(len(items) + len(value))
-    return "".join(changed)
+    if not -len(word) <= index < len(word):
+        raise IndexError("put with an index out of range")
+    if len(letter) > 1:
+        fit(len(word) + len(letter))
+    place = index % len(word)
+    return word[:place] + letter + word[place + 1 :]
 
 
 def is_prime(n: int) -> bool:

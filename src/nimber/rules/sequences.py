@@ -6,6 +6,7 @@ Where one gives part of its argument back, a word gives a word, and any other se
 import itertools
 import math
 import operator
+import re
 from collections import Counter
 from collections.abc import Iterator
 from functools import reduce
@@ -16,11 +17,14 @@ from nimber.rules.guarded import add, collect, each, fit, span
 
 _FEW = 4
 
+_ITEMS_A_STEP, _LETTERS_A_STEP = 4, 16
+_RUN = re.compile(r"(.)\1*", re.DOTALL)
+
 
 def _items(values: Any) -> Any:
     """`values` as a word or a tuple, charged to the budget."""
     if isinstance(values, str | tuple):
-        current().tick(1 + len(values) // 4)
+        current().tick(1 + len(values) // (_LETTERS_A_STEP if isinstance(values, str) else _ITEMS_A_STEP))
         return values
     return collect(values)
 
@@ -104,8 +108,11 @@ def accumulate(values: Any) -> tuple[Any, ...]:
 
 def runs(values: Any) -> tuple[Any, ...]:
     items = _items(values)
-    gather = "".join if isinstance(items, str) else tuple
-    return tuple(gather(run) for _, run in itertools.groupby(items))
+    if isinstance(items, str):
+        found = tuple(run[0] for run in _RUN.finditer(items))
+        current().tick(len(found) // 2)
+        return found
+    return tuple(tuple(run) for _, run in itertools.groupby(items))
 
 
 def split(values: Any, wall: Any) -> tuple[Any, ...]:

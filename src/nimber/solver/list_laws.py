@@ -21,6 +21,8 @@ from nimber.rules.evaluator import evaluate
 from nimber.rules.hoisting import hoisted
 
 _SMALL_KEPT = 300
+_DEAREST_ON_SEARCH_ALONE = 17
+"""A formula that costs more can fit every small position by chance, unless its equation is tested on large ones."""
 _TWIN_SHARE = 0.4
 _TWIN_FIRST = 12
 """With a constant past this, what small positions show is seldom the law."""
@@ -61,6 +63,9 @@ def _found(trial: Trial, notes: list[str]) -> tuple[Guess, Tested] | None:
     for guess in stages.guesses():
         if (tested := _tested(trial, guess)) is None:
             continue
+        if tested.is_weak and guess.cost > _DEAREST_ON_SEARCH_ALONE:
+            notes.append("only long formulas fit, and they cannot be tested beyond the positions that were searched")
+            return None
         if not (note := untested_constant(trial, tested, guess.formula)):
             return guess, tested
         notes.append(note)
@@ -100,7 +105,7 @@ def _by_twin(trial: Trial) -> tuple[Guess, Tested] | None:
 
 def _holds_at_zero(statement: ListStatement, guess: Guess) -> bool:
     """Laws are looked for with parameters from 1, since at 0 many rules have no move, or one that changes nothing."""
-    with suppress(InputError, Drawn):
+    with suppress(InputError, Drawn, OutOfBudget):
         trial = Trial(statement, least=0)
         trial.pool.add_small(0.1)
         trial.search_more(0.1)

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
+from functools import partial
+from itertools import islice
 
 from nimber.discovery.lists.examples import productions
 from nimber.discovery.lists.guess import Guess
@@ -10,16 +12,17 @@ from nimber.discovery.lists.phrasing import plainly
 from nimber.laws.list_wording import automaton_reading
 from nimber.laws.trials.pool import Pool
 from nimber.model.budget import current, within
+from nimber.proof.list_statement import ListStatement
 from nimber.rules.parser import parse_formula
 from nimber.rules.printer import expr_text
-from nimber.rules.tree import Comprehension, Expr, For, Name, literal, op, substitute
+from nimber.rules.tree import Comprehension, Expr, For, Name, free_names, literal, op, substitute
 
 MOST_STATES = 40
 
 _ROWS = ("h", "h[::-1]")
 _SYMMETRIC_ROWS = ("sorted(h)", "sorted(h)[::-1]", "gaps((0, *set(h)))", "gaps((0, *sorted(h)))", "counts(h)")
 _MOST_WORDS, _WORDS_A_TRANSITION = 2500, 6
-_ROUNDS, _SECONDS_A_MACHINE = 4, 0.8
+_ROUNDS, _MOST_GUESSES, _SECONDS_A_MACHINE = 5, 12, 0.8
 
 Word = tuple[int, ...]
 
@@ -84,21 +87,27 @@ class _Learner:
 
 def automaton_guesses(pool: Pool) -> Iterator[Guess]:
     """Whoever takes one may add to the pool, and it is then learned again."""
-    statement = pool.statement
-    whole = {"h": Name(statement.family.rest)}
-    for row in _ROWS + (() if statement.is_word else _SYMMETRIC_ROWS):
-        for production in productions(statement, "symbol"):
-            if (production.row.takes == "letters") != statement.is_word:
-                continue
-            each = Comprehension(production.formula, (For(("x",), parse_formula(row, "h")),), is_list=True)
-            symbols, known = plainly(substitute(each, whole)), 0
-            for _ in range(_ROUNDS):
-                if len(pool.values) == known:
-                    break
-                known = len(pool.values)
-                if (guess := within(_SECONDS_A_MACHINE, lambda: _learned(pool, symbols))) is None:  # noqa: B023
-                    break
-                yield guess
+    return islice((guess for symbols in _readings(pool.statement) for guess in _rounds(pool, symbols)), _MOST_GUESSES)
+
+
+def _readings(statement: ListStatement) -> Iterator[Expr]:
+    """The lists of symbols that an automaton might read."""
+    for production in productions(statement, "symbol"):
+        is_needless = len(statement.family.letters or "") == 2 and "c" in free_names(production.row.formula)
+        if (production.row.takes == "letters") == statement.is_word and not is_needless:
+            for row in _ROWS + (() if statement.is_word else _SYMMETRIC_ROWS):
+                each = Comprehension(production.formula, (For(("x",), parse_formula(row, "h")),), is_list=True)
+                yield plainly(substitute(each, {"h": Name(statement.family.rest)}))
+
+
+def _rounds(pool: Pool, symbols: Expr) -> Iterator[Guess]:
+    for _ in range(_ROUNDS):
+        known = len(pool.values)
+        if (guess := within(_SECONDS_A_MACHINE, partial(_learned, pool, symbols))) is None:
+            return
+        yield guess
+        if len(pool.values) == known:
+            return
 
 
 def _learned(pool: Pool, symbols: Expr) -> Guess | None:
@@ -123,4 +132,5 @@ def _learned(pool: Pool, symbols: Expr) -> Guess | None:
         formula = op("index", literal(tuple(values)), final)
     else:
         formula = op("==", final, accepting[0]) if len(accepting) == 1 else op("in", final, literal(accepting))
-    return Guess(formula, "automaton", automaton_reading(len(states), expr_text(symbols), grundy=statement.grundy))
+    reading = automaton_reading(len(states), expr_text(symbols), grundy=statement.grundy)
+    return Guess(formula, "automaton", reading, cost=len(states) * width // 2)

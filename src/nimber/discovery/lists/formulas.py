@@ -58,32 +58,33 @@ class Synthesiser:
             if self._wanted:
                 self._renew()
             current().report("enumerating formulas", level.views)
-            right = [formula for formula in self._fitting(level, most) if self._is_right(formula)]
+            costs = self._fitting(level, most)
+            right = {self._phrased(formula): cost for formula, cost in costs.items() if self._is_right(formula)}
             if right:
                 self._wanted.clear()
-            for formula in sorted(map(self._phrased, right), key=_length):
+            for formula in sorted(right, key=_length):
                 if formula not in self._offered and not self._wanted:
                     self._offered.add(formula)
-                    yield Guess(formula)
+                    yield Guess(formula, cost=right[formula])
                     self._is_right(formula)
             if not self._wanted:
                 return
 
-    def _fitting(self, level: Level, most: int) -> list[Expr]:
-        """Each with the cheapest tests that fit the examples, and with the plainest."""
-        examples, found = self._examples, []
+    def _fitting(self, level: Level, most: int) -> dict[Expr, int]:
+        """Formulas and their costs. Each comes with the cheapest tests that fit the examples, and with the plainest."""
+        examples, found = self._examples, dict[Expr, int]()
         if self._statement.grundy:
-            found += self._values(Enumeration(examples, self._views, level), most)
+            found |= self._values(Enumeration(examples, self._views, level), most)
         if examples.values.max() <= 1:
             if level not in self._tests:
                 self._tests = {level: Enumeration(examples, self._views, level).tests()}
             spellings = self._tests[level].spellings
             for each in Combiner(self._tests[level], examples.values == 1).combinations(most)[:_FORMULAS_A_ROUND]:
-                found.append(each.spelled(lambda index: spellings(index)[0]))
-                found.append(each.spelled(lambda index: min(spellings(index), key=_length)))
-        return list(dict.fromkeys(found))
+                found.setdefault(each.spelled(lambda index: spellings(index)[0]), each.cost)
+                found.setdefault(each.spelled(lambda index: min(spellings(index), key=_length)), each.cost)
+        return found
 
-    def _values(self, enumeration: Enumeration, most: int) -> list[Expr]:
+    def _values(self, enumeration: Enumeration, most: int) -> dict[Expr, int]:
         found: list[tuple[int, Expr]] = []
         wanted, rows = self._examples.values, productions(self._statement, "value")
         first = slice(16)  # Nearly every number is wrong on one of these.
@@ -98,7 +99,7 @@ class Synthesiser:
                     )
                     if is_equal and cost <= most:
                         found.append((cost, row.applied(a=block.spell(int(index)))))
-        return [formula for _, formula in sorted(found, key=lambda each: each[0])[:_VALUES_A_ROUND]]
+        return {formula: cost for cost, formula in sorted(found, key=lambda each: each[0])[:_VALUES_A_ROUND]}
 
     def _is_right(self, formula: Expr) -> bool:
         """All through the pool. If not, its smallest mistakes and a few others are wanted as examples."""

@@ -161,6 +161,8 @@ GRAMMAR = (
     Row("fold", 2, "leading(h, 1)"),
     Row("fold", 2, "sum(x % 2 for x in h)"),
     Row("fold", 2, "find(h, c)", "letters"),
+    Row("fold", 2, "sum(h[i:i + 2] == c + c for i in range(len(h)))", "letters"),
+    Row("fold", 3, "sum(h[i:i + 3] == c + c + c for i in range(len(h)))", "letters"),
     Row("fold", 2, "leading(h, c)", "letters"),
     Row("fold", 2, "h[:1] == h[-1:]", "any"),
     Row("fold", 2, "h == h[::-1]", "any"),

@@ -15,6 +15,7 @@ from nimber.rules.tree import (
     Name,
     Num,
     Op,
+    Text,
     free_names,
     free_uses,
     is_comparison,
@@ -138,6 +139,8 @@ def _plain_call(expr: Expr) -> Expr:
             return Num(max(a, b))
         case Op("+", (Op("-", (number, Num(a))), Num(b))) if a > b:
             return op("-", number, a - b)
+        case Op("+", (Text(first), Text(second))):
+            return Text(first + second)
         case Op("+", (Num(a), Num(b))):
             return Num(a + b)
         case Op(

@@ -31,8 +31,9 @@ _FIRST_SHOWN = 24
 class PieceFormulas:
     """`largest`, if it is known, is the size that no piece passes."""
 
-    def __init__(self, values: PieceValues, letters: str, largest: int | None) -> None:
+    def __init__(self, values: PieceValues, largest: int | None) -> None:
         self._values, self._largest = values, largest
+        letters = values.header.letters or ""
         self._kinds: list[Piece] = [()]
         """What a piece may have beside its size, if that is not a number."""
         if values.cut.also == "walls":

@@ -45,7 +45,7 @@ class ListTwin:
             for message in general.reading
         )
         part_value = None if general.part_value is None else self._filled(general.part_value)
-        return Guess(self._filled(general.formula), general.kind, reading, part_value)
+        return general._replace(formula=self._filled(general.formula), reading=reading, part_value=part_value)
 
     def _filled_text(self, value: object) -> object:
         for name, number in self._values.items() if isinstance(value, str) else ():

@@ -16,7 +16,7 @@ from nimber.model.game import Part, Parts, part_text
 from nimber.model.oracle import Declined, NoGrundyValue
 from nimber.proof.list_statement import ListStatement, Point
 
-_SMALL_LENGTHS, _SMALL_A_LENGTH = 10, 260
+_SMALL_LISTS, _SMALL_WORDS, _SMALL_A_LENGTH = 10, 14, 260
 _HARVEST = 1500
 _TOPS = (2, 3, 4, 5, 6, 8, 10, 13, 16, 20, 25, 32, 40, 50, 64, 100)
 
@@ -41,7 +41,8 @@ class Pool:
         """The smallest member that could not be searched."""
         self._searches: dict[Part, Search] = {}
         self._ladders = Ladders(self.draws, _ladders(statement))
-        self._in_boxes = {length: self.draws.in_order(length) for length in range(_SMALL_LENGTHS)}
+        lengths = range(_SMALL_WORDS if statement.is_word else _SMALL_LISTS)
+        self._in_boxes = {length: self.draws.in_order(length) for length in lengths}
         self._harvested: dict[Part, int] = {}
 
     def search(self, point: Point) -> Search:

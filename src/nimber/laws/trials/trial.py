@@ -22,10 +22,11 @@ LARGE_CONSTANT = 8
 _FULL_WORK = 8.0
 """With less work than this to use, every test is cut in proportion."""
 _FIRST_SEARCHES, _FRESH_SEARCHES, _LOCAL_TESTS = 0.6, 0.4, 0.8
-_FEW_LOCAL_TESTS, _SHORT_LOCAL_TESTS, _FEW_POSITIONS = 100, 10, 400
+_FEW_POSITIONS = 400
 _MORE_SEARCHES = 4
 _SHRINKING, _CONFIRMING = 0.3, 0.3
 _WALK = 4
+_LONGEST_NEAR = 200
 _STEPS_TO_ASK = 4
 _TOPS = (2, 4, 7, 12, 20, 33, 64, 130, 260, 520, 1100, 5000, 10**6, 10**9)
 _LIST_LENGTHS = (9, 12, 15, 18, 23, 30, 40, 64, 100)
@@ -91,8 +92,7 @@ class Trial:
         seen = len(pool.values)
         if (local := self._local_tests(formula, Equation(pool, formula, part_value))) is None:
             return None
-        is_weak = local.positions < _FEW_LOCAL_TESTS or local.length < _SHORT_LOCAL_TESTS
-        for turn in range(_MORE_SEARCHES if is_weak else 1):
+        for turn in range(_MORE_SEARCHES if Tested(Reach(), local).is_weak else 1):
             self.search_more(_FRESH_SEARCHES * (1 + turn))
             if next(self.mistakes(formula, islice(pool.values, seen, None)), None) is not None:
                 return None
@@ -150,7 +150,7 @@ class Trial:
                 yield (*member[:-1], constant + step) if items else None
                 yield (*member[: len(statement.numbers)], *(x + constant * (1 + turn // 12) - 2 for x in items))
             yield draws.member(length, constant * (2 + step))
-            if constant <= _TOPS[-4]:
+            if constant <= _LONGEST_NEAR:
                 yield draws.member(constant + step + constant * (turn // 12), 1 + turn % 3)
 
     def _is_real(self, formula: Formula, equation: Equation, flaw: Point) -> bool:
