@@ -3,24 +3,28 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from itertools import groupby
 from typing import Any
 
 from nimber.arith.decimal import to_decimal
-from nimber.laws.lists import CheckedList, Tested, UnknownList
+from nimber.laws.lists import CheckedList, Tested, UnknownList, WholeLength
 from nimber.laws.wording import say as law_say
 from nimber.model.messages import Message, Wording
 from nimber.proof.list_statement import ListStatement, Point
 from nimber.rules.printer import expr_text
 from nimber.rules.tree import literal
 
-_LENGTHS_SHOWN, _LINE = 8, 96
+_LENGTHS_SHOWN, _LINE = 9, 84
+_VALUE_SHOWN = 100
 
 say = Wording(
     "lists",
     pieces=(
         "It is a sum over pieces: {english} has the Grundy value {value}.",
         "这是若干独立部分的和：{chinese}，其 SG 函数值为 {value}。",
+    ),
+    pieces_long=(
+        "It is a sum over pieces: {english} has the Grundy value that the formula lists for it.",
+        "这是若干独立部分的和：{chinese}，其 SG 函数值列在公式中。",
     ),
     pieces_zero=("The position is P when their xor is 0.", "它们的异或和为 0 时必败。"),
     pieces_value=("The position's value is their xor.", "局面的值是它们的异或和。"),
@@ -64,23 +68,23 @@ say = Wording(
         "Symbolic: {names} (any whole number from 1 that the rule allows)",
         "符号参数：{names}（规则允许的任意正整数）",
     ),
-    small=("The smallest P-positions that were searched, as {names}:", "已搜索的最小必败点（{names}）："),
+    small=("The smallest P-positions, as {names}:", "最小的必败点（{names}）："),
     small_sorted=(
-        "The smallest P-positions that were searched, as {names}; their order does not seem to matter:",
-        "已搜索的最小必败点（{names}），顺序似乎无关：",
+        "The smallest P-positions, as {names}. The order of the items does not seem to matter:",
+        "最小的必败点（{names}），各数的顺序似乎无关：",
     ),
-    small_values=(
-        "The smallest positions that were searched, as {names}, and their values:",
-        "已搜索的最小局面（{names}）及其值：",
-    ),
+    small_values=("The smallest positions, as {names}, and their values:", "最小的局面（{names}）及其值："),
+    up_to=("  length {length}, numbers up to {top}: {positions}", "  长度 {length}，数值至多 {top}：{positions}"),
+    of_letters=("  length {length}, letters {letters}: {positions}", "  长度 {length}，字母 {letters}：{positions}"),
     length=("  length {length}: {positions}", "  长度 {length}：{positions}"),
-    length_none=("  length {length}: none of {count}", "  长度 {length}：{count} 个局面中没有"),
 )
 
 
 def pieces_reading(words: Sequence[str], value: str, *, misere: bool, grundy: bool) -> tuple[Message, ...]:
     """`words` say what a piece is, in English and in Chinese."""
     ending = "pieces_misere" if misere else "pieces_value" if grundy else "pieces_zero"
+    if len(value) > _VALUE_SHOWN:
+        return say("pieces_long", english=words[0], chinese=words[1]), say(ending)
     return say("pieces", english=words[0], chinese=words[1], value=value), say(ending)
 
 
@@ -125,13 +129,14 @@ def named_point_text(statement: ListStatement, point: Point) -> str:
     return ", ".join([*numbers[width:], f"{statement.family.rest} = {expr_text(literal(items))}", *numbers[:width]])
 
 
-def _by_length(law: UnknownList) -> list[tuple[int, list[tuple[Point, int]]]]:
-    statement, small = law.statement, law.small
-    if law.symmetric:
-        width = len(statement.numbers)
-        small = tuple(dict.fromkeys(((*point[:width], *sorted(point[width:])), value) for point, value in small))
-    groups = groupby(small, key=lambda each: len(statement.items(each[0])))
-    return [(length, list(group)) for length, group in groups][:_LENGTHS_SHOWN]
+def _by_length(law: UnknownList) -> list[WholeLength]:
+    width = len(law.statement.numbers)
+
+    def is_shown(point: Point) -> bool:
+        return not law.symmetric or list(point[width:]) == sorted(point[width:])
+
+    lengths = law.small[:_LENGTHS_SHOWN]
+    return [whole._replace(values=tuple(each for each in whole.values if is_shown(each[0]))) for whole in lengths]
 
 
 def _fitted(texts: Sequence[str]) -> str:
@@ -151,15 +156,17 @@ def _small_lines(law: UnknownList) -> list[Message]:
         filter(None, (" ".join(statement.family.names), statement.family.rest, " ".join(statement.parameters)))
     )
     lines = [say("small_values" if statement.grundy else "small_sorted" if law.symmetric else "small", names=names)]
-    for length, group in _by_length(law):
+    letters = statement.family.letters or ""
+    for length, top, values in _by_length(law):
         if statement.grundy:
-            texts = [f"{point_text(statement, point)}={value}" for point, value in group]
+            texts = [f"{point_text(statement, point)}={value}" for point, value in values]
         else:
-            texts = [point_text(statement, point) for point, is_p in group if is_p]
-        if texts:
-            lines.append(say("length", length=length, positions=_fitted(texts)))
+            texts = [point_text(statement, point) for point, is_p in values if is_p]
+        if statement.numbers or (length and not statement.is_word):
+            key = "up_to"
         else:
-            lines.append(say("length_none", length=length, count=len(group)))
+            key = "of_letters" if length and top + 1 < len(letters) else "length"
+        lines.append(say(key, length=length, top=top, letters=letters[: top + 1], positions=_fitted(texts) or "-"))
     return lines
 
 
@@ -183,9 +190,8 @@ def list_facts(law: CheckedList | UnknownList, language: str) -> dict[str, Any]:
     if isinstance(law, CheckedList):
         reading = " ".join(message.text(language) for message in law.reading) or None
         return {"kind": law.kind, "reading": reading, "tested": tested_json(law.tested)}
-    typed = [
-        (list(map(str, law.statement.typed(point))), value) for _, group in _by_length(law) for point, value in group
-    ]
+    known = (each for whole in _by_length(law) for each in whole.values)
+    typed = [(list(map(str, law.statement.typed(point))), value) for point, value in known]
     if law.statement.grundy:
         return {"positions": [position for position, _ in typed], "values": [value for _, value in typed]}
     return {"p_positions": [position for position, is_p in typed if is_p]}

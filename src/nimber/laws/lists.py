@@ -51,16 +51,24 @@ class CheckedList:
     note: ClassVar[str] = "no law is proved for every length"
 
 
+class WholeLength(NamedTuple):
+    """Every member of one `length` that has no number past `top`, and no letter past that place in the alphabet."""
+
+    length: int
+    top: int
+    values: tuple[tuple[Point, int], ...]
+
+
 @dataclass(frozen=True)
 class UnknownList:
-    """`note` says why there is no law. `small` holds the smallest points that were searched, each with its value.
+    """`note` says why there is no law. `small` holds what a person would want to stare at.
 
     With `symmetric`, the order of the items never mattered.
     """
 
     statement: ListStatement
     note: str
-    small: tuple[tuple[Point, int], ...] = ()
+    small: tuple[WholeLength, ...] = ()
     symmetric: bool = False
 
     verdict: ClassVar[Verdict] = "unknown"

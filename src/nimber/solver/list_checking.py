@@ -11,15 +11,16 @@ from nimber.laws.trials.ladder import attempted
 from nimber.laws.trials.notes import draw_note, obstacle, untested_constant
 from nimber.laws.trials.pool import Drawn
 from nimber.laws.trials.shrinking import shrunk
-from nimber.laws.trials.trial import Trial
+from nimber.laws.trials.trial import LARGE_CONSTANT, Trial
 from nimber.model.budget import OutOfBudget, current
 from nimber.model.errors import InputError, LimitError
 from nimber.model.messages import joined_notes
 from nimber.proof.list_statement import ListStatement, Point
-from nimber.rules.tree import Expr
+from nimber.rules.constants import constants
+from nimber.rules.tree import Expr, Rule
 from nimber.solver.checking import Refutation, refutation_at
 
-_ROUNDS = 2
+_ROUNDS, _LANDMARKS = 2, 3
 _SHORTER, _SHRINKING, _A_SEARCH = 1.0, 1.0, 0.2
 _CONFIRMING_SHARE = 0.4
 
@@ -62,6 +63,8 @@ class _Check:
     def __init__(self, trial: Trial, formula: Expr) -> None:
         self.trial, self._pool, self._statement, self._formula = trial, trial.pool, trial.statement, formula
         self._function = trial.statement.function(formula)
+        written = constants(Rule((), None, formula, ()))
+        trial.landmarks += [number for number in written if number > LARGE_CONSTANT][-_LANDMARKS:]
         self.smallest: Point | None = None
         """The smallest counterexample so far."""
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from contextlib import suppress
-from itertools import groupby, islice
 
 from nimber.discovery.lists.examples import seems_symmetric
 from nimber.discovery.lists.guess import Guess
@@ -11,16 +10,16 @@ from nimber.discovery.lists.stages import Stages
 from nimber.discovery.lists.twins import MOST_PARAMETERS, ListTwin
 from nimber.laws.lists import CheckedList, Tested, UnknownList
 from nimber.laws.trials.notes import draw_note, obstacle, untested_constant
-from nimber.laws.trials.pool import Drawn, Pool
+from nimber.laws.trials.pool import Drawn
 from nimber.laws.trials.trial import Trial
 from nimber.model.budget import OutOfBudget, OutOfWork, current
 from nimber.model.errors import InputError
 from nimber.model.messages import joined_notes
-from nimber.proof.list_statement import ListStatement, Point
+from nimber.proof.list_statement import ListStatement
 from nimber.rules.evaluator import evaluate
 from nimber.rules.hoisting import hoisted
 
-_SMALL_KEPT = 300
+_DEAREST_TO_TRUST = 12
 _DEAREST_ON_SEARCH_ALONE = 17
 """A formula that costs more can fit every small position by chance, unless its equation is tested on large ones."""
 _TWIN_SHARE = 0.4
@@ -42,23 +41,18 @@ def find_list_law(statement: ListStatement) -> CheckedList | UnknownList:
     except OutOfBudget as error:
         notes += [obstacle(trial.pool), str(error)]
     with current().overtime(1):
-        return UnknownList(statement, joined_notes(notes), _smallest(trial.pool), seems_symmetric(trial.pool))
-
-
-def _smallest(pool: Pool) -> tuple[tuple[Point, int], ...]:
-    """Of each length."""
-    by_length = groupby(pool.in_order(), key=lambda point: len(pool.statement.items(point)))
-    return tuple((point, pool.values[point]) for _, group in by_length for point in islice(group, _SMALL_KEPT))
+        small = tuple(trial.pool.whole_lengths())
+        return UnknownList(statement, joined_notes(notes), small, seems_symmetric(trial.pool))
 
 
 def _found(trial: Trial, notes: list[str]) -> tuple[Guess, Tested] | None:
     trial.start()
-    twin_first = bool(trial.constants) and trial.constants[-1] > _TWIN_FIRST
-    if twin_first and (found := _by_twin(trial)):
-        return found
     if note := obstacle(trial.pool):
         notes.append(note)
         return None
+    twin_first = bool(trial.constants) and trial.constants[-1] > _TWIN_FIRST
+    if twin_first and (found := _by_twin(trial)):
+        return found
     stages = Stages(trial)
     for guess in stages.guesses():
         if (tested := _tested(trial, guess)) is None:
@@ -83,7 +77,8 @@ def _tested(trial: Trial, guess: Guess) -> Tested | None:
         names = (*game.unset, *game.names)
         part_value = evaluate(hoisted(guess.part_value), names, game.rest, word=game.letters is not None)
     current().report("testing a guess")
-    return trial.passed(statement.quick_function(statement.shown(guess.formula).tree), part_value)
+    formula = statement.quick_function(statement.shown(guess.formula).tree)
+    return trial.passed(formula, part_value, wary=guess.cost > _DEAREST_TO_TRUST)
 
 
 def _by_twin(trial: Trial) -> tuple[Guess, Tested] | None:

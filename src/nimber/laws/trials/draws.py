@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from itertools import count, product
+from math import gcd
 from random import Random
 from typing import Any
 
@@ -32,6 +33,13 @@ def size_of(statement: ListStatement, point: Point) -> tuple[Any, ...]:
 def largest_number(statement: ListStatement, point: Point) -> int:
     largest: int = max(point[:-1] if statement.is_word else point, default=0)
     return largest
+
+
+def top_of(statement: ListStatement, point: Point) -> int:
+    """Its largest number, where a letter counts as its place in the alphabet."""
+    letters = statement.family.letters
+    places = () if letters is None else map(letters.find, point[-1])
+    return max((largest_number(statement, point), *places))
 
 
 class Draws:
@@ -74,7 +82,7 @@ class Draws:
     # In order
 
     def in_order(self, length: int) -> Iterator[Point]:
-        """Every point of this length, member or not, by its largest number or its last letter in the alphabet."""
+        """Every point of this length, member or not, by its `top_of`."""
         statement, letters = self.statement, self.statement.family.letters
         width, numbers = len(statement.parameters), len(statement.numbers)
         for top in count():
@@ -101,6 +109,24 @@ class Draws:
                 self.remember(point)
                 return point
         return self._grown(length, top)
+
+    def kin(self, point: Point) -> Point:
+        """`point` with an item or two changed, added or taken away. A new number is made from those that it has."""
+        statement, random = self.statement, self.random
+        letters, items = statement.family.letters, list(statement.items(point))
+        current().tick(_STEPS_TO_DRAW + len(items))
+        for _ in range(random.randint(1, 2)):
+            if letters is not None:
+                fresh: Any = random.choice(letters)
+            else:
+                one, other, unit = *random.choices(items or [1], k=2), gcd(*items) or 1
+                multiple = unit * random.randint(0, max(items, default=0) // unit + 3)
+                fresh = random.choice(
+                    (one + 1, max(one - 1, 0), one + other, abs(one - other), one, multiple, multiple)
+                )
+            place = random.randint(0, len(items))
+            items[place : place + random.randint(0, 1)] = [fresh] * random.choice((0, 1, 1, 1, 2))
+        return statement.with_items(point[: len(statement.numbers)], "".join(items) if letters else items)
 
     def remember(self, member: Point) -> None:
         self._members.append(member)

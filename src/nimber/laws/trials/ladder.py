@@ -46,7 +46,8 @@ class Ladders:
             index = spent.index(min(spent))
             ladder, height = self._ladders[index], self._heights[index]
             rung = max(height - draws.random.choice((0, 0, 1, 1, 2, draws.random.randint(0, height))), 0)
-            point = draws.member(*ladder[rung], wide=self._wide)
+            (length, top), (next_length, _) = ladder[rung], ladder[min(rung + 1, len(ladder) - 1)]
+            point = draws.member(draws.random.randint(length, max(length, next_length - 1)), top, wide=self._wide)
             if point is not None and not attempted(seconds / _ATTEMPTS_A_CLIMB, partial(work, point)):
                 self._heights[index] = max(rung - 1, 0)
             elif rung == height:

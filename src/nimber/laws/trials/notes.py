@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from nimber.formats.text import counted
 from nimber.laws.lists import Tested
 from nimber.laws.trials.pool import Pool
 from nimber.laws.trials.trial import Trial
@@ -18,18 +19,17 @@ def obstacle(pool: Pool) -> str:
     if count >= _FEWEST_POSITIONS:
         return ""
     noun = "word" if statement.is_word else "list"
+    searched = f"only {counted(count, noun)} could be searched" if count else f"no {noun} could be searched"
     if pool.too_dear is not None:
-        return (
-            f"only {count} {noun}{'s' * (count != 1)} could be searched: already from {pool.text(pool.too_dear)} "
-            "the rule has too many moves, or play does not end"
-        )
+        start = pool.text(pool.too_dear)
+        return f"{searched}: already at {start} the rule has too many moves, or play does not end"
     opening, tree = statement.family.opening, statement.tree
     tests = [] if opening is None or opening.where is None else [f"'where {expr_text(opening.where)}' of --start"]
     tests += [] if tree is None or tree.written.where is None else [f"'where {expr_text(tree.written.where)}'"]
     passing = f"only {count}" if count else "none"
     if not tests:
-        return f"only {count} {noun}{'s' * (count != 1)} could be searched"
-    return f"of {pool.draws.tried:,} small and random {noun}s, {passing} passed {' and '.join(tests)}"
+        return searched
+    return f"of {pool.draws.tried:,} {noun}s that are small enough to search, {passing} passed {' and '.join(tests)}"
 
 
 def draw_note(pool: Pool, point: Point) -> str:

@@ -4,19 +4,24 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import partial
-from itertools import islice
+from itertools import groupby, islice
 
 from nimber.engines.search import Search
-from nimber.laws.trials.draws import Draws, largest_number, size_of
+from nimber.formats.text import clipped
+from nimber.laws.list_wording import named_point_text
+from nimber.laws.lists import WholeLength
+from nimber.laws.trials.draws import Draws, largest_number, size_of, top_of
 from nimber.laws.trials.ladder import Ladders, Rung, attempted
 from nimber.model.algebra import XOR
 from nimber.model.budget import current
 from nimber.model.errors import InputError, LimitError
-from nimber.model.game import Part, Parts, part_text
+from nimber.model.game import Part, Parts
 from nimber.model.oracle import Declined, NoGrundyValue
 from nimber.proof.list_statement import ListStatement, Point
 
 _SMALL_LISTS, _SMALL_WORDS, _SMALL_A_LENGTH = 10, 14, 260
+_EVERY_TOP = 1 << 30
+_KIN_ATTEMPTS, _TEXT_SHOWN = 40, 400
 _HARVEST = 1500
 _TOPS = (2, 3, 4, 5, 6, 8, 10, 13, 16, 20, 25, 32, 40, 50, 64, 100)
 
@@ -43,6 +48,9 @@ class Pool:
         self._ladders = Ladders(self.draws, _ladders(statement))
         lengths = range(_SMALL_WORDS if statement.is_word else _SMALL_LISTS)
         self._in_boxes = {length: self.draws.in_order(length) for length in lengths}
+        self._whole: dict[int, int] = {}
+        """For each length, the top up to which every member is decided."""
+        self._has_gaps: set[int] = set()
         self._harvested: dict[Part, int] = {}
 
     def search(self, point: Point) -> Search:
@@ -95,10 +103,14 @@ class Pool:
             length = min(spent, key=spent.__getitem__)
             point = next(self._in_boxes[length], None)
             is_past = point is None or (below is not None and self.extent(point) > below)
+            if length not in self._has_gaps:
+                self._whole[length] = _EVERY_TOP if point is None else top_of(self.statement, point) - 1
             if point is not None and self.draws.parts(point) is not None:
                 self.draws.remember(point)
                 found[length] += 1
-                is_past |= not attempted(seconds / 12, partial(self._decide_or_note, point)) and length > 0
+                if not attempted(seconds / 12, partial(self._decide_or_note, point)) and length > 0:
+                    self._has_gaps.add(length)
+                    is_past = True
             spent[length] += budget.work_done - before
             if is_past or (below is None and found[length] >= _SMALL_A_LENGTH):
                 del spent[length]
@@ -109,6 +121,27 @@ class Pool:
             pass
         for parameters, search in self._searches.items():
             self._harvest(parameters, search, _HARVEST // len(self._searches) + 1)
+
+    def add_kin(self, seconds: float) -> None:
+        """Search near the points of the rarer outcome, where a formula that only nearly fits goes wrong."""
+        budget, random = current(), self.draws.random
+        end = budget.work_done + seconds
+        budget.tick(len(self.values))
+        are_zeros_rare = 2 * sum(value == 0 for value in self.values.values()) < len(self.values)
+        kinds: dict[tuple[int, int], list[Point]] = {}
+        """By how many different items they have, and how large these are, so that the odd ones get their turn."""
+
+        def note(point: Point) -> None:
+            if (self.values[point] == 0) == are_zeros_rare:
+                kind = len(set(self.statement.items(point))), self.extent(point)[1].bit_length()
+                kinds.setdefault(kind, []).append(point)
+
+        for known in list(self.values):
+            note(known)
+        while kinds and budget.work_done < end:
+            point = self.draws.kin(random.choice(random.choice(list(kinds.values()))))
+            if point not in self.values and attempted(seconds / _KIN_ATTEMPTS, partial(self.decide, point)):
+                note(point)
 
     def _decide_or_note(self, point: Point) -> bool:
         earlier = self.too_dear
@@ -158,9 +191,17 @@ class Pool:
         current().tick(2 * len(self.values))
         return sorted(self.values, key=partial(size_of, self.statement))
 
+    def whole_lengths(self) -> Iterator[WholeLength]:
+        """Only what has no gaps, since a person would read a pattern into them."""
+        statement = self.statement
+        for length, points in groupby(self.in_order(), key=lambda point: len(statement.items(point))):
+            top = self._whole.get(length, -1)
+            if values := tuple((point, self.values[point]) for point in points if top_of(statement, point) <= top):
+                yield WholeLength(length, max(top_of(statement, point) for point, _ in values), values)
+
     def extent(self, point: Point) -> tuple[int, int]:
         """Its length and its largest number."""
         return len(self.statement.items(point)), largest_number(self.statement, point)
 
     def text(self, point: Point) -> str:
-        return part_text(self.statement.typed(point))
+        return clipped(named_point_text(self.statement, point), _TEXT_SHOWN)

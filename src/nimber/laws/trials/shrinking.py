@@ -9,6 +9,16 @@ from nimber.laws.trials.draws import Draws, size_of
 from nimber.model.budget import OutOfWork, current
 from nimber.proof.list_statement import Point
 
+_FEW_LETTERS = 3
+_LOWERINGS: tuple[Callable[[int], int], ...] = (
+    lambda x: 0,
+    lambda x: min(x, 1),
+    lambda x: x // 2,
+    lambda x: (x + 1) // 2,
+    lambda x: max(x - 2, 0),
+    lambda x: max(x - 1, 0),
+)
+
 
 def shrunk(draws: Draws, point: Point, holds: Callable[[Point], bool], seconds: float) -> Point:
     """The smallest member that is found, within `seconds` of work, at which `holds` is true as it is at `point`."""
@@ -26,20 +36,20 @@ def shrunk(draws: Draws, point: Point, holds: Callable[[Point], bool], seconds: 
 
 
 def _simpler(draws: Draws, point: Point) -> Iterator[Point]:
-    """Shorter ones first. Pairs are changed together too, since many laws turn on a parity or a difference."""
-    statement = draws.statement
+    """The boldest changes first. Equal items are lowered together too, since many laws turn on a tie."""
+    statement, letters = draws.statement, draws.statement.family.letters
     numbers, items = point[: len(statement.numbers)], statement.items(point)
-    for width in sorted({len(items) // 2, len(items) // 4, 3, 2, 1} - {0}, reverse=True):
+    yield from (statement.with_items(numbers, half) for half in (items[: len(items) // 2], items[len(items) // 2 :]))
+    if letters is None:
+        yield from ((*numbers, *map(change, items)) for change in _LOWERINGS)
+    else:
+        yield from ((*numbers, letter * len(items)) for letter in letters[:_FEW_LETTERS])
+    for width in sorted({len(items) // 4, 3, 2, 1} - {0}, reverse=True):
         for start in range(len(items) - width + 1):
             yield statement.with_items(numbers, items[:start] + items[start + width :])
-    if (letters := statement.family.letters) is not None:
-        for place, letter in enumerate(items):
-            yield from (
-                (*numbers, items[:place] + other + items[place + 1 :]) for other in letters[: letters.find(letter)][:3]
-            )
-    else:
-        for change in (lambda x: x // 2, lambda x: (x + 1) // 2, lambda x: max(x - 2, 0), lambda x: max(x - 1, 0)):
-            yield (*numbers, *map(change, items))
+    for place, letter in enumerate(items if letters is not None else ""):
+        earlier = (letters or "").partition(letter)[0][:_FEW_LETTERS]
+        yield from ((*numbers, items[:place] + other + items[place + 1 :]) for other in earlier)
     for place, value in enumerate(numbers if statement.is_word else point):
         floor = draws.least if place < len(statement.parameters) else 0
         for lower in _lower_numbers(value):

@@ -21,7 +21,7 @@ LARGE_CONSTANT = 8
 
 _FULL_WORK = 8.0
 """With less work than this to use, every test is cut in proportion."""
-_FIRST_SEARCHES, _FRESH_SEARCHES, _LOCAL_TESTS = 0.6, 0.4, 0.8
+_FIRST_SEARCHES, _FRESH_SEARCHES, _LOCAL_TESTS = 0.6, 0.45, 0.8
 _FEW_POSITIONS = 400
 _MORE_SEARCHES = 4
 _SHRINKING, _CONFIRMING = 0.3, 0.3
@@ -37,7 +37,7 @@ def _ladders(statement: ListStatement) -> list[list[Rung]]:
     if statement.is_word:
         return [[(length + extra, top) for length in _WORD_LENGTHS] for extra, top in ((0, 4), (1, 12), (2, 40))]
     by_value = [[(length, top) for top in _TOPS] for length in (1, 2, 3, 4, 5, 6, 7, 8, 11, 14)]
-    return [*by_value, *([(length + top % 2, top) for length in _LIST_LENGTHS] for top in (2, 5, 12))]
+    return [*by_value, *([(length, top) for length in _LIST_LENGTHS] for top in (1, 2, 5, 12))]
 
 
 class Trial:
@@ -52,6 +52,8 @@ class Trial:
         """Points at which the equation of some formula broke. The last is that of the last formula."""
         self._rejects_on_doubt = rejects_on_doubt
         self.constants = [] if statement.tree is None else move_constants(statement.tree.rule, LARGE_CONSTANT)
+        self.landmarks = self.constants[-3:]
+        """The numbers near which the equation is tested with care."""
         self._scale = min(current().work_left / _FULL_WORK, 1.0)
 
     def start(self) -> None:
@@ -60,13 +62,13 @@ class Trial:
         for _ in range(3):
             self.pool.add_small(seconds / 2)
             self.pool.add_random(seconds)
-            if len(self.pool.values) >= _FEW_POSITIONS:
+            if len(self.pool.values) >= _FEW_POSITIONS or not (self.pool.values or self.pool.too_dear):
                 return
             seconds *= 2
 
     def search_more(self, seconds: float) -> None:
-        self.pool.add_small(seconds * self._scale / 2)
-        self.pool.add_random(seconds * self._scale / 2)
+        for add in (self.pool.add_small, self.pool.add_random, self.pool.add_kin):
+            add(seconds * self._scale / 3)
 
     def is_wrong(self, formula: Formula, point: Point) -> bool:
         """At a point of the pool. An error is wrong too."""
@@ -84,15 +86,18 @@ class Trial:
             point for point in list(self.pool.values if points is None else points) if self.is_wrong(formula, point)
         )
 
-    def passed(self, formula: Formula, part_value: Formula | None = None) -> Tested | None:
-        """None if the formula has `mistakes` in the pool, which this may have added to, or else a flaw."""
+    def passed(self, formula: Formula, part_value: Formula | None = None, *, wary: bool = False) -> Tested | None:
+        """None if the formula has `mistakes` in the pool, which this may have added to, or else a flaw.
+
+        More is searched for a formula to be `wary` of, and where its equation could hardly be tested.
+        """
         pool = self.pool
         if next(self.mistakes(formula), None) is not None:
             return None
         seen = len(pool.values)
         if (local := self._local_tests(formula, Equation(pool, formula, part_value))) is None:
             return None
-        for turn in range(_MORE_SEARCHES if Tested(Reach(), local).is_weak else 1):
+        for turn in range(_MORE_SEARCHES if wary or Tested(Reach(), local).is_weak else 1):
             self.search_more(_FRESH_SEARCHES * (1 + turn))
             if next(self.mistakes(formula, islice(pool.values, seen, None)), None) is not None:
                 return None
@@ -133,14 +138,14 @@ class Trial:
         draws, seconds = self.pool.draws, _LOCAL_TESTS * self._scale
         yield from (attempted(seconds / 2, partial(walk, point)) for point in self.flaws[::-1])
         yield from Ladders(draws, _ladders(self.statement), wide=True).climb(seconds, walk)
-        for constant in self.constants[-3:]:
+        for constant in self.landmarks:
             end = current().work_done + 2 * seconds
             for point in self._near(constant):
                 if current().work_done < end and point is not None and draws.parts(point) is not None:
                     yield attempted(seconds, partial(walk, point))
 
     def _near(self, constant: int) -> Iterator[Point | None]:
-        """Positions whose numbers, sum or length are just past a large constant of the rule, or well past it."""
+        """Positions whose numbers, sum or length are just past a large constant, or well past it."""
         statement, draws = self.statement, self.pool.draws
         for turn in range(24):
             length, step = 1 + turn % 3, turn // 3 % 4
@@ -151,7 +156,7 @@ class Trial:
                 yield (*member[: len(statement.numbers)], *(x + constant * (1 + turn // 12) - 2 for x in items))
             yield draws.member(length, constant * (2 + step))
             if constant <= _LONGEST_NEAR:
-                yield draws.member(constant + step + constant * (turn // 12), 1 + turn % 3)
+                yield draws.member(constant + step + constant * (turn // 16), 1 + turn % 3)
 
     def _is_real(self, formula: Formula, equation: Equation, flaw: Point) -> bool:
         """Shrink `flaw` and search it. False if it shows only that the formula does not carry over to outsiders."""
