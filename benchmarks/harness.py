@@ -55,13 +55,13 @@ class Workshop:
     def __init__(self, directory: Path) -> None:
         self.directory = directory
         unusual = ("PYTHONDONTWRITEBYTECODE", "PYTHONUNBUFFERED")
-        self._environment = {name: value for name, value in os.environ.items() if name not in unusual}
-        self._environment["PYTHONPYCACHEPREFIX"] = str(directory / "bytecode")
+        self.environment = {name: value for name, value in os.environ.items() if name not in unusual}
+        self.environment["PYTHONPYCACHEPREFIX"] = str(directory / "bytecode")
 
     def run(self, command: Sequence[str | Path], output: Path | None = None) -> str:
         """Run `command` with its standard output in the file `output`, and return its standard error."""
         with open(output or os.devnull, "wb") as file:
-            done = subprocess.run(command, stdout=file, stderr=subprocess.PIPE, text=True, env=self._environment)
+            done = subprocess.run(command, stdout=file, stderr=subprocess.PIPE, text=True, env=self.environment)
         require(done.returncode == 0, f"{command[0]} ended with code {done.returncode}\n{done.stderr}")
         return done.stderr
 

@@ -62,9 +62,12 @@ def attempt(row: dict, workshop: Workshop) -> tuple[str, float, str]:
     """The verdict, the seconds that the export took, and the law or what went wrong."""
     source = workshop.directory / "law.cpp"
     command = [sys.executable, "-m", "nimber", "export", row["rule"], "--target", "cpp", "-o", source, "--json"]
-    command += ["--start", row["start"]] * bool(row.get("start")) + ["--misere"] * bool(row.get("misere"))
+    if row.get("start"):
+        command += ["--start", row["start"]]
+    if row.get("misere"):
+        command.append("--misere")
     started = time.perf_counter()
-    done = subprocess.run(command, capture_output=True, text=True)
+    done = subprocess.run(command, capture_output=True, text=True, env=workshop.environment)
     seconds = time.perf_counter() - started
     if done.returncode != 0:
         return "none", seconds, done.stderr.strip()
@@ -97,7 +100,8 @@ def main() -> None:
                 verdict, seconds, law = attempt(row, Workshop(Path(directory)))
                 print(f"{name:36} {verdict:5} {seconds:5.1f} s  {law[:110]}", flush=True)
                 counts.setdefault(row.get("shape", "all"), Counter())[verdict] += 1
-                times += [seconds] * (verdict == "right")
+                if verdict == "right":
+                    times.append(seconds)
             counts["all"] = sum(counts.values(), Counter())
             print(f"\n| {path.name} | {' | '.join(VERDICTS)} |\n|{'---|' * (1 + len(VERDICTS))}")
             for shape, count in counts.items():
