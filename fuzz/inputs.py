@@ -187,6 +187,7 @@ def damaged_json(rng, whole):
 ALPHABETS = ["01", "ab", "+-", "()", ".#", "-<>", "0.7", "{},", "黑白"]
 _TO_SEQUENCES = [
     *("reversed({s})", "sorted({s})", "sorted({s}, reverse={x})", "set({s})", "accumulate({s})", "gaps({s})"),
+    *("running_max({s})", "running_min({s})"),
     *("remove({s}, 1)", "counts({s})", "{s}[1:]", "tuple(y for y in {s} if y != {x})", "[w for y in {s} let w = y]"),
     *("tuple(y for _, y in enumerate({s}))", "tuple(min(p) for p in zip({s}, {s}))", "runs({s})[0]"),
     *("tuple(p[1] for p in combinations({s}, 2))", "split({s}, {x})[-1]", "tuple(w for y in {s} let w = 6 // y)"),

@@ -28,6 +28,7 @@ CHOSEN = {
         (xor(*h) in h) + 2 * mex(*h) + bit_or(*h, k) + (gcd(*h) or 1) + inversions(h)
         sum(x - min(h) for x in h) + sum(sum(mex(*h) for y in h) for x in h let unread = (sum(h) if x else 0))
         sorted(h)[len(h) // 2] + sum(h[:1]) + sum(accumulate(h)) + leading(h, 1) + count(h, k)
+        len(set(running_max(h))) + sum(running_min(h))
         sum(i * sum(block) for i, block in enumerate(split(h, 0), start=1))
         sum(i * p for x in h for i, p in enumerate(prime_factors(x), 2)) + sum(map for map in h if is_prime(map))
         sum(i * d for x in h[:2] for i, d in enumerate(divisors(x) + digits(x) + bits(x)))
@@ -69,7 +70,7 @@ GRAMMAR = {
         W >= W; W in W; any(T for X in L); all(T for X in L for C in W); N in N..N; (N, W) < (N, W); not W""",
     "L": """L[N:]; L[:N]; L[N:N:N]; L[::-2]; (N, *L); (N, N); (); (L + L); (L if T else L); (L or L); gaps(L); set(L);
         tuple(sorted(L)); reversed(L); accumulate(L); counts(W); tuple([N for X in L if T]); put(L, N, N);
-        remove(L, N); runs(L)[N]; split(L, N)[-1]; (1, -2, 3); tuple(range(k)); max(L, L)""",
+        remove(L, N); runs(L)[N]; split(L, N)[-1]; (1, -2, 3); tuple(range(k)); max(L, L); running_max(L)""",
     "W": """W[N:]; W[:N]; W[::N]; W[N]; (W + W); (W if T else W); (W or W); join(sorted(W)); runs(W)[N]; split(W, W)[0];
         put(W, N, W); min(W, default=W); join([W for C in W if T]); (W * k); (W, W)[T]""",
 }

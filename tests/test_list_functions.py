@@ -33,6 +33,7 @@ FLAT = [
     "sorted(T)[1] + 10 * sorted(T, reverse=True)[0] + (tuple(sorted(T)) == T)",
     "sum(x * y for x, y in combinations(T, 2)) + sum(1 for _ in combinations(T, 9))",
     "accumulate(T)[-1] + accumulate(T)[1]",
+    "running_max(T)[1] + 10 * sum(running_min(T))",
     "len(set(T)) + 10 * sum(set((a, 3, b, 1, 3)))",
     "count(T, 1) + 10 * count((x for x in T if x > b), c) + 100 * count(zip(T, T[1:]), (1, 1))",
     "find(T, c) + 10 * find(T, 2) + 100 * leading(T, a)",
@@ -269,3 +270,18 @@ def test_start_gives_a_function_its_letters(tmp_path):
     (path := tmp_path / "g.py").write_text("def moves(s):\n    if s.isdigit():\n        yield s[1:]\n")
     assert run_json("solve", path, "--start", 's of "01" -> s', "001")["move"] == [["01"]]
     assert "cannot be a letter" in run("solve", path, "--start", 's of "×○" -> s', "○").stderr
+
+
+@pytest.mark.parametrize(
+    ("rule", "start", "advice"),
+    [
+        ("*h -> h[1:] if h[0] > 0", None, "test the length"),
+        ("*h -> h[1:] if min(h) > 0", None, "default=0"),
+        ("*h -> h[1:] + [0] if h", None, "write (x,) for [x]"),
+        ("n -> n - 1", "*h -> h", "[x for x in h]"),
+    ],
+)
+def test_a_usual_slip_with_a_list_gets_advice(rule, start, advice):
+    with pytest.raises(nimber.InputError) as caught:
+        nimber.solve(nimber.game(rule, start=start)(1, 2))
+    assert advice in str(caught.value)

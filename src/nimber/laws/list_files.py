@@ -17,7 +17,7 @@ from nimber.proof.list_statement import ListStatement
 
 
 def list_contents(law: CheckedList) -> dict[str, Any]:
-    """`tested` is for the reader: `verify` tests afresh."""
+    """`tested` is for the reader: `verify` tests afresh. Files hold the keys of `reading`, so keep their names."""
     reading = [{"key": message.key, "values": dict(message.values)} for message in law.reading]
     return {"kind": law.kind, "reading": reading, "least": law.least, "tested": tested_json(law.tested)}
 

@@ -31,12 +31,19 @@ from nimber.rules.tree import (
 )
 
 _LISTS = ("[]", "sorted")
+_ADVICE = {
+    "index out of range": "test the length before it",
+    **dict.fromkeys(("an empty sequence", "argument is empty"), "give it default=0, or test the length before it"),
+    **dict.fromkeys(('tuple (not "list")', 'list (not "tuple")'), "write (x,) for [x], or tuple(...) around the list"),
+}
+"""For Python's own messages."""
 
 
 def _fail(error: Exception, part: Part) -> NoReturn:
     if isinstance(error, MemoryError) or (isinstance(error, NimberError) and type(error) is not LimitError):
         raise error
     reason = "division by zero" if isinstance(error, ZeroDivisionError) else str(error)
+    reason += next((f"; {advice}" for sign, advice in _ADVICE.items() if sign in reason), "")
     kind = LimitError if isinstance(error, LimitError | OverflowError) else InputError
     raise kind(f"at the position {part_text(part)}: {reason}") from None
 

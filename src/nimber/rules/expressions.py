@@ -26,6 +26,12 @@ from nimber.rules.tree import (
 AMBIGUOUS_XOR = "^ is ambiguous here: write ** for a power, or xor(a, b) for exclusive or"
 _LEVEL = {sign: level for level, signs in enumerate(BINARY_LEVELS) for sign in signs}
 _CLOSER = {"(": ")", "[": "]"}
+_INSTEAD = {
+    "int": 'a test already counts as 0 or 1, and find("0123456789", c) is the value of a digit',
+    "ord": "find(LETTERS, c) is the place of a letter among others",
+    "str": '"0123456789"[d] is the letter of a digit, and digits(n) lists those of a number',
+    "list": "write tuple(...)",
+}
 
 
 def _is(expr: Expr, op: str) -> bool:
@@ -225,7 +231,7 @@ class ExpressionParser:
 
             near = get_close_matches(name.text.lower(), FUNCTIONS, n=1)
             hint = f"did you mean {near[0]}?" if near else "the functions are " + ", ".join(FUNCTIONS)
-            self.fail(f"unknown function {name.text}: {hint}", name.at)
+            self.fail(f"unknown function {name.text}: {_INSTEAD.get(name.text, hint)}", name.at)
         items, _ = self._items(self.take(), function.keyword)
         count = sum(not _is(item, f"{function.keyword}=") for item in items)
         if not any(_is(item, "star") for item in items) and not function.least <= count <= function.most:

@@ -107,6 +107,8 @@ LIST_FUNCTIONS = {
     "sorted": Operator(sequences.in_order, rank=1, keyword="reverse"),
     "combinations": Operator(sequences.combinations, 2, 2, rank=2),
     "accumulate": Operator(sequences.accumulate, rank=1),
+    "running_max": Operator(sequences.running_max, rank=1),
+    "running_min": Operator(sequences.running_min, rank=1),
     "set": Operator(sequences.distinct, 0, 1, rank=1),
     "count": Operator(sequences.count, 2, 2),
     "counts": Operator(sequences.counts, rank=1),

@@ -47,7 +47,9 @@ def opened(game: Ruleset, target: object) -> Parts | str:
     try:
         parts = read_target(game, target[0], integers=isinstance(game, TreeGame))
     except ValueError as error:
-        raise InputError(f"in --start: {error}") from None
+        is_heaps = game.one_coordinate and isinstance(target[0], tuple)
+        hint = "; for a sum of heaps write a list, as in [x for x in h]" if is_heaps else ""
+        raise InputError(f"in --start: {error}{hint}") from None
     for part in parts:
         if (fault := game.fault(part)) is not None:
             return f"it opens at {part_text(part)}, where {fault}"

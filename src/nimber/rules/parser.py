@@ -1,5 +1,6 @@
 """Rule text and formulas into trees. Nothing runs until the whole text has passed."""
 
+import re
 from collections.abc import Collection
 
 from nimber.model import limits
@@ -25,6 +26,7 @@ from nimber.rules.tree import (
     walk,
 )
 
+_LETTER_RANGE = re.compile("a-[c-z]|A-[C-Z]|[01]-9")
 BARE_LIST = (
     "a list of bare integers is ambiguous when a part may have any length: "
     "write tuple(...) for one part, or [(x,), (y,)] for a sum"
@@ -118,8 +120,8 @@ def _header(parser: ExpressionParser) -> tuple[tuple[str, ...], str | None, str 
     if bracket:
         parser.expect(")", "')'")
         letters = letters or (None if star else _letters(parser))
-    if letters is not None and parser.peek().kind == ",":
-        parser.fail("the word comes last, after any numbers", parser.peek().at)
+    if (star or letters) and parser.peek().kind == ",":
+        parser.fail(f"the {'list' if star else 'word'} comes last, after any numbers", parser.peek().at)
     return (tuple(names[:-1]), names[-1], letters) if star or letters else (tuple(names), None, None)
 
 
@@ -131,6 +133,9 @@ def _letters(parser: ExpressionParser) -> str | None:
     letters = token.text[1:-1]
     if not letters:
         parser.fail("a word needs at least one letter to choose from", token.at)
+    if letter_range := _LETTER_RANGE.search(letters):
+        reason = f"letters have no ranges: list each one, or put the - last if {letter_range[0]} is three letters"
+        parser.fail(reason, token.at + 1 + letter_range.start())
     for place, letter in enumerate(letters):
         if letter.isspace() or not letter.isprintable() or letter in "\"'":
             parser.fail("a space, a quote or an unprintable character cannot be a letter", token.at + 1 + place)

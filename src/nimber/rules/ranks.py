@@ -55,6 +55,6 @@ def rank(expr: Expr, ranks: Ranks) -> int:
             return max(args[0] - 2, 0)
         case "sum":
             return max(args[1:], default=0)
-        case "tuple" | ".." | "reversed" | "sorted" | "accumulate" | "set" | "remove":
+        case "tuple" | ".." | "reversed" | "sorted" | "accumulate" | "running_max" | "running_min" | "set" | "remove":
             return max(deepest, 1)
     return FUNCTIONS[expr.op].rank if expr.op in FUNCTIONS else 0

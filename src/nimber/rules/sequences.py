@@ -106,6 +106,14 @@ def accumulate(values: Any) -> tuple[Any, ...]:
     return tuple(itertools.accumulate(_items(values), add))
 
 
+def running_max(values: Any) -> tuple[Any, ...]:
+    return tuple(itertools.accumulate(_items(values), max))
+
+
+def running_min(values: Any) -> tuple[Any, ...]:
+    return tuple(itertools.accumulate(_items(values), min))
+
+
 def runs(values: Any) -> tuple[Any, ...]:
     items = _items(values)
     if isinstance(items, str):

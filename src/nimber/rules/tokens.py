@@ -20,6 +20,8 @@ _TOKEN = re.compile(
       | (?P<other>.)""",
     re.VERBOSE | re.DOTALL,
 )
+_METHOD = re.compile(r"\.[^\W\d]\w*+\(")
+_NO_METHODS = "the language has no attributes or methods: write count(h, x) for h.count(x), and slices to change a word"
 _RANGE = "a range is written lo..hi, and includes both ends"
 _BRACES = "the language has no sets: write a tuple, such as (1, 3, 4)"
 _REFUSED = {
@@ -61,6 +63,8 @@ def tokenize(text: str) -> list[Token]:
     depth = 0
     for match in _TOKEN.finditer(text):
         kind, word, at = match.lastgroup or "", match.group(), match.start()
+        if word == "." and _METHOD.match(text, at):
+            raise RuleError(_NO_METHODS, text, at)
         if kind in ("refused", "other"):
             raise RuleError(_REFUSED.get(word, f"unexpected character {word!r}"), text, at)
         if kind == "skip" or (word == "\n" and depth > 0):

@@ -148,6 +148,8 @@ _SYMBOLIC: dict[str, Callable[..., Value]] = {
     "sorted": _sorted,
     "combinations": _combinations,
     "accumulate": lambda items: Items.of(list(accumulate(_numbers(items), partial(scalar, "+")))),
+    "running_max": lambda items: Items.of(list(accumulate(_numbers(items), partial(scalar, "max")))),
+    "running_min": lambda items: Items.of(list(accumulate(_numbers(items), partial(scalar, "min")))),
     "set": _set,
     "count": lambda items, item: fold("+", _matches(items, item)),
     "find": _find,

@@ -7,12 +7,13 @@ from typing import Literal, NamedTuple
 
 from nimber.laws.lists import Tested
 from nimber.laws.trials.draws import size_of
+from nimber.laws.trials.equation import Equation
 from nimber.laws.trials.ladder import attempted
 from nimber.laws.trials.notes import draw_note, obstacle, untested_constant
 from nimber.laws.trials.pool import Drawn
 from nimber.laws.trials.shrinking import shrunk
 from nimber.laws.trials.trial import LARGE_CONSTANT, Trial
-from nimber.model.budget import OutOfBudget, current
+from nimber.model.budget import DEFAULT_TIMEOUT, OutOfBudget, current
 from nimber.model.errors import InputError, LimitError
 from nimber.model.messages import joined_notes
 from nimber.proof.list_statement import ListStatement, Point
@@ -111,12 +112,15 @@ class _Check:
             try:
                 self._function(point)
             except InputError as error:
-                hint = ": min and max take default=0, and 'where' can leave out the empty list"
+                hint = "; a 'where' in --start can leave out the empty list"
                 raise InputError(f"the formula fails {error}{'' if self._statement.items(point) else hint}") from None
 
     def _search_around(self, flaw: Point) -> None:
         """The formula is wrong there or one move on, and only a search can say where."""
-        pool = self._pool
+        pool, equation = self._pool, Equation(self._pool, self._function)
+        work = _CONFIRMING_SHARE * min(current().work_left, DEFAULT_TIMEOUT)
+        flaw = shrunk(pool.draws, flaw, lambda point: equation.at(point).holds is False, work / 2)
+        self.trial.flaws.append(flaw)
 
         def search() -> bool:
             pool.decide(flaw)
@@ -125,7 +129,7 @@ class _Check:
                     break
             return True
 
-        attempted(_CONFIRMING_SHARE * current().work_left, search)
+        attempted(work / 2, search)
 
     def _shorten(self) -> None:
         assert self.smallest is not None

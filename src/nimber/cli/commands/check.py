@@ -29,6 +29,7 @@ def command(request: options.Request, as_json: bool, **asked: Any) -> None:
     \b
       nimber check bash "n % (m+1) == 0"
       nimber check wythoff "min(a, b) == 1618 * abs(a-b) // 1000"
+      nimber check "*h -> put(h, i, h[i]-1) for i in range(len(h))" "sum(h) % 2 == 0"
       nimber check nim --program ./sol --input "T: k; h[k]" --say First,Second
     """
     finish(check(request.game, **asked), as_json)

@@ -20,12 +20,14 @@ from nimber.model.errors import InputError, UndecidedError
 def command(request: options.Request, output: str | None, as_json: bool, **asked: Any) -> None:
     """Find the formula for a game, and prove it.
 
-    A parameter with no value stays symbolic.
+    A parameter with no value stays symbolic. For a word, or a list with no --arity, the law is about every length,
+    and is checked but not proved.
 
     \b
       nimber discover "n -> n-k for k in 1..m"
       nimber discover '{1,3,4}' --grundy
       nimber discover fibonacci --start "n -> (n, n-1)"
+      nimber discover "*h -> put(h, i, h[i]//2) for i in range(len(h)) if h[i]"
     """
     if output == "-":
         raise InputError("-o takes the name of a law file; --json prints the law")

@@ -17,6 +17,8 @@ from nimber.model.errors import RefutedError
 def command(path: str, as_json: bool, **budget: Any) -> None:
     """Prove a saved law again, with the checker alone.
 
+    A law that is only checked is tested again.
+
     \b
       nimber discover wythoff -o law.json
       nimber verify law.json

@@ -160,6 +160,8 @@ class Batch:
                 return self.lists(inner).gaps()
             case "accumulate", (inner,):
                 return self.lists(inner).accumulated()
+            case (("running_max" | "running_min") as name, (inner,)):
+                return self.lists(inner).running_extremes(1 if name == "running_max" else -1)
             case "()", (first, Op("star", (inner,))) if not free_names(first):
                 return self.lists(inner).after(int(self.value(first)))
             case "slice", (inner, *bounds):

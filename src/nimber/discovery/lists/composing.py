@@ -9,8 +9,27 @@ from nimber.rules.tree import Comprehension, Expr, For, Name, Num, Op, fresh_nam
 
 
 def opening_target(statement: ListStatement) -> Expr | None:
-    opening = statement.family.opening
-    return None if opening is None else bind(opening, integer_params(statement.game)).clauses[0].target
+    """Where a part is one number or one word, it is without its brackets: `x` for `(x,)`."""
+    game, opening = statement.game, statement.family.opening
+    if opening is None:
+        return None
+    target = bind(opening, integer_params(game)).clauses[0].target
+    return _bare(target) if game.one_coordinate or (game.letters is not None and not game.names) else target
+
+
+def _bare(target: Expr) -> Expr:
+    match target:
+        case Op("()", (coordinate,)) if not _is_star(coordinate):
+            return coordinate
+        case Op("[]", parts):
+            return Op("[]", tuple(map(_bare, parts)))
+        case Op("star", (parts,)):
+            return op("star", _bare(parts) if isinstance(parts, Comprehension) else parts)
+        case Op("if", (test, *branches)):
+            return op("if", test, *map(_bare, branches))
+        case Comprehension(item):
+            return target._replace(item=_bare(item))
+    return target
 
 
 def is_a_sum(target: Expr | None) -> bool:

@@ -80,6 +80,8 @@ GRAMMAR = (
     Row("view", 2, "[x - 1 for x in gaps((0, *h))]"),
     Row("view", 2, "[x - 1 for x in gaps((-1, *h))]"),
     Row("view", 3, "accumulate(h)"),
+    Row("view", 3, "running_max(h)"),
+    Row("view", 3, "running_min(h)"),
     Row("view", 3, "[len(block) for block in split(h, 0)]"),
     Row("view", 3, "[sum(block) for block in split(h, 0)]"),
     Row("view", 3, "[x == y for x, y in zip(h, h[1:])]", "any", counts=True),

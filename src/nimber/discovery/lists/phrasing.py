@@ -254,7 +254,9 @@ def _least_length(view: Expr, shortest: int) -> int:
     match view:
         case Name(name) if not name.startswith("group"):
             return shortest
-        case Op("sorted" | "accumulate" | "enumerate", (inner,)) | Comprehension(_, (For(_, inner),)):
+        case Op("sorted" | "accumulate" | "running_max" | "running_min" | "enumerate", (inner,)):
+            return _least_length(inner, shortest)
+        case Comprehension(_, (For(_, inner),)):
             return _least_length(inner, shortest)
         case Op("set" | "counts" | "runs", (inner,)) | Op("slice", (inner, Op("none"), Op("none"), _)):
             return min(_least_length(inner, shortest), 1)

@@ -147,3 +147,10 @@ class Lists:
     def accumulated(self) -> Lists:
         running = np.concatenate([[0], np.cumsum(self.items)])
         return self.with_items(running[1:] - running[self.starts][self.owners])
+
+    def running_extremes(self, sign: int) -> Lists:
+        """The largest so far, or with the `sign` -1 the least. Each list is lifted above all those before it."""
+        if not len(self.items):
+            return self
+        offsets = self.owners * (int(self.items.max()) - int(self.items.min()) + 1)
+        return self.with_items(sign * (np.maximum.accumulate(sign * self.items + offsets) - offsets))

@@ -159,7 +159,7 @@ class Calls(Loops, ABC):
                 return Value(f"{items.text}.size()", LENGTH)
             case "tuple":
                 return items._replace(type=as_tuple)
-            case "reversed":
+            case "reversed" | "running_max" | "running_min":
                 return self._call(name, as_tuple, items)
             case "sorted":
                 return self._call(name, Items(type.item, "list"), items)

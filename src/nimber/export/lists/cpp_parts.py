@@ -157,6 +157,14 @@ template <class T> List<Int> counts(const List<T>& list) {
     for (Int item : list) sums.push(total = add(total, item));
     return sums;
 }""",
+    **{
+        f"running_{name}": f"""template <class T> List<T> running_{name}(const List<T>& list) {{
+    std::vector<T> all = list.copy();
+    for (std::size_t i = 1; i < all.size(); ++i) all[i] = std::{name}(all[i - 1], all[i]);
+    return List<T>(std::move(all));
+}}"""
+        for name in ("max", "min")
+    },
     "mex": """Int mex(const List<Int>& list) {
     std::vector<char> seen(int(list.size()) + 1);
     for (Int item : list)

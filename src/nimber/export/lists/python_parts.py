@@ -43,6 +43,8 @@ HELPERS = {name: text for name, text in PYTHON_SOURCES.items() if name != "is_pr
     items = tuple(items)
     return tuple(map(operator.sub, items[1:], items))""",
     "accumulate": "def accumulate(items):\n    return tuple(itertools.accumulate(items))",
+    "running_max": "def running_max(items):\n    return tuple(itertools.accumulate(items, max))",
+    "running_min": "def running_min(items):\n    return tuple(itertools.accumulate(items, min))",
     "runs": """def runs(items):
     gather = "".join if isinstance(items, str) else tuple
     return tuple(gather(run) for _, run in itertools.groupby(items))""",

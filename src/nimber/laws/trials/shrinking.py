@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from itertools import islice
 
 from nimber.laws.trials.draws import Draws, size_of
 from nimber.model.budget import OutOfWork, current
@@ -22,16 +23,24 @@ _LOWERINGS: tuple[Callable[[int], int], ...] = (
 
 def shrunk(draws: Draws, point: Point, holds: Callable[[Point], bool], seconds: float) -> Point:
     """The smallest member that is found, within `seconds` of work, at which `holds` is true as it is at `point`."""
-    statement = draws.statement
+    statement, tried = draws.statement, set[Point]()
+
+    def serves(smaller: Point) -> bool:
+        if smaller in tried or size_of(statement, smaller) >= size_of(statement, point):
+            return False
+        tried.add(smaller)
+        return draws.parts(smaller) is not None and holds(smaller)
+
     with suppress(OutOfWork), current().share(seconds):
-        improved = True
-        while improved:
-            improved = False
-            for smaller in _simpler(draws, point):
-                is_smaller = size_of(statement, smaller) < size_of(statement, point)
-                if is_smaller and draws.parts(smaller) is not None and holds(smaller):
-                    point, improved = smaller, True
-                    break
+        passed = 0  # After a success it goes on from the same change, since those before it have just failed.
+        while True:
+            changes = islice(enumerate(_simpler(draws, point)), passed, None)
+            if (found := next((change for change in changes if serves(change[1])), None)) is not None:
+                passed, point = found
+            elif passed:
+                passed = 0
+            else:
+                break
     return point
 
 
@@ -57,6 +66,13 @@ def _simpler(draws: Draws, point: Point) -> Iterator[Point]:
                 yield (*point[:place], lower, *point[place + 1 :])
                 if place >= len(numbers) and items.count(value) > 1:
                     yield (*numbers, *(lower if x == value else x for x in items))
+                    yield (*point[:place], *_first_two_lowered(point[place:], lower))
+
+
+def _first_two_lowered(items: Point, lower: int) -> list[int]:
+    """The first item and the next that equals it, which keeps the parity of their count."""
+    places = [place for place, item in enumerate(items) if item == items[0]][:2]
+    return [lower if place in places else item for place, item in enumerate(items)]
 
 
 def _lower_numbers(value: int) -> list[int]:
