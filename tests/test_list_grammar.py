@@ -87,7 +87,7 @@ def test_a_row_has_no_error_on_a_position_and_gives_the_same_on_arrays(row):
             assert any(sign in row.text for sign in ONLY_BY_THE_EVALUATOR)
 
 
-@pytest.mark.parametrize("row", [*rows("arithmetic"), *rows("value")], ids=lambda row: row.text)
+@pytest.mark.parametrize("row", [*rows("arithmetic"), *rows("value"), *rows("blend")], ids=lambda row: row.text)
 def test_arithmetic_gives_the_same_on_arrays(row):
     pairs = list(product([*range(-4, 10), 64, 10**5], repeat=2))
     batch = Batch(dict(zip("ab", np.array(pairs).T, strict=True)), len(pairs))

@@ -43,6 +43,10 @@ def first_heap_loses(*h):
     return ones % 2 == (ones < len(h))
 
 
+def trailing_ones(n):
+    return (n ^ n + 1).bit_length() - 1
+
+
 def zeros_after_ones(s):
     return sum(s.count("0", i) for i in range(len(s)) if s[i] == "1")
 
@@ -101,6 +105,15 @@ MORE = {
     "heaps that open in brackets": Case(
         nimber.game("n -> n-k for k in 1..n//2", start="*h -> [(x,) for x in h]"),
         lambda *h: nim_sum((x + 1) // (x + 1 & -x - 1) // 2 for x in h) == 0,
+        "pieces",
+    ),
+    # Luogu P2148
+    "pairs of heaps": Case(
+        nimber.game(
+            "*h -> h[:i] + (a, x-a) + h[i+2:] for i in range(0, len(h), 2) for x in h[i:i+2] for a in 1..x-1",
+            start="*h where len(h) % 2 == 0 and min(h, default=1) >= 1 -> h",
+        ),
+        lambda *h: nim_sum(trailing_ones(a - 1 | b - 1) for a, b in zip(h[::2], h[1::2], strict=True)) == 0,
         "pieces",
     ),
     "records": Case(

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from contextlib import suppress
+from functools import partial
 
 from nimber.discovery.lists.examples import seems_symmetric
 from nimber.discovery.lists.guess import Guess
@@ -23,8 +25,12 @@ _DEAREST_TO_TRUST = 12
 _DEAREST_ON_SEARCH_ALONE = 17
 """A formula that costs more can fit every small position by chance, unless its equation is tested on large ones."""
 _TWIN_SHARE = 0.4
-_TWIN_FIRST = 12
-"""With a constant past this, what small positions show is seldom the law."""
+_TWIN_FIRST, _TWIN_EARLY = 100, 12
+"""The larger a constant of the rule, the less small positions show of the law, and the sooner the twin is tried."""
+
+
+class _Untestable(Exception):
+    """A guess has passed, but on too little to be called checked. The argument says why."""
 
 
 def find_list_law(statement: ListStatement) -> CheckedList | UnknownList:
@@ -50,23 +56,30 @@ def _found(trial: Trial, notes: list[str]) -> tuple[Guess, Tested] | None:
     if note := obstacle(trial.pool):
         notes.append(note)
         return None
-    twin_first = bool(trial.constants) and trial.constants[-1] > _TWIN_FIRST
-    if twin_first and (found := _by_twin(trial)):
-        return found
     stages = Stages(trial)
-    for guess in stages.guesses():
+    attempts = [partial(_first_to_pass, trial, guesses) for guesses in (stages.early(), stages.late())]
+    if trial.constants:
+        largest = trial.constants[-1]
+        attempts.insert(0 if largest > _TWIN_FIRST else 1 if largest > _TWIN_EARLY else 2, partial(_by_twin, trial))
+    try:
+        for attempt in attempts:
+            if (found := attempt()) is not None:
+                return found
+        notes.append(stages.note or "no formula, sum over pieces or automaton fits the positions that were searched")
+    except _Untestable as reason:
+        notes.append(str(reason))
+    return None
+
+
+def _first_to_pass(trial: Trial, guesses: Iterator[Guess]) -> tuple[Guess, Tested] | None:
+    for guess in guesses:
         if (tested := _tested(trial, guess)) is None:
             continue
         if tested.is_weak and guess.cost > _DEAREST_ON_SEARCH_ALONE:
-            notes.append("only long formulas fit, and they cannot be tested beyond the positions that were searched")
-            return None
-        if not (note := untested_constant(trial, tested, guess.formula)):
-            return guess, tested
-        notes.append(note)
-        return None
-    if trial.constants and not twin_first and (found := _by_twin(trial)):
-        return found
-    notes.append(stages.note or "no formula, sum over pieces or automaton fits the positions that were searched")
+            raise _Untestable("only long formulas fit, and they cannot be tested beyond the positions searched")
+        if note := untested_constant(trial, tested, guess.formula):
+            raise _Untestable(note)
+        return guess, tested
     return None
 
 

@@ -27,7 +27,9 @@ _OPERATORS: dict[str, Callable[..., Any]] = {
     "//": np.floor_divide,
     "%": np.remainder,
     "&": np.bitwise_and,
+    "|": np.bitwise_or,
     "xor": np.bitwise_xor,
+    "gcd": np.gcd,
     "neg": np.negative,
     "abs": np.abs,
     "min": np.minimum,
@@ -117,6 +119,8 @@ class Batch:
                 if expr.op == "==" and all(isinstance(arg, Lists) for arg in args):
                     return args[0].equals(args[1]).astype(np.int64)
                 raise Unsupported
+            if expr.op == "gcd":
+                self.failed |= np.minimum(*args) < 0
             if expr.op in ("//", "%"):
                 self.failed |= args[1] == 0
                 args[1] = args[1] + (args[1] == 0)
@@ -150,6 +154,9 @@ class Batch:
                 return self.lists(inner).inversions()
             case (("count" | "find" | "leading") as name, (inner, item)):
                 return self._search(name, self.lists(inner), self.number(item))
+            case "==", (Op("slice") as inner, Text(letter)) if len(letter) == 1:
+                lists = self.lists(inner)
+                return ((lists.lengths == 1) & (lists.total(lists.items) == ord(letter))).astype(np.int64)
             case "sorted", (inner,):
                 return self.lists(inner).in_order
             case "set", (inner,):

@@ -13,6 +13,7 @@ it by itself. Among rows of one cost, the one that stands first is preferred, so
 | `value` | a number `a` | a Grundy value |
 | `symbol` | an item `x` | what an automaton reads for it |
 | `shift`, `feature` | the size `a` of a piece | a term of its Grundy value |
+| `blend` | the place `a` and the size `b` of a piece | one number that its Grundy value may depend on |
 
 `m` and `k` stand for each number that is given beside the list: a leading number, a parameter, a constant of the
 rule. `c` stands for each letter, and `letters` for the alphabet. A row must have no error on an empty list. One
@@ -27,7 +28,7 @@ from typing import Literal, NamedTuple
 from nimber.rules.parser import parse_formula
 from nimber.rules.tree import Expr
 
-Kind = Literal["view", "groups", "fold", "arithmetic", "test", "value", "symbol", "shift", "feature"]
+Kind = Literal["view", "groups", "fold", "arithmetic", "test", "value", "symbol", "shift", "feature", "blend"]
 Items = Literal["numbers", "letters", "any"]
 
 HOLES = ("h", "a", "b", "x", "m", "k", "c", "letters")
@@ -99,7 +100,7 @@ GRAMMAR = (
     Row("view", 3, "[x + 1 for x in h]"),
     Row("view", 3, "[min(x, 2) for x in h]"),
     Row("view", 3, "[abs(x) for x in h]"),
-    Row("view", 3, "[popcount(x) for x in h]"),
+    Row("view", 2, "[popcount(x) for x in h]"),
     Row("view", 3, "[bit_length(x) for x in h]"),
     Row("view", 3, "[valuation(x, 2) for x in h]"),
     Row("view", 3, "[x & -x for x in h]"),
@@ -162,6 +163,8 @@ GRAMMAR = (
     Row("fold", 2, "find(h, 0)"),
     Row("fold", 2, "leading(h, 1)"),
     Row("fold", 2, "sum(x % 2 for x in h)"),
+    Row("fold", 1, "h[:1] == c", "letters"),
+    Row("fold", 1, "h[-1:] == c", "letters"),
     Row("fold", 2, "find(h, c)", "letters"),
     Row("fold", 2, "sum(h[i:i + 2] == c + c for i in range(len(h)))", "letters"),
     Row("fold", 3, "sum(h[i:i + 3] == c + c + c for i in range(len(h)))", "letters"),
@@ -266,6 +269,16 @@ GRAMMAR = (
     Row("feature", 3, "valuation(a, 3)"),
     Row("feature", 3, "(1 << bit_length(a)) // 2"),
     Row("feature", 3, "xor(a, a // 2)"),
+    Row("blend", 1, "a + b"),
+    Row("blend", 1, "abs(a - b)"),
+    Row("blend", 1, "min(a, b)"),
+    Row("blend", 1, "max(a, b)"),
+    Row("blend", 1, "xor(a, b)"),
+    Row("blend", 2, "a | b"),
+    Row("blend", 2, "a & b"),
+    Row("blend", 2, "gcd(a, b)"),
+    Row("blend", 2, "b // a"),
+    Row("blend", 2, "b % a"),
 )
 
 

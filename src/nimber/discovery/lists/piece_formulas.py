@@ -9,7 +9,7 @@ from itertools import product
 import numpy as np
 
 from nimber.discovery.lists.piece_values import Piece, PieceValues
-from nimber.discovery.lists.sizes import size_formula, table_formula
+from nimber.discovery.lists.sizes import blended_formula, size_formula, table_formula
 from nimber.discovery.templates import Sample, formulas
 from nimber.discovery.templates.periods import period
 from nimber.engines.vector import Array
@@ -85,7 +85,10 @@ class PieceFormulas:
         if self._values.given:
             return self._by_templates(size) if self._kinds == [()] else None
         if self._values.cut.also == "place":
-            return self._by_place(size) or (self._by_templates(size) if size < 3 * _FIRST_SIZE else None)
+            sizes = max(size * 2 // 3, _FIRST_SIZE)
+            table = np.array([self._row((place,), sizes) for place in range(int(_PLACES_A_SIZE * size))])
+            formula = _by_place(table) or blended_formula(table, Name("i"))
+            return formula or (self._by_templates(size) if size < 3 * _FIRST_SIZE else None)
         rows = [self._row(kind, size) for kind in self._kinds]
         if self._kinds == [()]:
             self.first_values = np.maximum(rows[0][:_FIRST_SHOWN], 0).tolist()
@@ -96,24 +99,6 @@ class PieceFormulas:
     def _of_sizes(self, row: Array) -> Expr | None:
         is_whole = self._largest is not None and len(row) > self._largest
         return size_formula(row) or (table_formula(row) if is_whole else None)
-
-    def _by_place(self, size: int) -> Expr | None:
-        """A formula in the size for each place, where these repeat along the row."""
-        sizes = max(size * 2 // 3, _FIRST_SIZE)
-        table = np.array([self._row((place,), sizes) for place in range(int(_PLACES_A_SIZE * size))])
-        if (found := period(table)) is None:
-            return None
-        start, length = found
-        forms = [size_formula(row) for row in table[: start + length]]
-        if None in forms:
-            return None
-        place, residue = Name("i"), op("%", Name("i"), length)
-        repeating = {(at % length,): form for at, form in enumerate(forms) if at >= start and form is not None}
-        formula = _by_member(residue, repeating)
-        for at, form in reversed(list(enumerate(forms[:start]))):
-            if form is not None and form != repeating[at % length,]:
-                formula = op("if", op("==", place, at), form, formula)
-        return formula
 
     def _by_templates(self, size: int) -> Expr | None:
         """With the guesser for a fixed few numbers."""
@@ -128,6 +113,23 @@ class PieceFormulas:
                 table[before] = self._row(before, 2 * size)
         table = np.moveaxis(table, range(len(values.given)), range(-len(values.given), 0)) if values.given else table
         return next(formulas(Sample((*values.names, *values.given), values.given, table, grundy=True)), None)
+
+
+def _by_place(table: Array) -> Expr | None:
+    """A formula in the size for each place, where these repeat along the row."""
+    if (found := period(table)) is None:
+        return None
+    start, length = found
+    forms = [size_formula(row) for row in table[: start + length]]
+    if None in forms:
+        return None
+    place, residue = Name("i"), op("%", Name("i"), length)
+    repeating = {(at % length,): form for at, form in enumerate(forms) if at >= start and form is not None}
+    formula = _by_member(residue, repeating)
+    for at, form in reversed(list(enumerate(forms[:start]))):
+        if form is not None and form != repeating[at % length,]:
+            formula = op("if", op("==", place, at), form, formula)
+    return formula
 
 
 def _by_member(subject: Expr, forms: dict[Piece, Expr]) -> Expr:

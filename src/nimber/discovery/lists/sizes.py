@@ -5,10 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
 
+from nimber.discovery.lists.batch import Batch
 from nimber.discovery.lists.grammar import rows
 from nimber.discovery.lists.ragged import fingerprints
 from nimber.discovery.periods import least_period
@@ -29,6 +31,7 @@ _FEWEST = 9
 _TERM_COST, _PAIR_COST = 4, 6
 _MARGIN = 6
 _FEW_EXCEPTIONS = 3
+_BLEND_SHIFTS = ((0, 0), (-1, -1), (1, 1), (1, 0), (2, 0), (0, -1))
 
 
 class _Terms(NamedTuple):
@@ -148,7 +151,9 @@ def _periodic(values: Array, settled: Array) -> Iterator[Expr]:
     if saltus < 0:
         return
     formula: Expr
-    if saltus == period:
+    if saltus == period == 1:
+        formula = plus(SIZE, int(values[start]) - start)
+    elif saltus == period:
         formula = op("+", SIZE, _listed(values[sizes] - sizes, op("%", SIZE, period)))
     else:
         formula = _listed(values[sizes] - saltus * (sizes // period), op("%", SIZE, period))
@@ -161,6 +166,28 @@ def _periodic(values: Array, settled: Array) -> Iterator[Expr]:
 
 def _listed(values: Array, index: Expr) -> Expr:
     return op("index", literal(tuple(values.tolist())), index) if len(values) > 1 else Num(int(values[0]))
+
+
+def blended_formula(table: Array, place: Expr) -> Expr | None:
+    """For values by place and size that depend only on one number that is made of the two, such as their xor.
+
+    A shift down leaves out the place or size 0, which many games never reach.
+    """
+    for row, (first, second) in product(rows("blend"), _BLEND_SHIFTS):
+        blend = substitute(row.formula, {"a": plus(place, first), "b": plus(SIZE, second)})
+        places, sizes = np.nonzero(table >= 0)
+        kept = np.minimum(places + first, sizes + second) >= 0
+        values = table[places, sizes][kept]
+        batch = Batch({"a": places[kept] + first, "b": sizes[kept] + second}, len(values))
+        blended = batch.number(row.formula)
+        current().tick(30 + len(values) // 20)
+        if batch.failed.any():
+            continue
+        by_blend = np.full(blended.max(initial=0) + 1, -1)
+        by_blend[blended] = values
+        if np.array_equal(by_blend[blended], values) and (formula := size_formula(by_blend)) is not None:
+            return substitute(formula, {SIZE.id: blend})
+    return None
 
 
 def table_formula(values: Array) -> Expr:

@@ -17,19 +17,20 @@ _MORE_SEARCHES = 1.0
 
 class Stages:
     def __init__(self, trial: Trial) -> None:
-        self._trial, self._pieces = trial, Pieces(trial.pool)
+        self._trial, self._pieces, self._synthesiser = trial, Pieces(trial.pool), Synthesiser(trial)
 
     @property
     def note(self) -> str:
         """What was seen on the way that may help a person."""
         return self._pieces.note
 
-    def guesses(self) -> Iterator[Guess]:
-        trial = self._trial
-        synthesiser = Synthesiser(trial)
-        yield from synthesiser.guesses(_TINY, most=9, rounds=4)
-        yield from synthesiser.guesses(_SMALL, most=12, rounds=4)
+    def early(self) -> Iterator[Guess]:
+        yield from self._synthesiser.guesses(_TINY, most=9, rounds=4)
+        yield from self._synthesiser.guesses(_SMALL, most=12, rounds=4)
         yield from self._pieces.guesses()
+
+    def late(self) -> Iterator[Guess]:
+        trial, synthesiser = self._trial, self._synthesiser
         yield from synthesiser.guesses(_TINY, most=18, rounds=6)
         yield from synthesiser.guesses(_LARGE, most=14, rounds=3)
         yield from synthesiser.guesses(_SMALL, most=22, rounds=6)
