@@ -116,6 +116,11 @@ MORE = {
         lambda *h: nim_sum(trailing_ones(a - 1 | b - 1) for a, b in zip(h[::2], h[1::2], strict=True)) == 0,
         "pieces",
     ),
+    "the least item": Case(
+        nimber.game("*h where len(h) >= 1 -> tuple(x-k for x in h) for k in 1..20"),
+        lambda *h: min(h) % 21 == 0,
+        formula="min(h) % 21 == 0",
+    ),
     "records": Case(
         nimber.game("*h -> h[:find(h, max(h))] if h"),
         lambda *h: sum(x > max(h[:i], default=-1) for i, x in enumerate(h)) % 2 == 0,

@@ -26,6 +26,9 @@ from nimber.rules.tree import (
 
 _NO_DEFAULT = Op("default=", (Num(0),))
 _NONE = Op("none")
+_LAST = op("neg", 1)
+_ENDS: dict[tuple[Expr, Expr], Expr] = {(_NONE, Num(1)): Num(0), (_LAST, _NONE): _LAST}
+"""The index of the one item that a slice has."""
 _TAKE_ANY_ORDER = ("len", "sum", "xor", "max", "min", "count", "counts", "set", "sorted", "gcd", "bit_or", "mex")
 
 
@@ -235,18 +238,26 @@ def shortcuts(*, shortest: int, positive: set[str]) -> Iterator[Callable[[Expr],
 
 def _end_item(expr: Op, shortest: int) -> Expr:
     """`sum(h[:1])` as `h[0]`, and `h[:1] == h[-1:]` as `h[0] == h[-1]`."""
-    items = []
+    items: list[Expr] = []
     for arg in expr.args:
         match arg:
-            case Op("slice", (view, Op("none"), Num(1), Op("none"))) if _least_length(view, shortest):
-                items.append(op("index", view, 0))
-            case Op("slice", (view, Op("neg", (Num(1),)) as last, Op("none"), Op("none"))) if _least_length(
-                view, shortest
-            ):
-                items.append(op("index", view, last))
+            case Op("slice", (view, start, stop, Op("none"))) if (start, stop) in _ENDS:
+                if _least_length(view, shortest):
+                    items.append(_item_at(view, _ENDS[start, stop]))
+            case Text():
+                items.append(arg)
     if len(items) != len(expr.args) or expr.op not in ("sum", "==", "!="):
         return expr
     return items[0] if expr.op == "sum" else op(expr.op, *items)
+
+
+def _item_at(view: Expr, end: Expr) -> Expr:
+    match view:
+        case Op("sorted", (inner,)):
+            return _plain_call(op("min" if end == Num(0) else "max", inner))
+        case Comprehension(item, (For((name,), inner, False),)):
+            return substitute(item, {name: _item_at(inner, end)})
+    return op("index", view, end)
 
 
 def _least_length(view: Expr, shortest: int) -> int:
