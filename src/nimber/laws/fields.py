@@ -6,6 +6,8 @@ from typing import Any
 
 from nimber.model.errors import InputError
 
+_KINDS = {int: "a whole number", bool: "true or false", str: "a string", list: "a list", dict: "an object"}
+
 
 class Fields:
     def __init__(self, contents: dict[str, Any]) -> None:
@@ -19,7 +21,7 @@ class Fields:
         if key not in self._contents:
             raise InputError(f"it has no {key!r}")
         if type(value := self._contents[key]) is not kind and not (optional and value is None):
-            raise InputError(f"its {key!r} is not a {kind.__name__}")
+            raise InputError(f"its {key!r} is not {_KINDS[kind]}")
         return value
 
 
