@@ -18,7 +18,7 @@ from nimber.discovery.lists.ragged import Lists
 from nimber.discovery.lists.sizes import size_formula
 from nimber.model.errors import InputError
 from nimber.rules.evaluator import evaluate
-from nimber.rules.hoisting import hoisted
+from nimber.rules.hoisting import without_repeats
 from nimber.rules.parser import parse_formula
 from nimber.rules.printer import expr_text
 from nimber.rules.tree import FALSE, TRUE, Name, Num, Text, free_names, substitute
@@ -148,7 +148,7 @@ def test_plain_phrasing_and_hoisting_keep_the_meaning(seed):
         if None in wanted:
             continue
         phrased = shorter = parse_formula(expr_text(plainly(formula)), NAMES)
-        for same in (phrased, hoisted(phrased)):
+        for same in (phrased, without_repeats(phrased, {name: int(name == "h") for name in NAMES}, defers=False)):
             assert [by_the_evaluator(same, point) for point in points] == wanted, expr_text(formula)
         for shortcut in shortcuts(shortest=2, positive={"m"}):
             shorter = shortcut(shorter)

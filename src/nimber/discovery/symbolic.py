@@ -9,8 +9,7 @@ from nimber.model.game import Parameters
 from nimber.proof.automaton import Automaton
 from nimber.proof.logic import Member, all_of, automaton_of, equal
 from nimber.proof.statement import Statement
-from nimber.rules.constants import constants as constants
-from nimber.rules.constants import with_constants
+from nimber.rules.constants import constants, with_constants
 from nimber.rules.evaluator import TreeGame
 from nimber.rules.family import Family
 from nimber.rules.tree import Expr, Name, Num, map_rule, op, substitute

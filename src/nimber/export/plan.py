@@ -23,9 +23,10 @@ from nimber.rules.evaluator import tree_of
 from nimber.rules.family import Family
 from nimber.rules.flat import FlatClause, FlatRule, flat_rule
 from nimber.rules.flat_family import flat_family, written_parts
+from nimber.rules.items import Items, NotFlat, Value, number
 from nimber.rules.scalars import fold, scalar
 from nimber.rules.tree import Expr, Name, Num, Op, free_names, op
-from nimber.rules.unroll import Items, NotFlat, Value, number, test, unroll
+from nimber.rules.unroll import test, unroll
 
 _SWEPT_CELLS = 1 << 26
 _PROBED_PARTS, _PROBED_MOVES = 2_000, 50_000

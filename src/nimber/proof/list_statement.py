@@ -10,7 +10,7 @@ from nimber.model.game import Part
 from nimber.proof.statement import Shown, require_values_of_sequences
 from nimber.rules.binding import bind, integer_params
 from nimber.rules.evaluator import evaluate, tree_of
-from nimber.rules.hoisting import hoisted
+from nimber.rules.hoisting import evaluate_quickly
 from nimber.rules.list_family import ListFamily
 from nimber.rules.printer import expr_text
 from nimber.rules.tree import Expr
@@ -54,7 +54,7 @@ class ListStatement:
 
     def quick_function(self, law: Expr) -> Callable[[Point], Any]:
         """For a formula that has no error at any point. It takes time near linear in the list."""
-        return self.function(hoisted(law))
+        return evaluate_quickly(law, self.numbers, self.family.rest, word=self.is_word)
 
     def items(self, point: Point) -> Any:
         """The list, as a tuple, or the word."""

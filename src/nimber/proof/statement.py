@@ -18,10 +18,10 @@ from nimber.rules.evaluator import tree_of
 from nimber.rules.family import Family
 from nimber.rules.flat import FlatRule, flat_rule
 from nimber.rules.flat_family import flat_family, written_parts
+from nimber.rules.items import NotFlat
 from nimber.rules.printer import expr_text
 from nimber.rules.scalars import is_total, replaced, scalar
 from nimber.rules.tree import Expr, Name, free_names
-from nimber.rules.unroll import NotFlat
 
 
 class Shown(NamedTuple):

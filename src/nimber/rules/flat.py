@@ -13,9 +13,9 @@ from typing import NamedTuple
 from nimber.model.game import Ruleset
 from nimber.rules import unroll
 from nimber.rules.evaluator import tree_of
+from nimber.rules.items import Items, NotFlat, Scope, Value, leaves, number, sequence
 from nimber.rules.scalars import conjuncts, is_total, replaced, scalar
 from nimber.rules.tree import FALSE, TRUE, Expr, For, Goal, If, Name, Num, Op, Rule, Step
-from nimber.rules.unroll import Items, NotFlat, Scope, Value
 
 _MAX_CLAUSES = 20_000
 _MAX_ARITY = 256  # A clause for each coordinate, each with a whole target, grows as the square.
@@ -132,7 +132,7 @@ def flatten(rule: Rule, arity: int) -> FlatRule | None:
 def flat_expr(expr: Expr, scope: Scope | None = None) -> Expr | None:
     """A formula in `SCALAR_OPS`, or None."""
     try:
-        return unroll.number(unroll.unroll(expr, scope or {}))
+        return number(unroll.unroll(expr, scope or {}))
     except (NotFlat, RecursionError):
         return None
 
@@ -140,11 +140,11 @@ def flat_expr(expr: Expr, scope: Scope | None = None) -> Expr | None:
 def _parts(target: Value, arity: int, *, variadic: bool) -> tuple[tuple[Expr, ...], ...]:
     is_sum = isinstance(target, Items) and target.is_list
     parts = []
-    for part in unroll.sequence(target).values if is_sum else [target]:
+    for part in sequence(target).values if is_sum else [target]:
         coordinates = part.values if isinstance(part, Items) else [part]
         if len(coordinates) != arity or (part.is_list if isinstance(part, Items) else is_sum and variadic):
             raise NotFlat
-        parts.append(tuple(map(unroll.number, coordinates)))
+        parts.append(tuple(map(number, coordinates)))
     return tuple(parts)
 
 
@@ -172,8 +172,8 @@ def _expand(steps: Sequence[Step], target: Expr, done: _Done, scope: Scope) -> l
     try:
         return turns(_as_loops(step, done, scope))
     except NotFlat:  # The values are not a range, or the body needs each of them as a constant.
-        items = unroll.sequence(unroll.unroll(step.values, scope))
-    risky = [leaf for leaf in unroll.leaves(items) if not is_total(leaf)]
+        items = sequence(unroll.unroll(step.values, scope))
+    risky = [leaf for leaf in leaves(items) if not is_total(leaf)]
     if len(risky) > 8 or (risky and any(guard != TRUE for guard, _ in items.guarded)):
         raise NotFlat
     done = (*done, *(If(Op("==", (leaf, leaf))) for leaf in risky))  # Keeps their errors, used or not.
@@ -201,7 +201,7 @@ def _as_loops(step: For, done: _Done, scope: Scope) -> list[tuple[_Done | None, 
         values = values.args[0]
     if not isinstance(values, Op) or values.op not in ("..", "range", "divisors", "bits"):
         raise NotFlat
-    args = [unroll.number(unroll.unroll(arg, scope)) for arg in values.args]
+    args = [number(unroll.unroll(arg, scope)) for arg in values.args]
     k = Name(f"${sum(isinstance(s, Loop) for s in done)}")
 
     def loop(low: Expr | int, high: Expr, *guards: Expr) -> _Done:

@@ -7,10 +7,11 @@ from collections.abc import Sequence
 from nimber.rules.binding import bind, integer_params
 from nimber.rules.family import Family
 from nimber.rules.flat import FlatClause, FlatRule, flat_rule
+from nimber.rules.items import Items, number, sequence
 from nimber.rules.linear import ONE, facts_of
 from nimber.rules.scalars import conjuncts, replaced, scalar
 from nimber.rules.tree import Expr, Goal, Name
-from nimber.rules.unroll import Items, number, sequence, test, unroll
+from nimber.rules.unroll import test, unroll
 
 
 def flat_family(family: Family) -> FlatRule | None:

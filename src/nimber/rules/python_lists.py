@@ -67,9 +67,7 @@ def _only_reads(parent: ast.AST, name: ast.Name, bound_to: Callable[[ast.expr], 
         case ast.Call(ast.Attribute(_, "append" | "insert")):
             return False
         case ast.Call(callee, arguments):
-            return arguments == [name] or any(
-                bound_to(callee) is function for function in (zip, enumerate, combinations)
-            )
+            return arguments == [name] or any(bound_to(callee) is function for function in _GIVE_ITEMS)
         case ast.Subscript(sequence):
             return sequence is name
         case ast.If(test) | ast.IfExp(test):

@@ -7,14 +7,21 @@ from itertools import pairwise, product
 
 from nimber.model.budget import current
 from nimber.rules.functions import KEYWORD_ARGUMENTS, LIST_FUNCTIONS, OPERATORS
-from nimber.rules.items import MAX_ITEMS, MAX_SORTED, MAX_TERMS, constant, equal, in_order, safe
-from nimber.rules.items import Items as Items
-from nimber.rules.items import NotFlat as NotFlat
-from nimber.rules.items import Scope as Scope
-from nimber.rules.items import Value as Value
-from nimber.rules.items import leaves as leaves
-from nimber.rules.items import number as number
-from nimber.rules.items import sequence as sequence
+from nimber.rules.items import (
+    MAX_ITEMS,
+    MAX_SORTED,
+    MAX_TERMS,
+    Items,
+    NotFlat,
+    Scope,
+    Value,
+    constant,
+    equal,
+    in_order,
+    number,
+    safe,
+    sequence,
+)
 from nimber.rules.scalars import SCALAR_OPS, fold, is_total, scalar, truth
 from nimber.rules.tree import FALSE, TRUE, Comprehension, Expr, For, Name, Num, Op, Step, Text, is_comparison
 from nimber.rules.unroll_lists import list_function

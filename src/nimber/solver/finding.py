@@ -12,7 +12,7 @@ from nimber.catalog.entry import Theorem
 from nimber.discovery.guessing import Guessing, named_for_family
 from nimber.discovery.opening_laws import glance_at_openings, law_of_openings
 from nimber.discovery.periods import PeriodFinder
-from nimber.discovery.symbolic import LARGE, constants, twins
+from nimber.discovery.symbolic import LARGE, twins
 from nimber.discovery.tables import MOST_CELLS, has_openings
 from nimber.laws.kinds import law_of
 from nimber.laws.law import Checked, Finding, ProvedLaw, Unknown
@@ -27,6 +27,7 @@ from nimber.proof.claims import AutomatonClaim, FormulaClaim
 from nimber.proof.prover import Unproved
 from nimber.proof.shapes import shape_of
 from nimber.proof.statement import Statement
+from nimber.rules.constants import constants
 from nimber.rules.evaluator import tree_of
 from nimber.rules.family import Family
 from nimber.solver.supplied import supplied_law

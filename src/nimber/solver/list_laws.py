@@ -18,8 +18,7 @@ from nimber.model.budget import OutOfBudget, OutOfWork, current
 from nimber.model.errors import InputError
 from nimber.model.messages import joined_notes
 from nimber.proof.list_statement import ListStatement
-from nimber.rules.evaluator import evaluate
-from nimber.rules.hoisting import hoisted
+from nimber.rules.hoisting import evaluate_quickly
 
 _DEAREST_TO_TRUST = 12
 _DEAREST_ON_SEARCH_ALONE = 17
@@ -88,7 +87,7 @@ def _tested(trial: Trial, guess: Guess) -> Tested | None:
     part_value = None
     if guess.part_value is not None:
         names = (*game.unset, *game.names)
-        part_value = evaluate(hoisted(guess.part_value), names, game.rest, word=game.letters is not None)
+        part_value = evaluate_quickly(guess.part_value, names, game.rest, word=game.letters is not None)
     current().report("testing a guess")
     formula = statement.quick_function(statement.shown(guess.formula).tree)
     return trial.passed(formula, part_value, wary=guess.cost > _DEAREST_TO_TRUST)

@@ -85,6 +85,15 @@ def _cheapest_pairs(costs: Array, most: int) -> tuple[Array, Array]:
     return first[first != second], second[first != second]
 
 
+def _is_binary(production: Production) -> bool:
+    return "b" in free_names(production.formula)
+
+
+def _costs(production: Production, operands: Numbers, first: Array, second: Array) -> Array:
+    costs = operands.costs[first] + production.row.cost
+    return np.asarray(costs + operands.costs[second] if _is_binary(production) else costs)
+
+
 def _spell_pair(production: Production, spell: Callable[[int], Expr], first: Array, second: Array, index: int) -> Expr:
     return production.applied(a=spell(int(first[index])), b=spell(int(second[index])))
 
@@ -128,8 +137,7 @@ class Enumeration:
                     yield block.chosen(np.flatnonzero(found[1]))
 
     def _arithmetic(self, production: Production, operands: Numbers) -> Iterator[Numbers]:
-        is_binary = "b" in free_names(production.formula)
-        if is_binary:
+        if _is_binary(production):
             firsts, seconds = _cheapest_pairs(operands.costs, self._level.sums // production.row.cost**2)
         else:
             firsts = seconds = np.arange(min(len(operands.costs), self._level.sums // 20))
@@ -138,7 +146,7 @@ class Enumeration:
             scope = {"a": operands.values[first].ravel(), "b": operands.values[second].ravel()}
             batch = Batch(scope, len(scope["a"]))
             values = batch.number(production.formula).reshape(len(first), -1)
-            costs = operands.costs[first] + is_binary * operands.costs[second] + production.row.cost
+            costs = _costs(production, operands, first, second)
             block = Numbers(values, costs, partial(_spell_pair, production, operands.spell, first, second))
             yield block.chosen(np.flatnonzero(~batch.failed.reshape(values.shape).any(axis=1)))
 
@@ -162,9 +170,9 @@ class Enumeration:
 
         def add(numbers: Numbers, first: Array, second: Array, *, binary: bool) -> None:
             for row, production in enumerate(tests):
-                if ("b" in free_names(production.formula)) == binary:
+                if _is_binary(production) == binary:
                     vectors.append(kernels.tested(test_rows, row, numbers.values, first, second))
-                    costs.append(numbers.costs[first] + binary * numbers.costs[second] + production.row.cost)
+                    costs.append(_costs(production, numbers, first, second))
                     spellers.append(partial(_spell_pair, production, numbers.spell, first, second))
 
         for block in _in_large_blocks(self.numbers()):

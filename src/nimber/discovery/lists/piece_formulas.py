@@ -54,7 +54,8 @@ class PieceFormulas:
         began, offered = budget.work_done, set()
         is_short = self._values.cut.is_short and not self._values.given
         most = _LONGEST_LIST if is_short else limits.EXPORTED_VALUES
-        while (left := _LONGEST_TABLE * (1 + is_short) - (budget.work_done - began)) > 0 and self._size < most:
+        work = 2 * _LONGEST_TABLE if is_short else _LONGEST_TABLE
+        while (left := work - (budget.work_done - began)) > 0 and self._size < most:
             budget.report("valuing pieces", size)
             if (fitted := within(left, partial(self._fitted, size))) is None:
                 break
@@ -104,7 +105,8 @@ class PieceFormulas:
         """With the guesser for a fixed few numbers."""
         values = self._values
         sides = [_GIVEN_VALUES[min(len(values.given), len(_GIVEN_VALUES)) - 1] + size // 16] * len(values.given)
-        sides += [size] * (values.cut.also == "place")
+        if values.cut.also == "place":
+            sides.append(size)
         if len(sides) > len(_GIVEN_VALUES):
             return None
         table = np.full((*sides, 2 * size), -1, np.int64)

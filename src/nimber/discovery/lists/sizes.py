@@ -107,7 +107,7 @@ def _candidates(values: Array, settled: Array) -> Iterator[Expr]:
 def _closed_forms(values: Array, sizes: Array, *, pairs: bool) -> Iterator[Expr]:
     """A term and a constant; or with `pairs` the sum or difference of two terms, and a constant."""
     terms, seen = _terms(), sizes[sizes < _SETTLED + _WINDOW]
-    if len(seen) < _FEWEST * (1 + pairs):
+    if len(seen) < (2 * _FEWEST if pairs else _FEWEST):
         return
     table, wanted = terms.values[:, seen - _SETTLED], values[seen]
     shapes = fingerprints(table - table[:, :1])

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from nimber.export.lists.invariants import constant_of, is_table, let_value
+from nimber.rules.hoisting import constant_of, is_table, let_value
 from nimber.rules.ranks import Ranks, rank, ranks_after
 from nimber.rules.tree import Comprehension, Expr, For, Name, Num, Op, Text, free_names
 

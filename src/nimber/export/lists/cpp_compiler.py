@@ -25,9 +25,9 @@ from nimber.export.lists.cpp_types import (
     truth_value,
 )
 from nimber.export.lists.cpp_writer import Block, Deferred, Scope, letter_text, negated, rendered, uses
-from nimber.export.lists.invariants import constant_of, is_dear, is_table
 from nimber.export.lists.plan import Function, Signature
 from nimber.rules.functions import FUNCTIONS
+from nimber.rules.hoisting import constant_of, is_dear, is_table
 from nimber.rules.printer import AND, ATOM, COMPARE, NOT, OR, SUM, Written, bracketed
 from nimber.rules.tree import Comprehension, Expr, Name, Num, Op, Text, free_names, is_comparison, walk
 

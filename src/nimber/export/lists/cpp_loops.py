@@ -22,8 +22,8 @@ from nimber.export.lists.cpp_types import (
     storable,
 )
 from nimber.export.lists.cpp_writer import Deferred, Scope, Writer
-from nimber.export.lists.invariants import constant_of, let_value, stem_of
 from nimber.export.lists.plan import Unsupported
+from nimber.rules.hoisting import constant_of, let_value, stem_of
 from nimber.rules.printer import SUM
 from nimber.rules.tree import Comprehension, Expr, For, Num, Op, Step
 

@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 from nimber.export.contest import Contest
 from nimber.export.lists.cost import is_near_linear
-from nimber.export.lists.invariants import without_repeats
 from nimber.export.text import game_lines, input_line
 from nimber.formats.text import clipped
 from nimber.laws.lists import CheckedList, tested_text
 from nimber.model.errors import InputError
 from nimber.proof.list_statement import ListStatement
 from nimber.rules.binding import bind, integer_params
+from nimber.rules.hoisting import without_repeats
 from nimber.rules.printer import expr_text
 from nimber.rules.scalars import conjuncts
 from nimber.rules.tree import Expr, Op

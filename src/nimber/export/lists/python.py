@@ -6,12 +6,12 @@ import re
 from collections.abc import Iterable
 
 from nimber.export.lists import python_input
-from nimber.export.lists.invariants import is_table, let_value, serial_of, stem_of
 from nimber.export.lists.plan import Dialogue, Function, ListPlan, Signature, Unsupported
 from nimber.export.lists.python_parts import HELPERS
 from nimber.export.text import Names, comment, wrapped
 from nimber.model.errors import InputError
 from nimber.rules.code_printer import CodePrinter, used_helpers
+from nimber.rules.hoisting import is_table, let_value, serial_of, stem_of
 from nimber.rules.printer import ATOM, BINARY, Printer, Written
 from nimber.rules.tree import Comprehension, Expr, For, Name, Op, Step, Text, free_names, is_comparison, walk
 

@@ -101,7 +101,8 @@ class Draws:
         for attempt in range(_TRIES):
             current().tick(_STEPS_TO_DRAW + length)
             (style,) = self.random.choices(range(len(self._passes)), self._passes)
-            items = self._items(style, length + (attempt > _TRIES // 2) * (attempt % 2), top)
+            longer = attempt % 2 if attempt > _TRIES // 2 else 0  # The `where` may want the other parity.
+            items = self._items(style, length + longer, top)
             point = self.statement.with_items(self._numbers(items, top, wide), items)
             passed = self.parts(point) is not None
             self._passes[style] = 0.8 * self._passes[style] + 0.2 * (1 if passed else 0.02)

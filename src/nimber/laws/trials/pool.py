@@ -33,7 +33,8 @@ class Drawn(Exception):
 def _ladders(statement: ListStatement) -> list[list[Rung]]:
     if statement.is_word:
         return [[(length, top) for length in range(first, 40, 3)] for first, top in ((2, 3), (3, 6), (4, 12))]
-    return [[(length, top) for top in (1,) * (length > 4) + _TOPS] for length in (1, 2, 3, 4, 5, 6, 7, 8, 9, 12)]
+    short = [[(length, top) for top in _TOPS] for length in (1, 2, 3, 4)]
+    return short + [[(length, top) for top in (1, *_TOPS)] for length in (5, 6, 7, 8, 9, 12)]
 
 
 class Pool:
