@@ -14,6 +14,11 @@ NOT_TWICE_START = "*h where len(h) >= 1 and min(h) >= 1 -> (0, *h)"
 HOP = 's of "01" -> s[:i] + "01" + s[i+2:] for i in range(len(s)-1) if s[i:i+2] == "10"'
 FLIP = 's of "+-" -> s[:i] + "--" + s[i+2:] for i in range(len(s)-1) if s[i:i+2] == "++"'
 CHOMP = "*h -> tuple(min(x, v) if j >= i else x for j, x in enumerate(h)) for i in range(len(h)) for v in 0..h[i]-1"
+MOORE = "*h -> g for g in product(*[range(x+1) for x in h]) if 1 <= sum(a != b for a, b in zip(g, h)) <= {}"
+ONE_FROM_EACH = (
+    "*h -> tuple(h[i] - (i in c) for i in range(len(h))) for r in 1..{} for c in combinations(range(len(h)), r)"
+)
+LATIN = 's of "abcdefghijklmnopqrstuvwxyz" -> '
 EXPLODING = "*h -> put(h, 0, h[0] - 1) for k in 1..10**15 if len(h) > 0"
 
 

@@ -16,6 +16,7 @@ from nimber.discovery.lists.grammar import GRAMMAR
 from nimber.export.lists import cpp, python
 from nimber.export.lists.plan import Signature
 from nimber.laws import lists
+from nimber.laws.list_wording import say
 from nimber.model.errors import InputError
 from nimber.model.messages import Wording
 from nimber.positions import programs
@@ -40,6 +41,7 @@ CASES = {
     "marked": (nimber.game(NIM, start="k, *a -> a"), "sum(a) == k", {"input": "n; a[n]; k until 0 0"}),
     "measured": (nimber.game(SIGNS), "s == s[::-1]", {"input": "T: n; s[n]"}),
     "bare": (nimber.game(SIGNS), "s == s[::-1]", {"input": "s _"}),
+    "listed": (nimber.game(NIM), "xor(*[(0, 1, 1)[n] for n in h]) == 0", {"reading": (say("listed", largest=2),)}),
     "large": (nimber.game(NIM), "h[0] * h[0] * h[0] % 2 + sum(prime_factors(h[1])) == h[2]", {}),
 }
 
@@ -107,6 +109,7 @@ def ask(request, tmp_path_factory):
         ("counted", "2\n1 1 0 1\n3 1 0 1", "A case 2: the input ends too early"),
         ("marked", "2\n1 2\n3\n0\n5\n0 0\n1 1 1", "P N"),
         ("measured", "4\n3\n+-+\n0\n\n2 +-\n2 +", "P P N case 4: the word does not have the length that is given"),
+        ("listed", "1 2\n3\n", "P line 2: the law lists values only for pieces of size up to 2"),
         ("bare", "+-+ 1\n-+ 0\n", "P N"),
     ],
 )

@@ -5,7 +5,7 @@ from itertools import count
 from pathlib import Path
 
 import pytest
-from list_games import EXPLODING, FLIP, HOP, NIM, NOT_TWICE, NOT_TWICE_START, TAKE
+from list_games import EXPLODING, FLIP, HOP, LATIN, MOORE, NIM, NOT_TWICE, NOT_TWICE_START, ONE_FROM_EACH, TAKE
 from support import run, run_json
 
 import nimber
@@ -38,11 +38,23 @@ def test_a_right_formula_is_checked_and_never_proved():
         sweep(nimber.game(NIM), "xor(*h) % 128 == 0", (128,)),
         sweep(nimber.game(NIM), "xor(*h) == 0 and len(h) != 17", (0,) * 17),
         sweep(nimber.game(NIM), "xor(*h[:70]) == 0", (0,) * 70 + (1,)),
+        sweep(nimber.game(NIM + "; h[1:] if len(h) > 50"), "xor(*h) == 0", (0,) * 51),
+        sweep(nimber.game(ONE_FROM_EACH.format(7)), "all(x % 2 == 0 for x in h)", (1,) * 8),
+        sweep(nimber.game(MOORE.format(5)), "max(h, default=0) <= 1 and sum(h) % 6 == 0", (2,) * 6),
+        (nimber.game(LATIN + 's[5:] if s[:5] == "hello"'), "True", ("hello",)),
+        sweep(nimber.game(LATIN + 's[4:] if tuple(s[:4]) == ("g", "a", "m", "e")'), "True", ("game",)),
     ],
 )
 def test_a_wrong_formula_gets_its_shortest_counterexample(game, formula, shortest):
     found = nimber.check(game, formula, timeout=None)
     assert (found.verdict, found.counterexample) == ("refuted", shortest)
+
+
+def test_a_move_that_no_test_met_is_named():
+    found = nimber.check(NIM + "; h[1:] if h == (7, 3, 1, 8, 2, 6, 6)", "xor(*h) == 0", timeout=None)
+    assert found.verdict == "checked"
+    assert "But beware" in found.text()
+    assert "has the move 'h[1:] if h == (7, 3, 1, 8, 2, 6, 6)'" in found.note
 
 
 def test_a_refutation_shows_the_move():
@@ -103,7 +115,8 @@ def test_a_file_with_a_wrong_law_is_refused_whatever_its_checksum(tmp_path):
         ({"lists": {"kind": "oracle", "least": 0, "reading": []}}, "'kind'"),
         ({"lists": {"kind": "pieces", "least": 0, "reading": [{"key": "lists.pieces", "values": {}}]}}, "'reading'"),
         ({"lists": {"kind": "pieces", "least": 0, "reading": [3]}}, "'reading'"),
-        ({"lists": []}, "'lists'"),
+        ({"lists": []}, "its 'lists' is not an object"),
+        ({"lists": None}, "'lists'"),
         ({"formula": "len(t) == 0"}, "unknown name t"),
         ({"version": 3}, "version 3"),
     ],

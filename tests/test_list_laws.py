@@ -13,6 +13,8 @@ from list_games import (
     EXPLODING,
     FLIP,
     HOP,
+    LATIN,
+    MOORE,
     NIM,
     NOT_TWICE,
     NOT_TWICE_START,
@@ -148,6 +150,11 @@ MORE = {
         lambda *h: not any(x % 2 for x in h),
         formula="all(x % 2 == 0 for x in h)",
     ),
+    "Moore's Nim": Case(
+        nimber.game(MOORE.format(4)),
+        lambda *h: all(sum(x >> bit & 1 for x in h) % 5 == 0 for bit in range(40)),
+        formula="all(sum((x >> b) & 1 for x in h) % 5 == 0 for b in range(bit_length(max(h, default=0))))",
+    ),
     "inversions": Case(nimber.game(HOP), lambda s: zeros_after_ones(s) % 2 == 0),
     "an automaton": Case(
         nimber.game('s of "ab" -> s[1:] if s; s[2:] if s[:1] == "a" and len(s) > 1; s[3:] if s[:3] == "bba"'),
@@ -167,7 +174,7 @@ MORE = {
 
 
 def large_points(game):
-    """Random lists are nearly all N, so each also comes with the last items that could make it P."""
+    """Random lists are nearly all N, so each also comes with last items that could make it P, and five times over."""
     statement = statement_of(game)
     draws, random = Draws(statement), Random(0)
     for length, top in 12 * [(3, 5), (6, 3000), (13, 2), (40, 9), (90, 10**9)]:
@@ -175,7 +182,8 @@ def large_points(game):
             continue
         yield point
         if not statement.is_word:
-            near = ((*point[:-1], last) for last in (*range(8), nim_sum(point[:-1]), sum(point[:-1]) + 1))
+            near = [(*point[:-1], last) for last in (*range(8), nim_sum(point[:-1]), sum(point[:-1]) + 1)]
+            near.append(point + 4 * statement.items(point))
             yield from (other for other in near if draws.parts(other) is not None)
 
 
@@ -267,7 +275,8 @@ def test_with_no_law_the_small_p_positions_are_shown_by_length():
     [
         (["*h where sum(h) < 0 -> h[1:]"], "none passed 'where sum(h) < 0'"),
         ([NIM, "--start", "*h where len(h) > 500 -> h"], "none passed 'where len(h) > 500' of --start"),
-        (['s of "ab" where "c" in s -> s[1:]'], "words that are small enough to search, none passed"),
+        (['s of "ab" where "c" in s -> s[1:]'], "small words of length up to"),
+        ([NIM + "; h[1:] if h == (7, 3, 1, 8, 2, 6, 6)"], "has the move 'h[1:] if h == (7, 3, 1, 8, 2, 6, 6)'"),
         ([EXPLODING], "the rule has too many moves"),
         (["*h -> h[::-1] if h"], "a law cannot describe draws"),
     ],
@@ -276,6 +285,12 @@ def test_a_rule_that_cannot_be_learnt_from_says_why(arguments, message):
     found = run_json("discover", *arguments, "--timeout", 0, code=3)
     assert found["verdict"] == "unknown"
     assert message in found["note"]
+
+
+@pytest.mark.sweep
+def test_a_guess_that_is_too_deep_to_write_down_is_passed_over():
+    law = nimber.discover(LATIN + 's[:i] + s[i+3:] for i in range(len(s)) if s[i:i+3] == "cat"', timeout=None)
+    assert law.verdict == "unknown"
 
 
 def test_a_letter_outside_the_alphabet_is_named():

@@ -136,7 +136,7 @@ def _formula(fields: Fields, statement: Statement) -> Expr | None:
 
 
 def _claimed(fields: Fields) -> Claimed | Checked | CheckedList:
-    if "lists" in fields:
+    if "lists" in fields or fields.get("version", int) > 1:
         return claimed_list(fields, _list_statement(fields))
     statement = _statement(fields)
     formula = _formula(fields, statement)

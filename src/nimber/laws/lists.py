@@ -50,6 +50,12 @@ class CheckedList:
     verdict: ClassVar[Verdict] = "checked"
     note: ClassVar[str] = "no law is proved for every length"
 
+    @property
+    def listed_to(self) -> int | None:
+        """The size of the largest piece that the law covers, if it only lists their values."""
+        sizes = (message.values["largest"] for message in self.reading if message.key == "lists.listed")
+        return next((size for size in sizes if isinstance(size, int)), None)
+
 
 class WholeLength(NamedTuple):
     """Every member of one `length` that has no number past `top`, and no letter past that place in the alphabet."""

@@ -9,7 +9,7 @@ from nimber.laws.lists import Tested
 from nimber.laws.trials.draws import size_of
 from nimber.laws.trials.equation import Equation
 from nimber.laws.trials.ladder import attempted
-from nimber.laws.trials.notes import draw_note, obstacle, untested_constant
+from nimber.laws.trials.notes import draw_note, obstacle, untested
 from nimber.laws.trials.pool import Drawn
 from nimber.laws.trials.shrinking import shrunk
 from nimber.laws.trials.trial import LARGE_CONSTANT, Trial
@@ -79,7 +79,7 @@ class _Check:
                 if (tested := trial.passed(self._function)) is None:
                     break
         if tested is not None:
-            return ListResult("checked", tested=tested, note=untested_constant(trial, tested, self._formula))
+            return ListResult("checked", tested=tested, note=untested(trial, tested, self._formula))
         if not self._has_mistake() and trial.flaws:
             self._search_around(trial.flaws[-1])
         if self._has_mistake():

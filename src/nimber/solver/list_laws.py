@@ -11,11 +11,11 @@ from nimber.discovery.lists.guess import Guess
 from nimber.discovery.lists.stages import Stages
 from nimber.discovery.lists.twins import MOST_PARAMETERS, ListTwin
 from nimber.laws.lists import CheckedList, Tested, UnknownList
-from nimber.laws.trials.notes import draw_note, obstacle, untested_constant
+from nimber.laws.trials.notes import draw_note, obstacle, untested
 from nimber.laws.trials.pool import Drawn
 from nimber.laws.trials.trial import Trial
 from nimber.model.budget import OutOfBudget, OutOfWork, current
-from nimber.model.errors import InputError
+from nimber.model.errors import InputError, LimitError, RuleError
 from nimber.model.messages import joined_notes
 from nimber.proof.list_statement import ListStatement
 from nimber.rules.hoisting import evaluate_quickly
@@ -76,7 +76,7 @@ def _first_to_pass(trial: Trial, guesses: Iterator[Guess]) -> tuple[Guess, Teste
             continue
         if tested.is_weak and guess.cost > _DEAREST_ON_SEARCH_ALONE:
             raise _Untestable("only long formulas fit, and they cannot be tested beyond the positions searched")
-        if note := untested_constant(trial, tested, guess.formula):
+        if note := untested(trial, tested, guess.formula):
             raise _Untestable(note)
         return guess, tested
     return None
@@ -84,12 +84,16 @@ def _first_to_pass(trial: Trial, guesses: Iterator[Guess]) -> tuple[Guess, Teste
 
 def _tested(trial: Trial, guess: Guess) -> Tested | None:
     statement, game = trial.statement, trial.statement.game
+    try:
+        shown = statement.shown(guess.formula)
+    except (RuleError, LimitError):  # It is too long or too deep to be a formula of the language.
+        return None
     part_value = None
     if guess.part_value is not None:
         names = (*game.unset, *game.names)
         part_value = evaluate_quickly(guess.part_value, names, game.rest, word=game.letters is not None)
     current().report("testing a guess")
-    formula = statement.quick_function(statement.shown(guess.formula).tree)
+    formula = statement.quick_function(shown.tree)
     return trial.passed(formula, part_value, wary=guess.cost > _DEAREST_TO_TRUST)
 
 

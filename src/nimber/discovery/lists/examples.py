@@ -13,8 +13,8 @@ from nimber.discovery.lists.grammar import Kind, Row, rows
 from nimber.engines.vector import Array
 from nimber.laws.trials.pool import Pool
 from nimber.proof.list_statement import ListStatement, Point
-from nimber.rules.constants import move_constants
-from nimber.rules.tree import Expr, Name, Num, Text, expressions, free_names, substitute, walk
+from nimber.rules.constants import move_constants, quoted_words
+from nimber.rules.tree import Expr, Name, Num, Text, free_names, substitute
 
 LONGEST, LARGEST = 64, 1 << 20
 """No example is longer, or has a larger number, so that all arithmetic fits 64 bits."""
@@ -48,14 +48,8 @@ def named_letters(statement: ListStatement) -> str:
     letters = statement.family.letters or ""
     if len(letters) <= _MOST_LETTERS or statement.tree is None:
         return letters[:_MOST_LETTERS]
-    texts = [text for text in _texts(statement) if text != letters]
+    texts = [text for text in quoted_words(statement.tree.rule) if text != letters]
     return "".join(dict.fromkeys(letter for letter in "".join(texts) + letters[0] if letter in letters))[:_MOST_LETTERS]
-
-
-def _texts(statement: ListStatement) -> Iterator[str]:
-    assert statement.tree is not None
-    for expr in expressions(statement.tree.rule):
-        yield from (node.value for node in walk(expr) if isinstance(node, Text))
 
 
 def productions(statement: ListStatement, kind: Kind) -> list[Production]:

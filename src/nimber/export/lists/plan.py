@@ -82,7 +82,7 @@ class Dialogue(NamedTuple):
 class ListPlan(NamedTuple):
     """`valid` holds the tests of the `where` that the program makes, and `waived` the others.
 
-    The law says nothing of parameters below `least`.
+    The law says nothing of parameters below `least`. With `overrun`, that is the one cause of an index out of range.
     """
 
     signature: Signature
@@ -90,6 +90,7 @@ class ListPlan(NamedTuple):
     valid: Function | None = None
     waived: tuple[Expr, ...] = ()
     least: int = 0
+    overrun: str | None = None
 
     @property
     def grundy(self) -> bool:
@@ -125,7 +126,12 @@ def list_plan(law: CheckedList, can_write: Callable[[Signature, Expr], bool], *,
     tests = _where(statement)
     made = [] if function_only else [test for test in tests if signature.is_quick(test) and can_write(signature, test)]
     valid = Function("is_position", _all_of(made), is_test=True) if made else None
-    return ListPlan(signature, answer, valid, tuple(test for test in tests if test not in made), law.least)
+    waived = tuple(test for test in tests if test not in made)
+    return ListPlan(signature, answer, valid, waived, law.least, _overrun(law))
+
+
+def _overrun(law: CheckedList) -> str | None:
+    return None if law.listed_to is None else f"the law lists values only for pieces of size up to {law.listed_to}"
 
 
 def _all_of(tests: list[Expr]) -> Expr:
@@ -133,7 +139,8 @@ def _all_of(tests: list[Expr]) -> Expr:
 
 
 def list_warning(law: CheckedList) -> str:
-    return f"this law is checked on {tested_text(law)}, not proved: it may be wrong beyond that"
+    warning = f"this law is checked on {tested_text(law)}, not proved: it may be wrong beyond that"
+    return warning if (overrun := _overrun(law)) is None else f"{warning}; {overrun}, and the program refuses more"
 
 
 def list_header(law: CheckedList, plan: ListPlan, dialogue: Dialogue | None, input: str | None) -> list[str]:

@@ -80,8 +80,12 @@ def _judged(plan: ListPlan, variables: list[str], *, is_summed: bool) -> list[st
     if plan.valid is not None:
         check += [f"if not is_position({args}):", '    raise ValueError("not a position")']
     if is_summed:
-        return [*check, f"total ^= grundy({args})"]
-    return [*check, f"return grundy({args}) == 0" if plan.grundy else f"return is_p({args})"]
+        answer = f"total ^= grundy({args})"
+    else:
+        answer = f"return grundy({args}) == 0" if plan.grundy else f"return is_p({args})"
+    if plan.overrun is None:
+        return [*check, answer]
+    return [*check, "try:", f"    {answer}", "except IndexError:", f"    raise ValueError({plan.overrun!a})"]
 
 
 def _line(plan: ListPlan) -> list[str]:

@@ -3,20 +3,26 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import count, product
 from math import gcd
 from random import Random
 from typing import Any
 
-from nimber.laws.trials.styles import LIST_STYLES, WORD_STYLES
+from nimber.formats.words import is_word
+from nimber.laws.trials.styles import LIST_STYLES, WORD_STYLES, WordStyle, with_phrases
 from nimber.model.budget import current
 from nimber.model.errors import InputError
 from nimber.model.game import Part, Parts
 from nimber.proof.list_statement import ListStatement, Point
+from nimber.rules.constants import quoted_words
 from nimber.rules.list_family import ListFamily
 
 _TRIES = 10
 _FEW_LETTERS = 4
+_RARE = 100
+"""A word is rare if there are more than so many of its length."""
+_PHRASE_STYLES = 4
 _PARAMETER_SETS = 12
 _SMALL_PARAMETER = 6
 _STEPS_TO_READ, _STEPS_TO_DRAW = 4, 12
@@ -42,6 +48,16 @@ def top_of(statement: ListStatement, point: Point) -> int:
     return max((largest_number(statement, point), *places))
 
 
+def _word_styles(statement: ListStatement) -> list[WordStyle]:
+    """The rare words that the rule looks for are planted, as is the one that its single letters spell."""
+    letters = statement.family.letters or ""
+    quoted = [] if statement.tree is None else quoted_words(statement.tree.rule)
+    words = [*quoted, "".join(word for word in quoted if len(word) == 1 and len(letters) > _FEW_LETTERS)]
+    rare = [word for word in words if len(letters) ** len(word) > _RARE]
+    phrases = [word for word in rare if word != letters and is_word(word, letters)]
+    return [*WORD_STYLES, *[partial(with_phrases, phrases)] * _PHRASE_STYLES] if phrases else list(WORD_STYLES)
+
+
 class Draws:
     """A symbolic parameter takes few different values, since no search carries over from one to another.
 
@@ -51,10 +67,12 @@ class Draws:
     def __init__(self, statement: ListStatement, least: int = 1) -> None:
         self.statement, self.least = statement, least
         self.random = Random(0)
-        self.tried = 0
+        self.tried = self.longest = 0
+        """How many points have been read, and the greatest length among them."""
         self._families: dict[Part, ListFamily] = {(): statement.family}
         self._styles = [(style, low) for style in LIST_STYLES for low in (0, 1, 1, 2)]
-        self._passes = [1.0] * len(WORD_STYLES if statement.is_word else self._styles)
+        self._word_styles = _word_styles(statement)
+        self._passes = [1.0] * len(self._word_styles if statement.is_word else self._styles)
         """For each style, about how often what it has made of late was a member."""
         self._members: list[Point] = []
         self._parameter_sets: list[Part] = []
@@ -71,6 +89,7 @@ class Draws:
         """None if `point` is no member. A test such as `min(h) > 0` has an error on a list too short for it."""
         current().tick(_STEPS_TO_READ)
         self.tried += 1
+        self.longest = max(self.longest, len(self.statement.items(point)))
         family = self.family(point)
         try:
             return family.parts(point[len(self.statement.parameters) :])
@@ -111,6 +130,12 @@ class Draws:
                 return point
         return self._grown(length, top)
 
+    def member_with(self, items: Part) -> Point | None:
+        """One whose list has these items, in any order that the `where` allows."""
+        numbers = self._numbers(items, _SMALL_PARAMETER, wide=False)
+        orders = self.random.sample(items, len(items)), sorted(items), sorted(items, reverse=True)
+        return next((point for order in orders if self.parts(point := (*numbers, *order)) is not None), None)
+
     def kin(self, point: Point) -> Point:
         """`point` with an item or two changed, added or taken away. A new number is made from those that it has."""
         statement, random = self.statement, self.random
@@ -136,7 +161,7 @@ class Draws:
         if (letters := self.statement.family.letters) is not None:
             few = self.random.choice((2, 3, _FEW_LETTERS, len(letters)))
             chosen = self.random.sample(letters, min(few, len(letters)))
-            return "".join(WORD_STYLES[style](self.random, length, chosen))
+            return "".join(self._word_styles[style](self.random, length, chosen))
         make, low = self._styles[style]
         return tuple(make(self.random, length, low, max(low, top)))
 

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from nimber.formats.text import counted
+from nimber.formats.text import clipped, counted
 from nimber.laws.lists import Tested
+from nimber.laws.trials.coverage import unused_move
 from nimber.laws.trials.pool import Pool
 from nimber.laws.trials.trial import Trial
 from nimber.proof.list_statement import Point
@@ -11,6 +12,7 @@ from nimber.rules.printer import expr_text
 from nimber.rules.tree import Expr
 
 _FEWEST_POSITIONS = 24
+_FORMULA_SHOWN = 200
 
 
 def obstacle(pool: Pool) -> str:
@@ -21,25 +23,27 @@ def obstacle(pool: Pool) -> str:
     noun = "word" if statement.is_word else "list"
     searched = f"only {counted(count, noun)} could be searched" if count else f"no {noun} could be searched"
     if pool.too_dear is not None:
-        start = pool.text(pool.too_dear)
-        return f"{searched}: already at {start} the rule has too many moves, or play does not end"
+        causes = "the position is too large, the rule has too many moves, or play does not end"
+        return f"{searched}: already at {pool.text(pool.too_dear)} {causes}"
     opening, tree = statement.family.opening, statement.tree
     tests = [] if opening is None or opening.where is None else [f"'where {expr_text(opening.where)}' of --start"]
     tests += [] if tree is None or tree.written.where is None else [f"'where {expr_text(tree.written.where)}'"]
     passing = f"only {count}" if count else "none"
     if not tests:
         return searched
-    return f"of {pool.draws.tried:,} {noun}s that are small enough to search, {passing} passed {' and '.join(tests)}"
+    drawn = f"{pool.draws.tried:,} small {noun}s of length up to {pool.draws.longest}"
+    return f"of {drawn}, {passing} passed {' and '.join(tests)}"
 
 
 def draw_note(pool: Pool, point: Point) -> str:
     return f"a law cannot describe draws, and from {pool.text(point)} play can go on for ever"
 
 
-def untested_constant(trial: Trial, tested: Tested, formula: Expr) -> str:
-    """What to say of a formula if no test was large enough for some number in the rule to matter."""
+def untested(trial: Trial, tested: Tested, formula: Expr) -> str:
+    """What to say of a formula if its tests never met some number or some move of the rule; "" if they met all."""
     reach = max(*tested.searched[1:], *tested.local[1:])
-    beyond = [number for number in trial.constants if number >= reach]
-    if not beyond:
-        return ""
-    return f"'{expr_text(formula)}' fits small positions, but none that could be tested passes the rule's {beyond[0]:,}"
+    fits = f"'{clipped(expr_text(formula), _FORMULA_SHOWN)}' fits small positions, but none that could be tested"
+    if beyond := [number for number in trial.constants if number >= reach]:
+        return f"{fits} passes the rule's {beyond[0]:,}"
+    move = unused_move(trial.pool, trial.held)
+    return "" if move is None else f"{fits} has {move}"

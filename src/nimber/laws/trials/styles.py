@@ -113,6 +113,16 @@ def _nearly_periodic(random: Random, length: int, letters: Sequence[str]) -> lis
     return word
 
 
+def with_phrases(phrases: Sequence[str], random: Random, length: int, letters: Sequence[str]) -> list[str]:
+    """Each piece goes to an end or into the middle, where taking it out may join another."""
+    word: list[str] = []
+    while len(word) < length:
+        phrase = random.choice(phrases)
+        place = random.choice((0, len(word), random.randint(0, len(word))))
+        word[place:place] = random.choice((phrase, phrase, random.choice(phrase), random.choice(letters)))
+    return word
+
+
 WORD_STYLES: tuple[WordStyle, ...] = (
     *[_any_letters] * 3,
     *[_mostly_one_letter] * 2,

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from itertools import islice
 
 from nimber.laws.lists import Reach, Tested
+from nimber.laws.trials.corners import LONGEST_NEAR, lists_at, low_lists
 from nimber.laws.trials.equation import Equation, Finding, Formula
 from nimber.laws.trials.ladder import Ladders, Rung, attempted
 from nimber.laws.trials.pool import Pool
@@ -26,7 +27,8 @@ _FEW_POSITIONS = 400
 _MORE_SEARCHES = 4
 _SHRINKING, _CONFIRMING = 0.3, 0.3
 _WALK = 4
-_LONGEST_NEAR = 200
+_LOW_TESTS, _LOW_SEARCHES = 3.0, 0.2
+"""Only a rule with very many moves needs more than a small part of the first."""
 _STEPS_TO_ASK = 4
 _TOPS = (2, 4, 7, 12, 20, 33, 64, 130, 260, 520, 1100, 5000, 10**6, 10**9)
 _LIST_LENGTHS = (9, 12, 15, 18, 23, 30, 40, 64, 100)
@@ -50,6 +52,8 @@ class Trial:
         self.statement, self.pool = statement, Pool(statement, least)
         self.flaws: list[Point] = []
         """Points at which the equation of some formula broke. The last is that of the last formula."""
+        self.held: list[Point] = []
+        """Those at which the equation of the last formula to pass it held."""
         self._rejects_on_doubt = rejects_on_doubt
         self.constants = [] if statement.tree is None else move_constants(statement.tree.rule, LARGE_CONSTANT)
         self.landmarks = self.constants[-3:]
@@ -97,7 +101,10 @@ class Trial:
         seen = len(pool.values)
         if (local := self._local_tests(formula, Equation(pool, formula, part_value))) is None:
             return None
-        for turn in range(_MORE_SEARCHES if wary or Tested(Reach(), local).is_weak else 1):
+        is_weak = Tested(Reach(), local).is_weak
+        for _ in self._at_low_lists(_LOW_SEARCHES, pool.decide) if is_weak else ():
+            pass
+        for turn in range(_MORE_SEARCHES if wary or is_weak else 1):
             self.search_more(_FRESH_SEARCHES * (1 + turn))
             if next(self.mistakes(formula, islice(pool.values, seen, None)), None) is not None:
                 return None
@@ -114,10 +121,10 @@ class Trial:
         held: dict[Point, None] = {}
         broken: list[Point] = []
 
-        def walk(start: Point) -> bool:
+        def walk(start: Point, steps: int = _WALK) -> bool:
             """On to the P-position that a winning move reaches, since few random positions are P."""
             point: Point | None = start
-            for _ in range(_WALK):
+            for _ in range(steps):
                 if point is None or point in held:
                     break
                 found = equation.at(point)
@@ -132,21 +139,34 @@ class Trial:
         for _ in self._walks(walk):
             if broken and self._is_real(formula, equation, broken.pop()):
                 return None
+        self.held = list(held)
         return self._reach(held)
 
-    def _walks(self, walk: Formula) -> Iterator[object]:
+    def _walks(self, walk: Callable[..., bool]) -> Iterator[object]:
         draws, seconds = self.pool.draws, _LOCAL_TESTS * self._scale
         yield from (attempted(seconds / 2, partial(walk, point)) for point in self.flaws[::-1])
         yield from Ladders(draws, _ladders(self.statement), wide=True).climb(seconds, walk)
+        yield from self._at_low_lists(_LOW_TESTS, partial(walk, steps=1))
         for constant in self.landmarks:
             end = current().work_done + 2 * seconds
             for point in self._near(constant):
                 if current().work_done < end and point is not None and draws.parts(point) is not None:
                     yield attempted(seconds, partial(walk, point))
 
+    def _at_low_lists(self, seconds: float, work: Callable[[Point], bool]) -> Iterator[object]:
+        budget = current()
+        end = budget.work_done + seconds * self._scale
+        for items in [] if self.statement.is_word else low_lists():
+            if budget.work_done >= end:
+                return
+            if (point := self.pool.draws.member_with(items)) is not None and point not in self.pool.values:
+                yield attempted(end - budget.work_done, partial(work, point))
+
     def _near(self, constant: int) -> Iterator[Point | None]:
         """Positions whose numbers, sum or length are just past a large constant, or well past it."""
         statement, draws = self.statement, self.pool.draws
+        if not statement.is_word:
+            yield from map(draws.member_with, lists_at(constant, draws.random))
         for turn in range(24):
             length, step = 1 + turn % 3, turn // 3 % 4
             member = draws.member(length, 4)
@@ -155,7 +175,7 @@ class Trial:
                 yield (*member[:-1], constant + step) if items else None
                 yield (*member[: len(statement.numbers)], *(x + constant * (1 + turn // 12) - 2 for x in items))
             yield draws.member(length, constant * (2 + step))
-            if constant <= _LONGEST_NEAR:
+            if constant <= LONGEST_NEAR:
                 yield draws.member(constant + step + constant * (turn // 16), 1 + turn % 3)
 
     def _is_real(self, formula: Formula, equation: Equation, flaw: Point) -> bool:
