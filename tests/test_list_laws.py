@@ -276,6 +276,7 @@ def test_with_no_law_the_small_p_positions_are_shown_by_length():
         (["*h where sum(h) < 0 -> h[1:]"], "none passed 'where sum(h) < 0'"),
         ([NIM, "--start", "*h where len(h) > 500 -> h"], "none passed 'where len(h) > 500' of --start"),
         (['s of "ab" where "c" in s -> s[1:]'], "small words of length up to"),
+        (['s of "ab" where "c" in s -> s[1:]'], """none passed 'where "c" in s'"""),
         ([NIM + "; h[1:] if h == (7, 3, 1, 8, 2, 6, 6)"], "has the move 'h[1:] if h == (7, 3, 1, 8, 2, 6, 6)'"),
         ([EXPLODING], "the rule has too many moves"),
         (["*h -> h[::-1] if h"], "a law cannot describe draws"),
