@@ -42,6 +42,11 @@ CASES = {
     "measured": (nimber.game(SIGNS), "s == s[::-1]", {"input": "T: n; s[n]"}),
     "bare": (nimber.game(SIGNS), "s == s[::-1]", {"input": "s _"}),
     "listed": (nimber.game(NIM), "xor(*[(0, 1, 1)[n] for n in h]) == 0", {"reading": (say("listed", largest=2),)}),
+    "guarded": (
+        nimber.game(NIM, start="*h where h[0] > 0 -> h"),
+        "xor(*[(0, 1, 1)[n] for n in h]) == 0",
+        {"reading": (say("listed", largest=2),)},
+    ),
     "large": (nimber.game(NIM), "h[0] * h[0] * h[0] % 2 + sum(prime_factors(h[1])) == h[2]", {}),
 }
 
@@ -115,6 +120,10 @@ def ask(request, tmp_path_factory):
 )
 def test_input(ask, name, text, printed):
     assert ask(name, text) == printed
+
+
+def test_an_error_in_the_where_is_not_blamed_on_the_listed_values(ask):
+    assert re.fullmatch("line 1: (tuple|an) index (is )?out of range", ask("guarded", "()\n"))
 
 
 def test_large_numbers_are_exact_or_refused(ask):

@@ -69,7 +69,7 @@ def program(plan: ListPlan, header: list[str], dialogue: Dialogue | None) -> str
     if dialogue is not None:
         code += cpp_input.main(plan, dialogue)
     code = [*_words(plan), *used_helpers(LIST_HELPERS, code), *code]
-    code.insert(0, cpp_list.list_class(code, plan.overrun))
+    code.insert(0, cpp_list.list_class(code))
     text = "\n\n".join([cpp_parts.integers(bits), *used_helpers(NUMBER_HELPERS, code), *code])
     needs = "Needs: C++11" + (", and the type __int128." if bits is None else ".")
     return "\n".join([comment("//", [*header, needs]), *includes(text), "", text, ""])

@@ -132,8 +132,13 @@ def _judged(plan: ListPlan, variables: list[str], *, is_summed: bool) -> list[st
     if plan.valid is not None:
         check.append(f'if (!is_position({args})) refuse("not a position");')
     if is_summed:
-        return [*check, f"total ^= grundy({args});"]
-    return [*check, f"return grundy({args}) == 0;" if plan.grundy else f"return is_p({args});"]
+        answer = f"total ^= grundy({args});"
+    else:
+        answer = f"return grundy({args}) == 0;" if plan.grundy else f"return is_p({args});"
+    if plan.overrun is None:
+        return [*check, answer]
+    refusal = f"throw std::runtime_error({cpp_text(plan.overrun)});"
+    return [*check, "try {", f"    {answer}", "} catch (const std::runtime_error&) {", f"    {refusal}", "}"]
 
 
 def _line(plan: ListPlan) -> list[str]:

@@ -3,7 +3,6 @@
 import re
 from string import Template
 
-from nimber.export.contest import cpp_text
 from nimber.export.lists.cpp_types import LONGEST
 
 _LIST = Template("""const int END = $end;  // No list reaches this index.
@@ -41,7 +40,7 @@ _MEMBERS = {
         items->push_back(item);
     }""",
     "place": """    Int place(Int i) const {
-        if (i < -length || i >= length) refuse($overrun);
+        if (i < -length || i >= length) refuse("an index is out of range");
         return i < 0 ? i + length : i;
     }""",
     "at": """    T at(Int i) const { return (*this)[place(i)]; }""",
@@ -84,10 +83,9 @@ template <class T> bool operator<=(const List<T>& a, const List<T>& b) { return 
 template <class T> bool operator>=(const List<T>& a, const List<T>& b) { return !(a < b); }"""
 
 
-def list_class(code: list[str], overrun: str | None) -> str:
-    """The container, with the members that `code` calls. `overrun` is what to say of an index out of range."""
+def list_class(code: list[str]) -> str:
+    """The container, with the members that `code` calls."""
     called = set(re.findall(r"\.(\w+)\(", "\n".join(code)))
     called |= {"place"} if "at" in called else set()
     members = "".join(f"\n{text}" for name, text in _MEMBERS.items() if name in called)
-    members = Template(members).substitute(overrun=cpp_text(overrun or "an index is out of range"))
     return _LIST.substitute(end=LONGEST + 1, members=members)

@@ -82,7 +82,7 @@ class Dialogue(NamedTuple):
 class ListPlan(NamedTuple):
     """`valid` holds the tests of the `where` that the program makes, and `waived` the others.
 
-    The law says nothing of parameters below `least`. With `overrun`, that is the one cause of an index out of range.
+    The law says nothing of parameters below `least`. `overrun` is why a law that lists its values can fail.
     """
 
     signature: Signature
