@@ -1,11 +1,11 @@
-"""The numbers and words that are written in a rule."""
+"""The numbers that are written in a rule."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
 
 from nimber.rules.flat import flat_expr
-from nimber.rules.tree import Comprehension, Expr, For, If, Num, Op, Rule, Text, expressions, free_names, map_rule, walk
+from nimber.rules.tree import Comprehension, Expr, For, If, Num, Op, Rule, free_names, map_rule
 
 
 def with_constants(expr: Expr, change: Callable[[int], Expr | None]) -> Expr:
@@ -34,7 +34,3 @@ def constants(rule: Rule) -> list[int]:
 def move_constants(rule: Rule, above: int) -> list[int]:
     """Those of its clauses and goals. What stands in `where` mostly just limits the input."""
     return [number for number in constants(rule._replace(where=None)) if number > above]
-
-
-def quoted_words(rule: Rule) -> list[str]:
-    return [node.value for expr in expressions(rule) for node in walk(expr) if isinstance(node, Text)]

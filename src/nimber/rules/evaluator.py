@@ -24,9 +24,9 @@ from nimber.rules.tree import (
     Op,
     Rule,
     Step,
-    Text,
     expressions,
     parameters,
+    quoted_words,
     walk,
 )
 
@@ -50,7 +50,7 @@ def _fail(error: Exception, part: Part) -> NoReturn:
 
 def _function(rule: Rule, body: Callable[[Source, Scope], list[str]], **names: Any) -> Any:
     """A Python function of one part, whose errors name that part."""
-    has_text = any(isinstance(node, Text) for expr in expressions(rule) for node in walk(expr))
+    has_text = bool(quoted_words(expressions(rule)))
     source = Source(words=has_text or rule.letters is not None)
     scope = Scope({name: source.fresh() for name in rule.bound}, rule_ranks(rule))
     lines = [f"{scope.variables[name]} = part[{i}]" for i, name in enumerate(rule.names)]

@@ -10,7 +10,7 @@ from nimber.rules.binding import bind, integer_params
 from nimber.rules.evaluator import TreeGame, evaluate
 from nimber.rules.parser import parse_rule
 from nimber.rules.targets import read_target
-from nimber.rules.tree import Op, Rule, Text, parameters, walk
+from nimber.rules.tree import Op, Rule, parameters, quoted_words
 
 
 def parse_start(text: str) -> Rule:
@@ -59,5 +59,5 @@ def opened(game: Ruleset, target: object) -> Parts | str:
 def letters_in(start: str) -> str:
     """The letters that the words of these openings may have."""
     rule = parse_start(start)
-    texts = [node.value for node in walk(rule.clauses[0].target) if isinstance(node, Text)]
+    texts = quoted_words([rule.clauses[0].target])
     return "".join(dict.fromkeys((rule.letters or "") + "".join(texts)))

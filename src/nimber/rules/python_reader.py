@@ -40,6 +40,7 @@ from nimber.rules.tree import (
     literal,
     map_rule,
     op,
+    quoted_words,
     substitute,
     walk,
 )
@@ -148,7 +149,7 @@ class _Reader:
         constants = {name: literal(value) for name, value in self.seen.items() if _constant(value)}
         rule = map_rule(rule, lambda expr: substitute(expr, constants))
         nodes = [node for expr in expressions(rule) for node in walk(expr)]
-        texts = [node.value for node in nodes if isinstance(node, Text)]
+        texts = quoted_words(expressions(rule))
         if not (sequences := sequence_names(rule) & set(names)) and not texts and not self._on_words:
             return rule
         letters = "".join(sorted(set("".join(texts))))

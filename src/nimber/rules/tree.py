@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, TypeAlias
 
@@ -115,6 +115,10 @@ def op(name: str, *args: Expr | int) -> Op:
 
 def let(name: str, value: Expr) -> For:
     return For((name,), Op("()", (value,)), is_let=True)
+
+
+def quoted_words(exprs: Iterable[Expr]) -> list[str]:
+    return [node.value for expr in exprs for node in walk(expr) if isinstance(node, Text)]
 
 
 def is_comparison(name: str) -> bool:

@@ -13,7 +13,7 @@ from nimber.engines.vector import Array
 from nimber.model.budget import current
 from nimber.model.errors import InputError
 from nimber.rules.evaluator import evaluate
-from nimber.rules.tree import Comprehension, Expr, For, If, Name, Num, Op, Text, free_names, substitute, walk
+from nimber.rules.tree import Comprehension, Expr, For, If, Name, Num, Op, Text, free_names, quoted_words, substitute
 
 FAILED = np.iinfo(np.int64).min
 """Stands in a table for an error."""
@@ -55,7 +55,7 @@ class _Table:
 
     def __init__(self, formula: Expr, name: str) -> None:
         self._function, self._known = evaluate(formula, (name,)), dict[int, int]()
-        self._of_letters = any(isinstance(node, Text) for node in walk(formula))
+        self._of_letters = bool(quoted_words([formula]))
 
     def _value(self, item: int) -> int:
         if item not in self._known:

@@ -13,8 +13,8 @@ from nimber.discovery.lists.grammar import Kind, Row, rows
 from nimber.engines.vector import Array
 from nimber.laws.trials.pool import Pool
 from nimber.proof.list_statement import ListStatement, Point
-from nimber.rules.constants import move_constants, quoted_words
-from nimber.rules.tree import Expr, Name, Num, Text, free_names, substitute
+from nimber.rules.constants import move_constants
+from nimber.rules.tree import Expr, Name, Num, Text, expressions, free_names, quoted_words, substitute
 
 LONGEST, LARGEST = 64, 1 << 20
 """No example is longer, or has a larger number, so that all arithmetic fits 64 bits."""
@@ -48,7 +48,7 @@ def named_letters(statement: ListStatement) -> str:
     letters = statement.family.letters or ""
     if len(letters) <= _MOST_LETTERS or statement.tree is None:
         return letters[:_MOST_LETTERS]
-    texts = [text for text in quoted_words(statement.tree.rule) if text != letters]
+    texts = [text for text in quoted_words(expressions(statement.tree.rule)) if text != letters]
     return "".join(dict.fromkeys(letter for letter in "".join(texts) + letters[0] if letter in letters))[:_MOST_LETTERS]
 
 

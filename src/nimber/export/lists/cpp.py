@@ -15,7 +15,7 @@ from nimber.export.lists.plan import Dialogue, Function, ListPlan, Signature, Un
 from nimber.export.text import Names, comment, wrapped
 from nimber.model.errors import InputError, LimitError
 from nimber.rules.code_printer import used_helpers
-from nimber.rules.tree import Expr, Text, walk
+from nimber.rules.tree import Expr, quoted_words
 
 _WIDE = LARGEST_INPUT, WIDEST
 
@@ -51,7 +51,7 @@ def _narrow_bits(plan: ListPlan, code: list[str]) -> int | None:
 
 def _words(plan: ListPlan) -> list[str]:
     letters = plan.signature.letters
-    texts = [node.value for function in plan.functions for node in walk(function.body) if isinstance(node, Text)]
+    texts = quoted_words(function.body for function in plan.functions)
     if letters is None and not texts:
         return []
     is_ascii = "".join([letters or "", *texts]).isascii()

@@ -15,8 +15,8 @@ from nimber.model.budget import current
 from nimber.model.errors import InputError
 from nimber.model.game import Part, Parts
 from nimber.proof.list_statement import ListStatement, Point
-from nimber.rules.constants import quoted_words
 from nimber.rules.list_family import ListFamily
+from nimber.rules.tree import expressions, quoted_words
 
 _TRIES = 10
 _FEW_LETTERS = 4
@@ -51,7 +51,7 @@ def top_of(statement: ListStatement, point: Point) -> int:
 def _word_styles(statement: ListStatement) -> list[WordStyle]:
     """The rare words that the rule looks for are planted, as is the one that its single letters spell."""
     letters = statement.family.letters or ""
-    quoted = [] if statement.tree is None else quoted_words(statement.tree.rule)
+    quoted = [] if statement.tree is None else quoted_words(expressions(statement.tree.rule))
     words = [*quoted, "".join(word for word in quoted if len(word) == 1 and len(letters) > _FEW_LETTERS)]
     rare = [word for word in words if len(letters) ** len(word) > _RARE]
     phrases = [word for word in rare if word != letters and is_word(word, letters)]
