@@ -11,12 +11,12 @@ from nimber.api.result import Result
 from nimber.arith.decimal import to_decimal
 from nimber.formats.text import plain, unquoted
 from nimber.judges.judge import refuse_without_program
-from nimber.laws.list_wording import named_point_text, symbolic_lines, tested_json, tested_lines
+from nimber.laws.list_wording import named_point_text, proved_line, symbolic_lines, tested_json, tested_lines
 from nimber.laws.wording import box_text
 from nimber.laws.wording import say as law_say
 from nimber.model.budget import DEFAULT_TIMEOUT, Budget
 from nimber.model.errors import InputError, UndecidedError
-from nimber.model.messages import Message, Wording
+from nimber.model.messages import Message, Wording, joined_notes
 from nimber.positions.arguments import require
 from nimber.positions.sums import parts_json
 from nimber.proof.list_statement import ListStatement
@@ -96,23 +96,31 @@ class _ListCheck(Check):
 
     def __init__(self, statement: ListStatement, result: ListResult) -> None:
         point = None if result.counterexample is None else statement.typed(result.counterexample)
-        super().__init__(statement, checking.Result(result.verdict, point, note=result.note))
+        super().__init__(
+            statement, checking.Result(result.verdict, point, note=joined_notes([result.note, result.warning]))
+        )
         self._statement, self._list_result = statement, result
 
     def _verdict_lines(self) -> list[Message]:
         statement, result = self._statement, self._list_result
         if result.counterexample is not None:
             return [say("refuted", place=named_point_text(statement, result.counterexample))]
+        if result.proof is not None:
+            return [proved_line(result.proof)]
         if result.tested is None:
             return super()._verdict_lines()
-        return [*tested_lines(statement, result.tested), *([say("beware", note=result.note)] if result.note else [])]
+        lines = tested_lines(statement, result.tested, result.note, result.lengths)
+        return [*lines, *([say("beware", note=result.warning)] if result.warning else [])]
 
     def _symbolic_lines(self) -> list[Message]:
         return symbolic_lines(self._statement, self._list_result.least)
 
     def to_json(self, language: str = "en") -> dict[str, Any]:
-        tested = self._list_result.tested
-        return super().to_json(language) | {"tested": tested and tested_json(tested)}
+        tested, lengths = self._list_result.tested, list(self._list_result.lengths)
+        return super().to_json(language) | {
+            "tested": tested and tested_json(tested),
+            "proved_lengths": tested and lengths,
+        }
 
 
 @overload

@@ -26,7 +26,7 @@ def export(
     A law that is only checked has a warning at its head. With `max`, a game with no proved law gives a program
     that fills its table; with neither a law nor `max`, this raises `UndecidedError`. `input` is a judge's
     input format, such as "T: n m", and `say` its words for a win and a loss, such as "First,Second".
-    A list or a word with no `arity` gets a checked law for every length, which runs in time near linear in it.
+    A list or a word with no `arity` gets a law for every length, which runs in time near linear in it.
 
     >>> import nimber
     >>> print(*nimber.export("{1,2,3}", function_only=True).splitlines()[-2:], sep="\\n")

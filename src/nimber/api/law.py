@@ -16,13 +16,13 @@ from nimber.laws.lists import ListFinding
 from nimber.laws.wording import describe, facts
 from nimber.model import limits
 from nimber.model.budget import DEFAULT_TIMEOUT, Budget
-from nimber.model.errors import InputError, UndecidedError
+from nimber.model.errors import InputError
 from nimber.model.game import Outcome, Part, Parts, Ruleset
 from nimber.proof.list_statement import ListStatement
 from nimber.proof.statement import Statement
 from nimber.solver.finding import find_law
 from nimber.solver.solver import Solver
-from nimber.solver.supplied import game_at, supply
+from nimber.solver.supplied import game_at, list_game_at, supply
 
 
 class Law(Result):
@@ -46,15 +46,15 @@ class Law(Result):
 
     def _at(self, numbers: Part) -> tuple[Ruleset, Parts]:
         if isinstance(self._finding, ListFinding):
-            raise UndecidedError(f"this law is {self.verdict}, and only a proved law gives answers")
+            return list_game_at(self._finding, numbers)
         return game_at(self._finding, numbers)
 
-    def outcome(self, *numbers: int) -> Outcome:
-        """The outcome at these values of `names`, of any size. Only a proved law answers."""
+    def outcome(self, *numbers: int | str) -> Outcome:
+        """The outcome at these values of `names`, of any size, with a list spread out. Only a proved law answers."""
         game, parts = self._at(numbers)
         return Solver(game).outcome(parts)
 
-    def value(self, *numbers: int) -> int:
+    def value(self, *numbers: int | str) -> int:
         """The Grundy value at these values of `names`, from a proved law for Grundy values."""
         if not self.grundy:
             raise InputError("a law for the P-positions gives no Grundy values: discover with grundy=True")
@@ -101,7 +101,7 @@ def discover(
     """Find a formula for the P-positions, or for the Grundy values, and prove it.
 
     A parameter with no value stays symbolic. When the budget ends, the verdict is "checked" or "unknown".
-    For a word, or a list with no `arity`, the law is about every length, and is at best "checked".
+    For a word, or a list with no `arity`, the law is about every length.
 
     >>> import nimber
     >>> law = nimber.discover(nimber.game("n -> n-k for k in 1..3"))
@@ -113,7 +113,7 @@ def discover(
         from nimber.solver.list_laws import find_list_law
 
         with Budget(timeout, memory):
-            return Law(find_list_law(ListStatement(lists, grundy=grundy)))
+            return Law(find_list_law(ListStatement(lists, grundy=grundy), with_lengths=True))
     family = game._family(heaps)
     with Budget(timeout, memory):
         return Law(find_law(Statement(family, grundy=grundy)))
@@ -133,6 +133,4 @@ def attach(law: Law, game: Game) -> None:
     """Let `game`, which nothing else holds yet, answer from `law`."""
     if not isinstance(law, Law):
         raise InputError(f"law is what nimber.discover or nimber.verify gives, not a {type(law).__name__}")
-    if isinstance(law._finding, ListFinding):
-        raise InputError(f"this law is {law.verdict}, and only a proved law gives answers")
     supply(game._rules, law._finding)

@@ -22,7 +22,7 @@ from nimber.model.game import Parts
 from nimber.model.oracle import Declined
 from nimber.positions.reading import Resolver, read_position
 from nimber.positions.setup import Setup
-from nimber.positions.solution import UNDECIDED_JSON, solution_with
+from nimber.positions.solution import UNDECIDED_JSON, solution_with, solver_for
 from nimber.positions.sums import Sum
 from nimber.positions.variants import CaseVariants, binding_for
 from nimber.rules.evaluator import TreeGame
@@ -67,7 +67,7 @@ class Batch:
         if (names := named_columns(self._game, head)) is not None:
             yield from self._under(column_schema(" ".join(names)), head)
             return
-        quick, solver = self._quick(), Solver(self._game.rules)
+        quick, solver = self._quick(), solver_for(self._game, self._game.rules)
         commas = head.titles[-1].text.count(",") if head.titles else 0
         for first, lines, plain in head.numbered_blocks():
             if quick and plain and (found := quick(lines)) is not None:
@@ -83,7 +83,7 @@ class Batch:
         if rows.columns is not None and not rows.are_positions:
             yield from self._each(column_schema(" ".join(rows.columns)), rows.cases(rows.columns))
             return
-        solver = Solver(self._game.rules)
+        solver = solver_for(self._game, self._game.rules)
         for line in rows.lines:
             yield self._answer(line.number, partial(self._read, line.text, solver), rows.hint(line)) + "\n"
 
@@ -107,7 +107,7 @@ class Batch:
         return self._each(schema, _rows(names, head))
 
     def _each(self, schema: Schema, cases: Iterator[tuple[int, Case]]) -> Iterator[str]:
-        variants = CaseVariants(self._game, schema)
+        variants = CaseVariants(self._game, schema, list_laws=True)
         for number, case in cases:
             yield self._answer(number, partial(self._bound, variants, case), forget=variants.forget) + "\n"
 

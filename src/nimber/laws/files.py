@@ -12,8 +12,8 @@ from nimber.formats.numbers import read_number
 from nimber.laws.fields import Fields, integers
 from nimber.laws.kinds import KINDS, law_of
 from nimber.laws.law import Checked, Finding, ProvedLaw, Unknown
-from nimber.laws.list_files import claimed_list, list_contents, tested_again
-from nimber.laws.lists import CheckedList, UnknownList
+from nimber.laws.list_files import ClaimedList, claimed_list, list_contents, passed_again
+from nimber.laws.lists import ListFinding, ListLaw, UnknownList
 from nimber.laws.tables import filler_for, first_cell, mistakes
 from nimber.model.budget import current
 from nimber.model.errors import InputError, RefutedError
@@ -44,7 +44,7 @@ class Claimed(NamedTuple):
     claim: Claim | None
 
 
-def law_text(law: Finding | CheckedList | UnknownList) -> str:
+def law_text(law: Finding | ListFinding) -> str:
     if (tree := law.statement.tree) is None:
         raise InputError("a law file holds the rule as text, and this Python function is opaque")
     if isinstance(law, Unknown | UnknownList):
@@ -56,9 +56,9 @@ def law_text(law: Finding | CheckedList | UnknownList) -> str:
         "signed": tree.signed,
         "start": law.statement.family.start,
     }
-    if isinstance(law, CheckedList):
+    if isinstance(law, ListLaw):
         claim = {"grundy": law.statement.grundy, "verdict": law.verdict, "formula": law.shown.text}
-        sealed = stored.sealed("law", VERSION, contents | claim | {"lists": list_contents(law)})
+        sealed = stored.sealed("law", VERSION, contents | claim | list_contents(law))
     else:
         sealed = stored.sealed("law", 1, contents | _fixed_contents(law))
     return "{\n" + ",\n".join(f"  {json.dumps(key)}: {json.dumps(value)}" for key, value in sealed.items()) + "\n}\n"
@@ -82,7 +82,7 @@ def _fixed_contents(law: ProvedLaw | Checked) -> dict[str, Any]:
     }
 
 
-def read_law(text: str, name: str) -> tuple[Claimed | Checked | CheckedList, bool]:
+def read_law(text: str, name: str) -> tuple[Claimed | Checked | ClaimedList, bool]:
     """What a law file claims, and whether the file still has the checksum that it was written with."""
     contents = stored.opened(text, "law", VERSION, name)
     try:
@@ -91,13 +91,13 @@ def read_law(text: str, name: str) -> tuple[Claimed | Checked | CheckedList, boo
         raise InputError(f"{name} is damaged: {error}") from None
 
 
-def verified(text: str, name: str) -> ProvedLaw | Checked | CheckedList:
+def verified(text: str, name: str) -> ProvedLaw | Checked | ListLaw:
     """The law in a file, once it has passed. Nothing is guessed. Otherwise `RefutedError` gives the reason."""
     claimed, untouched = read_law(text, name)
     try:
-        law: ProvedLaw | Checked | CheckedList
-        if isinstance(claimed, CheckedList):
-            law = tested_again(claimed)
+        law: ProvedLaw | Checked | ListLaw
+        if isinstance(claimed, ClaimedList):
+            law = passed_again(claimed)
         else:
             law = _checked_again(claimed) if isinstance(claimed, Checked) else _proved_again(claimed)
         if not untouched:
@@ -135,7 +135,7 @@ def _formula(fields: Fields, statement: Statement) -> Expr | None:
     return None if text is None else statement.family.read_formula(text)
 
 
-def _claimed(fields: Fields) -> Claimed | Checked | CheckedList:
+def _claimed(fields: Fields) -> Claimed | Checked | ClaimedList:
     if "lists" in fields or fields.get("version", int) > 1:
         return claimed_list(fields, _list_statement(fields))
     statement = _statement(fields)

@@ -6,15 +6,17 @@ from collections.abc import Sequence
 from typing import Any
 
 from nimber.arith.decimal import to_decimal
-from nimber.laws.lists import CheckedList, Tested, UnknownList, WholeLength
+from nimber.formats.text import clipped
+from nimber.laws.lists import ListFinding, ProvedList, Tested, UnknownList, WholeLength
 from nimber.laws.wording import say as law_say
 from nimber.model.messages import Message, Wording
+from nimber.proof.certify import ByPieces, ListProof
 from nimber.proof.list_statement import ListStatement, Point
 from nimber.rules.printer import expr_text
 from nimber.rules.tree import literal
 
 _LENGTHS_SHOWN, _LINE = 9, 84
-_VALUE_SHOWN = 100
+_VALUE_SHOWN, _RULE_SHOWN = 100, 160
 
 say = Wording(
     "lists",
@@ -51,7 +53,16 @@ say = Wording(
         "the value.",
         "这是一个有 {states} 个状态的自动机：从状态 0 开始读入 {symbols}，最后的状态给出 SG 函数值。",
     ),
-    checked=("Verdict: checked at many lengths, but not proved.", "结论：已在多种长度上验证，但未证明。"),
+    by_sweeps=(
+        "Verdict: proved for every length and size, by invariants along the {subject}.",
+        "结论：已证明，对任意长度和规模成立（沿序列的不变量）。",
+    ),
+    by_pieces=(
+        "Verdict: proved for every length and size, as a sum of heaps of the game {heap}",
+        "结论：已证明，对任意长度和规模成立：它是若干独立堆的和，单堆游戏为 {heap}",
+    ),
+    checked=("Verdict: checked at many lengths, but not proved{why}.", "结论：已在多种长度上验证，但未证明{why_zh}。"),
+    lengths=("  It is proved for every size at length {lengths}.", "  长度为 {lengths} 时，已证明对任意规模成立。"),
     searched=(
         "  It agrees with search at {positions} positions, of length up to {length}{numbers}.",
         "  与穷举搜索一致的局面：{positions} 个，长度至多 {length}{numbers_zh}。",
@@ -92,8 +103,16 @@ def automaton_reading(states: int, symbols: str, *, grundy: bool) -> tuple[Messa
     return (say("automaton_value" if grundy else "automaton", states=states, symbols=symbols),)
 
 
-def tested_lines(statement: ListStatement, tested: Tested) -> list[Message]:
-    lines = [say("checked")]
+def proved_line(proof: ListProof) -> Message:
+    if not isinstance(proof.evidence, ByPieces):
+        return say("by_sweeps", subject="word" if proof.statement.is_word else "list")
+    return say("by_pieces", heap=clipped(proof.evidence.heap.statement.game.name, _RULE_SHOWN))
+
+
+def tested_lines(statement: ListStatement, tested: Tested, note: str, lengths: Sequence[int]) -> list[Message]:
+    lines = [say("checked", why=note and f": {note}", why_zh=note and f"：{note}")]
+    if lengths:
+        lines.append(say("lengths", lengths=", ".join(map(str, lengths))))
     for key, reach in zip(("searched", "local"), tested, strict=True):
         has_numbers = not statement.is_word or bool(statement.numbers)
         numbers = f" and with numbers up to {reach.largest:,}" if has_numbers else ""
@@ -170,12 +189,16 @@ def _small_lines(law: UnknownList) -> list[Message]:
     return lines
 
 
-def describe_list(law: CheckedList | UnknownList) -> list[Message]:
+def describe_list(law: ListFinding) -> list[Message]:
     if isinstance(law, UnknownList):
         return [law_say("unknown", note=law.note), *_small_lines(law)]
     statement = law.statement
     formula = law_say("values" if statement.grundy else "outcomes", formula=law.shown.text)
-    return [formula, *law.reading, *symbolic_lines(statement, law.least), *tested_lines(statement, law.tested)]
+    if isinstance(law, ProvedList):
+        verdict = [proved_line(law.proof)]
+    else:
+        verdict = tested_lines(statement, law.tested, law.note, law.lengths)
+    return [formula, *law.reading, *symbolic_lines(statement, law.least), *verdict]
 
 
 def tested_json(tested: Tested) -> dict[str, Any]:
@@ -185,11 +208,13 @@ def tested_json(tested: Tested) -> dict[str, Any]:
     }
 
 
-def list_facts(law: CheckedList | UnknownList, language: str) -> dict[str, Any]:
+def list_facts(law: ListFinding, language: str) -> dict[str, Any]:
     """The keys of `discover --json` that only lists and words have."""
-    if isinstance(law, CheckedList):
-        reading = " ".join(message.text(language) for message in law.reading) or None
-        return {"kind": law.kind, "reading": reading, "tested": tested_json(law.tested)}
+    if not isinstance(law, UnknownList):
+        facts = {"kind": law.kind, "reading": " ".join(message.text(language) for message in law.reading) or None}
+        if isinstance(law, ProvedList):
+            return facts | {"tested": None, "proved_lengths": None}
+        return {**facts, "tested": tested_json(law.tested), "proved_lengths": list(law.lengths)}
     known = (each for whole in _by_length(law) for each in whole.values)
     typed = [(list(map(str, law.statement.typed(point))), value) for point, value in known]
     if law.statement.grundy:

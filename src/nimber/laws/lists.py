@@ -1,13 +1,21 @@
-"""What is known about lists or words of any length: a formula that has passed its tests, or no law."""
+"""What is known about lists or words of any length: a proved formula, one that has passed its tests, or no law."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import partial
 from typing import ClassVar, NamedTuple, TypeAlias
 
+from nimber.laws.kinds import law_of
 from nimber.laws.law import Verdict
+from nimber.laws.list_oracles import SweepOracle
+from nimber.laws.piece_oracles import PiecesOracle
+from nimber.model.game import Ruleset
 from nimber.model.messages import Message
+from nimber.model.oracle import Oracle
+from nimber.proof.certify import ByPieces, ListProof
 from nimber.proof.list_statement import ListStatement, Point
+from nimber.proof.pieces.heaps import pieces_of
 from nimber.proof.statement import Shown
 
 KINDS = ("formula", "pieces", "automaton")
@@ -46,15 +54,58 @@ class CheckedList:
     reading: tuple[Message, ...] = ()
     least: int = 0
     """The value that the symbolic parameters start from."""
+    note: str = ""
+    """What kept it from a proof."""
+    lengths: tuple[int, ...] = ()
+    """Those at which it is proved for every size."""
 
     verdict: ClassVar[Verdict] = "checked"
-    note: ClassVar[str] = "no law is proved for every length"
 
     @property
     def listed_to(self) -> int | None:
         """The size of the largest piece that the law covers, if it only lists their values."""
         sizes = (message.values["largest"] for message in self.reading if message.key == "lists.listed")
         return next((size for size in sizes if isinstance(size, int)), None)
+
+
+@dataclass(frozen=True)
+class ProvedList:
+    """`kind` and `reading` are as for a `CheckedList`."""
+
+    proof: ListProof
+    kind: str = "formula"
+    reading: tuple[Message, ...] = ()
+
+    note: ClassVar[str] = ""
+    listed_to: ClassVar[None] = None
+
+    @property
+    def verdict(self) -> Verdict:
+        return self.proof.verdict
+
+    @property
+    def statement(self) -> ListStatement:
+        return self.proof.statement
+
+    @property
+    def shown(self) -> Shown:
+        return self.proof.shown
+
+    @property
+    def least(self) -> int:
+        evidence = self.proof.evidence
+        return evidence.least if isinstance(evidence, ByPieces) else evidence.plan.least
+
+    def oracle(self, game: Ruleset) -> Oracle:
+        """Answers about `game`, which has the law's rule and a value for every parameter."""
+        if not isinstance(evidence := self.proof.evidence, ByPieces):
+            return SweepOracle(game, self.proof, evidence)
+        heap = partial(law_of(evidence.heap).oracle, basis="proof")
+        if game.rest is not None:
+            return PiecesOracle(game, self.statement, pieces_of(self.statement, self.least), self.least, heap)
+        return (
+            heap(game) if all(game.params[name] >= self.least for name in self.statement.parameters) else Oracle(game)
+        )
 
 
 class WholeLength(NamedTuple):
@@ -81,7 +132,8 @@ class UnknownList:
     shown: ClassVar[None] = None
 
 
-ListFinding: TypeAlias = CheckedList | UnknownList
+ListLaw: TypeAlias = ProvedList | CheckedList
+ListFinding: TypeAlias = ProvedList | CheckedList | UnknownList
 
 
 def tested_text(law: CheckedList) -> str:

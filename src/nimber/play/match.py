@@ -9,10 +9,11 @@ from typing import NamedTuple
 from nimber.model.budget import DEFAULT_TIMEOUT, Budget, OutOfTime, current
 from nimber.model.errors import UndecidedError
 from nimber.model.game import Move, Outcome, Parts, Ruleset
+from nimber.positions.solution import solver_for
 from nimber.positions.sums import Sum, untagged
 from nimber.solver.many_moves import WinningMoves
 from nimber.solver.remoteness import best_play
-from nimber.solver.solver import Solver, distinct
+from nimber.solver.solver import distinct
 
 _SECONDS_TO_RESIST = 2.0
 _MOVES_WEIGHED = 2000
@@ -40,7 +41,7 @@ def reply(position: Sum, *, timeout: float | None = DEFAULT_TIMEOUT, memory: int
     Where the longest resistance cannot be found in a moment, it takes as little as it can.
     """
     rules, parts = position.as_one_game()
-    solver, move = Solver(rules), None
+    solver, move = solver_for(position.home, rules), None
     outcome: Outcome | None = None
     with Budget(timeout, memory) as budget:
         try:

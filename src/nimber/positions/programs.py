@@ -14,7 +14,7 @@ from nimber.export.plan import law_plan, table_plan
 from nimber.export.text import header, warning
 from nimber.formats.schema import Binding, Schema, parse_say, parse_schema
 from nimber.laws.law import ProvedLaw, Unknown
-from nimber.laws.lists import CheckedList, UnknownList
+from nimber.laws.lists import ListLaw, UnknownList
 from nimber.model.budget import DEFAULT_TIMEOUT, Budget
 from nimber.model.errors import InputError, UndecidedError
 from nimber.positions.arguments import Limits, read_limits
@@ -87,7 +87,7 @@ def _list_contest(game: Setup, schema: Schema, heaps: int | None) -> Contest | N
     return Contest(binding.marked(schema), [*binding.coordinates, binding.rest, *game.rules.unset], None)
 
 
-def _list_law(family: ListFamily, *, grundy: bool, max: Limits | None, heaps: int | None) -> CheckedList:
+def _list_law(family: ListFamily, *, grundy: bool, max: Limits | None, heaps: int | None) -> ListLaw:
     if max is not None or heaps is not None:
         has_arity = family.letters is None and family.start is None
         raise InputError(
@@ -100,7 +100,7 @@ def _list_law(family: ListFamily, *, grundy: bool, max: Limits | None, heaps: in
     return finding
 
 
-def list_program(law: CheckedList, target: str, dialogue: Dialogue | None, input: str | None = None) -> Exported:
+def list_program(law: ListLaw, target: str, dialogue: Dialogue | None, input: str | None = None) -> Exported:
     """With no `dialogue`, only the function is written. `input` is the text of its format."""
     language = _LIST_TARGETS[target]
     plan = list_plan(law, language.can_write, function_only=dialogue is None)

@@ -9,11 +9,12 @@ from typing import Any, Literal
 from nimber.arith.decimal import to_decimal
 from nimber.model.budget import current
 from nimber.model.errors import InputError, UndecidedError
-from nimber.model.game import Move, Outcome, Parts
+from nimber.model.game import Move, Outcome, Parts, Ruleset
 from nimber.model.messages import Message, Wording
 from nimber.model.oracle import Basis, Declined, say_basis
 from nimber.positions.arguments import DEFAULT_LIMIT, whole
 from nimber.positions.naming import entry_of
+from nimber.positions.setup import Setup
 from nimber.positions.sums import Sum, games_after, untagged
 from nimber.solver.solver import Solver
 
@@ -93,11 +94,15 @@ class Solution:
         return data
 
 
+def solver_for(home: Setup, rules: Ruleset) -> Solver:
+    """For `rules`, which are those of `home` unless a sum has parts of several games."""
+    is_users_list = home.lists is not None and home.rules is rules and entry_of(home) is None
+    return Solver(rules, lists=home.lists if is_users_list else None)
+
+
 def solution_of(position: Sum, **asked: Any) -> Solution:
     rules, parts = position.as_one_game()
-    home = position.home
-    is_users_list = home.lists is not None and home.rules is rules and entry_of(home) is None
-    return solution_with(Solver(rules, lists=home.lists if is_users_list else None), position, parts, **asked)
+    return solution_with(solver_for(position.home, rules), position, parts, **asked)
 
 
 def solution_with(

@@ -10,6 +10,7 @@ from nimber.model.errors import InputError
 from nimber.model.game import Part
 from nimber.positions.naming import entry_of
 from nimber.positions.setup import Setup
+from nimber.positions.solution import solver_for
 from nimber.rules.list_family import ListFamily
 from nimber.rules.tree import parameters
 from nimber.solver.solver import Solver
@@ -31,9 +32,13 @@ def binding_for(game: Setup, schema: Schema) -> Binding:
 
 
 class CaseVariants(Variants):
-    """The variants of `game` that the cases of `schema` ask for."""
+    """The variants of `game` that the cases of `schema` ask for.
 
-    def __init__(self, game: Setup, schema: Schema) -> None:
+    With `list_laws`, a list or a word that is too large to search may be answered from a law for every length.
+    """
+
+    def __init__(self, game: Setup, schema: Schema, *, list_laws: bool = False) -> None:
+        self._list_laws = list_laws
         self._game, self.binding, entry = game, binding_for(game, schema), entry_of(game)
         super().__init__(game.rules, self.binding.parameters, entry.theorem if entry else None)
         self._openings = None
@@ -52,7 +57,10 @@ class CaseVariants(Variants):
         return self._kept(tuple(self.binding.params(case).values()) if self.binding.parameters else ())
 
     def _make(self, values: Part) -> tuple[Setup, Solver]:
-        game, solver = self._game, self.new_solver(values)
+        game = self._game
+        if self._list_laws and game.lists is not None and not values:
+            return game, solver_for(game, game.rules)
+        solver = self.new_solver(values)
         if values:
             game = copy(game)
             game.rules = solver.game

@@ -1,4 +1,4 @@
-"""The one door to `proved`. Only `certify` builds a `Proof`, and only a `Proof` has that verdict.
+"""The one door to `proved`. Only `certify` builds a `Proof` or a `ListProof`, and only they have that verdict.
 
 Whatever finds a claim may be wrong, since nothing it says is believed. A formula is printed and parsed again before
 it is checked, so that what is proved is the very text that is shown.
@@ -7,14 +7,18 @@ it is checked, so that what is proved is the very text that is shown.
 from __future__ import annotations
 
 from functools import cached_property
-from typing import Final, NamedTuple, TypeAlias
+from typing import Final, NamedTuple, TypeAlias, overload
 
 from nimber.model.budget import current, within
 from nimber.model.errors import InputError
 from nimber.proof.automaton import Automaton, TooLarge, from_table
 from nimber.proof.claims import AutomatonClaim, ByAutomaton, ByZ3, Evidence, FormulaClaim, PeriodClaim
 from nimber.proof.corollaries import check_same, derived_automaton, derived_formula
+from nimber.proof.list_checker import BySweeps, SweepClaim, check_sweeps, within_the_method
+from nimber.proof.list_statement import ListStatement
 from nimber.proof.period_checker import check_period
+from nimber.proof.pieces.formulas import value_of_piece
+from nimber.proof.pieces.heaps import pieces_of
 from nimber.proof.prover import TOO_LARGE, Prover, Unproved
 from nimber.proof.statement import Shown, Statement
 from nimber.rules.tree import Expr
@@ -49,23 +53,51 @@ class Proof:
         return of_parts if of_parts is None or self.parts is self else derived_automaton(self.statement, of_parts)
 
 
-class Corollary(NamedTuple):
-    """The claim that the law follows from `premise`, which proves the statement itself or its `base`.
+class ByPieces(NamedTuple):
+    """The position is a sum of heaps, and `heap` proves the value of one."""
 
-    `formula` says the same as that law. Without one, the premise's own is carried over.
+    heap: Proof
+    least: int
+
+
+class ListProof:
+    """`statement` is settled for every length and size, by the formula that is `shown`."""
+
+    verdict: Final = "proved"
+
+    def __init__(self, key: object, statement: ListStatement, evidence: BySweeps | ByPieces, shown: Shown) -> None:
+        if key is not _KEY:
+            raise TypeError("only certify builds a proof")
+        self.statement, self.evidence, self.shown = statement, evidence, shown
+
+
+class Corollary(NamedTuple):
+    """The claim that the law follows from `premise`, which proves the statement itself, its `base`, or one piece.
+
+    `formula` says the same as that law. Without one, the premise's own is carried over. For pieces it must be given,
+    and the symbolic parameters start from `least`.
     """
 
     premise: Proof
     formula: Expr | None = None
+    least: int = 0
 
 
 Claim: TypeAlias = FormulaClaim | AutomatonClaim | PeriodClaim | Corollary
 
 
-def certify(statement: Statement, claim: Claim) -> Proof:
+@overload
+def certify(statement: Statement, claim: Claim) -> Proof: ...
+@overload
+def certify(statement: ListStatement, claim: SweepClaim | Corollary) -> ListProof: ...
+def certify(statement: Statement | ListStatement, claim: Claim | SweepClaim) -> Proof | ListProof:
     """Raises `Unproved` with the reason, or `OutOfBudget`."""
+    if isinstance(statement, ListStatement):
+        return _of_every_length(statement, claim)
     evidence: Evidence
     match claim:
+        case SweepClaim():
+            raise Unproved("a sweep is about lists or words of any length")
         case FormulaClaim():
             evidence = _check_formula(statement, claim)
         case AutomatonClaim():
@@ -92,7 +124,7 @@ def _prover(statement: Statement) -> Prover:
     return statement.prover
 
 
-def _shown(statement: Statement, formula: Expr) -> Shown:
+def _shown(statement: Statement | ListStatement, formula: Expr) -> Shown:
     try:
         return statement.shown(formula)
     except InputError as error:
@@ -115,6 +147,20 @@ def _check_automaton(statement: Statement, claim: AutomatonClaim) -> Evidence:
         raise Unproved(TOO_LARGE) from None
     _prover(statement).check_automaton(automaton)
     return ByAutomaton(automaton)
+
+
+def _of_every_length(statement: ListStatement, claim: Claim | SweepClaim) -> ListProof:
+    if not isinstance(claim, SweepClaim | Corollary) or claim.formula is None:
+        raise Unproved("such a claim is about a fixed few numbers")
+    shown = _shown(statement, claim.formula)
+    if isinstance(claim, SweepClaim):
+        return ListProof(_KEY, statement, check_sweeps(statement, shown.tree, claim), shown)
+    with within_the_method():
+        pieces = pieces_of(statement, claim.least)
+        value = value_of_piece(statement, pieces, shown.tree)
+    return ListProof(
+        _KEY, statement, ByPieces(_follows(pieces.heap, Corollary(claim.premise, value)), claim.least), shown
+    )
 
 
 def _follows(statement: Statement, claim: Corollary) -> Proof:

@@ -7,10 +7,14 @@ from functools import cached_property
 from typing import Any
 
 from nimber.model.game import Part
+from nimber.proof.folds.game import ListGame
+from nimber.proof.folds.terms import Outside
 from nimber.proof.statement import Shown, require_values_of_sequences
+from nimber.proof.sweeps.questions import Question
+from nimber.proof.sweeps.sets import Sets
+from nimber.proof.sweeps.sweep import Sweep
 from nimber.rules.binding import bind, integer_params
 from nimber.rules.evaluator import evaluate, tree_of
-from nimber.rules.hoisting import evaluate_quickly
 from nimber.rules.list_family import ListFamily
 from nimber.rules.printer import expr_text
 from nimber.rules.tree import Expr
@@ -45,16 +49,37 @@ class ListStatement:
         opening = None if family.opening is None else bind(family.opening, integer_params(game))
         return rule, game.misere, game.signed, opening, self.names, self.grundy
 
+    def __getstate__(self) -> dict[str, object]:
+        """A pickled law leaves behind what its proof has built."""
+        return {name: value for name, value in vars(self).items() if name not in ("reading", "sets", "_sweeps")}
+
+    @cached_property
+    def reading(self) -> ListGame:
+        """The rule as terms. Raises `Outside`."""
+        if self.tree is None or self.game.signed:
+            raise Outside("is an opaque function" if self.tree is None else "has negative numbers")
+        return ListGame(self.tree.rule, self.parameters)
+
+    @cached_property
+    def sets(self) -> Sets:
+        return Sets()
+
+    @cached_property
+    def _sweeps(self) -> dict[Question, Sweep]:
+        return {}
+
+    def sweep(self, question: Question) -> Sweep:
+        """Raises `Outside`."""
+        if question not in self._sweeps:
+            self._sweeps[question] = Sweep(question, self.sets)
+        return self._sweeps[question]
+
     def shown(self, formula: Expr) -> Shown:
         text = expr_text(formula)
         return Shown(text, self.family.read_formula(text))
 
     def function(self, formula: Expr) -> Callable[[Point], Any]:
         return evaluate(formula, self.numbers, self.family.rest, word=self.is_word)
-
-    def quick_function(self, law: Expr) -> Callable[[Point], Any]:
-        """For a formula that has no error at any point. It takes time near linear in the list."""
-        return evaluate_quickly(law, self.numbers, self.family.rest, word=self.is_word)
 
     def items(self, point: Point) -> Any:
         """The list, as a tuple, or the word."""

@@ -16,10 +16,14 @@ from nimber.laws.trials.trial import LARGE_CONSTANT, Trial
 from nimber.model.budget import DEFAULT_TIMEOUT, OutOfBudget, current
 from nimber.model.errors import InputError, LimitError
 from nimber.model.messages import joined_notes
+from nimber.proof.certify import ListProof
 from nimber.proof.list_statement import ListStatement, Point
+from nimber.proof.prover import Unproved
 from nimber.rules.constants import constants
 from nimber.rules.tree import Expr, Rule
 from nimber.solver.checking import Refutation, refutation_at
+from nimber.solver.list_lengths import proved_lengths
+from nimber.solver.list_proofs import list_proof
 
 _ROUNDS, _LANDMARKS = 2, 3
 _SHORTER, _SHRINKING, _A_SEARCH = 1.0, 1.0, 0.2
@@ -27,13 +31,19 @@ _CONFIRMING_SHARE = 0.4
 
 
 class ListResult(NamedTuple):
-    """The symbolic parameters start from `least`."""
+    """The symbolic parameters start from `least`.
 
-    verdict: Literal["checked", "refuted", "unknown"]
+    A checked formula has a `note` on why it is not proved, the `lengths` at which it is, and perhaps a `warning`.
+    """
+
+    verdict: Literal["proved", "checked", "refuted", "unknown"]
     counterexample: Point | None = None
     tested: Tested | None = None
     note: str = ""
     least: int = 0
+    proof: ListProof | None = None
+    lengths: tuple[int, ...] = ()
+    warning: str = ""
 
 
 def check_list(statement: ListStatement, formula: Expr) -> ListResult:
@@ -73,13 +83,21 @@ class _Check:
         trial, tested = self.trial, None
         trial.start()
         if not self._has_mistake():
+            least = self._pool.draws.least
+            if not isinstance(proof := list_proof(self._statement, self._formula, least), Unproved):
+                return ListResult(proof.verdict, proof=proof)
             if note := obstacle(self._pool):
                 return ListResult("unknown", note=note)
             for _ in range(_ROUNDS):
                 if (tested := trial.passed(self._function)) is None:
                     break
-        if tested is not None:
-            return ListResult("checked", tested=tested, note=untested(trial, tested, self._formula))
+            if tested is not None:
+                if (lengths := proved_lengths(self._statement, self._formula, least)).flaw is None:
+                    warning = untested(trial, tested, self._formula)
+                    return ListResult(
+                        "checked", tested=tested, note=str(proof), lengths=lengths.proved, warning=warning
+                    )
+                trial.flaws.append(lengths.flaw)
         if not self._has_mistake() and trial.flaws:
             self._search_around(trial.flaws[-1])
         if self._has_mistake():

@@ -51,12 +51,12 @@ def _attempt(seconds: float, work: Callable[[], T]) -> T | None:
 class Solver:
     """Answers about one game. It keeps its searches and tables, so later questions are cheaper.
 
-    With `lists`, the message for a position that is not decided quotes a checked law of that family, if there is one.
+    With `lists`, it looks for a law of that family when a list or a word is too large to search.
     """
 
     def __init__(self, game: Ruleset, bases: set[Basis] | None = None, *, lists: ListFamily | None = None) -> None:
         game.require_parameters()
-        self.game, self._lists = game, lists
+        self.game, self.lists = game, lists
         self.bases: set[Basis] = set() if bases is None else bases
         """The bases that were used since the set was last cleared."""
         self.members = [Solver(member, self.bases) for member in game.members] if isinstance(game, Union) else []
@@ -83,7 +83,7 @@ class Solver:
     def _general(self) -> Sequence[Oracle]:
         from nimber.solver.methods import general_oracles
 
-        return general_oracles(self.search, self._lists)
+        return general_oracles(self.search, self.lists, Solver)
 
     @property
     def surely_ends(self) -> bool:

@@ -7,6 +7,7 @@ from typing import TypeVar
 
 from nimber.laws.kinds import law_of
 from nimber.laws.law import Finding, ProvedLaw
+from nimber.laws.lists import ListFinding, ProvedList
 from nimber.model.errors import InputError, UndecidedError
 from nimber.model.game import Part, Parts, Ruleset, value_text
 from nimber.model.oracle import Answered, Declined, Oracle
@@ -31,9 +32,9 @@ class _WhileUnchanged(Oracle):
         return self._law.answer(question, parts, grundy=grundy)
 
 
-def supply(game: Ruleset, law: Finding) -> None:
+def supply(game: Ruleset, law: Finding | ListFinding) -> None:
     """Let `game` answer from `law`, if that is proved and is about its rule."""
-    if not isinstance(law, ProvedLaw):
+    if not isinstance(law, ProvedLaw | ProvedList):
         raise InputError(f"this law is {law.verdict}, and only a proved law gives answers")
     theirs, ours = law.statement.tree, tree_of(game)
     assert theirs is not None
@@ -42,7 +43,8 @@ def supply(game: Ruleset, law: Finding) -> None:
     if ours is None or (ours.rule, ours.misere, ours.signed) != (theirs.rule, theirs.misere, theirs.signed):
         play = "misère" if theirs.misere else "normal"
         raise InputError(f"the law is for another game, or another spelling: {rule_text(theirs.rule)}, in {play} play")
-    game.laws[law.proof.parts.statement.key, "supplied"] = law_of(law.proof.parts)
+    if isinstance(law, ProvedLaw):
+        game.laws[law.proof.parts.statement.key, "supplied"] = law_of(law.proof.parts)
     game.laws[law.statement.key, "supplied"] = law
     if not game.unset:
         oracle = law.oracle(game)
@@ -64,6 +66,28 @@ def game_at(law: Finding, numbers: Part) -> tuple[Ruleset, Parts]:
         raise InputError(f"{value_text(numbers)} is not a position: {parts}")
     if not isinstance(law, ProvedLaw):
         raise UndecidedError(f"this law is {law.verdict}, and only a proved law gives answers")
+    game = family.game.with_params({})
+    game.oracles = (law.oracle(game),)
+    return game, parts
+
+
+def list_game_at(law: ListFinding, values: Part) -> tuple[Ruleset, Parts]:
+    """`game_at`, for a list or a word. The items of a list are spread out among the `values`."""
+    if not isinstance(law, ProvedList):
+        raise UndecidedError(f"this law is {law.verdict}, and only a proved law gives answers")
+    statement = law.statement
+    count = len(values) - len(statement.parameters)
+    own, given = values[:count], values[count:]
+    numbers = (*(own[:-1] if statement.is_word else own), *given)
+    is_typed = all(isinstance(x, int) and x >= 0 for x in numbers) and statement.family.takes(count)
+    if not is_typed or (statement.is_word and not isinstance(own[-1], str)):
+        kinds = "a word, and whole numbers from 0," if statement.is_word else "whole numbers from 0"
+        raise InputError(f"this law takes {kinds} for {', '.join(statement.names)}")
+    if min(given, default=law.least) < law.least:
+        raise InputError(f"this law holds for {', '.join(statement.parameters)} from {law.least}")
+    family = statement.family.given(tuple(map(int, given)))
+    if isinstance(parts := family.read(tuple(x if isinstance(x, str) else int(x) for x in own)), str):
+        raise InputError(f"{value_text(values)} is not a position: {parts}")
     game = family.game.with_params({})
     game.oracles = (law.oracle(game),)
     return game, parts

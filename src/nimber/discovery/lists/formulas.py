@@ -16,7 +16,7 @@ from nimber.discovery.lists.guess import Guess
 from nimber.discovery.lists.phrasing import plainly, shortcuts
 from nimber.discovery.lists.views import Views
 from nimber.laws.trials.draws import size_of
-from nimber.laws.trials.trial import Trial
+from nimber.laws.trials.trial import Trial, quick_function
 from nimber.model.budget import current
 from nimber.proof.list_statement import Point
 from nimber.rules.printer import expr_text
@@ -105,7 +105,7 @@ class Synthesiser:
         """All through the pool. If not, its smallest mistakes and a few others are wanted as examples."""
         pool, random = self._pool, self._pool.draws.random
         points = random.sample(list(pool.values), len(pool.values))
-        mistakes = list(islice(self._trial.mistakes(self._statement.quick_function(formula), points), _MISTAKES_SEEN))
+        mistakes = list(islice(self._trial.mistakes(quick_function(self._statement, formula), points), _MISTAKES_SEEN))
         usable = [point for point in mistakes if can_be_example(pool, point)]
         smallest = sorted(usable, key=partial(size_of, self._statement))
         self._wanted |= dict.fromkeys([*smallest[: _MISTAKES_ADDED // 2], *usable[: _MISTAKES_ADDED // 2]])
@@ -118,6 +118,6 @@ class Synthesiser:
         formula = plainly(formula)
         for shortcut in shortcuts(shortest=min(shortest, 3), positive=positive):
             shorter = shortcut(formula)
-            if shorter != formula and not list(self._trial.mistakes(statement.quick_function(shorter), self._points)):
+            if shorter != formula and not list(self._trial.mistakes(quick_function(statement, shorter), self._points)):
                 formula = shorter
         return formula

@@ -9,7 +9,7 @@ from nimber.export.contest import Contest
 from nimber.export.lists.cost import is_near_linear
 from nimber.export.text import game_lines, input_line
 from nimber.formats.text import clipped
-from nimber.laws.lists import CheckedList, tested_text
+from nimber.laws.lists import ListLaw, ProvedList, tested_text
 from nimber.model.errors import InputError
 from nimber.proof.list_statement import ListStatement
 from nimber.rules.binding import bind, integer_params
@@ -118,7 +118,7 @@ def _where(statement: ListStatement) -> list[Expr]:
     return [] if where is None else conjuncts(where)
 
 
-def list_plan(law: CheckedList, can_write: Callable[[Signature, Expr], bool], *, function_only: bool) -> ListPlan:
+def list_plan(law: ListLaw, can_write: Callable[[Signature, Expr], bool], *, function_only: bool) -> ListPlan:
     """`can_write` says whether the target has code for a test."""
     statement, family = law.statement, law.statement.family
     signature = Signature(family.names, family.rest, family.letters, statement.parameters)
@@ -130,7 +130,7 @@ def list_plan(law: CheckedList, can_write: Callable[[Signature, Expr], bool], *,
     return ListPlan(signature, answer, valid, waived, law.least, _overrun(law))
 
 
-def _overrun(law: CheckedList) -> str | None:
+def _overrun(law: ListLaw) -> str | None:
     return None if law.listed_to is None else f"the law lists values only for pieces of size up to {law.listed_to}"
 
 
@@ -138,17 +138,20 @@ def _all_of(tests: list[Expr]) -> Expr:
     return tests[0] if len(tests) == 1 else Op("and", tuple(tests))
 
 
-def list_warning(law: CheckedList) -> str:
+def list_warning(law: ListLaw) -> str | None:
+    if isinstance(law, ProvedList):
+        return None
     warning = f"this law is checked on {tested_text(law)}, not proved: it may be wrong beyond that"
     return warning if (overrun := _overrun(law)) is None else f"{warning}; {overrun}, and the program refuses more"
 
 
-def list_header(law: CheckedList, plan: ListPlan, dialogue: Dialogue | None, input: str | None) -> list[str]:
+def list_header(law: ListLaw, plan: ListPlan, dialogue: Dialogue | None, input: str | None) -> list[str]:
     lines = game_lines(law.statement.game, law.statement.family.opening)
     lines.append(f"Verdict: {law.verdict}")
     lines.append(f"Law: {'the Grundy value is' if plan.grundy else 'P when'} {clipped(law.shown.text, _QUOTED)}")
     lines += [f"  {clipped(message.text(), _QUOTED)}" for message in law.reading]
-    lines.append(f"WARNING: {list_warning(law)}")
+    if (warning := list_warning(law)) is not None:
+        lines.append(f"WARNING: {warning}")
     if plan.least:
         lines.append(f"Limit: {plan.domain}")
     if plan.waived:

@@ -16,6 +16,8 @@ from nimber.model.budget import current, within
 from nimber.model.errors import InputError, LimitError
 from nimber.proof.list_statement import ListStatement, Point
 from nimber.rules.constants import move_constants
+from nimber.rules.hoisting import evaluate_quickly
+from nimber.rules.tree import Expr
 
 LARGE_CONSTANT = 8
 """Past this, a number in the rule may not show in the positions that can be searched."""
@@ -40,6 +42,11 @@ def _ladders(statement: ListStatement) -> list[list[Rung]]:
         return [[(length + extra, top) for length in _WORD_LENGTHS] for extra, top in ((0, 4), (1, 12), (2, 40))]
     by_value = [[(length, top) for top in _TOPS] for length in (1, 2, 3, 4, 5, 6, 7, 8, 11, 14)]
     return [*by_value, *([(length, top) for length in _LIST_LENGTHS] for top in (1, 2, 5, 12))]
+
+
+def quick_function(statement: ListStatement, law: Expr) -> Formula:
+    """For a formula that has no error at any point. It takes time near linear in the list."""
+    return evaluate_quickly(law, statement.numbers, statement.family.rest, word=statement.is_word)
 
 
 class Trial:

@@ -1,0 +1,78 @@
+"""Finding the invariant of a sweep: every frame that its steps can reach. The checker believes none of it."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable
+
+from nimber.model.budget import current
+from nimber.proof.automaton import Automaton
+from nimber.proof.list_checker import SweepClaim, within_the_method
+from nimber.proof.list_statement import ListStatement
+from nimber.proof.obligations import Obligation, Obligations
+from nimber.proof.prover import Unproved
+from nimber.proof.sweeps.constraints import State
+from nimber.proof.sweeps.plans import Plan
+from nimber.proof.sweeps.sweep import Region, Sweep
+from nimber.rules.tree import Expr
+
+_MOST_ROUNDS = 40
+
+
+class NotShown(Unproved):
+    """A sweep reaches an end, so it is not shown that `what`."""
+
+    def __init__(self, what: str) -> None:
+        super().__init__(f"it was not shown that {what}")
+        self.what = what
+
+
+class Invariants:
+    """`found` holds them in the order that the checker will ask for them."""
+
+    def __init__(self, statement: ListStatement) -> None:
+        self._statement = statement
+        self.found: list[Region] = []
+
+    def settle(self, obligations: Iterable[Obligation]) -> None:
+        """Raises `Unproved` at the first that fails, and then keeps none of theirs."""
+        count = len(self.found)
+        try:
+            for what, question in obligations:
+                self.of(self._statement.sweep(question), what)
+        except BaseException:
+            del self.found[count:]
+            raise
+
+    def of(self, sweep: Sweep, what: str | None = None) -> Region:
+        """With `what`, it gives up at the first frame that ends a list."""
+        current().report("proving")
+        region: dict[State, Automaton] = {}
+        pending: dict[State, None] = {}
+        rounds: Counter[State] = Counter()
+
+        def add(found: Iterable[tuple[State, Automaton]]) -> None:
+            for state, frames in found:
+                wider = sweep.sets.either(region[state], frames) if state in region else frames
+                if wider is not region.get(state):
+                    region[state], pending[state] = wider, None
+
+        add(sweep.starts())
+        while pending:
+            del pending[state := next(iter(pending))]
+            if what is not None and not sweep.ends({state: region[state]}).empty:
+                raise NotShown(what)
+            rounds[state] += 1
+            if rounds[state] > _MOST_ROUNDS:
+                raise Unproved("the values that its sums or counts can take grow with each item, and show no pattern")
+            add(sweep.successors(state, region[state]))
+        self.found.append(region)
+        return region
+
+
+def claim_by_plan(statement: ListStatement, formula: Expr, plan: Plan) -> SweepClaim:
+    """With the invariants, which need no guess. Raises `Unproved`."""
+    invariants = Invariants(statement)
+    with within_the_method():
+        invariants.settle(Obligations(statement, formula, plan).every(invariants.of))
+    return SweepClaim(formula, plan, tuple(invariants.found))

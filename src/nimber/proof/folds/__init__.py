@@ -1,0 +1,1 @@
+"""Reading rules and formulas on lists of any length into terms about one list, its items and its folds."""

@@ -1,0 +1,208 @@
+"""The clauses of a rule, read into moves: where in the list they are made, what they choose, and what they leave."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from itertools import count
+from typing import NamedTuple
+
+from nimber.proof.folds import sequences
+from nimber.proof.folds.calls import FullReader
+from nimber.proof.folds.facts import NOTHING, Facts
+from nimber.proof.folds.folding import is_index, stretches
+from nimber.proof.folds.reader import Context, Reader
+from nimber.proof.folds.sequences import Items, Letter, Run, Value, number, sequence
+from nimber.proof.folds.simplify import made, negated, simplified
+from nimber.proof.folds.spellings import without_masks
+from nimber.proof.folds.terms import LENGTH, Fold, Outside, fresh, item, put
+from nimber.rules.tree import FALSE, TRUE, Clause, Expr, For, Name, Op, Rule, Step, op
+
+_LISTINGS = ("divisors", "bits", "digits", "prime_factors")
+
+
+class Meaning(NamedTuple):
+    """The `value` of an expression, except where it `fails`."""
+
+    value: Expr
+    fails: Expr = FALSE
+
+    @property
+    def holds(self) -> Expr:
+        return made("and", op("not", self.fails), self.value)
+
+
+class Position(NamedTuple):
+    numbers: tuple[Expr, ...]
+    items: Items
+
+
+class Move(NamedTuple):
+    """Some turns of a clause. For all `places` in the list and natural `choices` that pass `guard`, it leaves `parts`.
+
+    With `arrays`, it also chooses a number for each item. `loops` holds the value of each loop of the clause.
+    """
+
+    clause: Clause
+    places: tuple[Name, ...]
+    choices: tuple[Name, ...]
+    arrays: bool
+    guard: Expr
+    parts: tuple[Position, ...]
+    loops: tuple[Value, ...]
+
+    @property
+    def facts(self) -> Facts:
+        return NOTHING.given(*(op("<", place, LENGTH) for place in self.places), self.guard)
+
+
+def leading_number(place: int) -> Name:
+    return Name(f"number{place}")
+
+
+def parameter(place: int) -> Name:
+    return Name(f"parameter{place}")
+
+
+class Header:
+    """Reads expressions over the names of `rule`, and the symbolic `parameters`. `letters` is the game's alphabet."""
+
+    def __init__(self, rule: Rule, parameters: Sequence[str], letters: str) -> None:
+        assert rule.rest is not None
+        self.rule, self.letters = rule, letters
+        if letters:
+            items = Items.counted("word", LENGTH, lambda place: Letter(self.own_item(place)))
+        else:
+            items = Items.counted("tuple", LENGTH, self.own_item)
+        self.position = Position(tuple(map(leading_number, range(len(rule.names)))), items)
+        values: dict[str, Value] = {name: parameter(place) for place, name in enumerate(parameters)}
+        self.context = Context(values | dict(zip(rule.names, self.position.numbers, strict=True)) | {rule.rest: items})
+
+    def own_item(self, place: Expr) -> Expr:
+        return item(place, 0, len(self.letters))
+
+    def test(self, expr: Expr | None) -> Meaning:
+        reader = FullReader(self.letters)
+        return Meaning(TRUE if expr is None else reader.test(expr, self.context), reader.failure)
+
+    def term(self, expr: Expr) -> Meaning:
+        reader = FullReader(self.letters)
+        return Meaning(reader.term(expr, self.context), reader.failure)
+
+    def moves(self, clause: Clause, game: Rule) -> tuple[list[Move], Expr]:
+        """The moves of a clause to positions of `game`, whether or not these are legal; and where it fails."""
+        clause = without_masks(clause, self.rule)
+        reader, moves = _ClauseReader(self.letters, clause), list[Move]()
+        for inside, runs, _ in reader.turns(clause.steps, self.context):
+            parts = _parts(reader, reader.value(clause.target, inside), len(game.names), inside)
+            loops = tuple(run.value for step, run in zip(clause.steps, runs, strict=True) if _is_loop(step))
+            move = Move(clause, (), (), reader.has_arrays, made("and", TRUE, *inside.tests), parts, loops)
+            moves += _placed(changed_move(move, lambda term: simplified(term, inside.facts), guard=False), inside.loops)  # noqa: B023
+            if len(moves) > sequences.MOST_RUNS:
+                raise Outside("has too many kinds of move")
+        return moves, reader.failure
+
+
+def _is_loop(step: Step) -> bool:
+    return isinstance(step, For) and not step.is_let
+
+
+class _ClauseReader(FullReader):
+    """In the loops of a clause, neither the order nor the repeats matter, and a choice may be made for each item."""
+
+    def __init__(self, letters: str, clause: Clause) -> None:
+        super().__init__(letters)
+        self._looped = {id(step.values) for step in clause.steps if isinstance(step, For)}
+        self._arrays = count(1)
+        self.has_arrays = False
+
+    def value(self, expr: Expr, context: Context) -> Value:
+        if id(expr) in self._looped and isinstance(expr, Op):
+            if expr.op == "set" and len(expr.args) == 1:
+                return super().value(expr.args[0], context)
+            if expr.op in _LISTINGS and len(expr.args) == 1:
+                self.fails(op("<", of := self.term(expr.args[0], context), 0), context)
+                choice = fresh()
+                return Items("generator", (Run((choice,), op("among", choice, op(expr.op, of)), choice),))
+            if expr.op == "product":
+                return self._product(expr.args, context)
+        return super().value(expr, context)
+
+    def _product(self, args: Sequence[Expr], context: Context) -> Items:
+        match args:
+            case [each, Op("repeat=", (times,))]:
+                options = self.value(each, context)
+                factors = Items.counted("tuple", self.term(times, context), lambda _: options)
+            case _:
+                factors = self.ordered(self.display("tuple", args, context), context)
+        if sequences.length(factors, context.facts) != LENGTH:
+            raise Outside("has a product that is not over the items")
+        array, place, self.has_arrays = next(self._arrays), fresh(), True
+        facts = context.facts.given(op("<", place, LENGTH))
+        options = self.indexable(
+            sequences.at(factors, place, facts), context.inside(Run((place,), op("<", place, LENGTH), FALSE))
+        )
+        is_outside = made(">=", item(place, array), sequences.length(options, facts), facts=facts)
+        picks = Items(
+            "tuple", (Run((place,), op("<", place, LENGTH), sequences.at(options, item(place, array), facts), LENGTH),)
+        )
+        guard = negated(simplified(Fold("any", 0, place, (is_outside,)).closed()))
+        return Items("generator", (Run((), guard, picks),))
+
+
+def _parts(reader: Reader, target: Value, width: int, context: Context) -> tuple[Position, ...]:
+    parts = sequence(target).singles if sequence(target).kind == "list" else [target]
+    if parts is None:
+        raise Outside("leaves any number of parts")
+    return tuple(_position(reader, sequence(part), width, context) for part in parts)
+
+
+def _position(reader: Reader, part: Items, width: int, context: Context) -> Position:
+    leading, rest = Items("tuple", part.runs[:width]).singles, replace(part, runs=part.runs[width:])
+    if part.kind == "word" and reader.letters and not width:
+        return Position((), part)
+    if part.kind != "tuple" or leading is None or len(leading) < width:
+        raise Outside("has a target that is not plainly a position")
+    if reader.letters:
+        if rest.singles is None or len(rest.singles) != 1 or (rest := sequence(rest.singles[0])).kind != "word":
+            raise Outside("has a target that is not plainly a position")
+    else:
+        for run in rest.runs:
+            number(run.value)
+    if width:
+        rest = reader.ordered(replace(rest, disorder=made("or", part.disorder, rest.disorder)), context)
+    return Position(tuple(map(number, leading)), rest)
+
+
+def changed_move(move: Move, change: Callable[[Expr], Expr], *, guard: bool = True) -> Move:
+    parts = (
+        Position(tuple(map(change, part.numbers)), sequence(sequences.changed(part.items, change)))
+        for part in move.parts
+    )
+    loops = tuple(sequences.changed(value, change) for value in move.loops)
+    return move._replace(guard=change(move.guard) if guard else move.guard, parts=tuple(parts), loops=loops)
+
+
+def _placed(move: Move, variables: Sequence[Name]) -> Iterator[Move]:
+    """With each of `variables` as a place in the list, or else as a choice."""
+    if not variables:
+        yield move
+        return
+    variable, *later = variables
+    terms = [term for part in move.parts for term in (*part.numbers, *sequences.terms_in(part.items))]
+    if not is_index(variable, (move.guard, *terms)):
+        choice = Name(f"choice{len(move.choices)}")
+        yield from _placed(
+            changed_move(move._replace(choices=(*move.choices, choice)), lambda term: put(term, {variable: choice})),
+            later,
+        )
+        return
+    hidden = {*later, *(name for part in move.parts for name in sequences.variables_in(part.items))}
+    inside = NOTHING.given(*(op("<", place, LENGTH) for place in move.places))
+    for place, guard, moved in stretches(variable, move.guard, terms, inside, hidden)[0]:
+        there = changed_move(move, moved)._replace(guard=guard)
+        if place is not None:
+            name = Name(f"place{len(move.places)}")
+            there = changed_move(there._replace(places=(*move.places, name)), lambda term: put(term, {place: name}))  # noqa: B023
+        facts = there.facts
+        yield from _placed(changed_move(there, lambda term: simplified(term, facts), guard=False), later)  # noqa: B023

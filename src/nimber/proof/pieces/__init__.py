@@ -1,0 +1,1 @@
+"""Laws for every length that follow from the law of one heap."""
