@@ -7,6 +7,8 @@ from collections.abc import Sequence
 import click
 
 _PLACE = "nimber.dashes"
+_FEW_ARGUMENTS = 1000
+"""click takes quadratic time over the arguments before a `--`, so any more are put after one."""
 
 
 class PositionCommand(click.Command):
@@ -18,6 +20,7 @@ class PositionCommand(click.Command):
         options = [param for param in self.get_params(ctx) if isinstance(param, click.Option)]
         widths = {name: 1 if option.is_flag else 2 for option in options for name in option.opts}
         before: list[str] = []
+        many: list[str] = []
         after: list[str] | None = None
         at = arguments = 0
         while at < len(args):
@@ -37,10 +40,12 @@ class PositionCommand(click.Command):
                 after.append(word)
             elif word == "--":
                 after, ctx.meta[_PLACE] = [], arguments - 1
-            else:
+            elif word.startswith("-p") and "=" in word:
                 before.append(word)
-                arguments += not (word.startswith("-p") and "=" in word)
-        return super().parse_args(ctx, before if after is None else [*before, "--", *after])
+            else:
+                (before if arguments < _FEW_ARGUMENTS else many).append(word)
+                arguments += 1
+        return super().parse_args(ctx, [*before, "--", *many, *(after or ())] if many or after is not None else before)
 
 
 def with_dashes(words: Sequence[str]) -> list[str] | None:

@@ -12,6 +12,7 @@ import numpy as np
 from nimber.model.budget import current
 from nimber.model.game import Part
 from nimber.model.oracle import Declined
+from nimber.proof.automaton import Array
 from nimber.proof.folds.monoids import MOST_ELEMENTS
 from nimber.proof.folds.terms import entries, names, nodes, rewritten
 from nimber.proof.members import accepted
@@ -31,6 +32,7 @@ class Columns:
 
     def __init__(self, equations: Equations, arrays: Mapping[int, Sequence[int]], given: Mapping[Name, int]) -> None:
         self._equations, self._arrays, self._given = equations, arrays, given
+        self._as_arrays: dict[Name, Array] = {}
         self._count = len(arrays[0]) + 1
         self._columns: dict[Name, Sequence[int]] = {PLACE: range(self._count), LEFT: range(self._count)[::-1]}
 
@@ -97,16 +99,21 @@ class Columns:
         for state, places in groups.items():
             rest = evaluated(test, dict(zip(explicit, state, strict=True)))
             automaton = sets.of(Num(rest) if isinstance(rest, int) else rest)
-            columns = [[column[at] for at in places] for column in (self.of(Name(each)) for each in automaton.tracks)]
+            columns = [self._array(Name(track))[places] for track in automaton.tracks]
             if not columns:
                 found += [] if automaton.empty else places
-            elif max(map(max, columns)) < _MACHINE_WORD:
-                found += np.array(places)[accepted(automaton, list(map(np.array, columns)))].tolist()
+            elif all(column.dtype != object for column in columns):
+                found += np.array(places)[accepted(automaton, columns)].tolist()
             else:
-                found += [
-                    at for at, row in zip(places, zip(*columns, strict=True), strict=True) if automaton.accepts(row)
-                ]
+                rows = zip(*(column.tolist() for column in columns), strict=True)
+                found += [at for at, row in zip(places, rows, strict=True) if automaton.accepts(row)]
         return sorted(found)
+
+    def _array(self, name: Name) -> Array:
+        if name not in self._as_arrays:
+            column = self.of(name)
+            self._as_arrays[name] = np.array(column, np.int64 if max(column) < _MACHINE_WORD else object)
+        return self._as_arrays[name]
 
     def explicit(self, test: Expr) -> dict[Name, Sequence[int]]:
         """The columns of which `test` sees few values, reduced to those."""

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
-from functools import cache, partial
+from functools import cached_property, partial
+from typing import NamedTuple, TypeAlias
 
 from nimber.discovery.lists.examples import seems_symmetric
 from nimber.discovery.lists.guess import Guess
@@ -22,6 +23,7 @@ from nimber.model.messages import joined_notes
 from nimber.proof.list_statement import ListStatement
 from nimber.proof.prover import Unproved
 from nimber.rules.hoisting import evaluate_quickly
+from nimber.rules.tree import Expr
 from nimber.solver.list_heaps import law_from_heap
 from nimber.solver.list_lengths import proved_lengths
 from nimber.solver.list_proofs import list_proof
@@ -32,6 +34,8 @@ _DEAREST_ON_SEARCH_ALONE = 17
 _TWIN_SHARE = 0.4
 _TWIN_FIRST, _TWIN_EARLY = 100, 12
 """The larger a constant of the rule, the less small positions show of the law, and the sooner the twin is tried."""
+
+_Found: TypeAlias = tuple[Guess, Tested] | ProvedList | None
 
 
 class _Untestable(Exception):
@@ -59,26 +63,24 @@ def find_list_law(statement: ListStatement, *, with_lengths: bool = False) -> Li
 
 
 def _law(statement: ListStatement) -> ListFinding:
-    trial, notes = Trial(statement), list[str]()
-    of_heaps = cache(partial(law_from_heap, statement))
+    trial, notes, prover = Trial(statement), list[str](), _Prover(statement)
     try:
-        if trial.constants and (law := of_heaps()) is not None:
-            return law
+        if trial.constants and prover.of_heaps is not None:
+            return prover.of_heaps
         try:
-            found = _found(trial, notes, of_heaps)
+            found = _found(trial, notes, prover)
         except _Untestable as reason:
             notes.append(reason.args[0])
-            found = _proved(statement, reason.args[1])[0] or of_heaps()
+            found = prover.of_guess(reason.args[1]).law or prover.of_heaps
         if isinstance(found, ProvedList):
             return found
         if found is not None:
             guess, tested = found
-            law, least, note = _proved(statement, guess)
+            law, least, note = prover.of_guess(guess)
             with suppress(OutOfBudget):
-                law = law or of_heaps()
-            return law or CheckedList(
-                statement, statement.shown(guess.formula), tested, guess.kind, guess.reading, least, note
-            )
+                law = law or prover.of_heaps
+            shown = statement.shown(guess.formula)
+            return law or CheckedList(statement, shown, tested, guess.kind, guess.reading, least, note)
     except Drawn as drawn:
         notes.append(draw_note(trial.pool, drawn.args[0]))
     except OutOfBudget as error:
@@ -88,24 +90,47 @@ def _law(statement: ListStatement) -> ListFinding:
         return UnknownList(statement, joined_notes(notes), small, seems_symmetric(trial.pool))
 
 
-def _proved(statement: ListStatement, guess: Guess) -> tuple[ProvedList | None, int, str]:
-    """The law if it is proved, the value that its parameters start from, and otherwise why it is not."""
-    least = 1 if statement.parameters and not _holds_at_zero(statement, guess) else 0
-    if isinstance(proof := list_proof(statement, guess.formula, least), Unproved):
-        return None, least, str(proof)
-    return ProvedList(proof, guess.kind, guess.reading), least, ""
+class _Attempt(NamedTuple):
+    """The `law` if it is proved, the value that its parameters start from, and otherwise why it is not."""
+
+    law: ProvedList | None
+    least: int
+    note: str = ""
 
 
-def _found(
-    trial: Trial, notes: list[str], of_heaps: Callable[[], ProvedList | None]
-) -> tuple[Guess, Tested] | ProvedList | None:
+class _Prover:
+    """It tries each proof once."""
+
+    def __init__(self, statement: ListStatement) -> None:
+        self._statement = statement
+        self.attempts: dict[Expr, _Attempt] = {}
+
+    @cached_property
+    def of_heaps(self) -> ProvedList | None:
+        return law_from_heap(self._statement)
+
+    def of_guess(self, guess: Guess) -> _Attempt:
+        statement = self._statement
+        if guess.formula not in self.attempts:
+            least = 1 if statement.parameters and not _holds_at_zero(statement, guess) else 0
+            if isinstance(proof := list_proof(statement, guess.formula, least), Unproved):
+                self.attempts[guess.formula] = _Attempt(None, least, str(proof))
+            else:
+                self.attempts[guess.formula] = _Attempt(ProvedList(proof, guess.kind, guess.reading), least)
+        return self.attempts[guess.formula]
+
+
+def _found(trial: Trial, notes: list[str], prover: _Prover | None) -> _Found:
+    def of_heaps() -> ProvedList | None:
+        return None if prover is None else prover.of_heaps
+
     trial.start()
     if note := obstacle(trial.pool):
         notes.append(note)
         return of_heaps()
     stages = Stages(trial)
-    attempts: list[Callable[[], tuple[Guess, Tested] | ProvedList | None]]
-    attempts = [partial(_first_to_pass, trial, guesses) for guesses in (stages.early(), stages.late())]
+    attempts: list[Callable[[], _Found]]
+    attempts = [partial(_first_to_pass, trial, guesses, prover) for guesses in (stages.early(), stages.late())]
     if trial.constants:
         largest = trial.constants[-1]
         attempts.insert(0 if largest > _TWIN_FIRST else 1 if largest > _TWIN_EARLY else 2, partial(_by_twin, trial))
@@ -117,8 +142,12 @@ def _found(
     return None
 
 
-def _first_to_pass(trial: Trial, guesses: Iterator[Guess]) -> tuple[Guess, Tested] | None:
+def _first_to_pass(trial: Trial, guesses: Iterator[Guess], prover: _Prover | None) -> _Found:
+    """The first guess is often right, and its proof then takes less than its trial."""
     for guess in guesses:
+        is_first = prover is not None and not prover.attempts and guess.cost <= _DEAREST_TO_TRUST
+        if prover is not None and is_first and (law := prover.of_guess(guess).law) is not None:
+            return law
         if (tested := _tested(trial, guess)) is None:
             continue
         if tested.is_weak and guess.cost > _DEAREST_ON_SEARCH_ALONE:
@@ -152,7 +181,7 @@ def _by_twin(trial: Trial) -> tuple[Guess, Tested] | None:
     twin = ListTwin(statement, statement.tree, trial.constants)
     # The twin's rule may fail, or draw, at small numbers where the game's own never is.
     with suppress(InputError, Drawn, OutOfWork, _Untestable), current().share(_TWIN_SHARE * current().work_left):
-        if not isinstance(general := _found(Trial(twin.statement), [], lambda: None), tuple):
+        if not isinstance(general := _found(Trial(twin.statement), [], None), tuple):
             return None
         guess = twin.guess(general[0])
         with current().overtime(current().seconds_left):
