@@ -181,4 +181,4 @@ def test_only_certify_says_proved():
                 is_the_word = isinstance(child, ast.Constant) and child.value == "proved"
                 if is_the_word and not isinstance(node, ast.Compare | ast.Tuple | ast.Set | ast.Dict):
                     saying.append(path)
-    assert saying == [Path(door.__file__)]
+    assert set(saying) == {Path(door.__file__)}

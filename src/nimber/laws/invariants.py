@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable
+from functools import partial
 
-from nimber.model.budget import current
+from nimber.laws.witnesses import Reached, witness
+from nimber.model.budget import current, within
 from nimber.proof.automaton import Automaton
 from nimber.proof.list_checker import SweepClaim, within_the_method
-from nimber.proof.list_statement import ListStatement
+from nimber.proof.list_statement import ListStatement, Point
 from nimber.proof.obligations import Obligation, Obligations
 from nimber.proof.prover import Unproved
 from nimber.proof.sweeps.constraints import State
@@ -16,15 +18,15 @@ from nimber.proof.sweeps.plans import Plan
 from nimber.proof.sweeps.sweep import Region, Sweep
 from nimber.rules.tree import Expr
 
-_MOST_ROUNDS = 40
+_MOST_ROUNDS, _WITNESS = 40, 1.0
 
 
 class NotShown(Unproved):
-    """A sweep reaches an end, so it is not shown that `what`."""
+    """A sweep reaches an end, so it is not shown that `what`. At the `witness`, if there is one, it may be false."""
 
-    def __init__(self, what: str) -> None:
+    def __init__(self, what: str, witness: Point | None = None) -> None:
         super().__init__(f"it was not shown that {what}")
-        self.what = what
+        self.what, self.witness = what, witness
 
 
 class Invariants:
@@ -51,21 +53,24 @@ class Invariants:
         pending: dict[State, None] = {}
         rounds: Counter[State] = Counter()
 
-        def add(found: Iterable[tuple[State, Automaton]]) -> None:
+        history: list[Reached] = []
+
+        def add(found: Iterable[tuple[State, Automaton]], source: State | None) -> None:
             for state, frames in found:
                 wider = sweep.sets.either(region[state], frames) if state in region else frames
                 if wider is not region.get(state):
                     region[state], pending[state] = wider, None
+                    history.append(Reached(state, frames, source))
 
-        add(sweep.starts())
+        add(sweep.starts(), None)
         while pending:
             del pending[state := next(iter(pending))]
             if what is not None and not sweep.ends({state: region[state]}).empty:
-                raise NotShown(what)
+                raise NotShown(what, within(_WITNESS, partial(witness, self._statement, sweep, history, state)))
             rounds[state] += 1
             if rounds[state] > _MOST_ROUNDS:
                 raise Unproved("the values that its sums or counts can take grow with each item, and show no pattern")
-            add(sweep.successors(state, region[state]))
+            add(sweep.successors(state, region[state]), state)
         self.found.append(region)
         return region
 

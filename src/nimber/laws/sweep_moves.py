@@ -26,7 +26,7 @@ from nimber.proof.members import Solutions
 from nimber.proof.obligations import VALUE, Obligations
 from nimber.proof.sweeps.equations import Equations, equations_of
 from nimber.proof.sweeps.frames import PLACE
-from nimber.proof.sweeps.quantifiers import spread
+from nimber.proof.sweeps.quantifiers import either_way, spread
 from nimber.proof.sweeps.questions import MARK, MARKS, Question, around_mark
 from nimber.proof.sweeps.sets import evaluated
 from nimber.proof.translate import Unsupported
@@ -42,7 +42,7 @@ class SweepMoves:
     """`finds_all` is false once a move has been met that only a strategy stands for, or that no frame decides."""
 
     def __init__(self, proof: ListProof, evidence: BySweeps, game: Ruleset) -> None:
-        self._statement, self._game, self._lemmas = proof.statement, game, evidence.lemmas
+        self._statement, self._game, self._lemma = proof.statement, game, evidence.lemma
         self._obligations = Obligations(proof.statement, proof.shown.tree, evidence.plan)
         self._sets, self._reading = proof.statement.sets, proof.statement.reading
         self._equations: dict[tuple[Expr, ...], Equations] = {}
@@ -53,14 +53,14 @@ class SweepMoves:
         items = list(map(letters.index, part[-1])) if letters else part[width:]
         given = {parameter(at): x for at, x in enumerate(parameters)} | {VALUE: value or 0}
         given |= {leading_number(at): x for at, x in enumerate(part[:width])}
-        for index, move in enumerate(self._obligations.moves):
+        for move in self._obligations.moves:
             try:
-                for loops in self._turns(index, move, items, given):
+                for loops in self._turns(move, items, given):
                     yield from self._made(move.clause, loops, part)
             except (Declined, Outside, TooLarge, Unsupported):
                 self.finds_all = False
 
-    def _turns(self, index: int, move: Move, items: Sequence[int], given: dict[Name, int]) -> Iterator[list[Any]]:
+    def _turns(self, move: Move, items: Sequence[int], given: dict[Name, int]) -> Iterator[list[Any]]:
         """The values of the clause's loops, for each turn that wins."""
         if move.arrays or len(move.places) > 2 or spread(move, wins := self._obligations.wins(move)):
             raise Declined
@@ -68,14 +68,16 @@ class SweepMoves:
         if len(move.places) < 2:
             yield from self._at_places(move, terms, {0: items}, given)
             return
-        terms = around_mark([put(term, {move.places[0]: MARK}) for term in terms])
-        for mark in self._first_places(index, items, given):
+        ways = [around_mark(way) for way in zip(*(either_way(move, term) for term in terms), strict=True)]
+        for mark in self._marks(items, given):
             marks = [0] * mark + [1] * (len(items) - mark)
-            yield from self._at_places(move, terms, {0: items, MARKS: marks}, given)
+            for way in ways:
+                yield from self._at_places(move, way, {0: items, MARKS: marks}, given)
 
-    def _first_places(self, index: int, items: Sequence[int], given: dict[Name, int]) -> list[int]:
-        """Those that the lemma says have a second place come first."""
-        is_sure = op("and", op("<", MARK, LENGTH), op("not", self._sets.known(*self._lemmas[index])))
+    def _marks(self, items: Sequence[int], given: dict[Name, int]) -> list[int]:
+        """Every place. Those that the lemma says have a partner come first."""
+        assert self._lemma is not None
+        is_sure = op("and", op("<", MARK, LENGTH), op("not", self._sets.known(*self._lemma)))
         equations = self._watching([put(is_sure, {MARK: PLACE})])
         sure = Columns(equations, {0: items}, given).passing(equations.watched[0], self._sets)
         return list(dict.fromkeys([*sure, *range(len(items))]))

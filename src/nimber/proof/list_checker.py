@@ -28,7 +28,7 @@ class SweepClaim(NamedTuple):
 
 class BySweeps(NamedTuple):
     plan: Plan
-    lemmas: dict[int, Lemma]
+    lemma: Lemma | None
 
 
 @contextmanager
@@ -58,4 +58,4 @@ def check_sweeps(statement: ListStatement, formula: Expr, claim: SweepClaim) -> 
             sweep = statement.sweep(question)
             if not sweep.ends(invariants(sweep)).empty:
                 raise Unproved(f"it was not shown that {what}")
-    return BySweeps(claim.plan, obligations.lemmas)
+    return BySweeps(claim.plan, obligations.lemma)

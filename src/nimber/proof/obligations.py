@@ -32,7 +32,7 @@ VALUE = Name("value")
 ENDS = "play always ends"
 STAYS = "play keeps to the positions that the formula is about"
 _FORMULA_IS_SAFE = "the formula never fails, and no fold in it has a negative term"
-_RULE_IS_SAFE = "the rule never fails, and no index in it is negative only at times"
+_RULE_IS_SAFE = "the rule never fails"
 
 
 class Obligation(NamedTuple):
@@ -54,8 +54,8 @@ class Obligations:
         within = game.header.test(plan.within).holds
         self._playing = made("and", self._least, game.where.holds, within, op("not", game.is_over))
         self._strays = made("and", op("not", game.is_over), op("not", within))
-        self.lemmas: dict[int, Lemma] = {}
-        """For each winning move with two places, by its index in `moves`."""
+        self.lemma: Lemma | None = None
+        """That of the winning moves with two places, once their obligation has been read."""
 
     @cached_property
     def _steered(self) -> list[tuple[list[Move], Expr]]:
@@ -112,7 +112,7 @@ class Obligations:
             given, what = made("and", self._playing, op("<", VALUE, law)), "some move reaches each smaller value"
         else:
             given, what = made("and", self._playing, op("not", law)), "every N-position has a move to P"
-        none_wins = self._none(given, self.wins, invariants, self.lemmas)
+        none_wins, self.lemma = self._none(given, self.wins, invariants)
         if not self._statement.game.misere:
             yield Obligation(what, _question(given, none_wins, self.moves))
             return
@@ -120,23 +120,19 @@ class Obligations:
             _, can_move = with_some_turn(TRUE, move, game.is_legal(move))
             yield Obligation(what, _question(given, made("and", none_wins, can_move), self.moves))
         is_p = made("and", self._playing, law)
-        is_stuck = self._none(is_p, game.is_legal, invariants, {})
+        is_stuck, _ = self._none(is_p, game.is_legal, invariants)
         yield Obligation("every P-position has a move", _question(is_p, is_stuck, self.moves))
 
-    def _none(
-        self, given: Expr, test: Callable[[Move], Expr], invariants: Invariants, lemmas: dict[int, Lemma]
-    ) -> Expr:
-        """It holds, at least, where `given` does and no move passes `test`. So a move may be left out."""
-        found, statement = [], self._statement
-        for index, move in enumerate(self.moves):
-            if move.arrays or len(move.places) > 2 or spread(move, passes := test(move)):
-                continue
-            if len(move.places) < 2:
-                found.append(somewhere(move, passes))
-            else:
-                lemmas[index] = lemma(given, self._law.value, move, passes, statement.sweep, invariants)
-                found.append(Fold("any", 0, MARK, (op("not", statement.sets.known(*lemmas[index])),)).closed())
-        return made("and", TRUE, *(op("not", each) for each in found))
+    def _none(self, given: Expr, test: Callable[[Move], Expr], invariants: Invariants) -> tuple[Expr, Lemma | None]:
+        """A test that holds, at least, where `given` does and no move passes `test`. So a move may be left out."""
+        tests = [(move, test(move)) for move in self.moves if not move.arrays and len(move.places) <= 2]
+        tests = [(move, passes) for move, passes in tests if not spread(move, passes)]
+        found, statement = [somewhere(move, passes) for move, passes in tests if len(move.places) < 2], self._statement
+        of_pairs = None
+        if pairs := [(move, passes) for move, passes in tests if len(move.places) == 2]:
+            of_pairs = lemma(given, self._law.value, pairs, statement.sweep, invariants)
+            found.append(Fold("any", 0, MARK, (op("not", statement.sets.known(*of_pairs)),)).closed())
+        return made("and", TRUE, *(op("not", each) for each in found)), of_pairs
 
     def _of_openings(self) -> Iterator[Obligation]:
         """Each member of the family is a position that the other obligations cover, and the formula has its value."""

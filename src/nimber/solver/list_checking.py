@@ -5,6 +5,7 @@ from __future__ import annotations
 from functools import partial
 from typing import Literal, NamedTuple
 
+from nimber.laws.invariants import NotShown
 from nimber.laws.lists import Tested
 from nimber.laws.trials.draws import size_of
 from nimber.laws.trials.equation import Equation
@@ -88,6 +89,7 @@ class _Check:
                 return ListResult(proof.verdict, proof=proof)
             if note := obstacle(self._pool):
                 return ListResult("unknown", note=note)
+            trial.suspect(proof.witness if isinstance(proof, NotShown) else None)
             for _ in range(_ROUNDS):
                 if (tested := trial.passed(self._function)) is None:
                     break

@@ -12,6 +12,7 @@ from nimber.discovery.lists.examples import seems_symmetric
 from nimber.discovery.lists.guess import Guess
 from nimber.discovery.lists.stages import Stages
 from nimber.discovery.lists.twins import MOST_PARAMETERS, ListTwin
+from nimber.laws.invariants import NotShown
 from nimber.laws.list_wording import point_text
 from nimber.laws.lists import CheckedList, ListFinding, ProvedList, Tested, UnknownList
 from nimber.laws.trials.notes import draw_note, obstacle, untested
@@ -20,7 +21,7 @@ from nimber.laws.trials.trial import Trial, quick_function
 from nimber.model.budget import OutOfBudget, OutOfWork, current
 from nimber.model.errors import InputError, LimitError, RuleError
 from nimber.model.messages import joined_notes
-from nimber.proof.list_statement import ListStatement
+from nimber.proof.list_statement import ListStatement, Point
 from nimber.proof.prover import Unproved
 from nimber.rules.hoisting import evaluate_quickly
 from nimber.rules.tree import Expr
@@ -39,7 +40,7 @@ _Found: TypeAlias = tuple[Guess, Tested] | ProvedList | None
 
 
 class _Untestable(Exception):
-    """A guess has passed, but on too little to be called checked. The arguments are why, and the guess."""
+    """A guess has passed, but on too little to be called checked. The argument says why."""
 
 
 def find_list_law(statement: ListStatement, *, with_lengths: bool = False) -> ListFinding:
@@ -70,13 +71,13 @@ def _law(statement: ListStatement) -> ListFinding:
         try:
             found = _found(trial, notes, prover)
         except _Untestable as reason:
-            notes.append(reason.args[0])
-            found = prover.of_guess(reason.args[1]).law or prover.of_heaps
+            notes.append(str(reason))
+            found = prover.of_heaps
         if isinstance(found, ProvedList):
             return found
         if found is not None:
             guess, tested = found
-            law, least, note = prover.of_guess(guess)
+            law, least, note, _ = prover.of_guess(guess)
             with suppress(OutOfBudget):
                 law = law or prover.of_heaps
             shown = statement.shown(guess.formula)
@@ -96,6 +97,7 @@ class _Attempt(NamedTuple):
     law: ProvedList | None
     least: int
     note: str = ""
+    witness: Point | None = None
 
 
 class _Prover:
@@ -114,7 +116,8 @@ class _Prover:
         if guess.formula not in self.attempts:
             least = 1 if statement.parameters and not _holds_at_zero(statement, guess) else 0
             if isinstance(proof := list_proof(statement, guess.formula, least), Unproved):
-                self.attempts[guess.formula] = _Attempt(None, least, str(proof))
+                witness = proof.witness if isinstance(proof, NotShown) else None
+                self.attempts[guess.formula] = _Attempt(None, least, str(proof), witness)
             else:
                 self.attempts[guess.formula] = _Attempt(ProvedList(proof, guess.kind, guess.reading), least)
         return self.attempts[guess.formula]
@@ -143,17 +146,22 @@ def _found(trial: Trial, notes: list[str], prover: _Prover | None) -> _Found:
 
 
 def _first_to_pass(trial: Trial, guesses: Iterator[Guess], prover: _Prover | None) -> _Found:
-    """The first guess is often right, and its proof then takes less than its trial."""
+    """The first guess is often right, and then quicker to prove than to test. A failed proof says where to test."""
     for guess in guesses:
         is_first = prover is not None and not prover.attempts and guess.cost <= _DEAREST_TO_TRUST
-        if prover is not None and is_first and (law := prover.of_guess(guess).law) is not None:
-            return law
-        if (tested := _tested(trial, guess)) is None:
+        tested = None if is_first else _tested(trial, guess)
+        if prover is not None and (is_first or tested is not None):
+            attempt = prover.of_guess(guess)
+            if attempt.law is not None:
+                return attempt.law
+            if trial.suspect(attempt.witness) or is_first:
+                tested = _tested(trial, guess)
+        if tested is None:
             continue
         if tested.is_weak and guess.cost > _DEAREST_ON_SEARCH_ALONE:
-            raise _Untestable("only long formulas fit, and they cannot be tested beyond the positions searched", guess)
+            raise _Untestable("only long formulas fit, and they cannot be tested beyond the positions searched")
         if note := untested(trial, tested, guess.formula):
-            raise _Untestable(note, guess)
+            raise _Untestable(note)
         return guess, tested
     return None
 

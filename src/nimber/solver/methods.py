@@ -15,8 +15,8 @@ if TYPE_CHECKING:
     from nimber.solver.list_heaps import HeapSolvers
 
 
-def general_oracles(search: Search, lists: ListFamily | None, heap_solver: HeapSolvers) -> list[Oracle]:
+def general_oracles(search: Search, lists: tuple[ListFamily, HeapSolvers] | None = None) -> list[Oracle]:
     """The glance comes first, and the others are asked in order of their cost."""
     game = search.game
-    finders = [] if lists is None else [ListFinder(search, lists, heap_solver)]
+    finders = [] if lists is None else [ListFinder(search, *lists)]
     return [Glance(search), HeapOracle(game), TableOracle(game), Discoverer(game), *finders, search]

@@ -56,7 +56,7 @@ class Solver:
 
     def __init__(self, game: Ruleset, bases: set[Basis] | None = None, *, lists: ListFamily | None = None) -> None:
         game.require_parameters()
-        self.game, self.lists = game, lists
+        self.game, self._lists = game, lists
         self.bases: set[Basis] = set() if bases is None else bases
         """The bases that were used since the set was last cleared."""
         self.members = [Solver(member, self.bases) for member in game.members] if isinstance(game, Union) else []
@@ -83,7 +83,7 @@ class Solver:
     def _general(self) -> Sequence[Oracle]:
         from nimber.solver.methods import general_oracles
 
-        return general_oracles(self.search, self.lists, Solver)
+        return general_oracles(self.search, None if self._lists is None else (self._lists, Solver))
 
     @property
     def surely_ends(self) -> bool:

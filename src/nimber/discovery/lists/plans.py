@@ -61,6 +61,7 @@ class Planner:
         self._statement, self._rule = statement, statement.reading.rule
         self._draws = Draws(statement, least)
         self._samples: dict[tuple[Part, Part], Sample] = {}
+        self._is_of_outcomes = not statement.grundy and all(len(move.parts) < 2 for move in statement.reading.moves)
         within(_SAMPLING, self._play)
 
     def _play(self) -> None:
@@ -132,7 +133,7 @@ class Planner:
 
     def breach(self, general: Expr) -> Part | None:
         """A position at which a law of outcomes fails, or breaks the defining equation."""
-        if self._statement.grundy or self._statement.game.may_split:
+        if not self._is_of_outcomes:
             return None
         law = self._function(general)
         for sample in sorted(self._samples.values(), key=lambda sample: len(sample.options)):
@@ -189,7 +190,7 @@ class Planner:
     def strategies(self, obligations: Obligations, general: Expr) -> tuple[Strategy, ...]:
         """For the clauses whose choices reach many items: values of their loops that win wherever nothing else does."""
         loops = self._far_loops(obligations)
-        if not loops or self._statement.grundy or self._statement.game.may_split:
+        if not loops or not self._is_of_outcomes:
             return ()
         law, others = self._function(general), [each for at, each in enumerate(self._rule.clauses) if at not in loops]
 
@@ -251,7 +252,7 @@ class Planner:
         tests = [self._written(test, a=own) for test in _ITEM_TESTS if values]
         plain: list[Expr] = [Num(1), Num(0), own, op("-", own, 1)]
         choices = (op("if", test, *pair[::way]) for pair in combinations(plain, 2) for test in tests for way in (1, -1))
-        for each in (*values, *choices, Num(1)):
+        for each in (*values, *choices, Num(1), Num(0)):
             yield op("tuple", Comprehension(each, (For((own.id,), Name(self._rule.rest or "")),), is_list=False))
 
 

@@ -81,6 +81,15 @@ class Trial:
         for add in (self.pool.add_small, self.pool.add_random, self.pool.add_kin):
             add(seconds * self._scale / 3)
 
+    def suspect(self, point: Point | None) -> bool:
+        """Test the equation at `point` first from now on. False if it is no member, or is no news."""
+        draws, given = self.pool.draws, (point or ())[: len(self.statement.parameters)]
+        if point is None or point in self.flaws or any(x < draws.least for x in given):
+            return False
+        if is_member := draws.parts(point) is not None:
+            self.flaws.append(point)
+        return is_member
+
     def is_wrong(self, formula: Formula, point: Point) -> bool:
         """At a point of the pool. An error is wrong too."""
         current().tick(_STEPS_TO_ASK)

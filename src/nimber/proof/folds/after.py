@@ -9,9 +9,9 @@ from nimber.proof.folds.facts import Facts
 from nimber.proof.folds.monoids import is_commutative
 from nimber.proof.folds.moves import Position, leading_number
 from nimber.proof.folds.sequences import Items, Run, term_of
-from nimber.proof.folds.simplify import simplified
-from nimber.proof.folds.terms import LENGTH, Fold, Outside, Vector, names, nodes, rewritten
-from nimber.rules.tree import FALSE, Expr, Op
+from nimber.proof.folds.simplify import made, simplified
+from nimber.proof.folds.terms import LENGTH, Fold, Outside, Vector, names, nodes, put, rewritten
+from nimber.rules.tree import FALSE, Expr, Op, op
 
 
 def after(term: Expr, position: Position, facts: Facts) -> Expr:
@@ -45,7 +45,7 @@ def _refolded(fold: Fold, items: Items, values: Mapping[Expr, Expr], facts: Fact
     blind = (rewritten(term, lambda node: FALSE if node in own[:1] else None) for term in fold.terms)
     key: Expr
     if own and fold.variable not in names(*blind):
-        looped, key = items if is_commutative(fold.monoid) else in_order(items), own[0]
+        looped, key = _merged(items, facts) if is_commutative(fold.monoid) else in_order(items), own[0]
     else:
         looped, key = Items.counted("tuple", values[LENGTH], lambda place: place), fold.variable
 
@@ -54,3 +54,19 @@ def _refolded(fold: Fold, items: Items, values: Mapping[Expr, Expr], facts: Fact
         return tuple(_moved(term, items, {**values, key: term_of(run.value)}, inside) for term in fold.terms)
 
     return sequences.total(fold.monoid, len(fold.terms), looped, terms, facts)[fold.component]
+
+
+def _merged(items: Items, facts: Facts) -> Items:
+    """The same items in another order: slices of the list that do not overlap are one run, and so one fold."""
+    runs: list[Run] = []
+    for run in items.runs:
+        for index, other in enumerate(runs if len(run.variables) == 1 else ()):
+            same: dict[Expr, Expr] = dict.fromkeys(run.variables, other.variables[0]) if other.variables else {}
+            guard, value = put(run.guard, same), put(term_of(run.value), same)
+            is_alike = len(other.variables) == 1 and simplified(value) == simplified(term_of(other.value))
+            if is_alike and made("and", guard, other.guard, facts=facts) == FALSE:
+                runs[index] = Run(other.variables, op("or", other.guard, guard), other.value)
+                break
+        else:
+            runs.append(run)
+    return Items(items.kind, tuple(runs))

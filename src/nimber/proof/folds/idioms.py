@@ -1,4 +1,4 @@
-"""Folds inside folds that are one fold of a richer monoid: at the extreme, over pairs of letters, by binary columns."""
+"""Folds inside folds that are one fold of another monoid: by an extreme, by pairs of letters, by binary columns."""
 
 from __future__ import annotations
 
@@ -22,8 +22,8 @@ from nimber.proof.folds.terms import (
     rewritten,
     table_text,
 )
-from nimber.rules.linear import ONE, difference, linear
-from nimber.rules.scalars import conjuncts, fold
+from nimber.rules.linear import ONE, combine, difference, linear, written
+from nimber.rules.scalars import conjuncts, fold, scalar
 from nimber.rules.tree import FALSE, Expr, Name, Num, Op, Text, op
 
 _MOST_LETTERS, _LARGEST_MODULUS, _MOST_BITS = 10, 8, 8
@@ -32,11 +32,31 @@ _COLUMNS = "reads binary columns in a way that no fold does"
 
 def unnested(monoid: str, place: Name, terms: Vector) -> Vector:
     """The fold of `terms` over `place`."""
+    if monoid == "any" and (found_one := _past_a_bound(place, terms[0])) is not None:
+        return (found_one,)
     components = range(len(terms))
     is_nested = any(map(outer_folds, terms))
     if is_nested and (found := _at_extreme(monoid, place, terms) or _over_pairs(monoid, place, terms)):
         monoid, terms, components = found
     return tuple(Fold(monoid, component, place, terms).closed() for component in components)
+
+
+def _past_a_bound(place: Name, test: Expr) -> Expr | None:
+    """Whether some item passes a bound that varies, such as another item, is a test of the extreme item."""
+    *guards, last = conjuncts(test)
+    form = difference(*last.args) if isinstance(last, Op) and last.op == ">=" else {}
+    own = {term: factor for term, factor in form.items() if place in names(term)}
+    bound = written(combine(own, form, -1))
+    if not (len(own) == 1 and nodes(key := next(iter(own)), "item") and abs(own[key]) == 1 and bounds(key)[0] >= 0):
+        return None
+    if not names(bound) - {LENGTH} and not nodes(bound, "item"):
+        return None
+    is_there = scalar("and", *guards)
+    if own[key] > 0 and not guards:
+        return op("and", op(">=", LENGTH, 1), op(">=", Fold("max", 0, place, (key,)).closed(), bound))
+    shifted = made("if", is_there, op("+", key, 1), 0)
+    extreme = op("-", Fold("max" if own[key] > 0 else "min", 0, place, (shifted,)).closed(), 1)
+    return op("and", op(">=", extreme, 0), op(">=", op("*", own[key], extreme), bound))
 
 
 def _swapped(term: Expr, old: Expr, new: Expr) -> Expr:
@@ -126,13 +146,18 @@ def _covers(largest: Expr, columns: Expr) -> bool:
             kind, _, *terms = opened(term, place)
             is_bitwise = isinstance(kind, Text) and kind.value.split()[0] in ("or", "xor", "columns")
             return is_bitwise and all(map(within_items, terms))
-        return term.op == "table" and all(map(within_items, term.args[1:]))
+        return term.op in ("table", "if") and all(map(within_items, term.args[1:]))
 
     return is_of_items and within_items(columns)
 
 
 def _mask(place: Name, term: Expr) -> Expr:
     """The number whose bit at each `place` is `term`, which must be 0 or 1, and 0 where every bit is."""
+    match term:
+        case Op("if", (test, then, Num(0))) if place not in names(test):
+            return op("if", test, _mask(place, then), 0)
+        case Op("and", (test, *others)) if place not in names(test):
+            return op("if", test, _mask(place, scalar("and", *others)), 0)
     numbers: dict[Expr, Name] = {}
 
     def digit(number: Expr) -> Name:

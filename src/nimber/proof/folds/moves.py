@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from functools import cached_property
 from itertools import count
 from typing import NamedTuple
 
@@ -15,7 +16,9 @@ from nimber.proof.folds.reader import Context, Reader
 from nimber.proof.folds.sequences import Items, Letter, Run, Value, number, sequence
 from nimber.proof.folds.simplify import made, negated, simplified
 from nimber.proof.folds.spellings import without_masks
-from nimber.proof.folds.terms import LENGTH, Fold, Outside, fresh, item, put
+from nimber.proof.folds.terms import LENGTH, Fold, Outside, fresh, is_a, item, names, nodes, put, rewritten
+from nimber.proof.folds.filters import indexable
+from nimber.rules.scalars import conjuncts
 from nimber.rules.tree import FALSE, TRUE, Clause, Expr, For, Name, Op, Rule, Step, op
 
 _LISTINGS = ("divisors", "bits", "digits", "prime_factors")
@@ -89,12 +92,23 @@ class Header:
         reader = FullReader(self.letters)
         return Meaning(reader.term(expr, self.context), reader.failure)
 
+    @cached_property
+    def _of_each_item(self) -> list[Fold]:
+        """The tests that `where` asks no item to pass."""
+        nevers = (test.args[0] for test in conjuncts(self.test(self.rule.where).value) if isinstance(test, Op) and test.op == "not")
+        folds = (Fold.of(never) for never in nevers if isinstance(never, Op) and never.op == "fold")
+        return [fold for fold in folds if [self.own_item(fold.variable)] == list(set(nodes(fold.terms[0], "item"))) and fold.variable not in names(rewritten(fold.terms[0], lambda node: FALSE if is_a(node, "item") else None))]
+
+    def _is_known(self, index: Expr) -> Expr:
+        return made("and", TRUE, *(op("not", put(fold.terms[0], {fold.variable: index})) for fold in self._of_each_item))
+
     def moves(self, clause: Clause, game: Rule) -> tuple[list[Move], Expr]:
-        """The moves of a clause to positions of `game`, whether or not these are legal; and where it fails."""
+        """The moves of a clause to positions of `game`, legal or not, from where `where` holds; and where it fails."""
         clause = without_masks(clause, self.rule)
         reader, moves = _ClauseReader(self.letters, clause), list[Move]()
         for inside, runs, _ in reader.turns(clause.steps, self.context):
             parts = _parts(reader, reader.value(clause.target, inside), len(game.names), inside)
+            parts = tuple(part._replace(items=indexable(part.items, self._is_known, inside.facts)) for part in parts)
             loops = tuple(run.value for step, run in zip(clause.steps, runs, strict=True) if _is_loop(step))
             move = Move(clause, (), (), reader.has_arrays, made("and", TRUE, *inside.tests), parts, loops)
             moves += _placed(changed_move(move, lambda term: simplified(term, inside.facts), guard=False), inside.loops)  # noqa: B023

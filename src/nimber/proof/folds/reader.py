@@ -13,12 +13,12 @@ from nimber.proof.folds.folding import folded
 from nimber.proof.folds.sequences import Items, Letter, Run, Value, chosen, number, sequence
 from nimber.proof.folds.simplify import made, negated, simplified, truth
 from nimber.proof.folds.spellings import bit_test, sorted_test
-from nimber.proof.folds.terms import Outside, fresh, is_test, put
+from nimber.proof.folds.terms import LENGTH, Outside, bounds, fresh, is_test, put
 from nimber.rules.functions import OPERATORS
 from nimber.rules.scalars import SCALAR_OPS
 from nimber.rules.tree import FALSE, TRUE, Comprehension, Expr, For, If, Name, Num, Op, Step, Text, is_comparison, op
 
-_WRITTEN_OUT = 6
+_WRITTEN_OUT, _WRAPPING = 6, 3
 
 
 class Context(NamedTuple):
@@ -117,6 +117,11 @@ class Reader(ABC):
             self.fails(FALSE if floor is None else op("<", arg, floor), context)
         if row.divides:
             self.fails(op("==", args[-1], 0), context)
+        if name == "%" and args[1] == LENGTH:  # The next place on a ring, or the one before.
+            is_near = op("and", op(">=", args[0], -1), op("<=", args[0], LENGTH))
+            if simplified(is_near, context.facts) == TRUE:
+                inner = op("if", op("<", args[0], 0), op("-", LENGTH, 1), args[0])
+                return made("if", op("==", args[0], LENGTH), 0, inner, facts=context.facts)
         return made("-", -1, *args) if name == "~" else made(name, *args, facts=context.facts)
 
     # Sequences
@@ -157,11 +162,16 @@ class Reader(ABC):
         return sequences.length(sequence(value), context.facts)
 
     def from_left(self, index: Expr, size: Expr, context: Context) -> Expr:
-        """An index that may or may not be negative is a failure, unless it is proved never to be."""
+        """An index that is negative only at times is followed for a few places, and past those it is a failure."""
         if made("<", index, 0, facts=context.facts) == TRUE:
             return made("+", size, index)
-        self.fails(op("<", index, 0), context)
-        return index
+        place, lowest = index, bounds(index)[0]
+        if lowest < -_WRAPPING:
+            self.fails(op("<", index, 0), context)
+            return place
+        for wrapped in range(int(lowest), 0):
+            place = made("if", op("==", index, wrapped), op("+", size, wrapped), place, facts=context.facts)
+        return place
 
     def place(self, items: Items, index: Expr, context: Context) -> Expr:
         size = self.length(items, context)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import reduce
 from itertools import product
 from operator import or_
@@ -26,7 +26,7 @@ Invariants: TypeAlias = Callable[[Sweep], Region]
 
 
 class Lemma(NamedTuple):
-    """Where a move with its first place at `MARK` has no second place that does, the `terms` are in the set `found`."""
+    """Where no move with one of its two places at `MARK` will do, the `terms` are in the set `found`."""
 
     found: Automaton
     terms: tuple[Expr, ...]
@@ -63,14 +63,23 @@ def with_some_turn(given: Expr, move: Move, test: Expr) -> tuple[Expr, Expr]:
     return given, made("and", op("<", MARK, LENGTH), somewhere(move, test))
 
 
-def lemma(given: Expr, law: Expr, move: Move, test: Expr, sweeper: Sweeper, invariants: Invariants) -> Lemma:
-    """For a move with two places. A sweep over the second finds what can be seen of the lists where none passes `test`.
+def either_way(move: Move, term: Expr) -> list[Expr]:
+    """`term` of a move with two places, with `MARK` as the first and then as the second. The last name is the other."""
+    first, last = move.places
+    return [put(term, {first: MARK}), put(term, {first: last, last: MARK})]
 
-    It keeps the folds of `law`, and the items and numbers that it reads near the first place.
+
+def lemma(given: Expr, law: Expr, tests: Sequence[tuple[Move, Expr]], sweeper: Sweeper, invariants: Invariants) -> Lemma:
+    """For moves with two places. A sweep finds what can be seen of the lists where none at `MARK` passes its test.
+
+    It keeps the folds of `law`, and the items and numbers that it reads near `MARK`.
     """
     folds = list(dict.fromkeys(outer_folds(law)))
-    given, test, *marked = around_mark([given, put(test, {move.places[0]: MARK}), *folds])
-    is_stuck = made("and", op("<", MARK, LENGTH), op("not", somewhere(move, test)))
+    turns = [(move, way) for move, test in tests for way in either_way(move, test)]
+    given, *marked = around_mark([given, *folds, *(test for _, test in turns)])
+    marked, passing = marked[: len(folds)], marked[len(folds) :]
+    nowhere = (op("not", somewhere(move, test)) for (move, _), test in zip(turns, passing, strict=True))
+    is_stuck = made("and", op("<", MARK, LENGTH), *nowhere)
     trial = sweeper(Question(given, is_stuck, tuple((value, NOTHING_NEEDED) for value in marked)))
     exact, kept = trial.equations, list[tuple[Expr, Expr, Need]]()
     for fold, value, local in zip(folds, marked, exact.outputs, strict=True):

@@ -18,7 +18,7 @@ from nimber.proof.automaton import Automaton, from_table
 from nimber.proof.folds.simplify import STATE
 from nimber.proof.folds.terms import Outside, bounds, put
 from nimber.proof.numeration import BINARY
-from nimber.proof.sweeps.constraints import Constraints, State
+from nimber.proof.sweeps.constraints import Constraints, Solution, State
 from nimber.proof.sweeps.equations import equations_of
 from nimber.proof.sweeps.frames import LEFT, PLACE
 from nimber.proof.sweeps.narrowing import Need, Needs, greatest
@@ -29,7 +29,8 @@ from nimber.rules.tree import Expr, Name, op
 Region: TypeAlias = Mapping[State, Automaton]
 
 FEW_VALUES, _LONGEST_COUNT = 8, 400
-_NEXT = "'"
+NEXT = "'"
+"""It ends the name of a track of the next frame."""
 
 
 class Sweep:
@@ -45,20 +46,20 @@ class Sweep:
             raise Outside("has a fold whose product is not associative")
         self.needs, self._tops = self._narrowed(question)
         counted = {PLACE, LEFT, *(name for name, fold in folds.items() if "machine" in fold.monoid)}
-        self._explicit = {
+        self.explicit = {
             name: int(top)
             for name, top in self._tops.items()
             if top < (_LONGEST_COUNT if name in counted else FEW_VALUES)
         }
-        if PLACE not in self._explicit:
+        if PLACE not in self.explicit:
             raise Outside("depends on the exact length or place, and not only on its remainder")
-        self._tracks = frozenset(name.id for name in self._tops if name not in self._explicit)
+        self.tracks = frozenset(name.id for name in self._tops if name not in self.explicit)
         self._following: dict[Expr, Expr] = {
-            name: Name(name.id + _NEXT) for name in self._tops if name not in exact.constants
+            name: Name(name.id + NEXT) for name in self._tops if name not in exact.constants
         }
         self._left_behind = frozenset(name.id for name in self._tops if name not in exact.constants)
         self.outputs = tuple(f"{STATE}output{at:03d}" for at in range(len(exact.outputs)))
-        self._starts, self._steps, self._ends = self._constraints(question)
+        self._starts, self._steps, self.ending = self._constraints(question)
         zeros: dict[Expr, int] = {name: 0 for name, top in self._tops.items() if top == 0}
         self._is_idle = any(evaluated(test, zeros) == 0 for test in (*exact.always, *exact.at_end))
 
@@ -84,7 +85,7 @@ class Sweep:
 
         always = [
             *exact.always,
-            *(op("<=", name, int(top)) for name, top in tops.items() if name.id in self._tracks and top < inf),
+            *(op("<=", name, int(top)) for name, top in tops.items() if name.id in self.tracks and top < inf),
         ]
         for name, (when, value) in exact.readings.items():
             always.append(op("or", op("not", when), op("==", name, reduced(name, value))))
@@ -95,10 +96,10 @@ class Sweep:
         ends = [*(op("==", name, 0) for name in exact.zero_at_end), *exact.at_end]
         for track, value, (_, need) in zip(self.outputs, exact.outputs, question.outputs, strict=True):
             ends.append(op("==", Name(track), need.reduced(value)))
-        known = list(self._explicit)
-        moving = {Name(name.id + _NEXT): top for name, top in self._explicit.items() if name in following}
+        known = list(self.explicit)
+        moving = {Name(name.id + NEXT): top for name, top in self.explicit.items() if name in following}
         return (
-            Constraints(self.sets, starts, [], self._explicit),
+            Constraints(self.sets, starts, [], self.explicit),
             Constraints(self.sets, steps, known, moving),
             Constraints(self.sets, ends, known, {}),
         )
@@ -109,27 +110,31 @@ class Sweep:
             if (frames := self.sets.meet(demands)) is not self.sets.none:
                 yield state, frames
 
-    def successors(self, state: State, frames: Automaton) -> Iterator[tuple[State, Automaton]]:
+    def steps(self, state: State) -> Iterator[Solution]:
+        """Each state that may come next, with what that asks of the tracks of both frames."""
         for moved, demands in self._steps.solutions(state):
+            new, old = iter(moved), zip(self.explicit, state, strict=True)
+            yield tuple(next(new) if name in self._following else value for name, value in old), demands
+
+    def successors(self, state: State, frames: Automaton) -> Iterator[tuple[State, Automaton]]:
+        for following, demands in self.steps(state):
             if (image := self.sets.meet([frames, *demands], self._left_behind)) is not self.sets.none:
-                new, old = iter(moved), zip(self._explicit, state, strict=True)
-                following = tuple(next(new) if name in self._following else value for name, value in old)
-                yield following, self.sets.renamed(image, tuple(track.removesuffix(_NEXT) for track in image.tracks))
+                yield following, self.sets.renamed(image, tuple(track.removesuffix(NEXT) for track in image.tracks))
 
     def ends(self, region: Region) -> Automaton:
         """The outputs of the frames of `region` that end a list."""
         found = (
-            self.sets.meet([frames, *demands], self._tracks)
+            self.sets.meet([frames, *demands], self.tracks)
             for state, frames in region.items()
-            for _, demands in self._ends.solutions(state)
+            for _, demands in self.ending.solutions(state)
         )
         return reduce(self.sets.either, found, self.sets.none)
 
     def checked(self, claimed: Region) -> Region | None:
         """The region, if it holds every start and is closed under steps. Nothing about it is taken on trust."""
         sets, automata = self.sets, set(claimed.values())
-        if any(len(state) != len(self._explicit) for state in claimed) or any(
-            not self._tracks.issuperset(each.tracks) for each in automata
+        if any(len(state) != len(self.explicit) for state in claimed) or any(
+            not self.tracks.issuperset(each.tracks) for each in automata
         ):
             return None
         proper = {each: sets.kept(from_table(BINARY, each.tracks, each.table, each.accepting)) for each in automata}
