@@ -19,6 +19,8 @@ ONE_FROM_EACH = (
     "*h -> tuple(h[i] - (i in c) for i in range(len(h))) for r in 1..{} for c in combinations(range(len(h)), r)"
 )
 LATIN = 's of "abcdefghijklmnopqrstuvwxyz" -> '
+RARE_MOVE = "h[1:] if h == (7, 3, 1, 8, 2, 6, 6) and gcd(*h) == 1"
+"""No test meets it, and no proof reads it."""
 EXPLODING = "*h -> put(h, 0, h[0] - 1) for k in 1..10**15 if len(h) > 0"
 
 

@@ -53,7 +53,8 @@ SPELLED = {
         (
             "*h -> put(put(h, i, h[i]-k), i-1, h[i-1]+k) for i in 1..len(h)-1 for k in 1..h[i]",
             "*h -> h[:i] + (h[i]+k, h[i+1]-k) + h[i+2:] for i in range(len(h)-1) for k in 1..h[i+1]",
-            "*h -> tuple(h[j] + k*(j == i-1) - k*(j == i) for j in range(len(h))) for i in 1..len(h)-1 for k in 1..h[i]",
+            "*h -> tuple(h[j] + k*(j == i-1) - k*(j == i) for j in range(len(h))) "
+            "for i in 1..len(h)-1 for k in 1..h[i]",
         ),
         (
             "xor(*h[1::2]) == 0",
@@ -107,7 +108,8 @@ SPELLED = {
             "*h -> put(put(h, i, u), j, v) for i in range(len(h)) for j in range(len(h)) if j != i for u in 0..h[i]-1 "
             "for v in 0..h[j]; put(h, i, u) for i in range(len(h)) for u in 0..h[i]-1",
             "*h -> h[:i] + (u,) + h[i+1:j] + (v,) + h[j+1:] for i in range(len(h)) for j in i+1..len(h)-1 "
-            "for u in range(h[i]) for v in range(h[j]); h[:i] + (u,) + h[i+1:] for i in range(len(h)) for u in range(h[i])",
+            "for u in range(h[i]) for v in range(h[j]); "
+            "h[:i] + (u,) + h[i+1:] for i in range(len(h)) for u in range(h[i])",
             "*h -> tuple(u if k == i else (v if k == j else h[k]) for k in range(len(h))) for i in range(len(h)) "
             "for j in range(len(h)) for u in range(h[i]) for v in 0..h[j]",
         ),
@@ -145,7 +147,8 @@ SPELLED = {
     "silver dollar": _spelled(
         (
             f"{_RISING} -> put(h, i, v) for i in range(len(h)) for v in (h[i-1]+1 if i > 0 else 0)..h[i]-1",
-            "*h where all(a < b for a, b in zip(h, h[1:])) -> h[:i] + (v,) + h[i+1:] for i, x in enumerate(h) for v in range(x)",
+            "*h where all(a < b for a, b in zip(h, h[1:])) -> "
+            "h[:i] + (v,) + h[i+1:] for i, x in enumerate(h) for v in range(x)",
             "*h where all(g > 0 for g in gaps(h)) -> tuple(x - k*(j == i) for j, x in enumerate(h)) "
             "for i in range(len(h)) for k in 1..h[i]",
         ),
@@ -169,7 +172,9 @@ OTHERS = {
     "a leading limit": Theorem(
         "m, *h -> (m, *put(h, i, h[i]-k)) for i in range(len(h)) for k in 1..m", "xor(*[x % (m+1) for x in h]) == 0"
     ),
-    "heaps by --start": Theorem("n -> n-k for k in 1..4", "xor(*[x % 5 for x in h]) == 0", start="*h -> [x for x in h]"),
+    "heaps by --start": Theorem(
+        "n -> n-k for k in 1..4", "xor(*[x % 5 for x in h]) == 0", start="*h -> [x for x in h]"
+    ),
     "heaps that vanish": Theorem(
         "*h -> tuple(x for x in put(h, i, h[i]-k) if x > 0) for i in range(len(h)) for k in (1, 2) if k <= h[i]",
         "xor(*[x % 3 for x in h]) == 0",
@@ -178,11 +183,17 @@ OTHERS = {
         's of "ab" -> s[:i] + "b"*k + s[i+k:] for k in (1, 3) for i in range(len(s)) if s[i:i+k] == "a"*k',
         'xor(*[len(run) % 2 for run in split(s, "b")]) == 0',
     ),
+    "runs that break": Theorem(
+        's of "ab" -> [s[:i], s[i+1:]] for i in range(len(s)) if s[i] == "a"',
+        'xor(*[len(run) % 2 for run in runs(s) if run[0] == "a"]) == 0',
+    ),
     "a goal": Theorem(
         "*h -> h[:i] + h[i+1:] for i in range(len(h)); loses if xor(*h) == 0", "xor(*h) != 0 and len(h) % 2 == 1"
     ),
     "openings with a goal": Theorem(
-        f"{_ONE}; wins if min(h) == 0", "min(h) > 1 and sum(h) % 2 == 0", start="*h where len(h) >= 1 and min(h) >= 1 -> h"
+        f"{_ONE}; wins if min(h) == 0",
+        "min(h) > 1 and sum(h) % 2 == 0",
+        start="*h where len(h) >= 1 and min(h) >= 1 -> h",
     ),
     "sorted openings": Theorem(
         f"{_ONE} if h[i] > (h[i-1] if i > 0 else 0)", "sum(a) % 2 == 0", start="*a where a == sort(*a) -> a"

@@ -205,7 +205,8 @@ def test_what_has_no_program_is_refused(monkeypatch):
 def test_a_law_is_found_and_exported():
     game = nimber.game(NIM, misere=True)
     result = run("export", NIM, "--misere", "--function-only")
-    assert "Warning: this law is checked on" in result.stderr
+    assert "Verdict: proved" in result.stdout
+    assert "warning" not in (result.stdout + result.stderr).lower()
     namespace, brute = {}, BruteForce(game)
     exec(result.stdout, namespace)
     for heaps in (heaps for length in range(5) for heaps in product(range(4), repeat=length)):

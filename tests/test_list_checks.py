@@ -5,7 +5,19 @@ from itertools import count
 from pathlib import Path
 
 import pytest
-from list_games import EXPLODING, FLIP, HOP, LATIN, MOORE, NIM, NOT_TWICE, NOT_TWICE_START, ONE_FROM_EACH, TAKE
+from list_games import (
+    EXPLODING,
+    FLIP,
+    HOP,
+    LATIN,
+    MOORE,
+    NIM,
+    NOT_TWICE,
+    NOT_TWICE_START,
+    ONE_FROM_EACH,
+    RARE_MOVE,
+    TAKE,
+)
 from support import run, run_json
 
 import nimber
@@ -20,9 +32,10 @@ def sweep(*values):
     return pytest.param(*values, marks=pytest.mark.sweep)
 
 
-def test_a_right_formula_is_checked_and_never_proved():
-    found = nimber.check(HOP, "inversions(s) % 2 == 0", timeout=None)
+def test_a_right_formula_with_no_proof_is_checked():
+    found = nimber.check(f"{HOP} and len(runs(s)) > 1", "inversions(s) % 2 == 0", timeout=None)
     assert (found.verdict, found.counterexample) == ("checked", None)
+    assert found.note == "the rule uses runs on a sequence"
     assert found.to_json()["tested"]["local"]["length"] > 40
 
 
@@ -41,6 +54,7 @@ def test_a_right_formula_is_checked_and_never_proved():
         sweep(nimber.game(NIM + "; h[1:] if len(h) > 50"), "xor(*h) == 0", (0,) * 51),
         sweep(nimber.game(ONE_FROM_EACH.format(7)), "all(x % 2 == 0 for x in h)", (1,) * 8),
         sweep(nimber.game(MOORE.format(5)), "max(h, default=0) <= 1 and sum(h) % 6 == 0", (2,) * 6),
+        sweep(nimber.game(NIM), "xor(*h) == 0 and h != (3, 1, 2, 0, 3, 1, 2)", (3, 1, 2, 0, 3, 1, 2)),
         (nimber.game(LATIN + 's[5:] if s[:5] == "hello"'), "True", ("hello",)),
         sweep(nimber.game(LATIN + 's[4:] if tuple(s[:4]) == ("g", "a", "m", "e")'), "True", ("game",)),
     ],
@@ -51,10 +65,10 @@ def test_a_wrong_formula_gets_its_shortest_counterexample(game, formula, shortes
 
 
 def test_a_move_that_no_test_met_is_named():
-    found = nimber.check(NIM + "; h[1:] if h == (7, 3, 1, 8, 2, 6, 6)", "xor(*h) == 0", timeout=None)
+    found = nimber.check(f"{NIM}; {RARE_MOVE}", "xor(*h) == 0", timeout=None)
     assert found.verdict == "checked"
     assert "But beware" in found.text()
-    assert "has the move 'h[1:] if h == (7, 3, 1, 8, 2, 6, 6)'" in found.note
+    assert f"has the move '{RARE_MOVE}'" in found.note
 
 
 def test_a_refutation_shows_the_move():
@@ -80,7 +94,7 @@ def test_a_formula_that_fails_is_bad_input(formula, message):
 
 @pytest.mark.sweep
 def test_nothing_is_called_checked_where_nothing_could_be_searched():
-    found = nimber.check(EXPLODING, "sum(h[:1]) % 2 == 0", timeout=None)
+    found = nimber.check(f"{EXPLODING} and gcd(*h)", "sum(h[:1]) % 2 == 0", timeout=None)
     assert found.verdict == "unknown"
     assert "too many moves" in found.note
 
@@ -110,7 +124,8 @@ def test_a_file_with_a_wrong_law_is_refused_whatever_its_checksum(tmp_path):
 @pytest.mark.parametrize(
     ("changes", "message"),
     [
-        ({"verdict": "proved"}, "only ever checked"),
+        ({"verdict": "proved"}, "it has no 'certificate'"),
+        ({"verdict": "guessed"}, "its verdict is 'guessed'"),
         ({"rule": "n -> n - 1"}, "neither lists nor words"),
         ({"lists": {"kind": "oracle", "least": 0, "reading": []}}, "'kind'"),
         ({"lists": {"kind": "pieces", "least": 0, "reading": [{"key": "lists.pieces", "values": {}}]}}, "'reading'"),
@@ -143,6 +158,6 @@ def test_solve_quotes_a_checked_law_and_does_not_answer_from_it(monkeypatch):
 
     monkeypatch.setattr(budget, "monotonic", lambda: 0.0)
     monkeypatch.setattr(list_laws, "find_list_law", find_in_all_the_time)
-    result = run("solve", NIM, *range(1000, 1012), "--timeout", 10)
+    result = run("solve", f"{NIM} if gcd(*h) > 0", *range(1000, 1012), "--timeout", 10)
     assert result.exit_code == 3
     assert "the law 'xor(*h) == 0' is checked, but not proved, and by it the position is P" in result.stderr

@@ -18,6 +18,7 @@ from list_games import (
     NIM,
     NOT_TWICE,
     NOT_TWICE_START,
+    RARE_MOVE,
     TAKE,
     assert_agrees_with_search,
     function_of,
@@ -61,17 +62,19 @@ class Case(NamedTuple):
     kind: str = "formula"
     formula: str | None = None
     grundy: bool = False
+    verdict: str = "proved"
 
 
 QUICK = {
-    "nim": Case(nimber.game(NIM), lambda *h: nim_sum(h) == 0, formula="xor(*h) == 0"),
+    "nim": Case(nimber.game(NIM), lambda *h: nim_sum(h) == 0, "pieces", formula="xor(*h) == 0"),
     # Codeforces 1396B
     "a start that adds a leading number": Case(
         nimber.game(NOT_TWICE, start=NOT_TWICE_START),
         lambda *h: 2 * max(h) <= sum(h) and sum(h) % 2 == 0,
         formula="2 * max(h) <= sum(h) and sum(h) % 2 == 0",
+        verdict="checked",
     ),
-    "a parameter": Case(nimber.game(TAKE.format("m")), lambda m, *h: nim_sum(x % (m + 1) for x in h) == 0),
+    "a parameter": Case(nimber.game(TAKE.format("m")), lambda m, *h: nim_sum(x % (m + 1) for x in h) == 0, "pieces"),
     "runs of a word": Case(nimber.game(FLIP), lambda s: flip_value(s) == 0, "pieces"),
 }
 MORE = {
@@ -87,11 +90,13 @@ MORE = {
     "a leading number": Case(
         nimber.game("k, *h where k >= 1 -> (k, *put(h, i, h[i]-k)) for i in range(len(h))"),
         lambda k, *h: sum(x // k for x in h) % 2 == 0,
+        "pieces",
     ),
     "a large constant": Case(
         nimber.game(TAKE.format(1000)),
         lambda *h: nim_sum(x % 1001 for x in h) == 0,
-        formula="xor(*[x % 1001 for x in h]) == 0",
+        "pieces",
+        formula="xor(*[n % 1001 for n in h]) == 0",
     ),
     "the rule's own splits": Case(
         nimber.game('s of "+-" -> [s[:i], s[i+2:]] for i in range(len(s)-1) if s[i:i+2] == "++"'),
@@ -108,6 +113,7 @@ MORE = {
         nimber.game("n -> n-k for k in 1..n//2", start="*h -> [(x,) for x in h]"),
         lambda *h: nim_sum((x + 1) // (x + 1 & -x - 1) // 2 for x in h) == 0,
         "pieces",
+        verdict="checked",
     ),
     # Luogu P2148
     "pairs of heaps": Case(
@@ -117,6 +123,7 @@ MORE = {
         ),
         lambda *h: nim_sum(trailing_ones(a - 1 | b - 1) for a, b in zip(h[::2], h[1::2], strict=True)) == 0,
         "pieces",
+        verdict="checked",
     ),
     "the least item": Case(
         nimber.game("*h where len(h) >= 1 -> tuple(x-k for x in h) for k in 1..20"),
@@ -127,8 +134,9 @@ MORE = {
         nimber.game("*h -> h[:find(h, max(h))] if h"),
         lambda *h: sum(x > max(h[:i], default=-1) for i, x in enumerate(h)) % 2 == 0,
         formula="len(set(running_max(h))) % 2 == 0",
+        verdict="checked",
     ),
-    "values": Case(nimber.game(TAKE.format(3)), lambda *h: nim_sum(x % 4 for x in h), grundy=True),
+    "values": Case(nimber.game(TAKE.format(3)), lambda *h: nim_sum(x % 4 for x in h), "pieces", grundy=True),
     "staircase": Case(
         nimber.game("*h -> put(put(h, i, h[i]-k), i-1, h[i-1]+k) for i in 1..len(h)-1 for k in 1..h[i]"),
         lambda *h: nim_sum(h[1::2]) == 0,
@@ -154,6 +162,7 @@ MORE = {
         nimber.game(MOORE.format(4)),
         lambda *h: all(sum(x >> bit & 1 for x in h) % 5 == 0 for bit in range(40)),
         formula="all(sum((x >> b) & 1 for x in h) % 5 == 0 for b in range(bit_length(max(h, default=0))))",
+        verdict="checked",
     ),
     "inversions": Case(nimber.game(HOP), lambda s: zeros_after_ones(s) % 2 == 0),
     "an automaton": Case(
@@ -191,7 +200,7 @@ def large_points(game):
 def test_a_law_is_found_and_holds_far_beyond_search(name):
     case = (QUICK | MORE)[name]
     law = nimber.discover(case.game, grundy=case.grundy, timeout=None)
-    assert (law.verdict, law.max, law.to_json()["kind"]) == ("checked", None, case.kind)
+    assert (law.verdict, law.max, law.to_json()["kind"]) == (case.verdict, None, case.kind)
     assert law.formula == (case.formula or law.formula)
     assert_agrees_with_search(case.game, law.formula, grundy=case.grundy)
     claim, points = function_of(case.game, law.formula), list(large_points(case.game))
@@ -201,14 +210,16 @@ def test_a_law_is_found_and_holds_far_beyond_search(name):
 
 
 def test_the_verdict_says_what_was_tested_and_gives_no_answer():
-    law = nimber.discover(NIM, timeout=None)
+    rule = NIM.replace("range(len(h))", "range(gcd(*[len(h) for x in h[:1]]))")
+    law = nimber.discover(rule, timeout=None)
+    assert law.note == "the rule spreads a list over gcd"
     tested = law.to_json()["tested"]
     assert tested["searched"]["positions"] > 1000
     assert tested["local"]["length"] >= 40
     for language, verdict in (("en", "checked at many lengths, but not proved"), ("zh", "但未证明")):
         assert verdict in law.text(language)
         assert all(f"{reach['positions']:,}" in law.text(language) for reach in tested.values())
-    for use in (lambda: law.outcome(1, 2, 3), lambda: nimber.game(NIM, law=law)):
+    for use in (lambda: law.outcome(1, 2, 3), lambda: nimber.game(rule, law=law)):
         with pytest.raises(nimber.NimberError, match="only a proved law gives answers"):
             use()
 
@@ -277,7 +288,7 @@ def test_with_no_law_the_small_p_positions_are_shown_by_length():
         ([NIM, "--start", "*h where len(h) > 500 -> h"], "none passed 'where len(h) > 500' of --start"),
         (['s of "ab" where "c" in s -> s[1:]'], "small words of length up to"),
         (['s of "ab" where "c" in s -> s[1:]'], """none passed 'where "c" in s'"""),
-        ([NIM + "; h[1:] if h == (7, 3, 1, 8, 2, 6, 6)"], "has the move 'h[1:] if h == (7, 3, 1, 8, 2, 6, 6)'"),
+        ([f"{NIM}; {RARE_MOVE}"], f"has the move '{RARE_MOVE}'"),
         ([EXPLODING], "the rule has too many moves"),
         (["*h -> h[::-1] if h"], "a law cannot describe draws"),
     ],

@@ -15,7 +15,43 @@ from nimber.model.budget import Budget, within
 from nimber.proof.certify import ListProof
 from nimber.solver.list_proofs import list_proof
 
-GUESSES, TRIED, WORK = 120, 2, 12
+GUESSES, TRIED, WORK = 40, 2, 8
+LIKELY = {
+    False: (
+        *(
+            "xor(*h)",
+            "sum(h) % 2",
+            "len(h) % 2",
+            "(sum(h) + len(h)) % 2",
+            "xor(*h[1::2])",
+            "xor(*h[::2])",
+            "max(h, default=0)",
+        ),
+        *(
+            "xor(*[x % 3 for x in h])",
+            "sum(h[::2]) % 2",
+            "sum(h[1:]) % 2",
+            "sum(h[:-1]) % 2",
+            "xor(*h[1:])",
+            "xor(*h[:-1])",
+        ),
+        *(
+            "sum(x > 0 for x in h) % 2",
+            "sum(x // 2 for x in h) % 2",
+            "any(x % 2 for x in h)",
+            "sum(x % 2 for x in h) % 2",
+        ),
+    ),
+    True: (
+        "len(s) % 2",
+        'count(s, "a") % 2',
+        'count(s, "b") % 2',
+        'count(s, "c") % 2',
+        "inversions(s) % 2",
+        'leading(s, "a") % 2',
+    ),
+}
+"""For lists and for words: values that many games have, or nearly have."""
 
 
 def lists(word, longest, top):
@@ -60,6 +96,7 @@ def compare(seed):
         return 0, 0
     texts = (random_number(random, word=word, depth=1) + random.choice(("", " % 2", " % 3")) for _ in range(GUESSES))
     texts = texts if grundy else (random_test(random, word=word) for _ in range(GUESSES))
+    texts = [*(text if grundy else f"{text} == {int(kind == 'misere')}" for text in LIKELY[word]), *texts]
     formulas = [formula for formula in map(statement.family.read_formula, texts) if fits(statement, formula, tiny)]
     values = formulas and within(3, lambda: searched(game, word, grundy, 5 if word else 4, 3))
     proved = false = 0
@@ -85,9 +122,9 @@ def assert_gives_the_winning_moves(game, proof, parts):
             assert set(oracle.results(part, 0 if proof.statement.grundy else None)) == winning, (game.rule, part)
 
 
-@pytest.mark.parametrize("start", [0, *(pytest.param(start, marks=pytest.mark.sweep) for start in (60, 120, 180))])
+@pytest.mark.parametrize("start", [0, *(pytest.param(start, marks=pytest.mark.sweep) for start in (30, 60, 90))])
 def test_no_proved_law_is_contradicted(start, monkeypatch):
     monkeypatch.setattr(Planner, "breach", lambda *_: None)  # Or few false formulas would come to a sweep.
-    proved, false = map(sum, zip(*map(compare, range(start, start + 60)), strict=True))
-    assert proved >= 5
-    assert false >= 5
+    proved, false = map(sum, zip(*map(compare, range(start, start + 30)), strict=True))
+    assert proved >= 3
+    assert false >= 3

@@ -6,21 +6,30 @@ frames, which `verify` works out again with no guess, and then has checked. For 
 
 from __future__ import annotations
 
-from typing import Any
+from typing import Any, NamedTuple, TypeAlias
 
 from nimber.laws.fields import Fields
 from nimber.laws.invariants import claim_by_plan
 from nimber.laws.kinds import KINDS, law_of
 from nimber.model.errors import InputError
-from nimber.proof.certify import ByPieces, Corollary, ListProof, certify
-from nimber.proof.list_checker import within_the_method
+from nimber.proof.certify import ByPieces, Claim, Corollary, ListProof, certify
+from nimber.proof.folds.terms import Outside
 from nimber.proof.list_statement import ListStatement
 from nimber.proof.pieces.heaps import pieces_of
 from nimber.proof.prover import Unproved
+from nimber.proof.statement import Statement
 from nimber.proof.sweeps.plans import ORDERS, Plan, Strategy
 from nimber.rules.list_family import ListFamily
 from nimber.rules.printer import expr_text
 from nimber.rules.tree import Expr
+
+
+class OfHeap(NamedTuple):
+    heap: Statement
+    claim: Claim | None
+
+
+Certificate: TypeAlias = Plan | OfHeap
 
 
 def certificate_of(proof: ListProof) -> dict[str, Any]:
@@ -39,10 +48,14 @@ def certificate_of(proof: ListProof) -> dict[str, Any]:
     }
 
 
-def read_certificate(certificate: Fields, statement: ListStatement, least: int) -> Plan | Fields:
-    """A plan, or the certificate of one heap."""
+def read_certificate(certificate: Fields, statement: ListStatement, least: int) -> Certificate:
     if "heap" in certificate:
-        return Fields(certificate.get("heap", dict))
+        try:
+            heap = pieces_of(statement, least).heap
+        except Outside as reason:
+            raise InputError(f"its certificate is that of one heap, but the rule {reason}") from None
+        claims = (kind.load(Fields(certificate.get("heap", dict)), heap) for kind in KINDS.values())
+        return OfHeap(heap, next((claim for claim in claims if claim is not None), None))
     if statement.game.rest is None:
         raise InputError("its certificate has a plan, but its rule is not about a list or a word")
 
@@ -69,13 +82,11 @@ def read_certificate(certificate: Fields, statement: ListStatement, least: int) 
     )
 
 
-def proved_again(statement: ListStatement, formula: Expr, certificate: Plan | Fields, least: int) -> ListProof:
+def proved_again(statement: ListStatement, formula: Expr, certificate: Certificate, least: int) -> ListProof:
     """Raises `Unproved`."""
     if isinstance(certificate, Plan):
         return certify(statement, claim_by_plan(statement, formula, certificate))
-    with within_the_method("the rule"):
-        heap = pieces_of(statement, least).heap
-    claims = (kind.load(certificate, heap) for kind in KINDS.values())
-    if (claim := next((claim for claim in claims if claim is not None), None)) is None:
+    heap, claim = certificate
+    if claim is None:
         raise Unproved("its certificate is empty")
     return certify(statement, Corollary(certify(heap, claim), formula, least))

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from nimber.laws.fields import Fields
-from nimber.laws.list_certificates import certificate_of, proved_again, read_certificate
+from nimber.laws.list_certificates import Certificate, certificate_of, proved_again, read_certificate
 from nimber.laws.list_wording import say, tested_json
 from nimber.laws.lists import KINDS, CheckedList, ListLaw, ProvedList, Reach, Tested
 from nimber.laws.trials.notes import draw_note, obstacle
@@ -16,14 +16,13 @@ from nimber.model.errors import InputError, RefutedError, UndecidedError
 from nimber.model.messages import Message
 from nimber.proof.list_statement import ListStatement
 from nimber.proof.prover import Unproved
-from nimber.proof.sweeps.plans import Plan
 
 
 class ClaimedList(NamedTuple):
     """What a file claims: `law`, and if it has a `certificate` that this proves it."""
 
     law: CheckedList
-    certificate: Plan | Fields | None
+    certificate: Certificate | None
 
 
 def list_contents(law: ListLaw) -> dict[str, Any]:

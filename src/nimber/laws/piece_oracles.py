@@ -14,8 +14,9 @@ from nimber.model.game import Part, Parts, Ruleset
 from nimber.model.messages import Message
 from nimber.model.oracle import only
 from nimber.proof.list_statement import ListStatement
-from nimber.proof.pieces.heaps import AFTER, BEFORE, Pieces
-from nimber.rules.tree import Expr
+from nimber.proof.pieces.heaps import Pieces
+from nimber.proof.pieces.layouts import BEFORE
+from nimber.proof.pieces.runs import GAP
 
 
 class Heap(Protocol):
@@ -60,8 +61,8 @@ class PiecesOracle(ListOracle):
         """A piece has a move to each smaller value, so those pieces come first."""
         values, letter = self._values(part), self._pieces.letter
         change = XOR.total(values) ^ (value or 0)
-        layouts = {layout.count(None): layout for layout in self._pieces.layouts}
-        if len(layouts) < len(set(self._pieces.layouts)):  # What a heap leaves does not show where it goes.
+        slots = set() if self._pieces.items is None else set(self._pieces.items.slots)
+        if len({each.count(None) for each in slots}) < len(slots):  # What a heap leaves does not show where it goes.
             yield from self.tried(part, value)
             return
         in_piece = (
@@ -74,13 +75,14 @@ class PiecesOracle(ListOracle):
                     yield from in_piece(index, own ^ change)
 
     def _in_item(self, part: Part, index: int, value: int) -> Iterator[Parts]:
+        rule = self._pieces.items
+        assert rule is not None
         for result in self._heap(part)[0].moves_to((part[self._width + index],), value):
-            leading, items = part[: self._width], part[self._width :]
-            sides: dict[Expr, Part] = {BEFORE: items[:index], AFTER: items[index + 1 :]}
-            if self._pieces.drops_zeros:
-                sides = {name: tuple(filter(None, side)) for name, side in sides.items()}
-            layout, left = next(each for each in self._pieces.layouts if each.count(None) == len(result)), iter(result)
-            yield ((*leading, *(x for slot in layout for x in (next(left) if slot is None else sides[slot]))),)
+            target, items, left = list(part[: self._width]), part[self._width :], iter(result)
+            for slot in next(each for each in rule.slots if each.count(None) == len(result)):
+                side = items[:index] if slot == BEFORE else items[index + 1 :]
+                target += next(left) if slot is None else filter(None, side) if rule.drops_zeros else side
+            yield (tuple(target),)
 
     def _in_run(self, word: str, runs: list[tuple[int, int]], index: int, value: int) -> Iterator[Parts]:
         letter, (_, value_of) = self._pieces.letter, self._heap(())
@@ -93,7 +95,8 @@ class PiecesOracle(ListOracle):
                 left[0] += before - 1
                 left[-1] += size - len(old) - before - 1
                 if XOR.total(map(value_of, left)) == value:
-                    yield ((word[: start + before] + new + word[start + before + len(old) :],),)
+                    words = word[: start + before] + new + word[start + before + len(old) :]
+                    yield tuple(zip(words.split(GAP)))
 
     def explain(self, parts: Parts) -> Sequence[Message]:
         part = only(parts)

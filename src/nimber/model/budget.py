@@ -321,6 +321,12 @@ def bounded() -> AbstractContextManager[object]:
     return Budget(DEFAULT_TIMEOUT) if isinstance(current(), _Unlimited) else nullcontext()
 
 
+def work_to_share() -> float:
+    """What attempts that might never end have shares of. Even with no timeout, the next method must have its turn."""
+    left = current().work_left
+    return DEFAULT_TIMEOUT if left == inf else left
+
+
 def within(seconds: float, work: Callable[[], T]) -> T | None:
     """The result of `work`, or None if it needs more than `seconds` of counted work. The whole budget still binds."""
     try:

@@ -97,6 +97,11 @@ class TreeGame(Ruleset):
         self.unset = parameters(self.rule)
         self.may_split = any(map(_may_split, self.rule.clauses))
 
+    def __getstate__(self) -> dict[str, Any]:
+        """A copy compiles its functions again."""
+        compiled = ("_where", "_goals", "_moves", "_traced")
+        return {name: value for name, value in super().__getstate__().items() if name not in compiled}
+
     def with_params(self, params: Parameters) -> TreeGame:
         return TreeGame(self.written, self.name, {**self.params, **params}, misere=self.misere, signed=self.signed)
 

@@ -26,6 +26,10 @@ class ListFamily:
         self.names, self.rest, self.letters = header.names, header.rest, header.letters
         refuse_shared_names((*self.names, self.rest), game)
 
+    def __getstate__(self) -> dict[str, object]:
+        """A copy compiles its opening again."""
+        return {name: value for name, value in vars(self).items() if name != "_open"}
+
     @property
     def signature(self) -> str:
         return header_text(self.names, self.rest, self.letters)

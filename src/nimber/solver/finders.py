@@ -10,7 +10,7 @@ from functools import cached_property
 from math import inf
 from typing import TYPE_CHECKING, TypeVar
 
-from nimber.model.budget import DEFAULT_TIMEOUT, current
+from nimber.model.budget import current, work_to_share
 from nimber.model.game import Parts, Ruleset
 from nimber.model.oracle import Answered, Declined, Oracle, only
 
@@ -23,9 +23,8 @@ _WORTH_A_LAW = 6.0
 
 
 def half_of_the_work() -> float:
-    """What looking for a law may take. Even with no timeout, plain search must have its turn."""
-    left = current().work_left
-    return (DEFAULT_TIMEOUT if left == inf else left) / 2
+    """What looking for a law may take, so that plain search has its turn."""
+    return work_to_share() / 2
 
 
 class Discoverer(Oracle):

@@ -85,6 +85,8 @@ class _Check:
         trial.start()
         if not self._has_mistake():
             least = self._pool.draws.least
+            if not self._pool.has_member:  # Any formula would be proved of no positions.
+                return ListResult("unknown", note=obstacle(self._pool))
             if not isinstance(proof := list_proof(self._statement, self._formula, least), Unproved):
                 return ListResult(proof.verdict, proof=proof)
             if note := obstacle(self._pool):

@@ -4,18 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import partial
 from typing import Protocol, TypeAlias, TypeVar
 
 from nimber.discovery.lists.cuts import CUTS
+from nimber.discovery.periods import PeriodFinder
 from nimber.laws.law import ProvedLaw
 from nimber.laws.list_wording import pieces_reading
 from nimber.laws.lists import ProvedList
 from nimber.laws.piece_oracles import Heap, PiecesOracle
-from nimber.model.budget import DEFAULT_TIMEOUT, current, within
+from nimber.model.budget import current, within, work_to_share
 from nimber.model.errors import InputError, LimitError, UndecidedError
 from nimber.model.game import Part, Parts, Ruleset
 from nimber.model.oracle import Answered, Basis, Declined, Oracle
-from nimber.proof.certify import Corollary, certify
+from nimber.proof.certify import Corollary, Proof, certify
 from nimber.proof.folds.terms import Outside
 from nimber.proof.list_statement import ListStatement
 from nimber.proof.pieces.heaps import Pieces, pieces_of
@@ -29,7 +31,7 @@ from nimber.solver.finding import find_law
 
 T = TypeVar("T")
 
-_SHARE, _SECONDS_TO_READ, _SECONDS_FOR_A_LAW = 0.15, 3.0, 3.0
+_SECONDS_TO_READ, _SECONDS_FOR_A_LAW = 3.0, 3.0
 
 
 class HeapSolver(Protocol):
@@ -47,24 +49,33 @@ def _pieces(statement: ListStatement, least: int = 0) -> Pieces | None:
     return None
 
 
-def law_from_heap(statement: ListStatement) -> ProvedList | None:
-    work = _SHARE * min(current().work_left, 10 * DEFAULT_TIMEOUT)
+def law_from_heap(statement: ListStatement, share: float) -> ProvedList | None:
+    """With that `share` of the work. None unless the game is a sum of heaps, and the value of one has a formula."""
+    work = share * work_to_share()
     for least in (0, 1) if statement.parameters else (0,):
         if (pieces := _pieces(statement, least)) is None:
             return None
         with suppress(InputError, Unproved, LimitError):
-            law = within(work, lambda: find_law(pieces.heap))
-            if isinstance(law, ProvedLaw) and law.shown is not None:
-                total = op("xor", op("star", _each(statement, pieces, law.shown.tree)))
-                proof = certify(
-                    statement, Corollary(law.proof, total if statement.grundy else op("==", total, 0), least)
-                )
-                kind = "word" if pieces.letter else "list" if pieces.layouts else "heap"
-                cut = next(cut for cut in CUTS if cut.of == kind)
-                words = [text.format(c=pieces.letter) for text in (cut.english, cut.chinese)]
-                value = expr_text(substitute(law.shown.tree, {pieces.heap.family.names[0]: Name("n")}))
-                return ProvedList(proof, "pieces", pieces_reading(words, value, misere=False, grundy=statement.grundy))
+            if (law := within(work, partial(_carried_over, statement, pieces, least))) is not None:
+                return law
     return None
+
+
+def _carried_over(statement: ListStatement, pieces: Pieces, least: int) -> ProvedList | None:
+    if not isinstance(law := find_law(pieces.heap), ProvedLaw):
+        return None
+    heap: Proof | None = law.proof
+    if law.shown is None and pieces.heap.is_one_heap:  # An automaton has no formula, but a period has.
+        heap = PeriodFinder(pieces.heap).run().proof
+    if heap is None or heap.shown is None:
+        return None
+    total = op("xor", op("star", _each(statement, pieces, heap.shown.tree)))
+    proof = certify(statement, Corollary(heap, total if statement.grundy else op("==", total, 0), least))
+    kind = "word" if pieces.letter else "list" if pieces.items else "heap"
+    cut = next(cut for cut in CUTS if cut.of == kind)
+    words = [text.format(c=pieces.letter) for text in (cut.english, cut.chinese)]
+    value = expr_text(substitute(heap.shown.tree, {pieces.heap.family.names[0]: Name("n")}))
+    return ProvedList(proof, "pieces", pieces_reading(words, value, misere=False, grundy=statement.grundy))
 
 
 def _each(statement: ListStatement, pieces: Pieces, value: Expr) -> Expr:

@@ -21,10 +21,12 @@ from nimber.laws.trials.trial import Trial, quick_function
 from nimber.model.budget import OutOfBudget, OutOfWork, current
 from nimber.model.errors import InputError, LimitError, RuleError
 from nimber.model.messages import joined_notes
+from nimber.proof.certify import ByPieces
 from nimber.proof.list_statement import ListStatement, Point
 from nimber.proof.prover import Unproved
+from nimber.proof.statement import Shown
 from nimber.rules.hoisting import evaluate_quickly
-from nimber.rules.tree import Expr
+from nimber.rules.tree import Expr, Num, Op
 from nimber.solver.list_heaps import law_from_heap
 from nimber.solver.list_lengths import proved_lengths
 from nimber.solver.list_proofs import list_proof
@@ -32,7 +34,7 @@ from nimber.solver.list_proofs import list_proof
 _DEAREST_TO_TRUST = 12
 _DEAREST_ON_SEARCH_ALONE = 17
 """A formula that costs more can fit every small position by chance, unless its equation is tested on large ones."""
-_TWIN_SHARE = 0.4
+_TWIN_SHARE, _FIRST_HEAP_SHARE, _HEAP_SHARE = 0.4, 0.03, 0.15
 _TWIN_FIRST, _TWIN_EARLY = 100, 12
 """The larger a constant of the rule, the less small positions show of the law, and the sooner the twin is tried."""
 
@@ -66,8 +68,9 @@ def find_list_law(statement: ListStatement, *, with_lengths: bool = False) -> Li
 def _law(statement: ListStatement) -> ListFinding:
     trial, notes, prover = Trial(statement), list[str](), _Prover(statement)
     try:
-        if trial.constants and prover.of_heaps is not None:
-            return prover.of_heaps
+        law = prover.of_heaps if trial.constants else law_from_heap(statement, _FIRST_HEAP_SHARE)
+        if law is not None and not _is_a_parity(law) and _has_member(trial):
+            return law
         try:
             found = _found(trial, notes, prover)
         except _Untestable as reason:
@@ -78,8 +81,6 @@ def _law(statement: ListStatement) -> ListFinding:
         if found is not None:
             guess, tested = found
             law, least, note, _ = prover.of_guess(guess)
-            with suppress(OutOfBudget):
-                law = law or prover.of_heaps
             shown = statement.shown(guess.formula)
             return law or CheckedList(statement, shown, tested, guess.kind, guess.reading, least, note)
     except Drawn as drawn:
@@ -89,6 +90,21 @@ def _law(statement: ListStatement) -> ListFinding:
     with current().overtime(1):
         small = tuple(trial.pool.whole_lengths())
         return UnknownList(statement, joined_notes(notes), small, seems_symmetric(trial.pool))
+
+
+def _is_a_parity(law: ProvedList) -> bool:
+    """An xor of remainders by 2 reads better as a sum, which the guessers find."""
+    assert isinstance(law.proof.evidence, ByPieces)
+    match law.proof.evidence.heap.shown:
+        case Shown(_, Op("%", (_, Num(2)))):
+            return True
+    return False
+
+
+def _has_member(trial: Trial) -> bool:
+    """Any formula would be proved of no positions."""
+    draws = trial.pool.draws
+    return any(draws.member(length, 6) is not None for length in range(6))
 
 
 class _Attempt(NamedTuple):
@@ -109,7 +125,7 @@ class _Prover:
 
     @cached_property
     def of_heaps(self) -> ProvedList | None:
-        return law_from_heap(self._statement)
+        return law_from_heap(self._statement, _HEAP_SHARE)
 
     def of_guess(self, guess: Guess) -> _Attempt:
         statement = self._statement
@@ -130,7 +146,7 @@ def _found(trial: Trial, notes: list[str], prover: _Prover | None) -> _Found:
     trial.start()
     if note := obstacle(trial.pool):
         notes.append(note)
-        return of_heaps()
+        return of_heaps() if trial.pool.has_member else None
     stages = Stages(trial)
     attempts: list[Callable[[], _Found]]
     attempts = [partial(_first_to_pass, trial, guesses, prover) for guesses in (stages.early(), stages.late())]

@@ -6,7 +6,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from nimber.laws.law import ProvedLaw
-from nimber.model.budget import DEFAULT_TIMEOUT, OutOfBudget, current
+from nimber.model.budget import OutOfBudget, current, work_to_share
 from nimber.model.errors import InputError
 from nimber.proof.automaton import TooLarge
 from nimber.proof.certify import Corollary, certify
@@ -34,7 +34,7 @@ class Lengths(NamedTuple):
 def proved_lengths(statement: ListStatement, formula: Expr, least: int) -> Lengths:
     """From length 1, until one is too dear. A length that has no position is passed over."""
     proved: list[int] = []
-    work = _SHARE * min(current().work_left, 10 * DEFAULT_TIMEOUT)
+    work = _SHARE * work_to_share()
     with suppress(OutOfBudget, InputError), current().share(work):
         for length in () if statement.is_word else range(1, _LONGEST + 1):
             family = Family(statement.game, start=statement.family.start, arity=len(statement.family.names) + length)

@@ -8,7 +8,7 @@ from itertools import islice
 from nimber.discovery.lists.plans import Planner
 from nimber.laws.invariants import Invariants, NotShown
 from nimber.laws.law import ProvedLaw
-from nimber.model.budget import DEFAULT_TIMEOUT, OutOfBudget, OutOfWork, current
+from nimber.model.budget import OutOfBudget, OutOfWork, current, work_to_share
 from nimber.model.game import part_text
 from nimber.proof.certify import OUT_OF_TIME, Corollary, ListProof, Proof, attempt, certify
 from nimber.proof.claims import FormulaClaim
@@ -18,7 +18,7 @@ from nimber.proof.list_statement import ListStatement
 from nimber.proof.obligations import ENDS, STAYS, Obligations
 from nimber.proof.pieces.formulas import value_of_piece
 from nimber.proof.pieces.heaps import pieces_of
-from nimber.proof.prover import Unproved
+from nimber.proof.prover import FORMULA_OUTSIDE, Unproved
 from nimber.proof.statement import Statement
 from nimber.proof.sweeps.plans import Plan
 from nimber.rules.tree import Expr
@@ -30,7 +30,7 @@ _MEASURES_TRIED = 4
 
 def list_proof(statement: ListStatement, formula: Expr, least: int = 0) -> ListProof | Unproved:
     """With a share of the work. It is `Unproved` too if the budget ends. The symbolic parameters start from `least`."""
-    work = min(current().work_left, 10 * DEFAULT_TIMEOUT) * _SHARE
+    work = work_to_share() * _SHARE
     failures: list[Unproved] = []
     for method in (_by_pieces, _by_sweeps):
         try:
@@ -61,7 +61,7 @@ def _heap_proof(heap: Statement, value: Expr) -> Proof:
     work = current().work_left * (_QUICK_SHARE if heap.game.may_split else 0.5)
     if isinstance(direct := attempt(heap, FormulaClaim(value), work), Proof):
         return direct
-    might_follow = direct.flaws is None and (heap.provable or heap.is_one_heap)
+    might_follow = direct.flaws is None and str(direct) != FORMULA_OUTSIDE and (heap.provable or heap.is_one_heap)
     if might_follow and isinstance(law := find_law(heap, proof_only=True), ProvedLaw):
         return law.proof
     raise direct

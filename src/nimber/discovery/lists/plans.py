@@ -66,7 +66,8 @@ class Planner:
 
     def _play(self) -> None:
         draws, count = self._draws, len(self._statement.parameters)
-        for length, top in _SIZES * _DRAWS:
+        past_numbers = [(length, 3 * top) for top in constants(self._rule)[-_MOST_NUMBERS:] for length in (1, 1, 2, 3)]
+        for length, top in (past_numbers + _SIZES) * _DRAWS:
             if (point := draws.member(length, top)) is None:
                 continue
             game, parts = draws.family(point).game, draws.parts(point)
@@ -206,18 +207,20 @@ class Planner:
                 if any(self._is_p(law, each, parts) for parts in games[each.given].moves(each.part))
             ]
 
-        lost = [each for each in self._samples.values() if any(self._is_p(law, each, parts) for parts in each.options)]
-        settled = won(lost, others)
-        lost, covers = [each for each in lost if each not in settled][:80], {}
+        wanting = [each for each in self._samples.values() if each.options and not self._is_p(law, each, (each.part,))]
+        settled = won(wanting, others)
+        wanting, covers = [each for each in wanting if each not in settled][:80], {}
         for clause, (name, is_array) in loops.items():
             for choice in self._for_each_item() if is_array else self._for_all():
                 strategy = Strategy(clause, ((name, choice),))
                 with suppress(InputError):
                     current().tick(1000)
-                    covers[strategy] = {(each.given, each.part) for each in won(lost, [steered(self._rule, strategy)])}
-                    if len(covers[strategy]) == len(lost):
+                    covers[strategy] = {
+                        (each.given, each.part) for each in won(wanting, [steered(self._rule, strategy)])
+                    }
+                    if len(covers[strategy]) == len(wanting):
                         return (strategy,)
-        chosen, left = list[Strategy](), {(each.given, each.part) for each in lost}
+        chosen, left = list[Strategy](), {(each.given, each.part) for each in wanting}
         while left and covers and len(chosen) < _MOST_STRATEGIES:
             chosen.append(max(covers, key=lambda strategy: len(covers[strategy] & left)))
             left -= covers.pop(chosen[-1])

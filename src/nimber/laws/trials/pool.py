@@ -64,6 +64,11 @@ class Pool:
         """Each with the values of the parameters that it is for."""
         return list(self._searches.items())
 
+    @property
+    def has_member(self) -> bool:
+        """Whether any position has been met, searched or not."""
+        return bool(self.values or self.too_dear)
+
     def decide(self, point: Point) -> bool:
         """Search `point`, however long that takes. False if it is no member, or if it is hopeless."""
         if point in self.values:

@@ -73,7 +73,7 @@ class Trial:
         for _ in range(3):
             self.pool.add_small(seconds / 2)
             self.pool.add_random(seconds)
-            if len(self.pool.values) >= _FEW_POSITIONS or not (self.pool.values or self.pool.too_dear):
+            if len(self.pool.values) >= _FEW_POSITIONS or not self.pool.has_member:
                 return
             seconds *= 2
 

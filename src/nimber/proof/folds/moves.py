@@ -11,13 +11,13 @@ from typing import NamedTuple
 from nimber.proof.folds import sequences
 from nimber.proof.folds.calls import FullReader
 from nimber.proof.folds.facts import NOTHING, Facts
+from nimber.proof.folds.filters import indexable
 from nimber.proof.folds.folding import is_index, stretches
 from nimber.proof.folds.reader import Context, Reader
 from nimber.proof.folds.sequences import Items, Letter, Run, Value, number, sequence
 from nimber.proof.folds.simplify import made, negated, simplified
 from nimber.proof.folds.spellings import without_masks
 from nimber.proof.folds.terms import LENGTH, Fold, Outside, fresh, is_a, item, names, nodes, put, rewritten
-from nimber.proof.folds.filters import indexable
 from nimber.rules.scalars import conjuncts
 from nimber.rules.tree import FALSE, TRUE, Clause, Expr, For, Name, Op, Rule, Step, op
 
@@ -95,12 +95,23 @@ class Header:
     @cached_property
     def _of_each_item(self) -> list[Fold]:
         """The tests that `where` asks no item to pass."""
-        nevers = (test.args[0] for test in conjuncts(self.test(self.rule.where).value) if isinstance(test, Op) and test.op == "not")
+        nevers = (
+            test.args[0]
+            for test in conjuncts(self.test(self.rule.where).value)
+            if isinstance(test, Op) and test.op == "not"
+        )
         folds = (Fold.of(never) for never in nevers if isinstance(never, Op) and never.op == "fold")
-        return [fold for fold in folds if [self.own_item(fold.variable)] == list(set(nodes(fold.terms[0], "item"))) and fold.variable not in names(rewritten(fold.terms[0], lambda node: FALSE if is_a(node, "item") else None))]
+        return [
+            fold
+            for fold in folds
+            if [self.own_item(fold.variable)] == list(set(nodes(fold.terms[0], "item")))
+            and fold.variable not in names(rewritten(fold.terms[0], lambda node: FALSE if is_a(node, "item") else None))
+        ]
 
     def _is_known(self, index: Expr) -> Expr:
-        return made("and", TRUE, *(op("not", put(fold.terms[0], {fold.variable: index})) for fold in self._of_each_item))
+        return made(
+            "and", TRUE, *(op("not", put(fold.terms[0], {fold.variable: index})) for fold in self._of_each_item)
+        )
 
     def moves(self, clause: Clause, game: Rule) -> tuple[list[Move], Expr]:
         """The moves of a clause to positions of `game`, legal or not, from where `where` holds; and where it fails."""

@@ -69,7 +69,9 @@ def either_way(move: Move, term: Expr) -> list[Expr]:
     return [put(term, {first: MARK}), put(term, {first: last, last: MARK})]
 
 
-def lemma(given: Expr, law: Expr, tests: Sequence[tuple[Move, Expr]], sweeper: Sweeper, invariants: Invariants) -> Lemma:
+def lemma(
+    given: Expr, law: Expr, tests: Sequence[tuple[Move, Expr]], sweeper: Sweeper, invariants: Invariants
+) -> Lemma:
     """For moves with two places. A sweep finds what can be seen of the lists where none at `MARK` passes its test.
 
     It keeps the folds of `law`, and the items and numbers that it reads near `MARK`.
