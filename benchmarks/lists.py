@@ -31,7 +31,7 @@ SIZES = [(2, 4), (3, 6), (5, 3), (5, 30), (8, 12), (12, 100), (40, 1000), (200, 
 """A length, and the largest number."""
 CASES_A_SIZE = 150
 SECONDS = 25
-VERDICTS = ("right", "late", "wrong", "none")
+VERDICTS = ("right", "late", "wrong", "none", "proved")
 
 
 def cases_by_reference(row: dict, symbolic: list[str]) -> Iterator[tuple[list, bool]]:
@@ -59,7 +59,7 @@ def cases_by_formula(row: dict) -> Iterator[tuple[list, bool]]:
 
 
 def attempt(row: dict, workshop: Workshop) -> tuple[str, float, str]:
-    """The verdict, the seconds that the export took, and the law or what went wrong."""
+    """The verdict, the seconds that the export took, and what went wrong, or the law after its own verdict."""
     source = workshop.directory / "law.cpp"
     command = [sys.executable, "-m", "nimber", "export", row["rule"], "--target", "cpp", "-o", source, "--json"]
     if row.get("start"):
@@ -71,7 +71,8 @@ def attempt(row: dict, workshop: Workshop) -> tuple[str, float, str]:
     seconds = time.perf_counter() - started
     if done.returncode != 0:
         return "none", seconds, done.stderr.strip()
-    formula = json.loads(done.stdout)["formula"]
+    exported = json.loads(done.stdout)
+    formula = f"{exported['verdict']:7} {exported['formula']}"
     symbolic = list(nimber.game(row["rule"])._rules.unset)
     cases = list(cases_by_reference(row, symbolic) if "reference" in row else cases_by_formula(row))
     lines = "".join(
@@ -100,6 +101,7 @@ def main() -> None:
                 verdict, seconds, law = attempt(row, Workshop(Path(directory)))
                 print(f"{name:36} {verdict:5} {seconds:5.1f} s  {law[:110]}", flush=True)
                 counts.setdefault(row.get("shape", "all"), Counter())[verdict] += 1
+                counts[row.get("shape", "all")]["proved"] += law.startswith("proved")
                 if verdict == "right":
                     times.append(seconds)
             counts["all"] = sum(counts.values(), Counter())

@@ -187,6 +187,11 @@ OTHERS = {
         's of "ab" -> [s[:i], s[i+1:]] for i in range(len(s)) if s[i] == "a"',
         'xor(*[len(run) % 2 for run in runs(s) if run[0] == "a"]) == 0',
     ),
+    "exact counts": Theorem(
+        's of "01" -> s[:i] + s[i+2:] for i in range(len(s)-1) if s[i] != s[i+1]',
+        'min(count(s, "0"), count(s, "1")) % 2 == 0',
+    ),
+    "the exact length": Theorem(f"{_ONE} if sum(h) > len(h)", "sum(h) <= len(h) or (sum(h) - len(h)) % 2 == 0"),
     "a goal": Theorem(
         "*h -> h[:i] + h[i+1:] for i in range(len(h)); loses if xor(*h) == 0", "xor(*h) != 0 and len(h) % 2 == 1"
     ),

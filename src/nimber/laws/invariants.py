@@ -1,4 +1,4 @@
-"""Finding the invariant of a sweep: every frame that its steps can reach. The checker believes none of it."""
+"""Finding the invariant of a sweep: every frame that its steps can reach, or a few more. The checker believes none of it."""
 
 from __future__ import annotations
 
@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterable
 from functools import partial
 
+from nimber.laws.widening import Widening
 from nimber.laws.witnesses import Reached, witness
 from nimber.model.budget import current, within
 from nimber.proof.automaton import Automaton
@@ -18,7 +19,8 @@ from nimber.proof.sweeps.plans import Plan
 from nimber.proof.sweeps.sweep import Region, Sweep
 from nimber.rules.tree import Expr
 
-_MOST_ROUNDS, _WITNESS = 40, 1.0
+_EXACT_ROUNDS, _MOST_ROUNDS, _WITNESS = 6, 40, 1.0
+_NO_PATTERN = "a count, a sum or a place matters exactly, and no invariant was found for it"
 
 
 class NotShown(Unproved):
@@ -53,7 +55,7 @@ class Invariants:
         pending: dict[State, None] = {}
         rounds: Counter[State] = Counter()
 
-        history: list[Reached] = []
+        history, widening, is_exact = list[Reached](), Widening(sweep), True
 
         def add(found: Iterable[tuple[State, Automaton]], source: State | None) -> None:
             for state, frames in found:
@@ -66,17 +68,22 @@ class Invariants:
         while pending:
             del pending[state := next(iter(pending))]
             if what is not None and not sweep.ends({state: region[state]}).empty:
+                if not is_exact:
+                    raise Unproved(_NO_PATTERN)
                 raise NotShown(what, within(_WITNESS, partial(witness, self._statement, sweep, history, state)))
             rounds[state] += 1
             if rounds[state] > _MOST_ROUNDS:
-                raise Unproved("the values that its sums or counts can take grow with each item, and show no pattern")
+                raise Unproved(_NO_PATTERN)
+            if rounds[state] > _EXACT_ROUNDS and any(widening.counts):
+                is_exact = False
+                add([(state, widening.of(state, region[state]))], None)
             add(sweep.successors(state, region[state]), state)
         self.found.append(region)
         return region
 
 
 def claim_by_plan(statement: ListStatement, formula: Expr, plan: Plan) -> SweepClaim:
-    """With the invariants, which need no guess. Raises `Unproved`."""
+    """With the invariants that follow from the plan. Raises `Unproved`."""
     invariants = Invariants(statement)
     with within_the_method():
         invariants.settle(Obligations(statement, formula, plan).every(invariants.of))

@@ -1,7 +1,7 @@
 """The certificate of a law for every length, as a law file holds it.
 
-For sweeps that is the plan, in the rule language. The invariants are not stored: each is the least closed set of
-frames, which `verify` works out again with no guess, and then has checked. For pieces it is that of one heap.
+For sweeps that is the plan, in the rule language. The invariants follow from it, and are not stored: their tracks
+depend on how the rule is read. `verify` works them out again, and has them checked. For pieces it is that of one heap.
 """
 
 from __future__ import annotations

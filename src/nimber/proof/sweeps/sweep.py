@@ -51,8 +51,6 @@ class Sweep:
             for name, top in self._tops.items()
             if top < (_LONGEST_COUNT if name in counted else FEW_VALUES)
         }
-        if PLACE not in self.explicit:
-            raise Outside("depends on the exact length or place, and not only on its remainder")
         self.tracks = frozenset(name.id for name in self._tops if name not in self.explicit)
         self._following: dict[Expr, Expr] = {
             name: Name(name.id + NEXT) for name in self._tops if name not in exact.constants
