@@ -32,6 +32,7 @@ _FOLDS = (
 )
 _WORD_VIEWS = ("{0}[1:]", "{0}[:-1]", "{0}[::2]", "{0}[::-1]", '({0} + "a")', 'put({0}, 0, "b")', "join(sorted({0}))")
 _WORD_FOLDS = (
+    *("len(set({0}))", "max(counts({0}), default=0)", "len(runs({0}))", "xor(*counts({0}))"),
     *("len({0})", 'count({0}, "a")', 'find({0}, "b")', 'leading({0}, "a")', "inversions({0})", '("ab" in {0})'),
     *('({0}[:2] == "ba")', "({0}[:1] == {0}[-1:])", "({0}[0] < {0}[-1])", '("c" not in {0})'),
     *('sum(i for i, x in enumerate({0}) if x == "a")', "sum(x != y for x, y in zip({0}, {0}[1:]))"),

@@ -33,7 +33,7 @@ def sweep(*values):
 
 
 def test_a_right_formula_with_no_proof_is_checked():
-    found = nimber.check(f"{HOP} and len(runs(s)) > 1", "inversions(s) % 2 == 0", timeout=None)
+    found = nimber.check(f"{HOP} and runs(s)", "inversions(s) % 2 == 0", timeout=None)
     assert (found.verdict, found.counterexample) == ("checked", None)
     assert found.note == "the rule uses runs on a sequence"
     assert found.to_json()["tested"]["local"]["length"] > 40

@@ -149,6 +149,36 @@ def test_a_trap_is_seen(theorem, unshown, unscreened):
     assert str(proof_of(theorem)).startswith(f"it was not shown that {unshown}")
 
 
+DROP, EVEN = "h[1:] if h", "len(h) % 2 == 0"
+RISING = "all(a <= b for a, b in zip(h, h[1:]))"
+
+
+@pytest.mark.parametrize(
+    "theorem",
+    [
+        # Where the reader cannot follow a `where`, there may still be positions.
+        Theorem(f"*h where not h or sorted(h)[0] >= 0 -> {DROP}", f"{EVEN} and {RISING}"),
+        Theorem(f"*h where max(gaps(h), default=0) <= 3 -> {DROP}", f"{EVEN} and {RISING}"),
+        Theorem(f"*h -> {DROP}", f"{EVEN} and {RISING}", start="*h where max(gaps(h), default=0) <= 3 -> h"),
+        Theorem(f"*h where max((x-1 for x in h), default=0) <= 8 -> {DROP}; h[2:] if h and h[0] == 0", EVEN),
+        # A sort changes the order, and a generator is late and is used up.
+        Theorem('s of "ab" -> s[1:] if s', 'len(s) % 2 == 0 and (join(sorted("ba")) in s) == ("ba" in s)'),
+        Theorem(f"*h -> {DROP}", f"{EVEN} and range(*sorted((2, 1))) == range(0)"),
+        Theorem(f"*h -> {DROP}", f"{EVEN} and sum([(i for x in h) for i in (0, 1)][0]) == 0"),
+        Theorem(f"*h -> {DROP}", f"{EVEN} and all(any(t[0]) == any(t[0]) for t in [((x for x in h),)])"),
+        # A negative shift is an error, though a negative index is none.
+        ONE_FROM_ANY._replace(rule=SPELLED["one from any heaps"][1].rule + " let j = -1 if (m >> j & 1) >= 0"),
+    ],
+)
+def test_what_the_reader_cannot_follow_is_not_passed_over(theorem, unscreened):
+    assert isinstance(proof_of(theorem), Unproved)
+
+
+def test_the_empty_list_is_no_position_where_its_test_fails():
+    theorem = Theorem("*h where min(h) >= 0 -> tuple(x-1 for x in h)", "min(h) % 2 == 0")
+    assert isinstance(proof_of(theorem), ListProof)
+
+
 @pytest.mark.parametrize(
     ("name", "width"),
     [
@@ -248,6 +278,7 @@ def test_an_invariant_that_holds_everything_is_refused(certified):
         {"order": "left"},
         {"order": ""},
         {"measures": (parse_formula("-sum(h[1:])", "h"),), "order": ""},
+        {"within": parse_formula("not h or sorted(h)[0] >= 0", "h")},
         {"within": parse_formula("len(h) < 9", "h")},
         {"general": parse_formula("xor(*h[::2]) == 0", "h")},
         {"strategies": (Strategy(5, ()),)},

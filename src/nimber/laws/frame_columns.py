@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from functools import partial, reduce
 from itertools import repeat
 from typing import Any
 
@@ -22,7 +21,8 @@ from nimber.proof.sweeps.narrowing import Need, Needs
 from nimber.proof.sweeps.sets import Sets, evaluated
 from nimber.proof.sweeps.sweep import FEW_VALUES
 from nimber.rules.evaluator import evaluate
-from nimber.rules.tree import FALSE, Comprehension, Expr, For, Name, Num, Op, Text, literal, op
+from nimber.rules.scalars import fold
+from nimber.rules.tree import Comprehension, Expr, For, Name, Num, Op, Text, literal, op
 
 _MACHINE_WORD = 1 << 62
 
@@ -44,11 +44,8 @@ class Columns:
                 self._columns[name] = [self._given[name]] * self._count
             elif name in equations.cells:
                 array, offset, _ = equations.frames.cells[name]
-                padded = [
-                    *repeat(0, max(-offset, 0)),
-                    *self._arrays[array][max(offset, 0) :],
-                    *repeat(0, max(offset, 0) + 1),
-                ]
+                before, skipped = max(-offset, 0), max(offset, 0)
+                padded = [*repeat(0, before), *self._arrays[array][skipped:], *repeat(0, skipped + 1)]
                 self._columns[name] = padded[: self._count]
             elif name in equations.readings:
                 when, value = equations.readings[name]
@@ -74,9 +71,8 @@ class Columns:
         def reached(start: Name) -> list[Name]:
             found = [start]
             for each in found:
-                found += sorted(
-                    names(steps[each]).intersection(steps, self._equations.frames.registers).difference(found), key=repr
-                )
+                new = {other for other in names(steps[each]) if other in steps and other not in found}
+                found += sorted(new.intersection(self._equations.frames.registers), key=repr)
             return found
 
         group = [other for other in reached(name) if name in reached(other)]
@@ -150,17 +146,16 @@ def _in_the_language(node: Expr) -> Expr | None:
             last = op("min", rewritten(column, _in_the_language), len(entries(table)[0]) - 1)
             return op("index", op("index", rows, rewritten(row, _in_the_language)), last)
         case Op("table", (Num(bits), *args)):
-            digits = [Name(f"digit{at}") for at in range(len(args))]
-            rows_ = (row for row in range(1 << len(args)) if bits >> row & 1)
-            ones = (
-                reduce(partial(op, "&"), (x if row >> at & 1 else op("~", x) for at, x in enumerate(digits)))
-                for row in rows_
-            )
-            value = op("bit_or", *ones) if bits else FALSE
-            named = For(
-                tuple(x.id for x in digits),
-                op("()", op("()", *(rewritten(arg, _in_the_language) for arg in args))),
-                unpack=True,
-            )
-            return op("sum", Comprehension(value, (named,), is_list=False))
+            return _by_bit_operations(bits, [rewritten(arg, _in_the_language) for arg in args])
     return None
+
+
+def _by_bit_operations(table: int, numbers: Sequence[Expr]) -> Expr:
+    """An `or` with one `and` for each true row of the table. Each number is named, so that it is worked out once."""
+    digits = [Name(f"digit{at}") for at in range(len(numbers))]
+    ways = []
+    for row in range(1 << len(digits)):
+        if table >> row & 1:
+            ways.append(fold("&", (x if row >> at & 1 else op("~", x) for at, x in enumerate(digits)), -1))
+    naming = For(tuple(x.id for x in digits), op("()", op("()", *numbers)), unpack=True)
+    return op("sum", Comprehension(op("bit_or", *ways), (naming,), is_list=False))

@@ -1,4 +1,4 @@
-"""Finding the invariant of a sweep: every frame that its steps can reach, or a few more. The checker believes none of it."""
+"""Finding the invariant of a sweep: every frame that its steps can reach, or a few more. It is not trusted."""
 
 from __future__ import annotations
 
@@ -54,7 +54,6 @@ class Invariants:
         region: dict[State, Automaton] = {}
         pending: dict[State, None] = {}
         rounds: Counter[State] = Counter()
-
         history, widening, is_exact = list[Reached](), Widening(sweep), True
 
         def add(found: Iterable[tuple[State, Automaton]], source: State | None) -> None:

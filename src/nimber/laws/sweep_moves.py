@@ -33,7 +33,7 @@ from nimber.proof.translate import Unsupported
 from nimber.rules.evaluator import TreeGame
 from nimber.rules.hoisting import without_repeats
 from nimber.rules.ranks import rule_ranks
-from nimber.rules.tree import TRUE, Clause, Comprehension, Expr, For, Name, Num, Step, literal, op
+from nimber.rules.tree import FALSE, TRUE, Clause, Comprehension, Expr, For, Name, Num, Step, literal, op
 
 _NO_QUESTION = Question(TRUE, TRUE)
 
@@ -138,7 +138,7 @@ class SweepMoves:
 def _terms(value: Value) -> Iterator[Expr]:
     if not isinstance(value, Items):
         yield sequences.term_of(value)
-    elif value.singles is None or value.kind not in ("tuple", "word"):
+    elif value.singles is None or value.disorder != FALSE or value.kind not in ("tuple", "word"):
         raise Declined
     else:
         yield from (term for each in value.singles for term in _terms(each))

@@ -31,8 +31,8 @@ VALUE = Name("value")
 
 ENDS = "play always ends"
 STAYS = "play keeps to the positions that the formula is about"
-_FORMULA_IS_SAFE = "the formula never fails, and no fold in it has a negative term"
-_RULE_IS_SAFE = "the rule never fails"
+_SAFE = "never fails, has no negative term in a fold, and sorts only where the order does not matter"
+_FORMULA_IS_SAFE, _RULE_IS_SAFE, _START_IS_SAFE = (f"{what} {_SAFE}" for what in ("the formula", "the rule", "--start"))
 
 
 class Obligation(NamedTuple):
@@ -51,8 +51,8 @@ class Obligations:
         self._law = self._read(game.header, plan.general or formula)
         parameters = map(parameter, range(len(statement.parameters)))
         self._least = made("and", TRUE, *(op(">=", name, plan.least) for name in parameters))
-        within = game.header.test(plan.within).holds
-        self._playing = made("and", self._least, game.where.holds, within, op("not", game.is_over))
+        within, self._within_fails = game.header.test(plan.within)
+        self._playing = made("and", self._least, game.header.is_position.value, within, op("not", game.is_over))
         self._strays = made("and", op("not", game.is_over), op("not", within))
         self.lemma: Lemma | None = None
         """That of the winning moves with two places, once their obligation has been read."""
@@ -149,12 +149,13 @@ class Obligations:
             foreign = (at for at, letter in enumerate(header.letters) if letter not in (opening.letters or ""))
             is_foreign = op("or", FALSE, *(op("==", header.own_item(place), at) for at in foreign))
             is_spelled = op("not", Fold("any", 0, place, (is_foreign,)).closed())
-            given = made("and", given, is_spelled, header.test(opening.where).holds)
+            given = made("and", given, is_spelled, header.is_position.value)
+            yield Obligation(_START_IS_SAFE, Question(TRUE, made("and", self._least, header.is_position.fails)))
             moves, failure = header.moves(opening.clauses[0], game.rule)  # type: ignore[assignment]
         formula = self._read(header, self._formula)
-        yield Obligation("--start never fails", Question(TRUE, made("and", given, failure)))
+        yield Obligation(_START_IS_SAFE, Question(TRUE, made("and", given, failure)))
         for move in moves:
-            is_position = op("not", game.in_some_part(negated(game.where.holds), move))
+            is_position = op("not", game.in_some_part(negated(game.header.is_position.value), move))
             for what, test in (
                 (_FORMULA_IS_SAFE, formula.fails),
                 (_RULE_IS_SAFE, game.in_some_part(game.goal_fails, move)),
@@ -165,6 +166,9 @@ class Obligations:
 
     def _of_safety(self) -> Iterator[Obligation]:
         game, playing = self._game, self._playing
+        is_position, where_fails = game.header.is_position
+        yield Obligation(_RULE_IS_SAFE, Question(TRUE, made("and", self._least, where_fails)))
+        yield Obligation(STAYS, Question(TRUE, made("and", self._least, is_position, self._within_fails)))
         is_unsafe = op("or", self._law.fails, op("<", self._law.value, 0))
         yield Obligation(_FORMULA_IS_SAFE, Question(TRUE, made("and", playing, is_unsafe)))
         for failure in game.failures:

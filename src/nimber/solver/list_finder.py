@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, partial
 from math import inf
 from sys import float_info
 from typing import TYPE_CHECKING, TypeVar
@@ -48,21 +48,17 @@ class ListFinder(Oracle):
     def answer(self, question: Callable[[Oracle], T], parts: Parts, *, grundy: bool) -> Answered[T]:
         if len(parts) != 1 or self.game.rest is None:
             raise Declined
-        if not isinstance(law := self._found.get(True), Oracle):
-            if grundy not in self._found:
-                timeout = DEFAULT_TIMEOUT if current().timeout == inf else current().timeout
-                first_turn = (
-                    _SEARCH_OF_HUGE if _bits(parts[0]) > _HUGE and self._is_readable else _SEARCH_SHARE * timeout
-                )
-                with suppress(Declined):
-                    if (
-                        found := within(first_turn, lambda: self._search.answer(question, parts, grundy=grundy))
-                    ) is not None:
-                        return found
-                self._found[grundy] = self._sum_of_heaps() or within(
-                    min(_LAW_SHARE * timeout, _LAW_SECONDS), lambda: self._law(grundy)
-                )
-            law = self._found[grundy]
+        grundy_law = self._found.get(True)
+        if not isinstance(grundy_law, Oracle) and grundy not in self._found:
+            timeout = DEFAULT_TIMEOUT if current().timeout == inf else current().timeout
+            is_hopeless = _bits(parts[0]) > _HUGE and self._is_readable
+            search = partial(self._search.answer, question, parts, grundy=grundy)
+            with suppress(Declined):
+                if (found := within(_SEARCH_OF_HUGE if is_hopeless else _SEARCH_SHARE * timeout, search)) is not None:
+                    return found
+            seconds = min(_LAW_SHARE * timeout, _LAW_SECONDS)
+            self._found[grundy] = self._sum_of_heaps() or within(seconds, partial(self._law, grundy))
+        law = grundy_law if isinstance(grundy_law, Oracle) else self._found[grundy]
         if isinstance(law, Oracle):
             return law.answer(question, parts, grundy=grundy)
         raise Declined if law is None else Declined(self._quote(law, parts))
@@ -91,9 +87,8 @@ class ListFinder(Oracle):
 
         with suppress(InputError):  # The rule fails somewhere that the question may never reach.
             law = find_list_law(self._statement(grundy))
-            return (
-                law.oracle(self.game) if isinstance(law, ProvedList) else None if isinstance(law, UnknownList) else law
-            )
+            if not isinstance(law, UnknownList):
+                return law.oracle(self.game) if isinstance(law, ProvedList) else law
         return None
 
     def _quote(self, law: CheckedList, parts: Parts) -> str:
@@ -114,4 +109,5 @@ class ListFinder(Oracle):
 
 
 def _bits(part: Part) -> int:
-    return sum(x.bit_length() or 1 if isinstance(x, int) else len(x) if isinstance(x, str) else 0 for x in part)
+    numbers = sum(max(x.bit_length(), 1) for x in part if isinstance(x, int))
+    return numbers + sum(len(x) for x in part if isinstance(x, str))

@@ -41,7 +41,7 @@ def list_proof(statement: ListStatement, formula: Expr, least: int = 0) -> ListP
             failures.append(failure)
         except OutOfBudget:
             failures.append(Unproved(OUT_OF_TIME))
-    return failures[0]
+    return next((each for each in failures if isinstance(each, NotShown) and each.witness is not None), failures[0])
 
 
 def _by_pieces(statement: ListStatement, formula: Expr, least: int) -> ListProof | None:

@@ -10,7 +10,7 @@ from nimber.proof.folds.monoids import is_commutative
 from nimber.proof.folds.moves import Position, leading_number
 from nimber.proof.folds.sequences import Items, Run, term_of
 from nimber.proof.folds.simplify import made, simplified
-from nimber.proof.folds.terms import LENGTH, Fold, Outside, Vector, names, nodes, put, rewritten
+from nimber.proof.folds.terms import LENGTH, Fold, Outside, Vector, own_item_alone, put, rewritten
 from nimber.rules.tree import FALSE, Expr, Op, op
 
 
@@ -41,11 +41,9 @@ def _moved(term: Expr, items: Items, values: Mapping[Expr, Expr], facts: Facts) 
 
 def _refolded(fold: Fold, items: Items, values: Mapping[Expr, Expr], facts: Facts) -> Expr:
     """A fold that reads each item alone goes over the runs of `items`. Any other goes over their places."""
-    own = [node for term in fold.terms for node in nodes(term, "item") if node.args[0] == fold.variable]
-    blind = (rewritten(term, lambda node: FALSE if node in own[:1] else None) for term in fold.terms)
     key: Expr
-    if own and fold.variable not in names(*blind):
-        looped, key = _merged(items, facts) if is_commutative(fold.monoid) else in_order(items), own[0]
+    if (own := own_item_alone(fold)) is not None:
+        looped, key = _merged(items, facts) if is_commutative(fold.monoid) else in_order(items), own
     else:
         looped, key = Items.counted("tuple", values[LENGTH], lambda place: place), fold.variable
 

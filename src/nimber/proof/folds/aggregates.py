@@ -1,13 +1,15 @@
-"""The functions that make one number of a sequence, as folds."""
+"""The functions that sum up a sequence, as folds."""
 
 from __future__ import annotations
+
+from functools import partial
 
 from nimber.proof.folds import sequences
 from nimber.proof.folds.facts import Facts
 from nimber.proof.folds.folding import folded
 from nimber.proof.folds.monoids import machine
 from nimber.proof.folds.reader import Context, Reader
-from nimber.proof.folds.sequences import Items, Run, Value, number
+from nimber.proof.folds.sequences import Items, Letter, Run, Value, number, term_of
 from nimber.proof.folds.simplify import made, negated, simplified
 from nimber.proof.folds.terms import Outside, Vector, is_a, names, nodes, table_text
 from nimber.rules.linear import combine, linear
@@ -52,6 +54,20 @@ def quantified(reader: Reader, name: str, items: Items, context: Context) -> Exp
         found.append(_fold("any", run, holds if name == "any" else negated(holds), context))
     some = made("or", FALSE, *found, facts=context.facts)
     return some if name == "any" else negated(some)
+
+
+def by_letter(reader: Reader, name: str, word: Items, context: Context) -> Items:
+    """`set`, or `counts`."""
+    runs = []
+    for rank in map(Num, range(len(reader.letters))):
+        is_letter = partial(_is_letter, rank)
+        (times,) = sequences.total("sum", 1, word, is_letter, context.facts)
+        runs.append(Run((), made(">=", times, 1), Letter(rank) if name == "set" else times))
+    return Items("tuple", tuple(runs))
+
+
+def _is_letter(rank: Expr, run: Run) -> Vector:
+    return (op("==", term_of(run.value), rank),)
 
 
 def extreme(reader: Reader, name: str, items: Items, default: Value | None, context: Context) -> Expr:

@@ -23,6 +23,7 @@ _DEFINITIONS = {
     "running_max": "tuple(max(h[:i + 1]) for i in range(len(h)))",
     "running_min": "tuple(min(h[:i + 1]) for i in range(len(h)))",
     "reversed": "h[::-1]",
+    "len of runs": "sum(1 for i in range(len(h)) if i == 0 or h[i] != h[i - 1])",
 }
 
 
@@ -32,6 +33,9 @@ class FullReader(Reader):
             value, place = (self.term(part, context) for part in bit)
             self.fails(op("or", op("<", value, 0), op("<", place, 0)), context)
             return op("bit", value, place)
+        match expr:
+            case Op("len", (Op("runs", (listed,)),)):
+                return self._defined("len of runs", self.value(listed, context), FALSE, context)
         if expr.op == "slice":
             return views.sliced(self, expr, context)
         named = [arg for arg in expr.args if isinstance(arg, Op) and arg.op in KEYWORD_ARGUMENTS]
@@ -55,6 +59,10 @@ class FullReader(Reader):
         if keywords:
             raise Outside(f"gives {expr.op} a keyword")
         return self._applied(expr.op, args, context)
+
+    def _defined(self, name: str, items: Value, other: Value, context: Context) -> Value:
+        values = {"h": sequence(items).of_kind("tuple"), "x": other}
+        return self.value(template(_DEFINITIONS[name]), context._replace(values=values))
 
     def _applied(self, name: str, args: list[Value], context: Context) -> Value:
         facts = context.facts
@@ -85,8 +93,9 @@ class FullReader(Reader):
                 if (once := self.indexable(items, context)).kind != "range" and times <= MOST_RUNS:
                     return Items(once.kind, once.runs * times)
             case _, [items, *other] if name in _DEFINITIONS and not any(isinstance(x, Items) for x in other):
-                values = {"h": sequence(items).of_kind("tuple"), "x": other[0] if other else FALSE}
-                return self.value(template(_DEFINITIONS[name]), context._replace(values=values))
+                return self._defined(name, items, other[0] if other else FALSE, context)
+            case "set" | "counts", [items] if sequence(items).kind == "word":
+                return aggregates.by_letter(self, name, sequence(items), context)
         if any(isinstance(arg, Letter | Items) for arg in args) or not args or (name == "gcd" and len(args) != 2):
             raise Outside(f"uses {name} on a sequence")
         terms = [simplified(number(arg), facts) for arg in args]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import reduce
+from functools import partial, reduce
 
 from nimber.proof.folds.facts import Facts
 from nimber.proof.folds.sequences import Items, Run, changed, renamed
@@ -33,14 +33,14 @@ def _cut(run: Run, is_known: Callable[[Expr], Expr], facts: Facts) -> list[Run]:
         return [whole]
     for node in nodes(run.guard, "==", "!=", ">="):
         form = difference(*node.args)
-        if abs(sign := form.get(variable, 0)) != 1 or variable in names(
-            pivot := written(combine({variable: 1}, form, -sign))
-        ):
+        sign = form.get(variable, 0)
+        pivot = written(combine({variable: 1}, form, -sign))
+        if abs(sign) != 1 or variable in names(pivot):
             continue
         sides = [_interval(run, made("and", op(side, variable, pivot), run.guard, facts=known)) for side in "<>"]
         if sides[0] is not None and sides[1] is not None:
             there = made("and", op(">=", pivot, 0), put(run.guard, {variable: pivot}), facts=facts)
-            single = Run((), there, changed(run.value, lambda term: put(term, {variable: pivot})), there)
+            single = Run((), there, changed(run.value, partial(put, values={variable: pivot})), there)
             return [sides[0], single, renamed(sides[1])]
     return [run]
 

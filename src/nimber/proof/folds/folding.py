@@ -35,9 +35,8 @@ def is_index(variable: Name, terms: Sequence[Expr]) -> bool:
     """Whether it picks an item, or is compared with something that does, or with the length."""
     indexes = names(*(node.args[0] for term in terms for node in nodes(term, "item")))
     compared = [set(difference(*node.args)) - {ONE} for term in terms for node in nodes(term, ">=", "==", "!=")]
-    return variable in indexes or any(
-        variable in sides and sides - {variable} <= {*indexes, LENGTH} and len(sides) > 1 for sides in compared
-    )
+    partners = [sides - {variable} for sides in compared if variable in sides]
+    return variable in indexes or any(others and others <= {*indexes, LENGTH} for others in partners)
 
 
 def stretches(

@@ -8,6 +8,7 @@ from functools import cached_property
 from itertools import count
 from typing import NamedTuple
 
+from nimber.model.errors import InputError
 from nimber.proof.folds import sequences
 from nimber.proof.folds.calls import FullReader
 from nimber.proof.folds.facts import NOTHING, Facts
@@ -17,7 +18,8 @@ from nimber.proof.folds.reader import Context, Reader
 from nimber.proof.folds.sequences import Items, Letter, Run, Value, number, sequence
 from nimber.proof.folds.simplify import made, negated, simplified
 from nimber.proof.folds.spellings import without_masks
-from nimber.proof.folds.terms import LENGTH, Fold, Outside, fresh, is_a, item, names, nodes, put, rewritten
+from nimber.proof.folds.terms import LENGTH, Fold, Outside, fresh, item, own_item_alone, put
+from nimber.rules.evaluator import evaluate
 from nimber.rules.scalars import conjuncts
 from nimber.rules.tree import FALSE, TRUE, Clause, Expr, For, Name, Op, Rule, Step, op
 
@@ -25,14 +27,13 @@ _LISTINGS = ("divisors", "bits", "digits", "prime_factors")
 
 
 class Meaning(NamedTuple):
-    """The `value` of an expression, except where it `fails`."""
+    """The `value` of an expression, except where it `fails`.
+
+    It may not truly fail there, so that must be shown never to happen. It must never be assumed not to.
+    """
 
     value: Expr
     fails: Expr = FALSE
-
-    @property
-    def holds(self) -> Expr:
-        return made("and", op("not", self.fails), self.value)
 
 
 class Position(NamedTuple):
@@ -78,6 +79,7 @@ class Header:
         else:
             items = Items.counted("tuple", LENGTH, self.own_item)
         self.position = Position(tuple(map(leading_number, range(len(rule.names)))), items)
+        self._has_numbers = bool(rule.names or parameters)
         values: dict[str, Value] = {name: parameter(place) for place, name in enumerate(parameters)}
         self.context = Context(values | dict(zip(rule.names, self.position.numbers, strict=True)) | {rule.rest: items})
 
@@ -93,25 +95,29 @@ class Header:
         return Meaning(reader.term(expr, self.context), reader.failure)
 
     @cached_property
+    def is_position(self) -> Meaning:
+        """`where`. If that does raise an error on the empty list, as `min(h) > 0` does, the empty list is no position."""
+        where = self.test(self.rule.where)
+        if self.rule.where is not None and not self._has_numbers:
+            try:
+                evaluate(self.rule.where, (), self.rule.rest, word=bool(self.letters))(("",) if self.letters else ())
+            except InputError:
+                return Meaning(*(made("and", op(">=", LENGTH, 1), test) for test in where))
+        return where
+
+    @cached_property
     def _of_each_item(self) -> list[Fold]:
         """The tests that `where` asks no item to pass."""
-        nevers = (
-            test.args[0]
-            for test in conjuncts(self.test(self.rule.where).value)
-            if isinstance(test, Op) and test.op == "not"
-        )
-        folds = (Fold.of(never) for never in nevers if isinstance(never, Op) and never.op == "fold")
-        return [
-            fold
-            for fold in folds
-            if [self.own_item(fold.variable)] == list(set(nodes(fold.terms[0], "item")))
-            and fold.variable not in names(rewritten(fold.terms[0], lambda node: FALSE if is_a(node, "item") else None))
-        ]
+        folds = []
+        for test in conjuncts(self.test(self.rule.where).value):
+            match test:
+                case Op("not", (Op("fold") as never,)) if own_item_alone(fold := Fold.of(never)) is not None:
+                    folds.append(fold)
+        return folds
 
     def _is_known(self, index: Expr) -> Expr:
-        return made(
-            "and", TRUE, *(op("not", put(fold.terms[0], {fold.variable: index})) for fold in self._of_each_item)
-        )
+        tests = (op("not", put(fold.terms[0], {fold.variable: index})) for fold in self._of_each_item)
+        return made("and", TRUE, *tests)
 
     def moves(self, clause: Clause, game: Rule) -> tuple[list[Move], Expr]:
         """The moves of a clause to positions of `game`, legal or not, from where `where` holds; and where it fails."""
@@ -122,7 +128,7 @@ class Header:
             parts = tuple(part._replace(items=indexable(part.items, self._is_known, inside.facts)) for part in parts)
             loops = tuple(run.value for step, run in zip(clause.steps, runs, strict=True) if _is_loop(step))
             move = Move(clause, (), (), reader.has_arrays, made("and", TRUE, *inside.tests), parts, loops)
-            moves += _placed(changed_move(move, lambda term: simplified(term, inside.facts), guard=False), inside.loops)  # noqa: B023
+            moves += _placed(_simplified(move, inside.facts), inside.loops)
             if len(moves) > sequences.MOST_RUNS:
                 raise Outside("has too many kinds of move")
         return moves, reader.failure
@@ -163,14 +169,11 @@ class _ClauseReader(FullReader):
         if sequences.length(factors, context.facts) != LENGTH:
             raise Outside("has a product that is not over the items")
         array, place, self.has_arrays = next(self._arrays), fresh(), True
-        facts = context.facts.given(op("<", place, LENGTH))
-        options = self.indexable(
-            sequences.at(factors, place, facts), context.inside(Run((place,), op("<", place, LENGTH), FALSE))
-        )
-        is_outside = made(">=", item(place, array), sequences.length(options, facts), facts=facts)
-        picks = Items(
-            "tuple", (Run((place,), op("<", place, LENGTH), sequences.at(options, item(place, array), facts), LENGTH),)
-        )
+        each_place = Run((place,), op("<", place, LENGTH), FALSE, LENGTH)
+        inside, pick = context.inside(each_place), item(place, array)
+        options = self.indexable(sequences.at(factors, place, inside.facts), inside)
+        is_outside = made(">=", pick, self.length(options, inside), facts=inside.facts)
+        picks = Items("tuple", (replace(each_place, value=sequences.at(options, pick, inside.facts)),))
         guard = negated(simplified(Fold("any", 0, place, (is_outside,)).closed()))
         return Items("generator", (Run((), guard, picks),))
 
@@ -199,13 +202,23 @@ def _position(reader: Reader, part: Items, width: int, context: Context) -> Posi
     return Position(tuple(map(number, leading)), rest)
 
 
-def changed_move(move: Move, change: Callable[[Expr], Expr], *, guard: bool = True) -> Move:
-    parts = (
-        Position(tuple(map(change, part.numbers)), sequence(sequences.changed(part.items, change)))
-        for part in move.parts
-    )
+def changed_move(move: Move, change: Callable[[Expr], Expr]) -> Move:
+    """With `change` applied to each of its terms."""
+
+    def changed(part: Position) -> Position:
+        return Position(tuple(map(change, part.numbers)), sequence(sequences.changed(part.items, change)))
+
     loops = tuple(sequences.changed(value, change) for value in move.loops)
-    return move._replace(guard=change(move.guard) if guard else move.guard, parts=tuple(parts), loops=loops)
+    return move._replace(guard=change(move.guard), parts=tuple(map(changed, move.parts)), loops=loops)
+
+
+def _simplified(move: Move, facts: Facts) -> Move:
+    """All but its guard, where that gives the `facts`."""
+    return changed_move(move, lambda term: simplified(term, facts))._replace(guard=move.guard)
+
+
+def _renamed(move: Move, old: Name, new: Name) -> Move:
+    return changed_move(move, lambda term: put(term, {old: new}))
 
 
 def _placed(move: Move, variables: Sequence[Name]) -> Iterator[Move]:
@@ -217,10 +230,7 @@ def _placed(move: Move, variables: Sequence[Name]) -> Iterator[Move]:
     terms = [term for part in move.parts for term in (*part.numbers, *sequences.terms_in(part.items))]
     if not is_index(variable, (move.guard, *terms)):
         choice = Name(f"choice{len(move.choices)}")
-        yield from _placed(
-            changed_move(move._replace(choices=(*move.choices, choice)), lambda term: put(term, {variable: choice})),
-            later,
-        )
+        yield from _placed(_renamed(move, variable, choice)._replace(choices=(*move.choices, choice)), later)
         return
     hidden = {*later, *(name for part in move.parts for name in sequences.variables_in(part.items))}
     inside = NOTHING.given(*(op("<", place, LENGTH) for place in move.places))
@@ -228,6 +238,5 @@ def _placed(move: Move, variables: Sequence[Name]) -> Iterator[Move]:
         there = changed_move(move, moved)._replace(guard=guard)
         if place is not None:
             name = Name(f"place{len(move.places)}")
-            there = changed_move(there._replace(places=(*move.places, name)), lambda term: put(term, {place: name}))  # noqa: B023
-        facts = there.facts
-        yield from _placed(changed_move(there, lambda term: simplified(term, facts), guard=False), later)  # noqa: B023
+            there = _renamed(there, place, name)._replace(places=(*move.places, name))
+        yield from _placed(_simplified(there, there.facts), later)

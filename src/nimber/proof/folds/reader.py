@@ -96,7 +96,8 @@ class Reader(ABC):
                 values = [FALSE if way == FALSE else self.value(case, context.given(way)) for case, way in ways]
                 return chosen(holds, *values)
             case Op("()" | "[]" as brackets, args):
-                return self.display("tuple" if brackets == "()" else "list", args, context)
+                written = self.display("tuple" if brackets == "()" else "list", args, context)
+                return replace(written, runs=tuple(map(_lasting, written.runs)))
             case Op("index", (items, index)):
                 indexed = self.indexable(self.value(items, context), context)
                 return sequences.at(indexed, self.place(indexed, self.term(index, context), context), context.facts)
@@ -207,8 +208,6 @@ class Reader(ABC):
             items = self.indexable(value, context)
             self.fails(op("!=", self.length(items, context), len(loop.names)), context)
             values = [sequences.at(items, Num(place), context.facts) for place in range(len(loop.names))]
-        if any(isinstance(each, Items) and each.kind == "generator" for each in values):
-            raise Outside("names a generator")
         return dict(zip(loop.names, values, strict=True))
 
     def _comprehension(self, expr: Comprehension, context: Context) -> Items:
@@ -219,7 +218,7 @@ class Reader(ABC):
             new = Run(inside.loops[len(context.loops) :], guard, self.value(expr.item, inside))
             if all(run.is_single for run in looped[1:]):
                 new = replace(new, length=looped[0].length, first=looped[0].first)
-            runs.append(new)
+            runs.append(_lasting(new))
             disorder = op("or", disorder, own_disorder)
         outermost = [run.variables[0] for run in runs if run.variables]
         if len(set(outermost)) < len(outermost):  # Runs that come from one loop would have to be interleaved.
@@ -265,7 +264,7 @@ class Reader(ABC):
 
     def _contains(self, items: Items, wanted: Value, context: Context) -> Expr:
         if items.kind == "word" and not isinstance(wanted, Letter):
-            if (letters := sequence(wanted).singles) is None or sequence(wanted).kind != "word":
+            if (letters := self.ordered(wanted, context).singles) is None or sequence(wanted).kind != "word":
                 raise Outside("looks for a word that is not written out")
             items = self.ordered(items, context)
             start, size = fresh(), self.length(items, context)
@@ -291,6 +290,13 @@ def numbers(start: Expr, stop: Expr, step: int, context: Context) -> Items:
     if isinstance(run.length, Num) and run.length.value <= _WRITTEN_OUT:
         return Items.of("range", [made("+", start, step * at) for at in range(run.length.value)])
     return Items("range", (run,))
+
+
+def _lasting(run: Run) -> Run:
+    """A generator is read as if it were used at once, and only once. So none may be kept for later."""
+    if isinstance(run.value, Items) and run.value.kind == "generator":
+        raise Outside("keeps a generator for later")
+    return run
 
 
 def _joined(kind: str, pieces: Sequence[Items]) -> Items:

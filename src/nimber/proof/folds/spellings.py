@@ -19,17 +19,24 @@ def as_bit(expr: Expr) -> tuple[Expr, Expr] | None:
     match expr:
         case Op("&", (shifted, Num(1)) | (Num(1), shifted)) | Op("%", (shifted, Num(2))):
             match shifted:
-                case Op(">>", (value, place)) | Op(
-                    "//", (value, Op("**", (Num(2), place)) | Op("<<", (Num(1), place)))
-                ):
-                    return None if isinstance(place, Num) else (value, place)
+                case Op(">>", (value, place)) if not isinstance(place, Num):
+                    return value, place
+                case Op("//", (value, power)) if (exponent := _exponent(power)) is not None:
+                    return value, exponent
+    return None
+
+
+def _exponent(power: Expr) -> Expr | None:
+    match power:
+        case Op("**", (Num(2), exponent)) | Op("<<", (Num(1), exponent)) if not isinstance(exponent, Num):
+            return exponent
     return None
 
 
 def bit_test(test: Expr) -> Expr:
     """Where only its truth matters, `x & 1 << b` is a digit."""
     match test:
-        case Op("&", (value, Op("**", (Num(2), place)) | Op("<<", (Num(1), place)))):
+        case Op("&", (value, power)) if (place := _exponent(power)) is not None:
             return op("&", op(">>", value, place), 1)
     return test
 
@@ -55,11 +62,19 @@ def without_masks(clause: Clause, rule: Rule) -> Clause:
         marked = _by_digits(rest, mask)
         reads = [node for node in walk(marked) if isinstance(node, Op) and node.op == "digit"]
         if bound.count(mask.id) == 1 and len(reads) == list(walk(rest)).count(mask):
-            new = substitute(marked, {}, lambda name, *args: Op("index" if name == "digit" else name, args))
+            new = substitute(marked, {}, _indexed)
             assert isinstance(new, Comprehension)
             digits = For(step.names, op("product", op("()", 0, 1), op("repeat=", size)))
             return Clause(new.item, (*clause.steps[:place], digits, *[If(op("any", mask))] * least, *new.steps))
     return clause
+
+
+def _indexed(name: str, *args: Expr) -> Expr:
+    """A negative place is an error for a digit, so it must be one for an index too."""
+    if name != "digit":
+        return Op(name, args)
+    digits, place = args
+    return op("index", digits, op("if", op(">=", place, 0), place, op("len", digits)))
 
 
 def _bound_by(comprehension: Comprehension) -> list[str]:

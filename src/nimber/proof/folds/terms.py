@@ -141,6 +141,14 @@ def names(*terms: Expr) -> set[Name]:
     return found
 
 
+def own_item_alone(fold: Fold) -> Op | None:
+    """The item at the fold's variable, if its terms see that variable through this item and in no other way."""
+    items = (node for term in fold.terms for node in nodes(term, "item"))
+    own = next((node for node in items if node.args[:2] == (fold.variable, Num(0))), None)
+    blind = (rewritten(term, lambda node: Num(0) if node == own else None) for term in fold.terms)
+    return None if fold.variable in names(*blind) else own
+
+
 def is_test(term: Expr) -> bool:
     """Whether it is surely 0 or 1, and can stand under `and`, `or` and `not`."""
     if not isinstance(term, Op):
