@@ -96,7 +96,7 @@ class Header:
 
     @cached_property
     def is_position(self) -> Meaning:
-        """`where`. If that does raise an error on the empty list, as `min(h) > 0` does, the empty list is no position."""
+        """`where`. If it raises an error on the empty list, as `min(h) > 0` does, the empty list is no position."""
         where = self.test(self.rule.where)
         if self.rule.where is not None and not self._has_numbers:
             try:
