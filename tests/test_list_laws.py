@@ -210,9 +210,9 @@ def test_a_law_is_found_and_holds_far_beyond_search(name):
 
 
 def test_the_verdict_says_what_was_tested_and_gives_no_answer():
-    rule = NIM.replace("range(len(h))", "range(gcd(*[len(h) for x in h[:1]]))")
+    rule = NIM.replace("range(len(h))", "range(gcd(len(h), 0))")
     law = nimber.discover(rule, timeout=None)
-    assert law.note == "the rule spreads a list over gcd"
+    assert law.note == "the rule has a loop that goes over something other than the list"
     tested = law.to_json()["tested"]
     assert tested["searched"]["positions"] > 1000
     assert tested["local"]["length"] >= 40
