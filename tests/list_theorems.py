@@ -227,4 +227,9 @@ OTHERS = {
         "*h -> tuple(h[j] for j in range(len(h)) if j != i) for i in range(len(h))", "len(h) % 2 == 0"
     ),
     "a word that splits": Theorem('s of "ab" -> [s[:i], s[i+1:]] for i in range(len(s))', "len(s) % 2", grundy=True),
+    "either way round, from few openings": Theorem(
+        "*h -> (*h[1:], v) for v in 0..h[0]-1; (v, *h[:-1]) for v in 0..h[-1]-1",
+        "find(h, 0) % 2 == 0 and find(h[::-1], 0) % 2 == 0",
+        start="*h where len(h) >= 1 and min(h) == 0 -> h",
+    ),
 }

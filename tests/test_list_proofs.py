@@ -65,6 +65,18 @@ def test_a_theorem_is_proved(theorem):
     assert_agrees_with_search(theorem.game, proof.shown.text, grundy=theorem.grundy)
 
 
+def test_a_strategy_is_learnt_from_the_list_where_a_sweep_fails(monkeypatch):
+    """At first it has only been seen that a first heap can be cut to 1."""
+    strategies = Planner.strategies
+
+    def at_first(*_):
+        monkeypatch.setattr(Planner, "strategies", strategies)
+        return (Strategy(0, (("v", parse_formula("1", ())),)),)
+
+    monkeypatch.setattr(Planner, "strategies", at_first)
+    assert isinstance(proof_of(SPELLED["only the first heap"][1]), ListProof)
+
+
 def near(name, *formulas):
     return [SPELLED[name][0]._replace(formula=formula) for formula in formulas]
 

@@ -29,6 +29,7 @@ from nimber.rules.tree import FALSE, TRUE, Clause, Expr, Name, Num, op
 VALUE = Name("value")
 """The Grundy value that a move is to reach."""
 
+WINS = "every N-position has a move to P"
 ENDS = "play always ends"
 STAYS = "play keeps to the positions that the formula is about"
 _SAFE = "never fails, has no negative term in a fold, and sorts only where the order does not matter"
@@ -111,7 +112,7 @@ class Obligations:
         if self._statement.grundy:
             given, what = made("and", self._playing, op("<", VALUE, law)), "some move reaches each smaller value"
         else:
-            given, what = made("and", self._playing, op("not", law)), "every N-position has a move to P"
+            given, what = made("and", self._playing, op("not", law)), WINS
         none_wins, self.lemma = self._none(given, self.wins, invariants)
         if not self._statement.game.misere:
             yield Obligation(what, _question(given, none_wins, self.moves))

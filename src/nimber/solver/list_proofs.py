@@ -15,7 +15,7 @@ from nimber.proof.claims import FormulaClaim
 from nimber.proof.folds.terms import Outside
 from nimber.proof.list_checker import SweepClaim, within_the_method
 from nimber.proof.list_statement import ListStatement
-from nimber.proof.obligations import ENDS, STAYS, Obligations
+from nimber.proof.obligations import ENDS, STAYS, WINS, Obligations
 from nimber.proof.pieces.formulas import value_of_piece
 from nimber.proof.pieces.heaps import pieces_of
 from nimber.proof.prover import FORMULA_OUTSIDE, Unproved
@@ -25,7 +25,7 @@ from nimber.rules.tree import Expr
 from nimber.solver.finding import find_law
 
 _SHARE, _QUICK_SHARE = 0.25, 0.1
-_MEASURES_TRIED = 4
+_PLANS_TRIED, _MEASURES_TRIED = 4, 4
 
 
 def list_proof(statement: ListStatement, formula: Expr, least: int = 0) -> ListProof | Unproved:
@@ -77,15 +77,16 @@ def _by_sweeps(statement: ListStatement, formula: Expr, least: int) -> ListProof
     if (position := planner.breach(general)) is not None:
         raise Unproved(f"play reaches positions such as {part_text(position)}, whose outcome the formula does not give")
     with within_the_method():
-        plan = plan._replace(strategies=planner.strategies(obligations, general), within=planner.within())
         invariants = Invariants(statement)
-        try:
-            invariants.settle(Obligations(statement, formula, plan).of_equation(invariants.of))
-        except NotShown as failure:
-            if failure.what != STAYS:
-                raise
-            plan = plan._replace(within=None)
-            invariants.settle(Obligations(statement, formula, plan).of_equation(invariants.of))
+        plan = plan._replace(strategies=planner.strategies(obligations, general), within=planner.within())
+        for plans_left in reversed(range(_PLANS_TRIED)):
+            try:
+                invariants.settle(Obligations(statement, formula, plan).of_equation(invariants.of))
+                break
+            except NotShown as failure:
+                if not plans_left or (mended := _mended(plan, failure, planner, obligations, general)) == plan:
+                    raise
+                plan = mended
     for measures, order in islice(planner.measures(), _MEASURES_TRIED):
         plan = plan._replace(measures=measures, order=order)
         with suppress(Unproved, OutOfWork), within_the_method(), current().share(current().work_left / 2):
@@ -94,3 +95,13 @@ def _by_sweeps(statement: ListStatement, formula: Expr, least: int) -> ListProof
     else:
         raise NotShown(ENDS)
     return certify(statement, SweepClaim(formula, plan, tuple(invariants.found)))
+
+
+def _mended(plan: Plan, failure: NotShown, planner: Planner, obligations: Obligations, general: Expr) -> Plan:
+    """What was guessed from a few small positions may be why the proof fails."""
+    if failure.what == STAYS:
+        return plan._replace(within=None)
+    if failure.what == WINS and failure.witness is not None and plan.strategies:
+        planner.learn(failure.witness)
+        return plan._replace(strategies=planner.strategies(obligations, general))
+    return plan

@@ -13,7 +13,7 @@ from nimber.model.errors import InputError
 from nimber.model.game import Part, Parts, Ruleset
 from nimber.proof.folds.sequences import terms_in
 from nimber.proof.folds.terms import Outside, names, nodes
-from nimber.proof.list_statement import ListStatement
+from nimber.proof.list_statement import ListStatement, Point
 from nimber.proof.obligations import Obligations
 from nimber.proof.sweeps.plans import ORDERS, Strategy, steered
 from nimber.proof.sweeps.quantifiers import spread
@@ -54,6 +54,11 @@ class Sample(NamedTuple):
     is_whole: bool
 
 
+def _sample(game: Ruleset, given: Part, part: Part) -> Sample:
+    options = list(islice(game.moves(part), _MOST_MOVES + 1))
+    return Sample(game, given, part, options, len(options) <= _MOST_MOVES)
+
+
 class Planner:
     """It plays from small openings. Whatever it proposes holds on those positions, and may fail on others."""
 
@@ -62,11 +67,12 @@ class Planner:
         self._draws = Draws(statement, least)
         self._samples: dict[tuple[Part, Part], Sample] = {}
         self._is_of_outcomes = not statement.grundy and all(len(move.parts) < 2 for move in statement.reading.moves)
+        self._constants = [number for number in constants(self._rule) if number >= 0][-_MOST_NUMBERS:]
         within(_SAMPLING, self._play)
 
     def _play(self) -> None:
         draws, count = self._draws, len(self._statement.parameters)
-        past_numbers = [(length, 3 * top) for top in constants(self._rule)[-_MOST_NUMBERS:] for length in (1, 1, 2, 3)]
+        past_numbers = [(length, 3 * top) for top in self._constants for length in (1, 1, 2, 3)]
         for length, top in (past_numbers + _SIZES) * _DRAWS:
             if (point := draws.member(length, top)) is None:
                 continue
@@ -77,12 +83,19 @@ class Planner:
                 part = draws.random.choice(parts)
                 if (key := (point[:count], part)) not in self._samples:
                     try:
-                        options = list(islice(game.moves(part), _MOST_MOVES + 1))
+                        self._samples[key] = _sample(game, *key)
                     except InputError:
                         break
-                    self._samples[key] = Sample(game, *key, options, len(options) <= _MOST_MOVES)
                 options = self._samples[key].options
                 parts = draws.random.choice(options) if options else None
+
+    def learn(self, point: Point) -> None:
+        """A position that the last plan did not cover comes first among the samples."""
+        count = len(self._statement.parameters)
+        game, given, part = self._draws.family(point).game, point[:count], point[count:]
+        with suppress(InputError):
+            if game.fault(part) is None and game.goal((part,)) is None:
+                self._samples = {(given, part): _sample(game, given, part)} | self._samples
 
     def _function(self, expr: Expr) -> Callable[[Part], Any]:
         rule = self._rule
@@ -174,8 +187,7 @@ class Planner:
                     yield measures, order
 
     def _numbers(self) -> list[Expr]:
-        found = constants(self._rule)[-_MOST_NUMBERS:]
-        return [*map(Num, found), *map(Name, (*self._statement.parameters, *self._rule.names))]
+        return [*map(Num, self._constants), *map(Name, (*self._statement.parameters, *self._rule.names))]
 
     def _candidates(self) -> list[Expr]:
         rule, numbers = self._rule, self._numbers()
