@@ -78,9 +78,9 @@ class Columns:
         group = [other for other in reached(name) if name in reached(other)]
         inputs = [PLACE, *sorted(names(*map(steps.__getitem__, group)).difference(group, [PLACE]), key=repr)]
         step = _compiled(op("()", *map(steps.__getitem__, group)), [*group, *inputs])
-        state, states, budget = (0,) * len(group), [], current()
+        state, states = (0,) * len(group), []
+        current().tick(2 * self._count)
         for row in zip(*(self.of(each)[:: 1 if is_forward else -1] for each in inputs), strict=True):
-            budget.tick(2)
             states.append(state)
             state = step(state + row)
         self._columns |= zip(group, zip(*states[:: 1 if is_forward else -1], strict=True), strict=True)
