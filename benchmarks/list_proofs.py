@@ -45,7 +45,7 @@ def checks(workshop: Workshop) -> None:
 
 
 def staircase(workshop: Workshop) -> None:
-    """The only winning move is at the last stair. The first run also compiles the kernels."""
+    """The only winning move is at the last stair. The first run also compiles the bytecode of every library."""
     random = Random(0)
     stairs = [*(random.randrange(2**29) for _ in range(STAIRS - 1)), 10**9]
     runs = [timed(workshop, "solve", SPELLED["staircase"][0].rule, *stairs) for _ in range(1 + RUNS)]

@@ -9,7 +9,7 @@ from random import Random
 
 import pytest
 from list_games import FLIP, TAKE, small_points
-from list_theorems import NIM, OTHERS, SPELLED
+from list_theorems import NIM, OTHERS, SPELLED, Theorem
 from support import BruteForce, run, run_json
 from test_list_proofs import STAIRCASE, THEOREMS, proof_of
 
@@ -18,6 +18,8 @@ from nimber.formats import stored
 from nimber.laws.list_oracles import ListOracle
 from nimber.laws.lists import ProvedList
 from nimber.model.budget import Budget
+from nimber.solver import finding, list_laws
+from nimber.solver.solver import Solver
 
 STORED = Path(__file__).parent / "stored"
 
@@ -123,6 +125,55 @@ def test_a_contests_cases_are_answered_from_one_proof():
     cases = f"2\n9\n{10**9} 1 2 3 4 5 6 7 8\n9\n{10**9} 1 2 3 4 5 6 {10**9} 8\n"
     result = run("solve", STAIRCASE.rule, "--input", "T: n; h[n]", "--timeout", 0, input=cases)
     assert result.stdout.split() == ["P", "N"]
+
+
+@pytest.mark.parametrize("saved", [False, True])
+def test_one_law_serves_every_value_that_the_cases_give_a_parameter(saved, tmp_path, monkeypatch):
+    rule, options, random = TAKE.format("m"), [], Random(0)
+    if saved:
+        nimber.discover(rule, grundy=True, timeout=None).save(tmp_path / "law.json")
+        options = ["--law", tmp_path / "law.json"]
+        monkeypatch.setattr(list_laws, "_law", None)
+    monkeypatch.setattr(Solver, "search", None)
+    cases = [(m, [random.randint(10**8, 10**9) for _ in range(length)]) for m in range(1, 9) for length in (2, 5, 9)]
+    text = f"{len(cases)}\n" + "".join(f"{len(h)} {m}\n{' '.join(map(str, h))}\n" for m, h in cases)
+    result = run("solve", rule, "--input", "T: k m; h[k]", "--timeout", 0, *options, input=text)
+    assert result.stdout.split() == ["N" if nim_sum(x % (m + 1) for x in h) else "P" for m, h in cases]
+
+
+def test_lists_of_many_lengths_get_one_law(monkeypatch):
+    proved_law, lengths = finding.proved_law, []
+
+    def of_one_length(statement):
+        lengths.append(statement and len(statement.family.names))
+        return proved_law(statement)
+
+    monkeypatch.setattr(finding, "proved_law", of_one_length)
+    lists = [[10**9 * (place % 4 == 1) + 10**8 for place in range(length)] for length in (2, 3, 4, 5, 6, 3)]
+    lines = "".join(" ".join(map(str, h)) + "\n" for h in lists)
+    result = run("solve", STAIRCASE.rule, "--batch", "-", "--timeout", 0, input=lines)
+    assert result.stdout.split() == ["N" if nim_sum(h[1::2]) else "P" for h in lists]
+    assert lengths == [2]
+
+
+@pytest.mark.parametrize("name", ["staircase", "take 1 to 3"])
+def test_a_game_that_holds_a_law_can_be_pickled(name):
+    theorem = SPELLED[name][0]
+    game = nimber.game(theorem.rule, law=law_of(theorem))
+    move = nimber.solve(game(8, 10**20 + 1, 4)).move
+    assert nimber.solve(pickle.loads(pickle.dumps(game))(8, 10**20 + 1, 4)).move.parts == move.parts
+
+
+def test_a_law_explains_only_the_positions_that_it_covers(tmp_path):
+    ones = Theorem(NIM, "sum(h) % 2 == 1", misere=True, start="*h where all(x <= 1 for x in h) -> h")
+    law_of(ones).save(tmp_path / "law.json")
+    inside, outside = (
+        run("solve", NIM, "--misere", "--law", tmp_path / "law.json", "--explain", *heaps).stdout
+        for heaps in ((1, 1, 1), (2, 2))
+    )
+    assert "exactly when sum(h) % 2 == 1.\nThat is so of every position where all(x <= 1 for x in h)." in inside
+    assert "is P" in outside
+    assert "sum(h)" not in outside
 
 
 def test_a_law_answers_by_itself():

@@ -77,6 +77,27 @@ def test_a_strategy_is_learnt_from_the_list_where_a_sweep_fails(monkeypatch):
     assert isinstance(proof_of(SPELLED["only the first heap"][1]), ListProof)
 
 
+def test_a_law_of_openings_follows_from_that_of_the_whole_game():
+    game = nimber.game(STAIRCASE.rule, start="*h -> (0, *h)")
+    law = nimber.discover(game, timeout=None)
+    assert (law.verdict, law.formula) == ("proved", "xor(*h[::2]) == 0")
+    assert (law.outcome(10**20, 5, 10**20), law.outcome(10**20, 5, 1)) == ("P", "N")
+
+
+@pytest.mark.sweep
+@pytest.mark.parametrize(
+    ("formula", "verdict"), [("xor(*h) == 0", "proved"), ("xor(*h) == 0 or h[0] == 777 + len(h) % 2", "refuted")]
+)
+def test_check_takes_the_law_of_the_whole_game_on_no_trust(formula, verdict):
+    game = nimber.game(NIM, misere=True, start="*h where h and min(h) >= 2 -> h")
+    assert nimber.check(game, formula, timeout=None).verdict == verdict
+
+
+def test_the_limits_of_a_contest_do_not_stand_in_the_way():
+    start = "*h where 1 <= len(h) <= 100 and all(1 <= x <= 10**9 for x in h) -> h"
+    assert isinstance(proof_of(MISERE_NIM._replace(start=start)), ListProof)
+
+
 def near(name, *formulas):
     return [SPELLED[name][0]._replace(formula=formula) for formula in formulas]
 
@@ -397,4 +418,4 @@ def test_a_law_with_no_proof_says_why_and_for_which_lengths_it_has_one():
     found = run_json("check", rule, "xor(*h) == 0", "--timeout", 0)
     assert (found["verdict"], found["note"]) == ("checked", "the rule uses set on a sequence")
     assert found["proved_lengths"][:3] == [1, 2, 3]
-    assert "It is proved for every size at length 1, 2, 3" in nimber.discover(rule, timeout=None).text()
+    assert "It is proved for every size at these lengths: 1, 2, 3" in nimber.discover(rule, timeout=None).text()

@@ -8,23 +8,32 @@ from contextlib import suppress
 from functools import cached_property
 from typing import Any
 
-from nimber.laws.equations import say
+from nimber.laws.equations import say as law_say
 from nimber.laws.sweep_moves import SweepMoves
 from nimber.model.algebra import XOR
 from nimber.model.budget import current, within
 from nimber.model.errors import InputError
 from nimber.model.game import Move, Outcome, Part, Parts, Ruleset
-from nimber.model.messages import Message
+from nimber.model.messages import Message, Wording
 from nimber.model.oracle import Basis, Declined, Oracle, only
 from nimber.proof.certify import ListProof
 from nimber.proof.list_checker import BySweeps
 from nimber.rules.evaluator import evaluate
 from nimber.rules.hoisting import evaluate_quickly
 from nimber.rules.printer import expr_text
-from nimber.rules.tree import Expr
+from nimber.rules.tree import TRUE, Expr
 
 _FEW_MOVES = 0.02
 """The seconds of work within which every move is simply tried, so that they come in the rule's order."""
+
+say = Wording(
+    "list_answers",
+    within=("That is so of every position where {test}.", "这对满足 {test} 的所有局面成立。"),
+    heaps=(
+        "It is a sum of heaps, whose Grundy values follow. One heap is the game {heap}",
+        "它是若干独立堆的和，下面是各堆的 SG 函数值。单堆游戏为 {heap}",
+    ),
+)
 
 
 class ListOracle(Oracle):
@@ -94,8 +103,18 @@ class SweepOracle(ListOracle):
         statement, plan = proof.statement, evidence.plan
         super().__init__(game, statement.parameters, plan.least, has_values=statement.grundy)
         self._proof, self._evidence, self._formula = proof, evidence, plan.general or proof.shown.tree
-        self._law = self._function(self._formula)
-        self._is_within = None if plan.within is None else self._function(plan.within)
+
+    def __getstate__(self) -> dict[str, object]:
+        """A copy compiles its functions again."""
+        return {name: value for name, value in vars(self).items() if name not in ("_law", "_is_within", "_moves")}
+
+    @cached_property
+    def _law(self) -> Callable[[Part], Any]:
+        return self._function(self._formula)
+
+    @cached_property
+    def _is_within(self) -> Callable[[Part], Any]:
+        return self._function(self._evidence.plan.within or TRUE)
 
     def _function(self, expr: Expr) -> Callable[[Part], Any]:
         game, names = self.game, (*self._proof.statement.parameters, *self.game.names)
@@ -112,7 +131,7 @@ class SweepOracle(ListOracle):
 
     def value(self, part: Part) -> int:
         with suppress(InputError):
-            if self._is_within is None or self._is_within(part):
+            if self._is_within(part):
                 return int(self._law(part)) if self._has_values else bool(self._law(part))
         raise Declined
 
@@ -126,4 +145,9 @@ class SweepOracle(ListOracle):
             yield from self.tried(part, value)
 
     def explain(self, parts: Parts) -> Sequence[Message]:
-        return [say("values" if self._has_values else "formula", formula=expr_text(self._formula))]
+        for part in parts:
+            self.value(self._covered(part))  # It declines where the law does not hold.
+        lines = [law_say("values" if self._has_values else "formula", formula=expr_text(self._formula))]
+        if (scope := self._evidence.plan.within) is not None:
+            lines.append(say("within", test=expr_text(scope)))
+        return lines

@@ -62,7 +62,10 @@ say = Wording(
         "结论：已证明，对任意长度和规模成立：它是若干独立堆的和，单堆游戏为 {heap}",
     ),
     checked=("Verdict: checked at many lengths, but not proved{why}.", "结论：已在多种长度上验证，但未证明{why_zh}。"),
-    lengths=("  It is proved for every size at length {lengths}.", "  长度为 {lengths} 时，已证明对任意规模成立。"),
+    lengths=(
+        "  It is proved for every size at these lengths: {lengths}.",
+        "  长度为 {lengths} 时，已证明对任意规模成立。",
+    ),
     searched=(
         "  It agrees with search at {positions} positions, of length up to {length}{numbers}.",
         "  与穷举搜索一致的局面：{positions} 个，长度至多 {length}{numbers_zh}。",

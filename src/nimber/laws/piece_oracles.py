@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import cache, partial
 from typing import Protocol
 
-from nimber.laws.list_oracles import ListOracle
+from nimber.laws.list_oracles import ListOracle, say
 from nimber.model.algebra import XOR
 from nimber.model.budget import current
 from nimber.model.game import Part, Parts, Ruleset
@@ -34,6 +34,10 @@ class PiecesOracle(ListOracle):
         self._statement, self._pieces, self._heap_of = statement, pieces, heap_of
         self._heaps: dict[Part, tuple[Heap, Callable[[int], int]]] = {}
         self._width = len(game.names)
+
+    def __getstate__(self) -> dict[str, object]:
+        """A copy works out its values again."""
+        return vars(self) | {"_heaps": {}}
 
     def _heap(self, part: Part) -> tuple[Heap, Callable[[int], int]]:
         """For the leading numbers of `part`, with the value of each size."""
@@ -99,8 +103,8 @@ class PiecesOracle(ListOracle):
                     yield tuple(zip(words.split(GAP)))
 
     def explain(self, parts: Parts) -> Sequence[Message]:
-        part = only(parts)
-        return XOR.reasoning(self._values(part))
+        values = self._values(self._covered(only(parts)))
+        return [say("heaps", heap=self._pieces.heap.game.name), *XOR.reasoning(values)]
 
 
 def _runs(word: str, letter: str) -> list[int]:

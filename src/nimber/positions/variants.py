@@ -4,20 +4,27 @@ from __future__ import annotations
 
 from copy import copy
 from functools import lru_cache
+from typing import TYPE_CHECKING
 
 from nimber.formats.schema import Binding, Case, Schema, bind
 from nimber.model.errors import InputError
-from nimber.model.game import Part
+from nimber.model.game import Part, Parts, Ruleset
 from nimber.positions.naming import entry_of
 from nimber.positions.setup import Setup
 from nimber.positions.solution import solver_for
 from nimber.rules.list_family import ListFamily
 from nimber.rules.tree import parameters
+from nimber.solver.list_finder import bits_of, list_law
 from nimber.solver.solver import Solver
-from nimber.solver.variants import Variants
+from nimber.solver.variants import FEW_SETTINGS, Variants
+
+if TYPE_CHECKING:
+    from nimber.laws.lists import ProvedList
 
 _KEPT = 64
 """How many solvers are kept, each with its searches and tables."""
+_SMALL_LIST = 16
+"""The bits of a list that is searched sooner than a law is found."""
 
 
 def binding_for(game: Setup, schema: Schema) -> Binding:
@@ -38,7 +45,8 @@ class CaseVariants(Variants):
     """
 
     def __init__(self, game: Setup, schema: Schema, *, list_laws: bool = False) -> None:
-        self._list_laws = list_laws
+        self._uses_list_laws = list_laws and game.lists is not None
+        self._list_laws: dict[bool, ProvedList | None] = {}
         self._game, self.binding, entry = game, binding_for(game, schema), entry_of(game)
         super().__init__(game.rules, self.binding.parameters, entry.theorem if entry else None)
         self._openings = None
@@ -57,20 +65,42 @@ class CaseVariants(Variants):
         return self._kept(tuple(self.binding.params(case).values()) if self.binding.parameters else ())
 
     def _make(self, values: Part) -> tuple[Setup, Solver]:
-        game = self._game
-        if self._list_laws and game.lists is not None and not values:
-            return game, solver_for(game, game.rules)
-        solver = self.new_solver(values)
+        game, rules = self._game, self._new_rules(values)
         if values:
             game = copy(game)
-            game.rules = solver.game
+            game.rules = rules
             vars(game).pop("openings", None)
             if game.lists is not None:
-                game.lists = ListFamily(solver.game, start=game.start)
+                game.lists = ListFamily(rules, start=game.start)
             if self._openings is not None:
                 game.openings = copy(self._openings)
-                game.openings.game = solver.game
-        return game, solver
+                game.openings.game = rules
+        return game, solver_for(game, rules) if self._uses_list_laws else Solver(rules)
+
+    def prepare(self, rules: Ruleset, parts: Parts, *, grundy: bool) -> None:
+        """One law for every length and all values comes before those for each length."""
+        is_one_list = self._uses_list_laws and rules.rest is not None and len(parts) == 1
+        if is_one_list and self._general is not None and self._theorem is None:
+            if not self._list_laws and self._made <= FEW_SETTINGS and bits_of(parts[0]) <= _SMALL_LIST:
+                return
+            if grundy not in self._list_laws:
+                self._list_laws[grundy] = self._list_law(self._general, grundy and rules.algebra.has_grundy)
+            if (law := self._list_laws[grundy]) is not None:
+                rules.oracles = rules.oracles or (law.oracle(rules),)
+                return
+        super().prepare(rules, parts, grundy=grundy)
+
+    def _list_law(self, general: Ruleset, grundy: bool) -> ProvedList | None:
+        from nimber.laws.lists import ProvedList
+        from nimber.proof.list_statement import ListStatement
+
+        general.laws = self._rules.laws  # The user may have supplied the law for all values.
+        family = ListFamily(general, start=self._game.start)
+        of_values = general.algebra.has_grundy and general.laws.get(
+            (ListStatement(family, grundy=True).key, "supplied")
+        )
+        law = of_values or list_law(ListStatement(family, grundy=grundy))
+        return law if isinstance(law, ProvedList) else None
 
     def forget(self) -> None:
         """Let go of every search and table."""

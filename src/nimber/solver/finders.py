@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 _WORTH_A_LAW = 6.0
 """A table that would take more seconds than this waits until a law has been looked for."""
+_LONG_LIST = 6
 
 
 def half_of_the_work() -> float:
@@ -28,12 +29,16 @@ def half_of_the_work() -> float:
 
 
 class Discoverer(Oracle):
-    """It looks for a law when a position is too large to search, and answers only from a proof."""
+    """It looks for a law when a position is too large to search, and answers only from a proof.
+
+    For a list, `of_every_length` is asked before a law for a second length, or for a long list, is looked for.
+    """
 
     basis = "proof"
 
-    def __init__(self, game: Ruleset) -> None:
+    def __init__(self, game: Ruleset, of_every_length: Callable[[bool], Oracle | None] | None = None) -> None:
         super().__init__(game)
+        self._of_every_length = of_every_length
         self._found: dict[tuple[int, int, bool], Oracle | Declined] = {}
 
     def cost(self, parts: Parts) -> float:
@@ -53,9 +58,14 @@ class Discoverer(Oracle):
     def _find(self, parts: Parts, *, grundy: bool) -> Oracle | Declined:
         from nimber.solver.finding import proved_law, statement_for
 
+        statement = statement_for(self.game, parts, grundy=grundy)
+        if self._of_every_length is not None and statement is not None and self.game.rest is not None:
+            is_dear = len(parts[0]) >= _LONG_LIST or any(shape[1] != len(parts[0]) for shape in self._found)
+            if is_dear and (general := self._of_every_length(grundy)) is not None:
+                return general
         try:
             with current().share(half_of_the_work()):
-                return proved_law(statement_for(self.game, parts, grundy=grundy)).oracle(self.game)
+                return proved_law(statement).oracle(self.game)
         except Declined as refusal:
             return Declined(*refusal.args)  # A new one, which holds no frames of the search.
 

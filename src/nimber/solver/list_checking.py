@@ -23,8 +23,8 @@ from nimber.proof.prover import Unproved
 from nimber.rules.constants import constants
 from nimber.rules.tree import Expr, Rule
 from nimber.solver.checking import Refutation, refutation_at
+from nimber.solver.list_laws import Prover
 from nimber.solver.list_lengths import proved_lengths
-from nimber.solver.list_proofs import list_proof
 
 _ROUNDS, _LANDMARKS = 2, 3
 _SHORTER, _SHRINKING, _A_SEARCH = 1.0, 1.0, 0.2
@@ -87,7 +87,7 @@ class _Check:
             least = self._pool.draws.least
             if not self._pool.has_member:  # Any formula would be proved of no positions.
                 return ListResult("unknown", note=obstacle(self._pool))
-            if not isinstance(proof := list_proof(self._statement, self._formula, least), Unproved):
+            if not isinstance(proof := Prover(self._statement).proof(self._formula, least), Unproved):
                 return ListResult(proof.verdict, proof=proof)
             if note := obstacle(self._pool):
                 return ListResult("unknown", note=note)

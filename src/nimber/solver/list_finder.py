@@ -19,7 +19,7 @@ from nimber.model.game import Part, Parts
 from nimber.model.oracle import Answered, Declined, Oracle
 
 if TYPE_CHECKING:
-    from nimber.laws.lists import CheckedList
+    from nimber.laws.lists import CheckedList, ListLaw
     from nimber.proof.list_statement import ListStatement
     from nimber.rules.list_family import ListFamily
     from nimber.solver.list_heaps import HeapSolvers
@@ -48,20 +48,31 @@ class ListFinder(Oracle):
     def answer(self, question: Callable[[Oracle], T], parts: Parts, *, grundy: bool) -> Answered[T]:
         if len(parts) != 1 or self.game.rest is None:
             raise Declined
-        grundy_law = self._found.get(True)
-        if not isinstance(grundy_law, Oracle) and grundy not in self._found:
-            timeout = DEFAULT_TIMEOUT if current().timeout == inf else current().timeout
-            is_hopeless = _bits(parts[0]) > _HUGE and self._is_readable
+        if self._known(grundy) is None and grundy not in self._found:
+            is_hopeless = bits_of(parts[0]) > _HUGE and self._is_readable
             search = partial(self._search.answer, question, parts, grundy=grundy)
             with suppress(Declined):
-                if (found := within(_SEARCH_OF_HUGE if is_hopeless else _SEARCH_SHARE * timeout, search)) is not None:
+                if (
+                    found := within(_SEARCH_OF_HUGE if is_hopeless else _SEARCH_SHARE * _timeout(), search)
+                ) is not None:
                     return found
-            seconds = min(_LAW_SHARE * timeout, _LAW_SECONDS)
-            self._found[grundy] = self._sum_of_heaps() or within(seconds, partial(self._law, grundy))
-        law = grundy_law if isinstance(grundy_law, Oracle) else self._found[grundy]
-        if isinstance(law, Oracle):
+        if isinstance(law := self._find(grundy), Oracle):
             return law.answer(question, parts, grundy=grundy)
         raise Declined if law is None else Declined(self._quote(law, parts))
+
+    def of_every_length(self, grundy: bool) -> Oracle | None:
+        """With no turn for search, and only for a rule that a proof might cover."""
+        law = self._find(grundy) if self._is_readable else None
+        return law if isinstance(law, Oracle) else None
+
+    def _known(self, grundy: bool) -> Oracle | None:
+        laws = self._found.get(True), self._found.get(grundy)
+        return next((law for law in laws if isinstance(law, Oracle)), None)
+
+    def _find(self, grundy: bool) -> Oracle | CheckedList | None:
+        if self._known(grundy) is None and grundy not in self._found:
+            self._found[grundy] = self._sum_of_heaps() or self._law(grundy)
+        return self._known(grundy) or self._found[grundy]
 
     def _statement(self, grundy: bool) -> ListStatement:
         from nimber.proof.list_statement import ListStatement
@@ -82,14 +93,10 @@ class ListFinder(Oracle):
         return heaps_oracle(self.game, self._heap_solver) if self._is_readable else None
 
     def _law(self, grundy: bool) -> Oracle | CheckedList | None:
-        from nimber.laws.lists import ProvedList, UnknownList
-        from nimber.solver.list_laws import find_list_law
+        from nimber.laws.lists import ProvedList
 
-        with suppress(InputError):  # The rule fails somewhere that the question may never reach.
-            law = find_list_law(self._statement(grundy))
-            if not isinstance(law, UnknownList):
-                return law.oracle(self.game) if isinstance(law, ProvedList) else law
-        return None
+        law = list_law(self._statement(grundy))
+        return law.oracle(self.game) if isinstance(law, ProvedList) else law
 
     def _quote(self, law: CheckedList, parts: Parts) -> str:
         from nimber.laws.trials.trial import quick_function
@@ -108,6 +115,22 @@ class ListFinder(Oracle):
         return quote
 
 
-def _bits(part: Part) -> int:
+def _timeout() -> float:
+    return DEFAULT_TIMEOUT if current().timeout == inf else current().timeout
+
+
+def list_law(statement: ListStatement) -> ListLaw | None:
+    """With a share of the work, for those who have other methods to fall back on."""
+    from nimber.laws.lists import UnknownList
+    from nimber.solver.list_laws import find_list_law
+
+    with suppress(InputError):  # The rule fails somewhere that the question may never reach.
+        law = within(min(_LAW_SHARE * _timeout(), _LAW_SECONDS), partial(find_list_law, statement))
+        return None if isinstance(law, UnknownList) else law
+    return None
+
+
+def bits_of(part: Part) -> int:
+    """A rough size for a position. A letter counts as one."""
     numbers = sum(max(x.bit_length(), 1) for x in part if isinstance(x, int))
     return numbers + sum(len(x) for x in part if isinstance(x, str))

@@ -18,23 +18,25 @@ from nimber.laws.lists import CheckedList, ListFinding, ProvedList, Tested, Unkn
 from nimber.laws.trials.notes import draw_note, obstacle, untested
 from nimber.laws.trials.pool import Drawn
 from nimber.laws.trials.trial import Trial, quick_function
-from nimber.model.budget import OutOfBudget, OutOfWork, current
+from nimber.model.budget import OutOfBudget, OutOfWork, current, within, work_to_share
 from nimber.model.errors import InputError, LimitError, RuleError
 from nimber.model.messages import joined_notes
-from nimber.proof.certify import ByPieces
+from nimber.proof.certify import ByPieces, ListProof
 from nimber.proof.list_statement import ListStatement, Point
 from nimber.proof.prover import Unproved
 from nimber.proof.statement import Shown
 from nimber.rules.hoisting import evaluate_quickly
+from nimber.rules.list_family import ListFamily
 from nimber.rules.tree import Expr, Num, Op
 from nimber.solver.list_heaps import law_from_heap
 from nimber.solver.list_lengths import proved_lengths
-from nimber.solver.list_proofs import list_proof
+from nimber.solver.list_proofs import OnlyOfOpenings, list_proof
 
 _DEAREST_TO_TRUST = 12
 _DEAREST_ON_SEARCH_ALONE = 17
 """A formula that costs more can fit every small position by chance, unless its equation is tested on large ones."""
 _TWIN_SHARE, _FIRST_HEAP_SHARE, _HEAP_SHARE = 0.4, 0.03, 0.15
+_GENERAL_SHARE = 0.25
 _TWIN_FIRST, _TWIN_EARLY = 100, 12
 """The larger a constant of the rule, the less small positions show of the law, and the sooner the twin is tried."""
 
@@ -66,7 +68,7 @@ def find_list_law(statement: ListStatement, *, with_lengths: bool = False) -> Li
 
 
 def _law(statement: ListStatement) -> ListFinding:
-    trial, notes, prover = Trial(statement), list[str](), _Prover(statement)
+    trial, notes, prover = Trial(statement), list[str](), Prover(statement)
     try:
         law = prover.of_heaps if trial.constants else law_from_heap(statement, _FIRST_HEAP_SHARE)
         if law is not None and not _is_a_parity(law) and _has_member(trial):
@@ -116,7 +118,7 @@ class _Attempt(NamedTuple):
     witness: Point | None = None
 
 
-class _Prover:
+class Prover:
     """It tries each proof once."""
 
     def __init__(self, statement: ListStatement) -> None:
@@ -127,11 +129,27 @@ class _Prover:
     def of_heaps(self) -> ProvedList | None:
         return law_from_heap(self._statement, _HEAP_SHARE)
 
+    @cached_property
+    def _general(self) -> Expr | None:
+        """The law of the game without `--start`, if that is proved."""
+        game, law = self._statement.game, None
+        if self._statement.family.opening is not None and game.rest is not None:
+            whole = ListStatement(ListFamily(game), grundy=self._statement.grundy)
+            with suppress(InputError):
+                law = within(_GENERAL_SHARE * work_to_share(), partial(_first_proved, whole))
+        return None if law is None else law.shown.tree
+
+    def proof(self, formula: Expr, least: int) -> ListProof | Unproved:
+        proof = list_proof(self._statement, formula, least)
+        if isinstance(proof, OnlyOfOpenings) and self._general is not None:
+            return list_proof(self._statement, formula, least, self._general)
+        return proof
+
     def of_guess(self, guess: Guess) -> _Attempt:
         statement = self._statement
         if guess.formula not in self.attempts:
             least = 1 if statement.parameters and not _holds_at_zero(statement, guess) else 0
-            if isinstance(proof := list_proof(statement, guess.formula, least), Unproved):
+            if isinstance(proof := self.proof(guess.formula, least), Unproved):
                 witness = proof.witness if isinstance(proof, NotShown) else None
                 self.attempts[guess.formula] = _Attempt(None, least, str(proof), witness)
             else:
@@ -139,7 +157,17 @@ class _Prover:
         return self.attempts[guess.formula]
 
 
-def _found(trial: Trial, notes: list[str], prover: _Prover | None) -> _Found:
+def _first_proved(statement: ListStatement) -> ProvedList | None:
+    """Only the first guess is tried, and it is not tested."""
+    trial, prover = Trial(statement), Prover(statement)
+    with suppress(Drawn):
+        trial.start()
+        if not obstacle(trial.pool) and (guess := next(Stages(trial).early(), None)) is not None:
+            return prover.of_guess(guess).law
+    return None
+
+
+def _found(trial: Trial, notes: list[str], prover: Prover | None) -> _Found:
     def of_heaps() -> ProvedList | None:
         return None if prover is None else prover.of_heaps
 
@@ -161,7 +189,7 @@ def _found(trial: Trial, notes: list[str], prover: _Prover | None) -> _Found:
     return None
 
 
-def _first_to_pass(trial: Trial, guesses: Iterator[Guess], prover: _Prover | None) -> _Found:
+def _first_to_pass(trial: Trial, guesses: Iterator[Guess], prover: Prover | None) -> _Found:
     """The first guess is often right, and then quicker to prove than to test. A failed proof says where to test."""
     for guess in guesses:
         is_first = prover is not None and not prover.attempts and guess.cost <= _DEAREST_TO_TRUST

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from contextlib import suppress
+from functools import partial
 from itertools import islice
 
 from nimber.discovery.lists.plans import Planner
@@ -28,11 +29,20 @@ _SHARE, _QUICK_SHARE = 0.25, 0.1
 _PLANS_TRIED, _MEASURES_TRIED = 4, 4
 
 
-def list_proof(statement: ListStatement, formula: Expr, least: int = 0) -> ListProof | Unproved:
-    """With a share of the work. It is `Unproved` too if the budget ends. The symbolic parameters start from `least`."""
+class OnlyOfOpenings(Unproved):
+    """The formula is not the law of every position that play reaches."""
+
+
+def list_proof(
+    statement: ListStatement, formula: Expr, least: int = 0, general: Expr | None = None
+) -> ListProof | Unproved:
+    """With a share of the work. It is `Unproved` too if the budget ends. The symbolic parameters start from `least`.
+
+    `general` is the law of the game's own positions, where the formula is right only for the openings.
+    """
     work = work_to_share() * _SHARE
     failures: list[Unproved] = []
-    for method in (_by_pieces, _by_sweeps):
+    for method in (_by_pieces, partial(_by_sweeps, general=general)):
         try:
             with current().share(work):
                 if (proof := method(statement, formula, least)) is not None:
@@ -67,15 +77,16 @@ def _heap_proof(heap: Statement, value: Expr) -> Proof:
     raise direct
 
 
-def _by_sweeps(statement: ListStatement, formula: Expr, least: int) -> ListProof:
+def _by_sweeps(statement: ListStatement, formula: Expr, least: int, general: Expr | None) -> ListProof:
     with within_the_method("the rule"):
         planner = Planner(statement, least)
-    general = planner.in_own_names(formula)
+    general = general or planner.in_own_names(formula)
     plan = Plan(general=None if general == formula else general, least=least)
     with within_the_method("the formula"):
         obligations = Obligations(statement, formula, plan)
     if (position := planner.breach(general)) is not None:
-        raise Unproved(f"play reaches positions such as {part_text(position)}, whose outcome the formula does not give")
+        place = part_text(position)
+        raise OnlyOfOpenings(f"play reaches positions such as {place}, whose outcome the formula does not give")
     with within_the_method():
         invariants = Invariants(statement)
         plan = plan._replace(strategies=planner.strategies(obligations, general), within=planner.within())

@@ -18,5 +18,14 @@ if TYPE_CHECKING:
 def general_oracles(search: Search, lists: tuple[ListFamily, HeapSolvers] | None = None) -> list[Oracle]:
     """The glance comes first, and the others are asked in order of their cost."""
     game = search.game
-    finders = [] if lists is None else [ListFinder(search, *lists)]
-    return [Glance(search), HeapOracle(game), TableOracle(game), Discoverer(game), *finders, search]
+    if lists is None:
+        return [Glance(search), HeapOracle(game), TableOracle(game), Discoverer(game), search]
+    finder = ListFinder(search, *lists)
+    return [
+        Glance(search),
+        HeapOracle(game),
+        TableOracle(game),
+        Discoverer(game, finder.of_every_length),
+        finder,
+        search,
+    ]

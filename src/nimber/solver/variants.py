@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from nimber.discovery.symbolic import Region
     from nimber.laws.law import ProvedLaw
 
-_FEW, _SMALL = 16, 1000
+FEW_SETTINGS, _SMALL = 16, 1000
 """Up to this many settings, on numbers up to this size, solving each costs less than a law for all."""
 _MOST_LAWS = 12
 
@@ -64,6 +64,9 @@ class Variants:
 
     def new_solver(self, values: Part) -> Solver:
         """A solver for these values of `names`. Its `game` has them as parameters."""
+        return Solver(self._new_rules(values))
+
+    def _new_rules(self, values: Part) -> Ruleset:
         rules, params = self._rules, dict(zip(self._names, values, strict=True))
         if params:
             if self._general is None or not all(type(value) is int for value in values):
@@ -73,7 +76,7 @@ class Variants:
             if self._theorem is not None:
                 rules.oracles = (self._theorem(rules),)
         self._made += 1
-        return Solver(rules)
+        return rules
 
     def prepare(self, rules: Ruleset, parts: Parts, *, grundy: bool) -> None:
         """Give `rules`, which came from `new_solver`, the law for all values that covers `parts`, once that pays."""
@@ -83,7 +86,7 @@ class Variants:
         if not all(type(params[name]) is int and params[name] >= 0 for name in self._names):
             return
         numbers = [*map(params.get, self._names), *(x for part in parts for x in part)]
-        small = self._made <= _FEW and all(isinstance(x, int) and x <= _SMALL for x in numbers)
+        small = self._made <= FEW_SETTINGS and all(isinstance(x, int) and x <= _SMALL for x in numbers)
         if small and not self._laws:
             return
         from nimber.discovery.symbolic import region_of

@@ -8,6 +8,7 @@ from itertools import combinations, islice, permutations, product
 from typing import Any, NamedTuple
 
 from nimber.laws.trials.draws import Draws
+from nimber.laws.trials.trial import LARGE_CONSTANT
 from nimber.model.budget import current, within
 from nimber.model.errors import InputError
 from nimber.model.game import Part, Parts, Ruleset
@@ -22,7 +23,7 @@ from nimber.rules.constants import constants
 from nimber.rules.evaluator import TreeGame, evaluate
 from nimber.rules.parser import parse_formula
 from nimber.rules.scalars import conjuncts
-from nimber.rules.tree import Clause, Comprehension, Expr, For, Name, Num, Text, op, substitute
+from nimber.rules.tree import Clause, Comprehension, Expr, For, Name, Num, Rule, Text, op, substitute
 
 _SIZES = [(length, top) for top in (2, 3, 5, 9, 14) for length in range(6)]
 _DRAWS, _WALK, _MOST_MOVES, _SAMPLING = 3, 12, 60, 0.25
@@ -113,12 +114,13 @@ class Planner:
     # Where play stays
 
     def within(self) -> Expr | None:
-        """What holds of the openings, and stays so."""
+        """What holds of the openings, and stays so. A large number there just limits the input, and would be dear."""
         if (opening := self._statement.family.opening) is None:
             return None
         where = bind(opening, integer_params(self._statement.game)).where
         tests = [self._written(f"len(h) >= {count}") for count in (1, 2)]
         tests += [] if where is None else map(self.in_own_names, conjuncts(where))
+        tests = [test for test in tests if max(constants(Rule((), None, test, ())), default=0) <= LARGE_CONSTANT]
         kept = [test for test in dict.fromkeys(tests) if self._always(test)]
         return None if not kept else kept[0] if len(kept) == 1 else op("and", *kept)
 
