@@ -65,7 +65,7 @@ class CaseVariants(Variants):
         return self._kept(tuple(self.binding.params(case).values()) if self.binding.parameters else ())
 
     def _make(self, values: Part) -> tuple[Setup, Solver]:
-        game, rules = self._game, self._new_rules(values)
+        game, rules = self._game, self.new_rules(values)
         if values:
             game = copy(game)
             game.rules = rules

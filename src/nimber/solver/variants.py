@@ -14,7 +14,6 @@ from nimber.model.oracle import Oracle
 from nimber.rules.binding import bind, sequence_names
 from nimber.rules.evaluator import TreeGame, evaluate, tree_of
 from nimber.rules.tree import Rule
-from nimber.solver.solver import Solver
 
 if TYPE_CHECKING:
     from nimber.discovery.symbolic import Region
@@ -62,11 +61,8 @@ class Variants:
         self._laws: dict[tuple[int, int, bool, Region], ProvedLaw | None] = {}
         self._made = 0
 
-    def new_solver(self, values: Part) -> Solver:
-        """A solver for these values of `names`. Its `game` has them as parameters."""
-        return Solver(self._new_rules(values))
-
-    def _new_rules(self, values: Part) -> Ruleset:
+    def new_rules(self, values: Part) -> Ruleset:
+        """The game with these values for the parameters in `names`."""
         rules, params = self._rules, dict(zip(self._names, values, strict=True))
         if params:
             if self._general is None or not all(type(value) is int for value in values):
@@ -79,7 +75,7 @@ class Variants:
         return rules
 
     def prepare(self, rules: Ruleset, parts: Parts, *, grundy: bool) -> None:
-        """Give `rules`, which came from `new_solver`, the law for all values that covers `parts`, once that pays."""
+        """Give `rules`, which came from `new_rules`, the law for all values that covers `parts`, once that pays."""
         if self._general is None or self._theorem is not None or not parts:
             return
         params = rules.params
