@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from heapq import heappop, heappush
-from math import inf, log2
+from math import log2
 
 import numpy as np
 
 from nimber.discovery.tables import Tables
 from nimber.engines.boxes import full_box
-from nimber.model.budget import DEFAULT_TIMEOUT, OutOfBudget, current, within
+from nimber.model.budget import OutOfBudget, current, finite_timeout, within
 from nimber.model.errors import LimitError, UndecidedError
 from nimber.model.game import NO_POSITION, UNDECIDED
 from nimber.model.oracle import Declined
@@ -32,12 +32,7 @@ _TOO_DEAR = "larger openings are too dear to search; --timeout gives more"
 
 def usual_work() -> float:
     """Each opening costs a multiple of the last, so most of a long timeout would buy only one or two more."""
-    return min(_SHARE_OF_WORK * current().work_left, _LEAST_WORK + _SHARE_OF_TIMEOUT * _timeout())
-
-
-def _timeout() -> float:
-    """The openings never end, so the search must, even with no timeout."""
-    return DEFAULT_TIMEOUT if current().timeout == inf else current().timeout
+    return min(_SHARE_OF_WORK * current().work_left, _LEAST_WORK + _SHARE_OF_TIMEOUT * finite_timeout())
 
 
 class Openings:
@@ -86,7 +81,7 @@ class Openings:
 
     def stages(self, work: float) -> Iterator[bool]:
         """Grow by doubling, up to `work`; and beyond it while the last doubling promises the whole table."""
-        done, most = work / 16, _MOST_FOR_A_TABLE * min(current().work_left, _timeout())
+        done, most = work / 16, _MOST_FOR_A_TABLE * min(current().work_left, finite_timeout())
         self.grow(done)
         yield True
         while self._may_grow:

@@ -321,6 +321,11 @@ def bounded() -> AbstractContextManager[object]:
     return Budget(DEFAULT_TIMEOUT) if isinstance(current(), _Unlimited) else nullcontext()
 
 
+def finite_timeout() -> float:
+    """The timeout, or the default if there is none: for attempts that must end even then."""
+    return DEFAULT_TIMEOUT if current().timeout == inf else current().timeout
+
+
 def work_to_share() -> float:
     """What attempts that might never end have shares of. Even with no timeout, the next method must have its turn."""
     left = current().work_left

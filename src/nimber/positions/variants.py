@@ -93,12 +93,11 @@ class CaseVariants(Variants):
     def _list_law(self, general: Ruleset, grundy: bool) -> ProvedList | None:
         from nimber.laws.lists import ProvedList
         from nimber.proof.list_statement import ListStatement
+        from nimber.solver.supplied import supplied_law
 
         general.laws = self._rules.laws  # The user may have supplied the law for all values.
         family = ListFamily(general, start=self._game.start)
-        of_values = general.algebra.has_grundy and general.laws.get(
-            (ListStatement(family, grundy=True).key, "supplied")
-        )
+        of_values = supplied_law(ListStatement(family, grundy=True)) if general.algebra.has_grundy else None
         law = of_values or list_law(ListStatement(family, grundy=grundy))
         return law if isinstance(law, ProvedList) else None
 

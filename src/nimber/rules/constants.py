@@ -31,6 +31,10 @@ def constants(rule: Rule) -> list[int]:
     return sorted(set(found))
 
 
+def expression_constants(expr: Expr) -> list[int]:
+    return constants(Rule((), None, expr, ()))
+
+
 def move_constants(rule: Rule, above: int) -> list[int]:
     """Those of its clauses and goals. What stands in `where` mostly just limits the input."""
     return [number for number in constants(rule._replace(where=None)) if number > above]

@@ -21,6 +21,7 @@ T = TypeVar("T")
 _WORTH_A_LAW = 6.0
 """A table that would take more seconds than this waits until a law has been looked for."""
 _LONG_LIST = 6
+"""From this length on, a law for every length is tried before a law for this one."""
 
 
 def half_of_the_work() -> float:

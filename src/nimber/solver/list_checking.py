@@ -20,8 +20,8 @@ from nimber.model.messages import joined_notes
 from nimber.proof.certify import ListProof
 from nimber.proof.list_statement import ListStatement, Point
 from nimber.proof.prover import Unproved
-from nimber.rules.constants import constants
-from nimber.rules.tree import Expr, Rule
+from nimber.rules.constants import expression_constants
+from nimber.rules.tree import Expr
 from nimber.solver.checking import Refutation, refutation_at
 from nimber.solver.list_laws import Prover
 from nimber.solver.list_lengths import proved_lengths
@@ -75,7 +75,7 @@ class _Check:
     def __init__(self, trial: Trial, formula: Expr) -> None:
         self.trial, self._pool, self._statement, self._formula = trial, trial.pool, trial.statement, formula
         self._function = trial.statement.function(formula)
-        written = constants(Rule((), None, formula, ()))
+        written = expression_constants(formula)
         trial.landmarks += [number for number in written if number > LARGE_CONSTANT][-_LANDMARKS:]
         self.smallest: Point | None = None
         """The smallest counterexample so far."""

@@ -8,12 +8,11 @@ from __future__ import annotations
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cached_property, partial
-from math import inf
 from sys import float_info
 from typing import TYPE_CHECKING, TypeVar
 
 from nimber.formats.text import clipped
-from nimber.model.budget import DEFAULT_TIMEOUT, current, within
+from nimber.model.budget import finite_timeout, within
 from nimber.model.errors import InputError
 from nimber.model.game import Part, Parts
 from nimber.model.oracle import Answered, Declined, Oracle
@@ -51,10 +50,9 @@ class ListFinder(Oracle):
         if self._known(grundy) is None and grundy not in self._found:
             is_hopeless = bits_of(parts[0]) > _HUGE and self._is_readable
             search = partial(self._search.answer, question, parts, grundy=grundy)
+            seconds = _SEARCH_OF_HUGE if is_hopeless else _SEARCH_SHARE * finite_timeout()
             with suppress(Declined):
-                if (
-                    found := within(_SEARCH_OF_HUGE if is_hopeless else _SEARCH_SHARE * _timeout(), search)
-                ) is not None:
+                if (found := within(seconds, search)) is not None:
                     return found
         if isinstance(law := self._find(grundy), Oracle):
             return law.answer(question, parts, grundy=grundy)
@@ -115,17 +113,13 @@ class ListFinder(Oracle):
         return quote
 
 
-def _timeout() -> float:
-    return DEFAULT_TIMEOUT if current().timeout == inf else current().timeout
-
-
 def list_law(statement: ListStatement) -> ListLaw | None:
     """With a share of the work, for those who have other methods to fall back on."""
     from nimber.laws.lists import UnknownList
     from nimber.solver.list_laws import find_list_law
 
     with suppress(InputError):  # The rule fails somewhere that the question may never reach.
-        law = within(min(_LAW_SHARE * _timeout(), _LAW_SECONDS), partial(find_list_law, statement))
+        law = within(min(_LAW_SHARE * finite_timeout(), _LAW_SECONDS), partial(find_list_law, statement))
         return None if isinstance(law, UnknownList) else law
     return None
 

@@ -31,6 +31,7 @@ from nimber.rules.tree import Expr, Num, Op
 from nimber.solver.list_heaps import law_from_heap
 from nimber.solver.list_lengths import proved_lengths
 from nimber.solver.list_proofs import OnlyOfOpenings, list_proof
+from nimber.solver.supplied import supplied_law
 
 _DEAREST_TO_TRUST = 12
 _DEAREST_ON_SEARCH_ALONE = 17
@@ -53,7 +54,7 @@ def find_list_law(statement: ListStatement, *, with_lengths: bool = False) -> Li
     `with_lengths`, a law that is only checked is also proved at as many fixed lengths as can be afforded.
     """
     laws, key = statement.game.laws, (statement.key, current().work_left)
-    law: ListFinding = laws.get((statement.key, "supplied")) or laws.get(key) or _law(statement)
+    law: ListFinding = supplied_law(statement) or laws.get(key) or _law(statement)
     if isinstance(law, ProvedList) and current().seconds_left > 0:
         laws[key] = law
     if isinstance(law, CheckedList) and with_lengths:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import TypeVar
+from typing import TypeVar, overload
 
 from nimber.laws.kinds import law_of
 from nimber.laws.law import Finding, ProvedLaw
@@ -11,6 +11,7 @@ from nimber.laws.lists import ListFinding, ProvedList
 from nimber.model.errors import InputError, UndecidedError
 from nimber.model.game import Part, Parts, Ruleset, value_text
 from nimber.model.oracle import Answered, Declined, Oracle
+from nimber.proof.list_statement import ListStatement
 from nimber.proof.statement import Statement
 from nimber.rules.evaluator import tree_of
 from nimber.rules.printer import rule_text
@@ -51,7 +52,11 @@ def supply(game: Ruleset, law: Finding | ListFinding) -> None:
         game.oracles = (*game.oracles, oracle if ours is game else _WhileUnchanged(oracle, ours.rule))
 
 
-def supplied_law(statement: Statement) -> ProvedLaw | None:
+@overload
+def supplied_law(statement: Statement) -> ProvedLaw | None: ...
+@overload
+def supplied_law(statement: ListStatement) -> ProvedList | None: ...
+def supplied_law(statement: Statement | ListStatement) -> ProvedLaw | ProvedList | None:
     return statement.game.laws.get((statement.key, "supplied"))
 
 

@@ -19,11 +19,11 @@ from nimber.proof.obligations import Obligations
 from nimber.proof.sweeps.plans import ORDERS, Strategy, steered
 from nimber.proof.sweeps.quantifiers import spread
 from nimber.rules.binding import bind, integer_params
-from nimber.rules.constants import constants
+from nimber.rules.constants import constants, expression_constants
 from nimber.rules.evaluator import TreeGame, evaluate
 from nimber.rules.parser import parse_formula
 from nimber.rules.scalars import conjuncts
-from nimber.rules.tree import Clause, Comprehension, Expr, For, Name, Num, Rule, Text, op, substitute
+from nimber.rules.tree import Clause, Comprehension, Expr, For, Name, Num, Text, op, substitute
 
 _SIZES = [(length, top) for top in (2, 3, 5, 9, 14) for length in range(6)]
 _DRAWS, _WALK, _MOST_MOVES, _SAMPLING = 3, 12, 60, 0.25
@@ -120,7 +120,7 @@ class Planner:
         where = bind(opening, integer_params(self._statement.game)).where
         tests = [self._written(f"len(h) >= {count}") for count in (1, 2)]
         tests += [] if where is None else map(self.in_own_names, conjuncts(where))
-        tests = [test for test in tests if max(constants(Rule((), None, test, ())), default=0) <= LARGE_CONSTANT]
+        tests = [test for test in tests if max(expression_constants(test), default=0) <= LARGE_CONSTANT]
         kept = [test for test in dict.fromkeys(tests) if self._always(test)]
         return None if not kept else kept[0] if len(kept) == 1 else op("and", *kept)
 
