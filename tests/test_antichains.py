@@ -27,7 +27,11 @@ def test_it_is_the_projection_of_the_product(seed):
         ({name: rng.choice([-2, -1, 1, 2]) for name in rng.sample("axy", rng.randint(1, 3))}, rng.randint(-5, 5))
         for _ in range(rng.randint(1, 3))
     ]
-    pairs = relations.shifted_pairs(numeration).renamed("xy") if numeration.b else relations.number(numeration, "y", 9)
+    pairs = (
+        relations.shifted_pairs(numeration).renamed("xy")
+        if not numeration.is_base
+        else relations.number(numeration, "y", 9)
+    )
     other = rng.choice([pairs, relations.number(numeration, "x", 6), relations.lowest_weight(numeration).renamed("xy")])
     gone, equal = rng.choice(["x", "y", "xy", "xy", "axy"]), rng.random() < 0.2
 

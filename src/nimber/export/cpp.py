@@ -71,7 +71,9 @@ def _reader(reader: Reader, narrow: Expressions | None) -> list[str]:
     if narrow is not None:
         places = f"sizeof(Int) > 8 ? {places} : {_places(reader, narrow)}"
     constants = [
-        f"const int RADIX = {numeration.radix}, FACTORS[] = {{{numeration.a}, {numeration.b}}};",
+        f"const int RADIX = {numeration.radix}, ORDER = {len(numeration.factors)};",
+        _array("int FACTORS[]", list(numeration.factors)),
+        _array("long long WEIGHTS[]", list(numeration.start)),
         f"const int PLACES = {places}, PADDING = {reader.padding}, DEAD = {automaton.dead()};",
         _array("bool ACCEPTS[]", automaton.accepting.astype(int).tolist()),
         _array(f"int NEXT[][{automaton.table.shape[1]}]", automaton.table.tolist()),

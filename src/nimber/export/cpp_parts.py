@@ -106,9 +106,11 @@ Int lowest_fib(Int n) {
 
 SYMBOLS = """// Calls visit with the weight of each place from the highest, and the symbol that the digits spell there.
 template <class Visit> void symbols(std::vector<Int> numbers, Visit visit) {
-    static std::vector<Int> weights = {1, RADIX};
-    for (int i = weights.size(); i <= PLACES; ++i)
-        weights.push_back(FACTORS[0] * weights[i - 1] + FACTORS[1] * weights[i - 2]);
+    static std::vector<Int> weights(WEIGHTS, WEIGHTS + ORDER);
+    for (int i = weights.size(); i <= PLACES; ++i) {
+        weights.push_back(0);
+        for (int back = 1; back <= ORDER; ++back) weights[i] += FACTORS[back - 1] * weights[i - back];
+    }
     int place = PADDING;
     for (Int number : numbers)
         while (weights[place - PADDING] <= number)

@@ -62,7 +62,7 @@ def _wrapped(name: str, value: object) -> str:
 
 def _reader(reader: Reader) -> list[str]:
     automaton, numeration = reader.automaton, reader.automaton.numeration
-    constants = [f"RADIX, FACTORS = {numeration.radix}, {tuple(numeration)}"]
+    constants = [f"RADIX, FACTORS, WEIGHTS = {numeration.radix}, {numeration.factors}, {numeration.start}"]
     if reader.grundy:
         constants.append(f"PADDING, DEAD = {reader.padding}, {automaton.dead()}")
     constants.append(_wrapped("ACCEPTS", automaton.accepting.astype(int).tolist()))

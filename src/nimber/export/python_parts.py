@@ -6,9 +6,9 @@ from nimber.export.plan import Plan, Table
 
 SYMBOLS = '''def symbols(numbers, padding=0):
     """The weight of each place from the highest, and the symbol that the numbers' digits spell there."""
-    numbers, weights = list(numbers), [1, RADIX]
+    numbers, weights = list(numbers), list(WEIGHTS)
     while len(weights) <= padding or weights[-1 - padding] <= max(numbers):
-        weights.append(FACTORS[0] * weights[-1] + FACTORS[1] * weights[-2])
+        weights.append(sum(factor * weight for factor, weight in zip(FACTORS, reversed(weights))))
     for weight in reversed(weights):
         symbol = 0
         for track, number in enumerate(numbers):

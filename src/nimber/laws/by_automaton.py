@@ -10,6 +10,7 @@ import numpy as np
 
 from nimber.laws.equations import EquationLaw
 from nimber.laws.fields import Fields, integers
+from nimber.laws.numerations import loaded_numeration, stored_numeration
 from nimber.model.errors import InputError, UndecidedError
 from nimber.model.game import Part, Parts
 from nimber.model.messages import Message, Wording
@@ -18,12 +19,9 @@ from nimber.proof.certify import Claim, Proof
 from nimber.proof.checker import Checker
 from nimber.proof.claims import AutomatonClaim
 from nimber.proof.members import Solutions
-from nimber.proof.numeration import Numeration
 from nimber.proof.statement import Statement
 from nimber.rules.evaluator import evaluate
 from nimber.rules.tree import op
-
-_LARGEST_RADIX = 64
 
 say = Wording(
     "automaton",
@@ -99,7 +97,7 @@ class AutomatonLaw(EquationLaw):
         return {
             "formula": None if self.formula is None else self.formula.text,
             "automaton": {
-                "numeration": list(automaton.numeration),
+                **stored_numeration(automaton.numeration),
                 "next": automaton.table.tolist(),
                 "accepting": np.flatnonzero(automaton.accepting).tolist(),
             },
@@ -110,10 +108,7 @@ class AutomatonLaw(EquationLaw):
         if "automaton" not in certificate:
             return None
         machine = Fields(certificate.get("automaton", dict))
-        pair = integers(machine.get("numeration", list), "the numeration", _LARGEST_RADIX)
-        if len(pair) != 2 or pair[1] > pair[0] or sum(pair) < 2:
-            raise InputError("its numeration is not one that nimber has")
-        numeration, rows = Numeration(*pair), machine.get("next", list)
+        numeration, rows = loaded_numeration(machine), machine.get("next", list)
         symbols = numeration.radix ** len(parts.tracks)
         if not rows or any(len(integers(row, "each row of 'next'", len(rows))) != symbols for row in rows):
             raise InputError(f"each state of its automaton needs {symbols} transitions")

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from nimber.arith.decimal import nested_decimals
 from nimber.formats import stored
 from nimber.formats.numbers import read_number
+from nimber.laws.by_automaton import AutomatonLaw
 from nimber.laws.fields import Fields, integers
 from nimber.laws.kinds import KINDS, law_of
 from nimber.laws.law import Checked, Finding, ProvedLaw, Unknown
@@ -29,8 +30,9 @@ from nimber.rules.parser import parse_rule
 from nimber.rules.printer import rule_text
 from nimber.rules.tree import Expr
 
-VERSION = 2
-"""Only a law of lists or words needs it. Any other is written as version 1, which every release reads."""
+VERSION = 3
+"""A law is written in the least version that holds it, so that the most releases read it."""
+_VERSION_OF_LISTS, _VERSION_OF_NUMERATIONS = 2, 3
 _LONGEST_SIDE = 1 << 40
 
 
@@ -58,9 +60,11 @@ def law_text(law: Finding | ListFinding) -> str:
     }
     if isinstance(law, ListLaw):
         claim = {"grundy": law.statement.grundy, "verdict": law.verdict, "formula": law.shown.text}
-        sealed = stored.sealed("law", VERSION, contents | claim | list_contents(law))
+        sealed = stored.sealed("law", _VERSION_OF_LISTS, contents | claim | list_contents(law))
     else:
-        sealed = stored.sealed("law", 1, contents | _fixed_contents(law))
+        automaton = law.proof.evidence.automaton if isinstance(law, AutomatonLaw) else None
+        version = 1 if automaton is None or automaton.numeration.is_classic else _VERSION_OF_NUMERATIONS
+        sealed = stored.sealed("law", version, contents | _fixed_contents(law))
     return "{\n" + ",\n".join(f"  {json.dumps(key)}: {json.dumps(value)}" for key, value in sealed.items()) + "\n}\n"
 
 
@@ -136,7 +140,7 @@ def _formula(fields: Fields, statement: Statement) -> Expr | None:
 
 
 def _claimed(fields: Fields) -> Claimed | Checked | ClaimedList:
-    if "lists" in fields or fields.get("version", int) > 1:
+    if "lists" in fields or fields.get("version", int) == _VERSION_OF_LISTS:
         return claimed_list(fields, _list_statement(fields))
     statement = _statement(fields)
     formula = _formula(fields, statement)

@@ -9,6 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import lru_cache
+from operator import gt
 from typing import Any, TypeVar
 
 import numpy as np
@@ -111,7 +112,7 @@ class Automaton:
 
     def __invert__(self) -> Automaton:
         flipped = Automaton(self.numeration, self.tracks, self.table, ~self.accepting)
-        return flipped & everything(self.numeration, self.tracks) if self.numeration.b else flipped
+        return flipped if self.numeration.is_base else flipped & everything(self.numeration, self.tracks)
 
     def exists(self, gone: Iterable[str]) -> Automaton:
         """The set with the tracks `gone` projected away, by the subset construction."""
@@ -179,20 +180,48 @@ def explore(
         rows.append(row)
     small = Automaton(numeration, (), np.array(rows, np.int32), np.array([bool(accepts(s)) for s in states])).minimal()
     found = Automaton(numeration, tracks, small.table[:, [kinds[kind] for kind in inputs]], small.accepting)
-    return found & everything(numeration, found.tracks) if numeration.b and not loose else found
+    return found if loose or numeration.is_base else found & everything(numeration, found.tracks)
 
 
-@lru_cache(maxsize=1024)
 def everything(numeration: Numeration, tracks: tuple[str, ...]) -> Automaton:
-    """All tuples: the valid digit strings. A state is the set of tracks whose last digit was the largest."""
-    digits = symbol_digits(numeration.radix, len(tracks))
-    if not numeration.b or not tracks:
-        return Automaton(numeration, tracks, np.zeros((1, len(digits)), np.int32), np.array([True]))
-    bits, dead = 1 << np.arange(len(tracks)), 1 << len(tracks)
-    _admit(dead, len(digits))
-    broken = np.arange(dead)[:, None] & ((digits >= numeration.b) @ bits) != 0
-    table = np.vstack([np.where(broken, dead, (digits == numeration.a) @ bits), np.full(len(digits), dead)])
-    return Automaton(numeration, tracks, table.astype(np.int32), np.arange(dead + 1) < dead)
+    """All tuples: the valid digit strings."""
+    return _valid(numeration, len(tracks)).renamed(tracks)
+
+
+@lru_cache(maxsize=256)
+def _valid(numeration: Numeration, count: int) -> Automaton:
+    tracks = tuple(map(str, range(count)))
+    if numeration.is_base or not tracks:
+        symbols = len(symbol_digits(numeration.radix, count))
+        return Automaton(numeration, tracks, np.zeros((1, symbols), np.int32), np.array([True]))
+    if count > 1:
+        return _valid(numeration, count - 1) & everything(numeration, tracks[-1:])
+    return _greedy(numeration)
+
+
+def _greedy(numeration: Numeration) -> Automaton:
+    """Digits are greedy if every suffix is worth less than the weight of the place before it.
+
+    For each suffix, a state holds its value less that weight, as `Numeration.after` keeps values. The shortest
+    suffix that fails has greedy digits to come, which add less than a weight, so one that lacks as much is dropped.
+    """
+    Excesses = frozenset[tuple[int, ...]]
+    empty_suffix = tuple(-weight for weight in numeration.start)
+
+    def step(excesses: Excesses | None, digits: tuple[int]) -> Excesses | None:
+        if excesses is None:
+            return None
+        current().tick(4 * len(excesses))
+        longer = [numeration.after(excess, digits[0]) for excess in (*excesses, empty_suffix)]
+        if any(min(excess) >= 0 for excess in longer):
+            return None
+        return frozenset(excess for excess in longer if any(map(gt, excess, empty_suffix)))
+
+    def accepts(excesses: Excesses | None) -> bool:
+        return excesses is not None and all(excess[0] < 0 for excess in excesses)
+
+    start: Excesses | None = frozenset()
+    return explore(numeration, ("0",), start, step, accepts, loose=True)
 
 
 def _product(left: Automaton, right: Automaton, join: np.ufunc) -> Automaton:

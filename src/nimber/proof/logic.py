@@ -177,7 +177,7 @@ def _is_wide(formula: Join, numeration: Numeration) -> bool:
     """Whether one inequality spans all the variables, and has many symbols and many states for validity alone."""
     names = frozenset().union(*map(variables, formula.parts))
     spans = (variables(p) for p in formula.parts if isinstance(p, Test) and not p.equal and not p.modulus)
-    return numeration.b > 0 and numeration.radix ** len(names) >= _WIDE and names in spans
+    return not numeration.is_base and numeration.radix ** len(names) >= _WIDE and names in spans
 
 
 def automaton_of(formula: Formula, numeration: Numeration) -> Automaton:

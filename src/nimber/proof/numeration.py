@@ -2,51 +2,106 @@
 
 from __future__ import annotations
 
+from collections import deque
 from collections.abc import Iterator, Sequence
-from itertools import islice, takewhile
-from typing import NamedTuple
+from itertools import islice, pairwise, takewhile
+from operator import mul
 
 from nimber.model.budget import current
 
 
-class Numeration(NamedTuple):
-    """Greedy digits over the weights `u[0] = 1`, `u[1] = radix`, `u[i] = a*u[i-1] + b*u[i-2]`.
+class Numeration:
+    """Greedy digits over weights that obey `u[i] = factors[0]*u[i-1] + factors[1]*u[i-2] + ...`.
 
-    With `b == 0` this is base `a`. Otherwise `1 <= b <= a`, digits go up to `a`, and a digit `a` is
-    followed by one below `b`: Zeckendorf is (1, 1), and the Pell type (Ostrowski) is (a, 1). The other root
-    of the recurrence lies inside the unit circle, which is why addition is a finite automaton.
+    `start` has as many first weights as there are factors, so factors of 0 at the end allow an irregular start. By
+    default each is 1 more than the recurrence makes of those before it. Base k is (k,), Zeckendorf is (1, 1), and the
+    Pell type is (a, 1). Addition is a finite automaton if the other roots of the recurrence lie inside the unit circle.
 
     >>> ZECKENDORF.digits(83)
     [1, 0, 1, 0, 0, 1, 0, 1, 0]
+    >>> list(islice(Numeration(1, 0, 0, 1, 0).weights(), 8))
+    [1, 2, 3, 4, 6, 8, 11, 15]
     """
 
-    a: int
-    b: int = 0
+    __slots__ = ("_hash", "factors", "radix", "start")
+
+    def __init__(self, *factors: int, start: Sequence[int] = ()) -> None:
+        """Raises `ValueError` unless the weights rise from 1."""
+        self.factors, self.start = factors, tuple(start) or _usual_start(factors)
+        if not factors or min(factors) < 0 or len(self.start) != len(factors) or self.start[0] != 1:
+            raise ValueError("a numeration needs factors from 0, and as many weights from 1")
+        # No factor is negative, so whatever linear bound holds between these weights holds between all later ones.
+        steps = list(pairwise([*self.start, self.following(self.start)]))
+        if any(weight >= above for weight, above in steps):
+            raise ValueError("the weights of a numeration must rise")
+        self.radix = max(-(-above // weight) for weight, above in steps)
+        """The number of different digits."""
+        self._hash = hash((self.factors, self.start))
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Numeration) and (self.factors, self.start) == (other.factors, other.start)
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    def __repr__(self) -> str:
+        return f"Numeration({', '.join(map(str, self.factors))}, start={self.start})"
 
     @property
-    def radix(self) -> int:
-        """The number of different digits."""
-        return self.a + 1 if self.b else self.a
+    def is_base(self) -> bool:
+        """Whether the weights are powers, so that every string of digits is valid."""
+        return len(self.factors) == 1
+
+    @property
+    def is_classic(self) -> bool:
+        """Whether it is a base, or the usual numeration of `u[i] = a*u[i-1] + b*u[i-2]` with 1 <= b <= a."""
+        if len(self.factors) != 2:
+            return self.is_base
+        return 1 <= self.factors[1] <= self.factors[0] and self.start == _usual_start(self.factors)
 
     @property
     def name(self) -> str:
-        if not self.b:
-            return f"base {self.a}"
-        if self.b == 1:
-            return "Zeckendorf" if self.a == 1 else f"Pell-type ({self.a})"
-        return f"the numeration u(i) = {self.a} u(i-1) + {self.b} u(i-2)"
+        if self.is_base:
+            return f"base {self.radix}"
+        if self.is_classic:
+            a, b = self.factors
+            if b > 1:
+                return f"the numeration u(i) = {a} u(i-1) + {b} u(i-2)"
+            return "Zeckendorf" if a == 1 else f"Pell-type ({a})"
+        if self == TRIBONACCI:
+            return "Tribonacci"
+        terms = (f"{factor} u(i-{back})".removeprefix("1 ") for back, factor in enumerate(self.factors, 1) if factor)
+        return f"the numeration u(i) = {' + '.join(terms)} from {', '.join(map(str, self.start))}"
+
+    def following(self, terms: Sequence[int]) -> int:
+        """What the recurrence puts after `terms`."""
+        return sum(map(mul, self.factors, reversed(terms)))
 
     def weights(self) -> Iterator[int]:
-        weight, following, budget = 1, self.radix, current()
+        window, budget = deque(self.start), current()
         while True:
             budget.tick()
-            yield weight
-            weight, following = following, self.a * following + self.b * weight
+            window.append(self.following(window))
+            yield window.popleft()
 
     def length(self, number: int) -> int:
         if self == BINARY:
             return max(number, 0).bit_length()
         return sum(1 for _ in takewhile(lambda weight: weight <= number, self.weights()))
+
+    def _falling_weights(self, length: int) -> Iterator[int]:
+        """The first `length` weights, from the last. The recurrence runs backwards, as a list might fill the memory."""
+        order = max(back for back, factor in enumerate(self.factors, 1) if factor)
+        *nearer, farthest = self.factors[:order]
+        above = deque(islice(self.weights(), length, length + order), maxlen=order)
+        for place in reversed(range(length)):
+            if place < len(self.start):
+                weight = self.start[place]
+            else:
+                top, *others = reversed(above)
+                weight = (top - sum(map(mul, nearer, others))) // farthest
+            above.appendleft(weight)
+            yield weight
 
     def digits(self, number: int, length: int = 0) -> list[int]:
         """The digits of `number`, with zeros in front up to `length`."""
@@ -55,13 +110,11 @@ class Numeration(NamedTuple):
             return []
         if self == BINARY:  # The general way takes quadratic time.
             return list(map(int, format(number, f"0{length}b")))
-        weight, above = islice(self.weights(), length - 1, length + 1)
         digits, budget = [], current()
-        for _ in range(length):
+        for weight in self._falling_weights(length):
             budget.tick()
             digit, number = divmod(number, weight)
             digits.append(digit)
-            weight, above = (above - self.a * weight) // self.b if self.b else weight // self.a, weight
         return digits
 
     def value(self, digits: Sequence[int]) -> int:
@@ -69,6 +122,19 @@ class Numeration(NamedTuple):
             return int("0" + "".join("01"[digit] for digit in digits), 2)
         return sum(digit * weight for digit, weight in zip(reversed(digits), self.weights(), strict=False) if digit)
 
+    def after(self, values: Sequence[int], digit: int) -> tuple[int, ...]:
+        """`values` are those of some digits if 0, 1, 2... zeros follow, one for each factor. So is the result."""
+        shifted = (*values[1:], self.following(values))
+        return tuple([value + digit * weight for value, weight in zip(shifted, self.start, strict=True)])
+
+
+def _usual_start(factors: Sequence[int]) -> tuple[int, ...]:
+    weights: list[int] = []
+    for _ in factors:
+        weights.append(sum(map(mul, factors, reversed(weights))) + 1)
+    return tuple(weights)
+
 
 BINARY = Numeration(2)
 ZECKENDORF = Numeration(1, 1)
+TRIBONACCI = Numeration(1, 1, 1)

@@ -7,6 +7,7 @@ from contextlib import suppress
 from functools import cached_property
 
 from nimber.model.budget import current, within
+from nimber.proof.adders import has_proved_adder
 from nimber.proof.automaton import MAX_STATES, Automaton, TooLarge
 from nimber.proof.checker import Checker
 from nimber.proof.members import least
@@ -93,6 +94,8 @@ class Prover:
 
     def check_automaton(self, law: Automaton) -> None:
         try:
+            if not law.numeration.is_classic and not has_proved_adder(law.numeration):
+                raise Unproved(f"no adder was proved for digits in {law.numeration.name}")
             checker = self.checker(law.numeration)
             if checker.domain.empty:
                 raise Unproved("the rule has no position")

@@ -9,6 +9,7 @@ from operator import and_, or_, xor
 
 from nimber.proof.automaton import MAX_STATES, Automaton, TooLarge, explore, symbol_digits
 from nimber.proof.numeration import Numeration
+from nimber.proof.weighing import weighed
 
 _INLINE_CONSTANT = 48
 _BITWISE: dict[str, Callable[[int, int], int]] = {"&": and_, "|": or_, "^": xor}
@@ -21,12 +22,6 @@ def _unnamed(count: int) -> tuple[str, ...]:
 def _sums(numeration: Numeration, factors: tuple[int, ...]) -> list[int]:
     sums: list[int] = (symbol_digits(numeration.radix, len(factors)) @ factors).tolist()
     return sums
-
-
-def _read(numeration: Numeration, state: tuple[int, int], digit: int) -> tuple[int, int]:
-    """A state is the value of the digits so far if none follow, and if one zero follows."""
-    now, shifted = state
-    return shifted + digit, numeration.a * shifted + numeration.b * now + digit * numeration.radix
 
 
 def linear(
@@ -45,32 +40,24 @@ def linear(
 def _linear(
     numeration: Numeration, factors: tuple[int, ...], constant: int, equal: bool, loose: bool = False
 ) -> Automaton:
-    tracks = _unnamed(len(factors))
     if sum(map(abs, factors)) > MAX_STATES:
         raise TooLarge
     if abs(constant) > _INLINE_CONSTANT:  # It would cost a state for each unit, so it gets a track.
         wider = _linear(numeration, (*factors, -1 if constant > 0 else 1), 0, equal)
         return (wider & number(numeration, wider.tracks[-1], abs(constant))).exists(wider.tracks[-1:])
-    # With r digits to come, they add between -falls*u[r] and rises*u[r]. The value so far and u[r] obey
-    # one recurrence with coefficients >= 0, so a margin at r = 0 and r = 1 holds at every r.
-    rises, falls = sum(f for f in factors if f > 0), -sum(f for f in factors if f < 0)
-    top, bottom, radix = max(constant, 0), min(constant, 0), numeration.radix
+    if not constant and factors == (-1, 1) and not equal and not loose and not numeration.is_classic:
+        return ~dictionary_order(numeration)  # The general way would meet thousands of states.
+    return weighed(numeration, factors, constant, equal=equal, loose=loose)
 
-    def step(state: tuple[int, int] | bool, digit: int) -> tuple[int, int] | bool:
-        if isinstance(state, bool):
-            return state
-        now, shifted = following = _read(numeration, state, digit)
-        if now - falls > top and shifted - falls * radix > top:
-            return False
-        if now + rises < bottom and shifted + rises * radix < bottom:
-            return not equal
-        return following
 
-    def accepts(state: tuple[int, int] | bool) -> bool:
-        return state if isinstance(state, bool) else state[0] == constant if equal else state[0] <= constant
+@lru_cache(maxsize=16)
+def dictionary_order(numeration: Numeration) -> Automaton:
+    """The first track is less than the second: where their greedy digits first differ, it has the smaller."""
 
-    start: tuple[int, int] | bool = (0, 0)
-    return explore(numeration, tracks, start, step, accepts, _sums(numeration, factors), loose=loose)
+    def step(sign: int, digits: tuple[int, int]) -> int:
+        return sign or (digits[0] < digits[1]) - (digits[0] > digits[1])
+
+    return explore(numeration, _unnamed(2), 0, step, lambda sign: sign > 0)
 
 
 def number(numeration: Numeration, track: str, value: int) -> Automaton:
@@ -92,12 +79,12 @@ def residue(numeration: Numeration, terms: Mapping[str, int], modulus: int, allo
 
 @lru_cache(maxsize=4096)
 def _residue(numeration: Numeration, factors: tuple[int, ...], modulus: int, allowed: frozenset[int]) -> Automaton:
-    def step(state: tuple[int, int], digit: int) -> tuple[int, int]:
-        now, shifted = _read(numeration, state, digit)
-        return now % modulus, shifted % modulus
+    def step(values: tuple[int, ...], digit: int) -> tuple[int, ...]:
+        return tuple([value % modulus for value in numeration.after(values, digit)])
 
     sums = [total % modulus for total in _sums(numeration, factors)]
-    return explore(numeration, _unnamed(len(factors)), (0, 0), step, lambda state: state[0] in allowed, sums)
+    start = (0,) * len(numeration.factors)
+    return explore(numeration, _unnamed(len(factors)), start, step, lambda values: values[0] in allowed, sums)
 
 
 @lru_cache(maxsize=256)

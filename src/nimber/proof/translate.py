@@ -198,16 +198,19 @@ class Translator:
             raise Unsupported
 
     def _beatty(self, index: Form, result: str) -> Formula:
-        larger = plus({result: 1}, index, self.numeration.a)
+        larger = plus({result: 1}, index, self.numeration.factors[0])
         return member(relations.shifted_pairs(self.numeration), [{result: 1}, larger])
 
     def _root(self, square: Expr, context: Context) -> list[Case]:
         """`isqrt(d*k*k)`, where the root of d is a multiple of half the root of t*t + 4 for the numeration (t, 1)."""
         factors = _factors(square)
         varying = [factor for factor in factors if not isinstance(factor, Num)]
-        d, t = prod(factor.value for factor in factors if isinstance(factor, Num)), self.numeration.a
+        d, t = prod(factor.value for factor in factors if isinstance(factor, Num)), self.numeration.factors[0]
+        if not self.numeration.is_classic:
+            raise Unsupported
         c = isqrt(max(4 * d // (t * t + 4), 0))
-        if self.numeration.b != 1 or len(varying) != 2 or varying[0] != varying[1] or c * c * (t * t + 4) != 4 * d:
+        is_square = len(varying) == 2 and varying[0] == varying[1]
+        if self.numeration != Numeration(t, 1) or not is_square or c * c * (t * t + 4) != 4 * d:
             raise Unsupported
         found = []
         for case in self.cases(Op("abs", (varying[0],)), context):
