@@ -16,7 +16,8 @@ from nimber.proof.automaton import everything, explore, from_table
 from nimber.proof.certify import certify
 from nimber.proof.checker import Checker
 from nimber.proof.claims import AutomatonClaim, FormulaClaim
-from nimber.proof.logic import Member, all_of, at_most, automaton_of, equal, negation
+from nimber.proof.deciding import automaton_of
+from nimber.proof.logic import Member, all_of, at_most, equal, negation
 from nimber.proof.members import Solutions, least
 from nimber.proof.numeration import BINARY, ZECKENDORF, Numeration
 from nimber.proof.prover import Unproved

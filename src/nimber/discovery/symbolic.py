@@ -7,7 +7,8 @@ from itertools import combinations, count
 
 from nimber.model.game import Parameters
 from nimber.proof.automaton import Automaton
-from nimber.proof.logic import Member, all_of, automaton_of, equal
+from nimber.proof.deciding import automaton_of
+from nimber.proof.logic import Member, all_of, equal
 from nimber.proof.statement import Statement
 from nimber.rules.constants import constants, with_constants
 from nimber.rules.evaluator import TreeGame

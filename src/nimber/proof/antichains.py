@@ -6,96 +6,136 @@ if another accepts all that it does, part by part. And sets that are sure to acc
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Sequence
 from functools import cache
+from itertools import pairwise
+from math import prod
 
 import numpy as np
 
 from nimber.model.budget import current
-from nimber.proof.automaton import Automaton, TooLarge, everything, explore
+from nimber.proof.automaton import MAX_STATES, Array, Automaton, TooLarge, everything
 
 _MAX_COMPARED = 1500
 _MAX_TUPLES = 200_000
+_MAX_REACHED = 4096
+"""Tuples that one set leads to. They are compared in pairs."""
 
-_Set = tuple[int, ...]
+_Set = bytes
+"""The rising codes of some tuples, 64 bits each."""
 
 
 def projection(parts: Sequence[Automaton], gone: Collection[str]) -> Automaton:
     """What `exists(gone)` gives for the conjunction of `parts`. These may be loose."""
     tuples = _Tuples(parts, gone)
-    successors, accepts = cache(tuples.successors), tuples.accepts
-
-    def after(names: Iterable[int], symbol: int) -> set[int]:
-        return {following for name in names for following in successors(name)[symbol]}
 
     @cache
-    def sure(settled: _Set) -> bool:
+    def is_sure(settled: _Set) -> bool:
         """Only the length of what follows matters to settled tuples, so zeros stand for every word."""
         seen = set()
-        while settled not in seen and accepts(settled):
+        while settled not in seen and tuples.accepts(settled):
             seen.add(settled)
-            settled = _strongest(after(settled, 0))
+            settled = tuples.after(settled)[0]
         return settled in seen
 
-    def step(names: _Set | None, symbol: int) -> _Set | None:
-        if names is None:
-            return None
-        found = after(names, symbol)
-        return None if sure(_strongest(found & tuples.settled)) else _strongest(found)
-
     # The dropped numbers may be longer than the others, so any tuple behind zeros can be the first.
-    first = {tuples.named((0,) * len(tuples.parts))}
-    while (wider := first | after(first, 0)) != first:
+    first = {0}
+    while (wider := first.union(_codes(tuples.after(_set_of(first))[0]).tolist())) != first:
         first = wider
-    start: _Set | None = _strongest(first)
-    numeration, symbols = parts[0].numeration, range(tuples.symbols)
-    return explore(numeration, tuples.kept, start, step, lambda names: names is None or accepts(names), symbols)
+    sets: list[_Set | None] = [_set_of(first)]
+    numbers, rows = {sets[0]: 0}, []
+
+    @cache
+    def number(found: _Set | None) -> int:
+        state = None if found is None or is_sure(tuples.settled(found)) else found
+        if state not in numbers:
+            numbers[state] = len(sets)
+            sets.append(state)
+        return numbers[state]
+
+    for each in sets:
+        if len(sets) > MAX_STATES:
+            raise TooLarge
+        rows.append(list(map(number, [None] * tuples.symbols if each is None else tuples.after(each))))
+    accepting = np.array([each is None or tuples.accepts(each) for each in sets])
+    found = Automaton(parts[0].numeration, tuples.kept, np.array(rows, np.int32), accepting).minimal()
+    return found & everything(found.numeration, found.tracks)
+
+
+def _set_of(codes: Collection[int]) -> _Set:
+    return np.array(sorted(codes), np.int64).tobytes()
+
+
+def _codes(members: _Set) -> Array:
+    return np.frombuffer(members, np.int64)
 
 
 class _Tuples:
-    """The product, as far as it is asked for. A tuple's name is the bits of `_weaker` for each part, side by side."""
+    """The product, as far as it is asked for. A tuple's code has the state of each part as a digit."""
 
     def __init__(self, parts: Sequence[Automaton], gone: Collection[str]) -> None:
         numeration, tracks = parts[0].numeration, dict.fromkeys(track for part in parts for track in part.tracks)
         self.kept, dropped = tuple(t for t in tracks if t not in gone), tuple(t for t in tracks if t in gone)
-        self.parts = [*parts, everything(numeration, self.kept), everything(numeration, dropped)]
+        self._parts = [*parts, everything(numeration, self.kept), everything(numeration, dropped)]
+        self._sizes = tuple(map(len, self._parts))
+        if prod(self._sizes) >> 62:
+            raise TooLarge
         self.symbols = numeration.radix ** len(self.kept)
-        self._tables = [np.ascontiguousarray(part.over(self.kept + dropped)) for part in self.parts]
-        self._alive = [table != part.dead() for part, table in zip(self.parts, self._tables, strict=True)]
-        self._bits: list[list[int]] = []
-        for part in self.parts:
-            width = sum(map(len, self._bits))
-            self._bits.append([below << width for below in _weaker(part)])
+        self._tables = [np.ascontiguousarray(part.over(self.kept + dropped)) for part in self._parts]
+        self._alive = [table != part.dead() for part, table in zip(self._parts, self._tables, strict=True)]
+        self._covers = list(map(_covers, self._parts))
         self._tops = [(i, _top(part)) for i, part in enumerate(parts) if not set(part.tracks) <= set(dropped)]
-        self._states: dict[int, tuple[int, ...]] = {}
-        self._names: dict[tuple[int, ...], int] = {}
-        self.settled: set[int] = set()
+        self._known: dict[int, tuple[Array, Array]] = {}
+
+    def _states(self, codes: Array) -> tuple[Array, ...]:
+        return np.unravel_index(codes, self._sizes)
+
+    def accepts(self, members: _Set) -> bool:
+        pairs = zip(self._parts, self._states(_codes(members)), strict=True)
+        return bool(np.all([part.accepting[states] for part, states in pairs], axis=0).any())
+
+    def settled(self, members: _Set) -> _Set:
         """The tuples in which every part that reads a kept track accepts all words."""
+        codes = _codes(members)
+        states, chosen = self._states(codes), np.ones(len(codes), np.bool_)
+        for index, top in self._tops:
+            chosen &= states[index] == top
+        return codes[chosen].tobytes()
 
-    def named(self, states: tuple[int, ...]) -> int:
-        if states not in self._names:
-            if len(self._names) > _MAX_TUPLES:
+    def _successors(self, code: int) -> tuple[Array, Array]:
+        """The tuples that can follow one; and a row for each, with the symbols of the kept tracks that lead to it."""
+        if code not in self._known:
+            if len(self._known) > _MAX_TUPLES:
                 raise TooLarge
-            name = self._names[states] = sum(row[state] for row, state in zip(self._bits, states, strict=True))
-            self._states[name] = states
-            if all(states[index] == top for index, top in self._tops):
-                self.settled.add(name)
-        return self._names[states]
+            states = self._states(np.array(code))
+            alive = np.logical_and.reduce([rows[state] for rows, state in zip(self._alive, states, strict=True)])
+            live = np.flatnonzero(alive)
+            current().tick(100 + len(alive) // 256 + len(live) // 8)
+            following = [table[state].take(live) for table, state in zip(self._tables, states, strict=True)]
+            codes, rows = np.unique(np.ravel_multi_index(following, self._sizes), return_inverse=True)
+            leads = np.zeros((len(codes), self.symbols), np.bool_)
+            leads[rows, live // (len(alive) // self.symbols)] = True
+            self._known[code] = codes, leads
+        return self._known[code]
 
-    def successors(self, name: int) -> list[list[int]]:
-        """For each symbol of the kept tracks, the tuples that can follow."""
-        states, found = self._states[name], [list[int]() for _ in range(self.symbols)]
-        alive = np.logical_and.reduce([rows[state] for rows, state in zip(self._alive, states, strict=True)])
-        live = np.flatnonzero(alive)
-        current().tick(64 + 4 * len(live))
-        columns = [table[state, live].tolist() for table, state in zip(self._tables, states, strict=True)]
-        symbols = (live // (len(alive) // self.symbols)).tolist()
-        for symbol, following in zip(symbols, zip(*columns, strict=True), strict=True):
-            found[symbol].append(self.named(following))
-        return found
-
-    def accepts(self, names: _Set) -> bool:
-        return any(all(p.accepting[s] for p, s in zip(self.parts, self._states[name], strict=True)) for name in names)
+    def after(self, members: _Set) -> list[_Set]:
+        """For each symbol of the kept tracks, the tuples that can follow and that no other one there covers."""
+        if not (each := [self._successors(code) for code in _codes(members).tolist()]):
+            return [members] * self.symbols
+        codes = np.unique(np.concatenate([own for own, _ in each]))
+        if len(codes) > _MAX_REACHED:
+            raise TooLarge
+        current().tick(150 + 8 * len(each) + self.symbols + len(codes) ** 2 // 100)
+        reached = np.zeros((len(codes), self.symbols), np.bool_)
+        for own, leads in each:
+            reached[codes.searchsorted(own)] |= leads
+        covered = ~np.eye(len(codes), dtype=np.bool_)
+        for covers, states in zip(self._covers, self._states(codes), strict=True):
+            covered &= states[:, None] == states if covers is None else covers[states].take(states, axis=1)
+        kept = reached & (covered.T.astype(np.float32) @ reached.astype(np.float32) == 0)
+        symbols, rows = np.nonzero(kept.T)
+        text, ends = codes[rows].tobytes(), (8 * symbols.searchsorted(np.arange(self.symbols + 1))).tolist()
+        return [text[start:end] for start, end in pairwise(ends)]
 
 
 def _top(part: Automaton) -> int:
@@ -103,26 +143,17 @@ def _top(part: Automaton) -> int:
     return Automaton(part.numeration, part.tracks, part.table, ~part.accepting).dead()
 
 
-def _strongest(names: Iterable[int]) -> _Set:
-    """Those whose bits are not all among another's."""
-    kept: list[int] = []
-    for name in sorted(names, reverse=True):
-        for other in kept:
-            if name | other == other:
-                break
-        else:
-            kept.append(name)
-    return tuple(kept)
+def _covers(part: Automaton) -> Array | None:
+    """Whether one state accepts every word that another does. Of two that accept the same, the first covers.
 
-
-def _weaker(part: Automaton) -> list[int]:
-    """For each state, as bits: itself, and states that accept no word that it rejects."""
+    None if there are too many to compare.
+    """
     if len(part) > _MAX_COMPARED:
-        return [1 << state for state in range(len(part))]
+        return None
     columns = {column.tobytes(): column for column in part.table.T}.values()
     covers, count = np.greater_equal.outer(part.accepting, part.accepting), -1
     while count != (count := int(np.count_nonzero(covers))):
         for column in columns:
-            current().tick(64 + covers.size // 256)
+            current().tick(16 + covers.size // 512)
             covers &= covers[column].take(column, axis=1)
-    return [int.from_bytes(row.tobytes(), "little") for row in np.packbits(covers, axis=1, bitorder="little")]
+    return np.asarray(covers & ~np.tril(covers.T, -1))

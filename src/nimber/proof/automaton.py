@@ -8,8 +8,10 @@ too, and is only ever a part for `antichains.projection`.
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
+from contextlib import suppress
 from functools import lru_cache
-from operator import gt
+from math import inf
+from operator import sub
 from typing import Any, TypeVar
 
 import numpy as np
@@ -23,6 +25,8 @@ Array = NDArray[Any]
 
 MAX_STATES = 60_000
 MAX_ENTRIES = 1 << 25
+_FEW_SUBSETS, _MOST_TO_SIMULATE = 4096, 1 << 34
+"""Simulation would double the time of an easy projection, so it waits for a hard one."""
 
 
 class TooLarge(Exception):
@@ -123,7 +127,11 @@ class Automaton:
         symbols = self.numeration.radix ** len(kept)
         options = self.over(kept + dropped).reshape(len(self), symbols, -1)
         # The dropped numbers may be longer than the others, so any state behind zeros can be the first.
-        return _determinised(self, kept, options, reachable(options[:, 0])[0])
+        start = reachable(options[:, 0])[0]
+        may_simulate = symbols * len(self) ** 3 <= _MOST_TO_SIMULATE
+        with suppress(_Many):
+            return _determinised(self, kept, options, start, most=_FEW_SUBSETS if may_simulate else inf)
+        return _determinised(self, kept, options, start, below=_simulated(options, self.accepting))
 
     def minimal(self) -> Automaton:
         """Moore's refinement, on an automaton whose every state can be reached."""
@@ -213,9 +221,9 @@ def _greedy(numeration: Numeration) -> Automaton:
             return None
         current().tick(4 * len(excesses))
         longer = [numeration.after(excess, digits[0]) for excess in (*excesses, empty_suffix)]
-        if any(min(excess) >= 0 for excess in longer):
+        if any(min(numeration.bounds(excess)) >= 0 for excess in longer):
             return None
-        return frozenset(excess for excess in longer if any(map(gt, excess, empty_suffix)))
+        return frozenset(excess for excess in longer if min(numeration.bounds([*map(sub, empty_suffix, excess)])) < 0)
 
     def accepts(excesses: Excesses | None) -> bool:
         return excesses is not None and all(excess[0] < 0 for excess in excesses)
@@ -254,21 +262,55 @@ def _product(left: Automaton, right: Automaton, join: np.ufunc) -> Automaton:
     return Automaton(left.numeration, tracks, table, accepting).minimal()
 
 
-def _determinised(source: Automaton, tracks: Sequence[str], options: Array, start: set[int]) -> Automaton:
-    """`options[state, symbol]` lists the next states. A set of states is a string of bits."""
+class _Many(Exception):
+    """There are more sets of states than were allowed."""
+
+
+def _simulated(options: Array, accepting: Array) -> Array:
+    """Whether one state simulates another: it can answer each of that one's steps, and so accepts all its words."""
+    count = len(options)
+    below, size = np.greater_equal.outer(accepting, accepting), -1
+    while size != (size := int(np.count_nonzero(below))):
+        for choices in options.transpose(1, 0, 2):
+            current().tick(64 + count**3 // 32768)
+            steps = np.zeros((count, count), np.float32)
+            steps[np.arange(count)[:, None], choices] = 1
+            unanswered = steps @ below.astype(np.float32) == 0
+            below &= unanswered.astype(np.float32) @ steps.T == 0
+    return np.asarray(below)
+
+
+def _determinised(
+    source: Automaton,
+    tracks: Sequence[str],
+    options: Array,
+    start: set[int],
+    *,
+    most: float = inf,
+    below: Array | None = None,
+) -> Automaton:
+    """`options[state, symbol]` lists the next states. A set of states is a string of bits.
+
+    A state brings along those that are `below` it. They add no word, and make many sets the same.
+    """
     count, symbols, _ = options.shape
     size, dead = (count + 7) // 8, source.dead()
     current().reserve(count * symbols * size, "the proof")
     successors = np.zeros((count, symbols, size), np.uint8)
     state, symbol = np.ogrid[:count, :symbols]
     for column in options.transpose(2, 0, 1):
-        successors[state, symbol, column >> 3] |= ((column != dead) << (column & 7)).astype(np.uint8)
+        if below is None:
+            successors[state, symbol, column >> 3] |= ((column != dead) << (column & 7)).astype(np.uint8)
+        else:
+            successors |= np.packbits(below & (np.arange(count) != dead), axis=1, bitorder="little")[column]
     first = np.zeros(8 * size, np.bool_)
     first[list(start - {dead})] = True
     subsets = [np.packbits(first, bitorder="little").tobytes()]
     numbers, rows, accepting = {subsets[0]: 0}, [], []
     final = np.flatnonzero(source.accepting)
     for subset in subsets:
+        if len(subsets) > most:
+            raise _Many
         _admit(len(subsets), symbols)
         members = np.unpackbits(np.frombuffer(subset, np.uint8), bitorder="little")
         accepting.append(members[final].any())

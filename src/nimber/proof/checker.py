@@ -9,12 +9,12 @@ If play always ends, one set satisfies the defining equation, so checking that e
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import cached_property, reduce
-from operator import or_
+from functools import cached_property
 
 from nimber.proof import relations
 from nimber.proof.automaton import Automaton
-from nimber.proof.logic import FALSE, TRUE, Formula, all_of, any_of, at_most, automaton_of, equal, negation
+from nimber.proof.deciding import automaton_of
+from nimber.proof.logic import FALSE, TRUE, Formula, all_of, any_of, at_most, equal, negation
 from nimber.proof.numeration import BINARY, Numeration
 from nimber.proof.translate import Context, Translator, Unsupported, fresh, member
 from nimber.rules.flat import FlatClause, FlatRule, Loop
@@ -108,8 +108,7 @@ class Checker:
 
     def _some_move(self, formulas: Sequence[Formula], *extra: str) -> Automaton:
         pairs = zip(self.rule.clauses, formulas, strict=True)
-        found = [self.set_of(all_of([formula], [loop.name for loop in c.loops]), *extra) for c, formula in pairs]
-        return reduce(or_, found) if found else self.set_of(FALSE, *extra)
+        return self.set_of(any_of(all_of([formula], [loop.name for loop in c.loops]) for c, formula in pairs), *extra)
 
     def flaws(self, law: Automaton, *, grundy: bool) -> Automaton:
         """The positions at which `law` breaks the defining equation. It proves nothing unless play ends."""

@@ -8,7 +8,8 @@ import numpy as np
 
 from nimber.model.budget import current
 from nimber.proof.automaton import Array, Automaton, reachable, symbol_digits
-from nimber.proof.logic import Member, all_of, at_most, automaton_of
+from nimber.proof.deciding import automaton_of
+from nimber.proof.logic import Member, all_of, at_most
 
 _LARGEST = "=largest"
 

@@ -4,17 +4,22 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Iterator, Sequence
-from itertools import islice, pairwise, takewhile
+from itertools import accumulate, count, islice, pairwise, takewhile
 from operator import mul
+from typing import Any, TypeVar
+
+from numpy.typing import NDArray
 
 from nimber.model.budget import current
+
+Term = TypeVar("Term", int, NDArray[Any])
 
 
 class Numeration:
     """Greedy digits over weights that obey `u[i] = factors[0]*u[i-1] + factors[1]*u[i-2] + ...`.
 
     `start` has as many first weights as there are factors, so factors of 0 at the end allow an irregular start. By
-    default each is 1 more than the recurrence makes of those before it. Base k is (k,), Zeckendorf is (1, 1), and the
+    default each is what the recurrence makes of those before it, plus 1 if no factor is negative. Base k is (k,), Zeckendorf is (1, 1), and the
     Pell type is (a, 1). Addition is a finite automaton if the other roots of the recurrence lie inside the unit circle.
 
     >>> ZECKENDORF.digits(83)
@@ -23,18 +28,21 @@ class Numeration:
     [1, 2, 3, 4, 6, 8, 11, 15]
     """
 
-    __slots__ = ("_hash", "factors", "radix", "start")
+    __slots__ = ("_hash", "_signed", "factors", "radix", "start")
 
     def __init__(self, *factors: int, start: Sequence[int] = ()) -> None:
         """Raises `ValueError` unless the weights rise from 1."""
         self.factors, self.start = factors, tuple(start) or _usual_start(factors)
-        if not factors or min(factors) < 0 or len(self.start) != len(factors) or self.start[0] != 1:
-            raise ValueError("a numeration needs factors from 0, and as many weights from 1")
-        # No factor is negative, so whatever linear bound holds between these weights holds between all later ones.
+        if not factors or len(self.start) != len(factors) or self.start[0] != 1:
+            raise ValueError("a numeration needs factors, and as many weights from 1")
+        self._signed = min(factors) < 0
+        if self._signed and min(accumulate(factors)) < 1:
+            raise ValueError("a negative factor must be outweighed by those before it")
         steps = list(pairwise([*self.start, self.following(self.start)]))
-        if any(weight >= above for weight, above in steps):
+        gaps = [above - weight for weight, above in steps]
+        if min(gaps) < 1 or min(self.bounds(gaps)) < 0 or min(self.bounds(self.start)) < 0:
             raise ValueError("the weights of a numeration must rise")
-        self.radix = max(-(-above // weight) for weight, above in steps)
+        self.radix = next(r for r in count(2) if min(self.bounds([r * weight - above for weight, above in steps])) >= 0)
         """The number of different digits."""
         self._hash = hash((self.factors, self.start))
 
@@ -70,12 +78,23 @@ class Numeration:
             return "Zeckendorf" if a == 1 else f"Pell-type ({a})"
         if self == TRIBONACCI:
             return "Tribonacci"
-        terms = (f"{factor} u(i-{back})".removeprefix("1 ") for back, factor in enumerate(self.factors, 1) if factor)
-        return f"the numeration u(i) = {' + '.join(terms)} from {', '.join(map(str, self.start))}"
+        terms = (f"{factor} u(i-{back})" for back, factor in enumerate(self.factors, 1) if factor)
+        recurrence = f" {' + '.join(terms)}".replace("+ -", "- ").replace(" 1 u", " u")
+        return f"the numeration u(i) ={recurrence} from {', '.join(map(str, self.start))}"
 
     def following(self, terms: Sequence[int]) -> int:
         """What the recurrence puts after `terms`."""
         return sum(map(mul, self.factors, reversed(terms)))
+
+    def bounds(self, terms: Sequence[Term]) -> list[Term]:
+        """If none of these is negative, then in a sequence that starts with `terms`, no term is below the least of them.
+
+        With a negative factor the terms must not fall: the recurrence is then a sum of their steps, each taken once
+        or more. They may be arrays.
+        """
+        if not self._signed:
+            return list(terms)
+        return [terms[0], *(after - before for before, after in pairwise(terms))]
 
     def weights(self) -> Iterator[int]:
         window, budget = deque(self.start), current()
@@ -131,7 +150,7 @@ class Numeration:
 def _usual_start(factors: Sequence[int]) -> tuple[int, ...]:
     weights: list[int] = []
     for _ in factors:
-        weights.append(sum(map(mul, factors, reversed(weights))) + 1)
+        weights.append(sum(map(mul, factors, reversed(weights))) + (min(factors) >= 0 or not weights))
     return tuple(weights)
 
 

@@ -11,7 +11,8 @@ import numpy as np
 from nimber.model.game import NO_POSITION
 from nimber.proof.automaton import Automaton, TooLarge
 from nimber.proof.claims import ByAutomaton, PeriodClaim
-from nimber.proof.logic import at_most, automaton_of
+from nimber.proof.deciding import automaton_of
+from nimber.proof.logic import at_most
 from nimber.proof.members import least
 from nimber.proof.periods import Periodic
 from nimber.proof.prover import RULE_OUTSIDE, TOO_LARGE, Unproved

@@ -8,7 +8,8 @@ import numpy as np
 
 from nimber.proof.automaton import Array, Automaton, explore
 from nimber.proof.checker import VALUE
-from nimber.proof.logic import Member, all_of, any_of, at_most, automaton_of, equal
+from nimber.proof.deciding import automaton_of
+from nimber.proof.logic import Member, all_of, any_of, at_most, equal
 from nimber.proof.numeration import BINARY
 
 

@@ -8,7 +8,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from nimber.proof.checker import Checker
-from nimber.proof.logic import Formula, all_of, automaton_of, variables
+from nimber.proof.deciding import automaton_of
+from nimber.proof.logic import Formula, all_of, variables
 from nimber.rules.flat import FlatRule
 from nimber.rules.linear import surely_ends
 from nimber.rules.scalars import fold, replaced, scalar

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from nimber.proof import relations
 from nimber.proof.automaton import Automaton, TooLarge
+from nimber.proof.deciding import automaton_of
 from nimber.proof.logic import (
     FALSE,
     TRUE,
@@ -19,7 +20,6 @@ from nimber.proof.logic import (
     all_of,
     any_of,
     at_most,
-    automaton_of,
     equal,
     holds,
     negation,

@@ -1,11 +1,13 @@
 """The automaton of one linear equation or inequality, in any numeration.
 
 A state holds the value of the left side so far if 0, 1, 2... zeros follow. With r digits to come, these add between
--falls*u[r] and rises*u[r]. The value so far and u[r] obey one recurrence with factors >= 0, so a margin that holds for
-the first few r holds for every r, and settles the answer. If the states do not stay few, `TooLarge` is raised.
+-falls*u[r] and rises*u[r]. The value so far and u[r] obey one recurrence, so a margin in the first few r can
+show that there is one at every r, which settles the answer. If the states do not stay few, `TooLarge` is raised.
 """
 
 from __future__ import annotations
+
+from functools import reduce
 
 import numpy as np
 
@@ -53,8 +55,8 @@ def _explored(
         shifted = np.column_stack([layer[:, 1:-1], layer[:, :-1] @ recurrence])
         after, guides = shifted[:, None, :] + gains, guide.table[layer[:, -1]]
         row = np.zeros(guides.shape, np.int32)
-        row[(after < floor).all(axis=2)] = _NEVER if equal else _ALWAYS
-        row[(after > ceiling).all(axis=2) | (guides == dead)] = _NEVER
+        row[_stays_positive(numeration, floor - after)] = _NEVER if equal else _ALWAYS
+        row[_stays_positive(numeration, after - ceiling) | (guides == dead)] = _NEVER
         unsettled = row == 0
         states = np.column_stack([after[unsettled], guides[unsettled]])
         keys, known = states.view(f"V{8 * states.shape[1]}").reshape(-1).tolist(), len(numbers)
@@ -69,6 +71,12 @@ def _explored(
             raise TooLarge
     rows[1:1] = [np.full((1, len(inputs)), settled, np.int32) for settled in (_NEVER, _ALWAYS)]
     return np.concatenate(rows), np.concatenate(values)
+
+
+def _stays_positive(numeration: Numeration, margins: Array) -> Array:
+    """The last axis holds the first terms of a sequence."""
+    least = reduce(np.minimum, numeration.bounds(list(np.moveaxis(margins - 1, -1, 0))))
+    return np.asarray(least >= 0)
 
 
 def _reached(automaton: Automaton) -> Automaton:

@@ -10,10 +10,11 @@ import numpy as np
 
 from nimber.model.budget import current
 from nimber.proof.automaton import Automaton, everything, explore, symbol_digits
+from nimber.proof.deciding import automaton_of
 from nimber.proof.folds import monoids
 from nimber.proof.folds.simplify import simplified
 from nimber.proof.folds.terms import bounds, entries, fresh, is_a, looked_up, nodes, opened
-from nimber.proof.logic import Formula, Member, all_of, any_of, automaton_of, equal
+from nimber.proof.logic import Formula, Member, all_of, any_of, equal
 from nimber.proof.numeration import BINARY
 from nimber.proof.translate import Case, Context, Translator, member
 from nimber.rules.functions import OPERATORS
