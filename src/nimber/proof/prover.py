@@ -12,7 +12,7 @@ from nimber.proof.automaton import MAX_STATES, Automaton, TooLarge
 from nimber.proof.checker import Checker
 from nimber.proof.members import least
 from nimber.proof.numeration import BINARY, ZECKENDORF, Numeration
-from nimber.proof.termination import ends
+from nimber.proof.termination import Ranking, find_ranking
 from nimber.proof.translate import Unsupported
 from nimber.rules.flat import FlatRule, flat_expr
 from nimber.rules.functions import NATURAL_ARGUMENTS
@@ -65,6 +65,7 @@ class Prover:
         self.rule, self.misere, self.grundy = rule, misere, grundy
         self._checkers: dict[Numeration, Checker] = {}
         self._ends: bool | None = None
+        self._ranking: Ranking | None = None
         self._operators = _operators(*rule.tests(), *(x for clause in rule.clauses for x in clause.expressions()))
 
     def checker(self, numeration: Numeration) -> Checker:
@@ -92,6 +93,15 @@ class Prover:
         """Whether a ranking function has been looked for in vain."""
         return self._ends is False
 
+    def ranking(self, numeration: Numeration = BINARY) -> Ranking | None:
+        """What shows that play ends. `numeration` is for a rule that needs its digits. Raises as a `Checker` does."""
+        if self._ends is None:
+            is_arithmetic = not self._operators & _BEYOND_ARITHMETIC
+            digits = BINARY if is_arithmetic else numeration
+            self._ranking = find_ranking(self.rule, lambda: self.checker(digits), by_z3=is_arithmetic)
+            self._ends = self._ranking is not None
+        return self._ranking
+
     def check_automaton(self, law: Automaton) -> None:
         try:
             if not law.numeration.is_classic and not has_proved_adder(law.numeration):
@@ -100,8 +110,7 @@ class Prover:
             if checker.domain.empty:
                 raise Unproved("the rule has no position")
             flaws = checker.flaws(law, grundy=self.grundy)
-            if self._ends is None:
-                self._ends = ends(checker if self._operators & _BEYOND_ARITHMETIC else self.checker(BINARY))
+            self.ranking(law.numeration)
         except Unsupported:
             if not self.automata_read_rule:
                 raise Unproved(RULE_OUTSIDE) from None

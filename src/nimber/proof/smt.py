@@ -18,7 +18,7 @@ from nimber.model.game import Part, Parts
 from nimber.proof.smt_claims import Claim
 from nimber.proof.smt_terms import Move, Session, Term, Terms, read
 from nimber.rules.flat import FlatClause, FlatRule
-from nimber.rules.linear import difference, surely_ends, written
+from nimber.rules.linear import Facts, difference, surely_ends, written
 from nimber.rules.scalars import fold, is_total, operands, replaced
 from nimber.rules.tree import COMPARISONS, Expr, Name, Num, Op, free_names, walk
 
@@ -44,10 +44,14 @@ def proves(rule: FlatRule, formula: Expr, *, misere: bool, grundy: bool) -> bool
 
 def ends(rule: FlatRule) -> bool:
     """Whether it is proved that play ends from every position."""
-    if surely_ends(rule):
-        return True
+    return surely_ends(rule) or ranking(rule) is not None
+
+
+def ranking(rule: FlatRule) -> tuple[Expr, ...] | None:
+    """Natural measures that every move is proved to lower in dictionary order, or None if none are found."""
     session = Session()
-    return _settled(session, partial(_is_ranked, session, rule))
+    used: list[Expr] = []
+    return tuple(used) if _settled(session, partial(_is_ranked, session, rule, used)) else None
 
 
 def results(rule: FlatRule, formula: Expr, part: Part, *, misere: bool, value: int | None) -> Iterator[Parts]:
@@ -134,20 +138,25 @@ def _is_mex(session: Session, rule: FlatRule, formula: Expr) -> bool:
     return claim.never(smaller >= 0, smaller < value, missed)
 
 
-def _is_ranked(session: Session, rule: FlatRule) -> bool:
-    """Find a lexicographic ranking: each measure in turn rises in no move that is left, and falls in some."""
+def _is_ranked(session: Session, rule: FlatRule, used: list[Expr]) -> bool:
+    """Put a ranking into `used`: each measure in turn rises in no move that is left, and falls in some."""
     claim = Claim(session, rule)
     moves = [claim.move(clause, claim.source, claim.is_playing) for clause in rule.clauses]
     if not claim.never(claim.any_of(claim.hazards)):
         return False
     left = [(move.legal, part) for move in moves for part in move.parts if not claim.never(move.legal)]
-    ranks = [partial(claim.value, Op("max", (m, Num(0))), when=claim.true) for m in _measures(rule)]
+    naturals = Facts(FlatClause((), ()))
+    measures = [m if naturals.at_least(m, Num(0)) else Op("max", (m, Num(0))) for m in _measures(rule)]
     while left:
         count = len(left)
-        for rank in ranks:
+        for measure in measures:
+            rank = partial(claim.value, measure, when=claim.true)
             before = rank(claim.source)
             if left and all(claim.never(legal, rank(part) > before) for legal, part in left):
-                left = [(legal, part) for legal, part in left if not claim.never(legal, rank(part) >= before)]
+                level = [(legal, part) for legal, part in left if not claim.never(legal, rank(part) >= before)]
+                if len(level) < len(left):
+                    used.append(measure)
+                left = level
         if len(left) == count:
             return False
     return True

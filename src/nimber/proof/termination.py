@@ -5,15 +5,43 @@ Each part of each target must rank below its source. For a move that splits, tha
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from typing import TypeAlias
 
+from nimber.model.budget import current, within
+from nimber.proof.automaton import TooLarge
 from nimber.proof.checker import Checker
 from nimber.proof.deciding import automaton_of
 from nimber.proof.logic import Formula, all_of, variables
+from nimber.proof.translate import Unsupported
 from nimber.rules.flat import FlatRule
-from nimber.rules.linear import surely_ends
+from nimber.rules.linear import descends, surely_ends
 from nimber.rules.scalars import fold, replaced, scalar
 from nimber.rules.tree import COMPARISONS, Expr, Name, Num, Op, free_names, walk
+
+Ranking: TypeAlias = tuple[Expr, ...]
+"""Measures of a position, each a natural number. Every move lowers the tuple in dictionary order."""
+
+_AUTOMATA_FIRST_SECONDS, _Z3_SECONDS = 0.15, 3.0
+"""Automata get about as much work as it takes to load z3."""
+
+
+def find_ranking(rule: FlatRule, checker: Callable[[], Checker], *, by_z3: bool) -> Ranking | None:
+    """A proved ranking, or None if none is found. Raises `Unsupported` or `TooLarge` where automata cannot decide."""
+    if surely_ends(rule):
+        names = tuple(Name(name) for name in rule.names)
+        return names if descends(rule) else (fold("+", names),)
+    if by_z3:
+        with suppress(Unsupported, TooLarge):
+            if (found := within(_AUTOMATA_FIRST_SECONDS, lambda: _by_automata(checker()))) is not None:
+                return found
+        with current().loading():
+            from nimber.proof.smt import ranking
+
+        if (found := within(_Z3_SECONDS, lambda: ranking(rule))) is not None:
+            return found
+    return _by_automata(checker())
 
 
 def measures(rule: FlatRule) -> Iterator[Expr]:
@@ -38,11 +66,9 @@ def measures(rule: FlatRule) -> Iterator[Expr]:
             yield scalar("max", scalar("+", room, 1), 0)
 
 
-def ends(checker: Checker) -> bool:
+def _by_automata(checker: Checker) -> Ranking | None:
     """Take any measure that no remaining move raises, and set aside the moves that lower it, until none is left."""
     rule = checker.rule
-    if surely_ends(rule):
-        return True
 
     def possible(*facts: Formula) -> bool:
         formula = all_of(facts)
@@ -54,11 +80,15 @@ def ends(checker: Checker) -> bool:
 
     left = [(all_of([checker.playing, checker.move(c)]), part) for c in rule.clauses for part in c.parts]
     unused = list(dict.fromkeys(measures(rule)))
+    used: list[Expr] = []
     while left:
         keeps = (m for m in unused if not any(possible(move, compared(">", m, part, move)) for move, part in left))
         if (measure := next(keeps, None)) is None:
-            return not any(possible(move) for move, _ in left)
+            return None if any(possible(move) for move, _ in left) else tuple(used)
         unused.remove(measure)
+        if not any(possible(move, compared("<", measure, part, move)) for move, part in left):
+            continue
+        used.append(measure)
         level = [(all_of([move, compared("==", measure, part, move)]), part) for move, part in left]
         left = [(move, part) for move, part in level if possible(move)]
-    return True
+    return tuple(used)

@@ -26,7 +26,7 @@ def weighed(numeration: Numeration, factors: tuple[int, ...], constant: int, *, 
     """`sum(factor * track) == constant`, or `<= constant`. The tracks are named by their numbers."""
     tracks = tuple(map(str, range(len(factors))))
     sums = symbol_digits(numeration.radix, len(factors)) @ np.array(factors)
-    if numeration.is_classic:  # Symbols with one sum are one input, and validity comes afterwards.
+    if len(numeration.factors) <= 2:  # Symbols with one sum are one input, and validity comes afterwards.
         inputs, columns = np.unique(sums, return_inverse=True)
         guide = Automaton(numeration, tracks, np.zeros((1, len(inputs)), np.int32), np.array([True]))
     else:  # Invalid digits would reach many times as many values.
