@@ -16,9 +16,9 @@ from nimber.model.budget import current
 from nimber.proof.automaton import Array, Automaton, from_table
 from nimber.proof.numeration import Numeration
 
-_NUMBERS_A_STATE = 5
+_NUMBERS_A_STATE = 8
 """With fewer than this for each state, anything could be made to fit."""
-_MOST_STATES = 40
+_MOST_STATES = 32
 
 
 class Labelling(NamedTuple):

@@ -1,7 +1,7 @@
 """The one way to fill a box with outcomes or Grundy values: the first method that takes the rule.
 
-The order is the heap engine, the xor of one heap's values, the sieve, a generated kernel, and last one cell after
-another. Which of them fills a box makes no difference to its values.
+The order is the heap engine, the xor of one heap's values, the two sieves, a generated kernel, and last one cell
+after another. Which of them fills a box makes no difference to its values.
 """
 
 from __future__ import annotations
@@ -17,6 +17,7 @@ from nimber.engines import compiled
 from nimber.engines.compiled import Values
 from nimber.engines.heaps import HeapValues
 from nimber.engines.intervals import Ranges, TooWide
+from nimber.engines.pair_sieve import pair_sieve
 from nimber.engines.resume import Resume
 from nimber.engines.search import Search
 from nimber.engines.sieve import sieve
@@ -36,6 +37,7 @@ _FEW_CELLS, _FEW_TURNS = 1024, 8192
 _MANY_MOVES, _MANY_MOVES_IF_SPARSE, _LEAST_TURNS = 100, 12, 20_000
 _CHART_CELLS, _SECONDS_TO_COMPILE = 1 << 20, 1.0
 _SPARSE_SHARE = 1 / 6
+_MOVES_A_P_POSITION, _WORTH_PAIRS = 100, 0.05
 _REPORT_EVERY = 64
 
 
@@ -72,6 +74,7 @@ class BoxFiller:
         self.keeps_every_search = False
         """Whether the search for one value of the parameters is kept when another's begins."""
         self._sparse = False
+        self._losing: int | None = None
 
     @cached_property
     def heap_engine(self) -> HeapValues | None:
@@ -108,11 +111,15 @@ class BoxFiller:
             with suppress(Declined, TooWide):
                 if (values := self._sieved(box)) is not None:
                     return values
+            with suppress(Declined, TooWide):
+                if (values := self._sieved_in_pairs(box)) is not None:
+                    return values
         return compiled.fill(self._rule, box, grundy=self.grundy, misere=self.family.game.misere, resume=self.resume)
 
     def expect_like(self, table: Values) -> None:
         """Learn from a smaller table whether P-positions are so few that the sieve will be quick at any size."""
-        self._sparse = bool(np.count_nonzero(table == P_CELL) < _SPARSE_SHARE * table.size)
+        self._losing = int(np.count_nonzero(table == P_CELL))
+        self._sparse = self._losing < _SPARSE_SHARE * table.size
 
     def _by_code(self, engine: HeapValues, count: int) -> Values:
         engine.extend(count)
@@ -161,6 +168,17 @@ class BoxFiller:
         if moves <= (_MANY_MOVES_IF_SPARSE if self._sparse else _MANY_MOVES) or cells * moves <= _LEAST_TURNS:
             return None
         return within(inf if self._sparse else _SECONDS_TO_COMPILE, lambda: sieve(rule, box, misere=misere))
+
+    def _sieved_in_pairs(self, box: Sequence[int]) -> Values | None:
+        """Where a smaller table had far fewer P-positions than a cell has moves, for no longer than a kernel takes."""
+        if self._losing is None or self.family.game.misere:
+            return None
+        if Ranges(self._rule, box).moves < _MOVES_A_P_POSITION * self._losing:
+            return None
+        seconds = inf
+        with suppress(Declined):
+            seconds = self.estimate(box)
+        return None if seconds < _WORTH_PAIRS else within(seconds, lambda: pair_sieve(self._rule, box))
 
     def by_cells(self, box: Sequence[int]) -> Values:
         budget, count = current(), len(self.family.names)

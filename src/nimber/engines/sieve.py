@@ -17,11 +17,12 @@ from nimber.model.budget import current
 from nimber.model.game import N_CELL, NO_POSITION, P_CELL
 from nimber.model.oracle import Declined
 from nimber.rules.flat import FlatClause, FlatRule
-from nimber.rules.linear import difference, written
+from nimber.rules.linear import Linear, difference, facts_of, linear, written
 from nimber.rules.scalars import operands, scalar
 from nimber.rules.tree import Expr, Name, Num, Op, free_names
 
 _MAX_OFFSETS = 1 << 24
+_CELLS_AN_OFFSET, _CELLS_A_STEP = 100, 4096
 
 
 class _Steps(NamedTuple):
@@ -43,7 +44,11 @@ def sieve(rule: FlatRule, box: Sequence[int], *, misere: bool) -> Array:
     budget = current()
     budget.reserve(12 * prod(box), "the table")
     clauses = _merged([_steps(rule, clause, ranges, box) for clause in rule.clauses])
-    table, settled = _start(rule, box, clauses, misere)
+    table, settled = settled_cells(rule, box)
+    if misere:
+        table[~settled & ~_can_move(rule, table != NO_POSITION, settled, clauses)] = N_CELL
+    stencil = None if (table[settled] == P_CELL).any() else _stencil(clauses, box)
+    clauses = [steps for steps in clauses if steps.tests or stencil is None]
     cells, closed = bytearray(table.tobytes()), settled.reshape(-1)  # A bytearray finds the next P quickly.
     flat = np.frombuffer(cells, np.int8)
     strides = [prod(box[axis + 1 :]) for axis in range(len(box))]
@@ -52,6 +57,10 @@ def sieve(rule: FlatRule, box: Sequence[int], *, misere: bool) -> Array:
     at = cells.find(P_CELL)
     while at >= 0:
         here = np.array([at // stride % side for stride, side in zip(strides, box, strict=True)])[:, None]
+        if stencil is not None:
+            above = flat.reshape(box)[tuple(slice(start, None) for start in here[:, 0])]
+            budget.tick(16 + above.size // _CELLS_A_STEP)
+            above |= stencil[tuple(map(slice, above.shape))]
         for steps, jump in zip(clauses, jumps, strict=True):
             budget.tick(64 + len(jump) // 16)
             marks = (steps.offsets < sides - here).all(axis=0)
@@ -85,6 +94,7 @@ def _steps(rule: FlatRule, clause: FlatClause, ranges: Ranges, box: Sequence[int
         sizes = np.maximum(high - low + 1, 0)
         if (count := int(sizes.sum())) > _MAX_OFFSETS:
             raise Declined
+        current().tick(count // 32)
         loops = {name: np.repeat(values, sizes) for name, values in loops.items()}
         loops[loop.name] = np.repeat(low - (np.cumsum(sizes) - sizes), sizes) + np.arange(count)
     vectors = Vectors(loops)
@@ -96,8 +106,26 @@ def _steps(rule: FlatRule, clause: FlatClause, ranges: Ranges, box: Sequence[int
     offsets = offsets[:, keep]
     if (offsets < 0).any() or not offsets.any(axis=0).all():
         raise Declined  # Play might leave the box, or stand still.
+    loops = {name: values[keep] for name, values in loops.items()}
+    least_sources = Vectors(dict(zip(rule.names, offsets, strict=True)) | loops)
     tests = [test for test in tests if free_names(test) & coordinates]
-    return _Steps(offsets, {name: values[keep] for name, values in loops.items()}, tests)
+    needless = [test for test in tests if _stays_true(test, coordinates) and least_sources.test(test).all()]
+    return _Steps(offsets, loops, [test for test in tests if test not in needless])
+
+
+def _stays_true(test: Expr, coordinates: set[str]) -> bool:
+    """Whether no rise of a coordinate can make `test` false."""
+
+    def rises(form: Linear) -> bool:
+        return all(factor > 0 and grows(term) for term, factor in form.items() if free_names(term) & coordinates)
+
+    def grows(term: Expr) -> bool:
+        match term:
+            case Op("//", (top, Num(divisor))):
+                return divisor > 0 and rises(linear(top))
+        return isinstance(term, Name)
+
+    return len(forms := facts_of(test)) == 1 and rises(forms[0])
 
 
 def _only_keeps_target_natural(high: Expr, loop: str, clause: FlatClause) -> bool:
@@ -117,7 +145,20 @@ def _merged(clauses: list[_Steps]) -> list[_Steps]:
     return guarded + ([_Steps(np.concatenate(plain, axis=1), {}, [])] if plain else [])
 
 
-def _start(rule: FlatRule, box: Sequence[int], clauses: list[_Steps], misere: bool) -> tuple[Array, Array]:
+def _stencil(clauses: list[_Steps], box: Sequence[int]) -> Array | None:
+    """The amounts that need no test, as a box with N at each, if they are so many that this is the quicker way.
+
+    An `or` with it makes N of P, and leaves N and what is no position as they are.
+    """
+    plain = [steps.offsets for steps in clauses if not steps.tests]
+    if not plain or plain[0].shape[1] * _CELLS_AN_OFFSET < prod(box):
+        return None
+    stencil = np.full(box, P_CELL, np.int8)
+    stencil[tuple(plain[0])] = N_CELL
+    return stencil
+
+
+def settled_cells(rule: FlatRule, box: Sequence[int]) -> tuple[Array, Array]:
     """The table with every open cell taken for P, and the cells that no move can change."""
     vectors = Vectors(axes(rule.names, box))
     table, settled = np.full(box, P_CELL, np.int8), np.zeros(box, np.bool_)
@@ -128,8 +169,6 @@ def _start(rule: FlatRule, box: Sequence[int], clauses: list[_Steps], misere: bo
         reached = vectors.test(goal.test) & ~settled
         table[reached] = P_CELL if goal.wins else N_CELL
         settled |= reached
-    if misere:
-        table[~settled & ~_can_move(rule, table != NO_POSITION, settled, clauses)] = N_CELL
     return table, settled
 
 

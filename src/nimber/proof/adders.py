@@ -21,7 +21,7 @@ def adder(numeration: Numeration) -> Automaton:
 def adds(candidate: Automaton) -> bool:
     """Whether it is proved that `candidate` accepts exactly the triples with x + y == z. Raises `TooLarge`."""
     numeration = candidate.numeration
-    less = relations.dictionary_order(numeration).renamed("xy")
+    less = relations.dictionary_order(numeration).renamed("yx").arranged("xy")
     successor = less & ~(less.renamed("xz") & less.renamed("zy")).exists("z")
     if not (~successor.exists("y")).empty:
         return False

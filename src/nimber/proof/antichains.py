@@ -35,12 +35,12 @@ def projection(parts: Sequence[Automaton], gone: Collection[str]) -> Automaton:
         seen = set()
         while settled not in seen and tuples.accepts(settled):
             seen.add(settled)
-            settled = tuples.after(settled)[0]
+            settled = tuples.after_zero(settled)
         return settled in seen
 
     # The dropped numbers may be longer than the others, so any tuple behind zeros can be the first.
     first = {0}
-    while (wider := first.union(_codes(tuples.after(_set_of(first))[0]).tolist())) != first:
+    while (wider := first.union(_codes(tuples.after_zero(_set_of(first))).tolist())) != first:
         first = wider
     sets: list[_Set | None] = [_set_of(first)]
     numbers, rows = {sets[0]: 0}, []
@@ -118,6 +118,12 @@ class _Tuples:
             self._known[code] = codes, leads
         return self._known[code]
 
+    def after_zero(self, members: _Set) -> _Set:
+        """All the tuples that can follow where the kept tracks read 0."""
+        each = [self._successors(code) for code in _codes(members).tolist()]
+        current().tick(4 * len(each))
+        return _set_of({code for codes, leads in each for code in codes[leads[:, 0]].tolist()})
+
     def after(self, members: _Set) -> list[_Set]:
         """For each symbol of the kept tracks, the tuples that can follow and that no other one there covers."""
         if not (each := [self._successors(code) for code in _codes(members).tolist()]):
@@ -125,17 +131,28 @@ class _Tuples:
         codes = np.unique(np.concatenate([own for own, _ in each]))
         if len(codes) > _MAX_REACHED:
             raise TooLarge
-        current().tick(150 + 8 * len(each) + self.symbols + len(codes) ** 2 // 100)
         reached = np.zeros((len(codes), self.symbols), np.bool_)
         for own, leads in each:
             reached[codes.searchsorted(own)] |= leads
-        covered = ~np.eye(len(codes), dtype=np.bool_)
+        symbols, rows = np.nonzero(reached.T)
+        current().tick(200 + 8 * len(each) + self.symbols + len(codes) + len(rows) // 8)
+        stronger = ~_packed(np.eye(len(codes), dtype=np.bool_))
         for covers, states in zip(self._covers, self._states(codes), strict=True):
-            covered &= states[:, None] == states if covers is None else covers[states].take(states, axis=1)
-        kept = reached & (covered.T.astype(np.float32) @ reached.astype(np.float32) == 0)
-        symbols, rows = np.nonzero(kept.T)
+            if covers is None:
+                stronger &= _packed(states[:, None] == states)
+            else:
+                stronger &= _packed(covers[states].T)[states]
+        is_kept = ~(stronger[rows] & _packed(reached.T)[symbols]).any(axis=1)
+        symbols, rows = symbols[is_kept], rows[is_kept]
         text, ends = codes[rows].tobytes(), (8 * symbols.searchsorted(np.arange(self.symbols + 1))).tolist()
         return [text[start:end] for start, end in pairwise(ends)]
+
+
+def _packed(flags: Array) -> Array:
+    """Each row as 64-bit words."""
+    padded = np.zeros((len(flags), -(-flags.shape[1] // 64) * 64), np.bool_)
+    padded[:, : flags.shape[1]] = flags
+    return np.packbits(padded, axis=1).view(np.uint64)
 
 
 def _top(part: Automaton) -> int:

@@ -25,7 +25,7 @@ Array = NDArray[Any]
 
 MAX_STATES = 60_000
 MAX_ENTRIES = 1 << 25
-_FEW_SUBSETS, _MOST_TO_SIMULATE = 4096, 1 << 34
+_FEW_SUBSETS, _MOST_TO_SIMULATE = 4096, 1 << 29
 """Simulation would double the time of an easy projection, so it waits for a hard one."""
 
 
@@ -128,7 +128,7 @@ class Automaton:
         options = self.over(kept + dropped).reshape(len(self), symbols, -1)
         # The dropped numbers may be longer than the others, so any state behind zeros can be the first.
         start = reachable(options[:, 0])[0]
-        may_simulate = symbols * len(self) ** 3 <= _MOST_TO_SIMULATE
+        may_simulate = options.size * len(self) <= _MOST_TO_SIMULATE
         with suppress(_Many):
             return _determinised(self, kept, options, start, most=_FEW_SUBSETS if may_simulate else inf)
         return _determinised(self, kept, options, start, below=_simulated(options, self.accepting))
@@ -268,15 +268,12 @@ class _Many(Exception):
 
 def _simulated(options: Array, accepting: Array) -> Array:
     """Whether one state simulates another: it can answer each of that one's steps, and so accepts all its words."""
-    count = len(options)
     below, size = np.greater_equal.outer(accepting, accepting), -1
     while size != (size := int(np.count_nonzero(below))):
-        for choices in options.transpose(1, 0, 2):
-            current().tick(64 + count**3 // 32768)
-            steps = np.zeros((count, count), np.float32)
-            steps[np.arange(count)[:, None], choices] = 1
-            unanswered = steps @ below.astype(np.float32) == 0
-            below &= unanswered.astype(np.float32) @ steps.T == 0
+        for choices in options.transpose(1, 2, 0):
+            current().tick(64 + choices.size * len(below) // 1024)
+            answered = below[choices].any(axis=0)
+            below &= answered.T[choices].all(axis=0).T
     return np.asarray(below)
 
 

@@ -9,6 +9,7 @@ If play always ends, one set satisfies the defining equation, so checking that e
 from __future__ import annotations
 
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import cached_property
 
 from nimber.proof import relations
@@ -16,6 +17,7 @@ from nimber.proof.automaton import Automaton
 from nimber.proof.deciding import automaton_of
 from nimber.proof.logic import FALSE, TRUE, Formula, all_of, any_of, at_most, equal, negation
 from nimber.proof.numeration import BINARY, Numeration
+from nimber.proof.orders import over_all_orders, sorted_names
 from nimber.proof.translate import Context, Translator, Unsupported, fresh, member
 from nimber.rules.flat import FlatClause, FlatRule, Loop
 from nimber.rules.linear import Facts
@@ -67,6 +69,12 @@ class Checker:
     def law_of(self, formula: Expr, *, grundy: bool) -> Automaton:
         """What a flat formula claims: the positions where it is true, or each position with its value."""
         claim, extra = (scalar("==", formula, Name(VALUE)), [VALUE]) if grundy else (formula, [])
+        if names := sorted_names(claim):
+            with suppress(Unsupported):  # Outside `where`, the formula might raise an error.
+                anywhere = over_all_orders(
+                    claim, names, lambda test: self.set_of(self.translator.test(test, ()), *extra)
+                )
+                return anywhere & self.domain
         return self.set_of(all_of([self.where, self.translator.test(claim, (self.where,))]), *extra)
 
     def turns(self, clause: FlatClause) -> Context:

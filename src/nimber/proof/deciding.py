@@ -89,6 +89,19 @@ def _is_wide(formula: Join, numeration: Numeration) -> bool:
     return not numeration.is_base and numeration.radix ** len(names) >= _WIDE and names in spans
 
 
+def _without_weaker_bounds(parts: Sequence[Formula]) -> list[Formula]:
+    """Of the inequalities that differ only in their constant, a conjunction needs one."""
+    bounds: dict[frozenset[tuple[str, int]], Test] = {}
+    others = []
+    for part in parts:
+        if isinstance(part, Test) and not part.equal and not part.modulus:
+            terms = frozenset((name, factor) for name, factor in part.form.items() if name)
+            bounds[terms] = max(bounds.get(terms, part), part, key=lambda test: test.form.get("", 0))
+        else:
+            others.append(part)
+    return [*others, *bounds.values()]
+
+
 def automaton_of(formula: Formula, numeration: Numeration) -> Automaton:
     """The set of values of the free variables that make `formula` true. Raises `TooLarge`."""
     if isinstance(formula, Member):
@@ -102,7 +115,7 @@ def automaton_of(formula: Formula, numeration: Numeration) -> Automaton:
     if formula.hidden and _is_wide(formula, numeration):
         loose = (
             _tested(p, numeration, loose=True) if isinstance(p, Test) else automaton_of(p, numeration)
-            for p in formula.parts
+            for p in _without_weaker_bounds(formula.parts)
         )
         return projection(list(loose), formula.hidden)
     if formula.kind == "or":

@@ -6,21 +6,18 @@ from collections import deque
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, count, islice, pairwise, takewhile
 from operator import mul
-from typing import Any, TypeVar
-
-from numpy.typing import NDArray
+from typing import Any
 
 from nimber.model.budget import current
-
-Term = TypeVar("Term", int, NDArray[Any])
 
 
 class Numeration:
     """Greedy digits over weights that obey `u[i] = factors[0]*u[i-1] + factors[1]*u[i-2] + ...`.
 
     `start` has as many first weights as there are factors, so factors of 0 at the end allow an irregular start. By
-    default each is what the recurrence makes of those before it, plus 1 if no factor is negative. Base k is (k,), Zeckendorf is (1, 1), and the
-    Pell type is (a, 1). Addition is a finite automaton if the other roots of the recurrence lie inside the unit circle.
+    default each is what the recurrence makes of those before it, plus 1 if no factor is negative. Base k is (k,),
+    Zeckendorf is (1, 1), and the Pell type is (a, 1). Addition is a finite automaton if the other roots of the
+    recurrence lie inside the unit circle.
 
     >>> ZECKENDORF.digits(83)
     [1, 0, 1, 0, 0, 1, 0, 1, 0]
@@ -86,11 +83,11 @@ class Numeration:
         """What the recurrence puts after `terms`."""
         return sum(map(mul, self.factors, reversed(terms)))
 
-    def bounds(self, terms: Sequence[Term]) -> list[Term]:
-        """If none of these is negative, then in a sequence that starts with `terms`, no term is below the least of them.
+    def bounds(self, terms: Sequence[Any]) -> list[Any]:
+        """If none of these is negative, none is in the sequence that starts with `terms`. They may be arrays.
 
-        With a negative factor the terms must not fall: the recurrence is then a sum of their steps, each taken once
-        or more. They may be arrays.
+        With a negative factor the terms must not fall either. The next is then a sum of their steps, each taken once
+        or more, so it does not fall.
         """
         if not self._signed:
             return list(terms)

@@ -10,6 +10,7 @@ from nimber.model.budget import current, within
 from nimber.proof.adders import has_proved_adder
 from nimber.proof.automaton import MAX_STATES, Automaton, TooLarge
 from nimber.proof.checker import Checker
+from nimber.proof.digit_counts import base_of
 from nimber.proof.members import least
 from nimber.proof.numeration import BINARY, ZECKENDORF, Numeration
 from nimber.proof.termination import Ranking, find_ranking
@@ -24,6 +25,7 @@ TOO_LARGE = "the automata of the proof grew too large"
 
 _BEYOND_ARITHMETIC = frozenset((*NATURAL_ARGUMENTS, "**", "&", "|", "^"))
 _GOLDEN = frozenset(("lowest_fib", "floor_phi", "isqrt"))
+_LARGEST_BASE = 16
 _LARGE_DIVISOR = 2048
 """An automaton has a state for each remainder, so past this z3 is the quicker."""
 _Z3_SHARE, _Z3_LEAST_SECONDS, _Z3_MOST_SECONDS = 0.1, 6.0, 3600.0
@@ -53,6 +55,12 @@ def _operators(*expressions: Expr) -> set[str]:
     return {node.op for expr in expressions for node in walk(expr) if isinstance(node, Op)}
 
 
+def _bases(*expressions: Expr) -> list[Numeration]:
+    """Those other than 2 in which a `valuation` is taken."""
+    counts = (node for expr in expressions for node in walk(expr) if isinstance(node, Op) and node.op == "valuation")
+    return [Numeration(base) for base in sorted({base_of(count) or 2 for count in counts}) if 2 < base <= _LARGEST_BASE]
+
+
 def _largest_divisor(formula: Expr) -> int:
     divisors = (node.args[1] for node in walk(formula) if isinstance(node, Op) and node.op in ("%", "//"))
     return max((abs(d.value) for d in divisors if isinstance(d, Num) and d.value.bit_count() > 1), default=0)
@@ -66,7 +74,8 @@ class Prover:
         self._checkers: dict[Numeration, Checker] = {}
         self._ends: bool | None = None
         self._ranking: Ranking | None = None
-        self._operators = _operators(*rule.tests(), *(x for clause in rule.clauses for x in clause.expressions()))
+        expressions = [*rule.tests(), *(x for clause in rule.clauses for x in clause.expressions())]
+        self._operators, self._bases = _operators(*expressions), _bases(*expressions)
 
     def checker(self, numeration: Numeration) -> Checker:
         if numeration not in self._checkers:
@@ -75,7 +84,7 @@ class Prover:
 
     @cached_property
     def automata_read_rule(self) -> bool:
-        for numeration in (BINARY, ZECKENDORF):
+        for numeration in (BINARY, ZECKENDORF, *self._bases):
             with suppress(Unsupported, TooLarge, RecursionError):
                 checker = self.checker(numeration)
                 for clause in checker.rule.clauses:
@@ -149,6 +158,7 @@ class Prover:
         if operators & _GOLDEN:
             yield ZECKENDORF
         yield BINARY
+        yield from dict.fromkeys([*self._bases, *_bases(formula)])
         if "isqrt" in operators:
             yield from (Numeration(t, 1) for t in range(2, 10))
 

@@ -45,19 +45,21 @@ def _linear(
     if abs(constant) > _INLINE_CONSTANT:  # It would cost a state for each unit, so it gets a track.
         wider = _linear(numeration, (*factors, -1 if constant > 0 else 1), 0, equal)
         return (wider & number(numeration, wider.tracks[-1], abs(constant))).exists(wider.tracks[-1:])
-    if not constant and factors == (-1, 1) and not equal and not loose and not numeration.is_classic:
-        return ~dictionary_order(numeration)  # The general way would meet thousands of states.
+    if factors == (-1, 1) and constant in (0, -1) and not equal:
+        return _compared(numeration, strictly=constant < 0, loose=loose)
     return weighed(numeration, factors, constant, equal=equal, loose=loose)
 
 
-@lru_cache(maxsize=16)
 def dictionary_order(numeration: Numeration) -> Automaton:
-    """The first track is less than the second: where their greedy digits first differ, it has the smaller."""
+    """The second track is less than the first: where their greedy digits first differ, it has the smaller."""
+    return _compared(numeration, strictly=True, loose=False)
 
+
+def _compared(numeration: Numeration, *, strictly: bool, loose: bool) -> Automaton:
     def step(sign: int, digits: tuple[int, int]) -> int:
-        return sign or (digits[0] < digits[1]) - (digits[0] > digits[1])
+        return sign or (digits[0] > digits[1]) - (digits[0] < digits[1])
 
-    return explore(numeration, _unnamed(2), 0, step, lambda sign: sign > 0)
+    return explore(numeration, _unnamed(2), 0, step, lambda sign: sign >= strictly, loose=loose)
 
 
 def number(numeration: Numeration, track: str, value: int) -> Automaton:

@@ -7,7 +7,7 @@ from itertools import count, product
 from math import isqrt, prod
 from typing import NamedTuple
 
-from nimber.proof import relations
+from nimber.proof import digit_counts, relations
 from nimber.proof.automaton import Automaton, TooLarge
 from nimber.proof.deciding import automaton_of
 from nimber.proof.logic import (
@@ -92,8 +92,14 @@ class Translator:
             choice = self.test(expr.args[0], context)
             ways = zip((choice, negation(choice)), expr.args[1:], strict=True)
             return any_of([all_of([way, self.test(value, (*context, way))]) for way, value in ways])
+        if isinstance(expr, Op) and expr.op in (digit_counts.AT_MOST, digit_counts.RESIDUE):
+            count, numbers = self._count(expr, context), tuple(x.value for x in expr.args if isinstance(x, Num))
+            passing = digit_counts.counted(count.op, self.numeration, expr.op, numbers)
+            return self.member(passing, count.args[:1], context)
         if not (isinstance(expr, Op) and expr.op in COMPARISONS):
             expr = Op("!=", (expr, Num(0)))
+        if (simpler := digit_counts.simpler_test(expr)) is not None:
+            return self.test(simpler, context)
         if expr.op == "!=":
             return negation(self.test(Op("==", expr.args), context))
         small, big = expr.args[::-1] if expr.op in (">", ">=") else expr.args
@@ -106,9 +112,13 @@ class Translator:
 
     def _periodic(self, expr: Expr, context: Context) -> Formula | None:
         """A test that sees its names only through one remainder is a list of the remainders that pass."""
+        if any(isinstance(node, Op) and node.op in digit_counts.OPERATORS for node in walk(expr)):
+            return None
         for node in walk(expr):
             match node:
-                case Op("%", (inner, Num(modulus))) if 0 < modulus <= _MAX_MODULUS:
+                case Op("%", (inner, Num(modulus))) if 0 < modulus <= _MAX_MODULUS and not digit_counts.has_count(
+                    inner
+                ):
                     outer = swapped(expr, node, Name("%"))
                     if free_names(outer) != {"%"}:
                         continue
@@ -148,7 +158,12 @@ class Translator:
                     for case in self.cases(value, (*context, way))
                 ]
         assert isinstance(expr, Op)
-        if (simpler := self._rewritten(expr)) is not None:
+        if expr.op == digit_counts.POWER:
+            if (count := self._count(expr, context)).op == "popcount":
+                raise Unsupported
+            marked, power = digit_counts.marked_place(count.op, self.numeration), fresh()
+            return [Case(self.member(marked, [count.args[0], Name(power)], context), {power: 1}, (power,))]
+        if (simpler := digit_counts.simpler_value(expr) or self._rewritten(expr)) is not None:
             return self.cases(simpler, context)
         args = operands(expr, expr.op) if expr.op in ("&", "|", "^") else list(expr.args)
         if expr.op == "isqrt":
@@ -159,6 +174,19 @@ class Translator:
             for new in self._apply(expr.op, forms, (*context, case.guard))
             if (guard := all_of([case.guard, new.guard])) is not FALSE
         ]
+
+    def _count(self, expr: Op, context: Context) -> Op:
+        """The count that `expr` is about, if these digits show it and it raises no error."""
+        count = expr.args[0]
+        assert isinstance(count, Op)
+        if not self.numeration.is_base or digit_counts.base_of(count) != self.numeration.radix:
+            raise Unsupported
+        self._require_never(self.test(scalar("<", count.args[0], 0), context), context)
+        return count
+
+    def _require_never(self, error: Formula, context: Context) -> None:
+        if error is not FALSE and not automaton_of(all_of([*context, error]), self.numeration).empty:
+            raise Unsupported
 
     def _rewritten(self, expr: Op) -> Expr | None:
         match expr.op, expr.args:
@@ -189,8 +217,7 @@ class Translator:
         elif name in ("&", "|", "^") and self.numeration == BINARY:
             yield from _bitwise(name, forms)
         elif name in ("lowest_fib", "floor_phi") and self.numeration == ZECKENDORF:
-            if not automaton_of(all_of([*context, at_most(a, {"": -1})]), self.numeration).empty:
-                raise Unsupported
+            self._require_never(at_most(a, {"": -1}), context)
             result = fresh()
             lowest = member(relations.lowest_weight(self.numeration), [a, {result: 1}])
             yield Case(lowest if name == "lowest_fib" else self._beatty(a, result), {result: 1}, (result,))
