@@ -133,4 +133,4 @@ def attach(law: Law, game: Game) -> None:
     """Let `game`, which nothing else holds yet, answer from `law`."""
     if not isinstance(law, Law):
         raise InputError(f"law is what nimber.discover or nimber.verify gives, not a {type(law).__name__}")
-    supply(game._rules, law._finding)
+    supply(game._rules, law._finding, game._setup.start)

@@ -60,7 +60,7 @@ def game(
 
     `params` gives parameters their values. With `misere`, who cannot move wins. With `signed`, coordinates
     may be negative. `start` names a family of openings, and `arity` fixes the length of a `*h` rule.
-    `law` is a proved law of this game, to answer from. Given a `Game`, it makes a variant of it.
+    `law` is a proved law of this game in any spelling, to answer from. Given a `Game`, it makes a variant of it.
 
     >>> import nimber
     >>> nimber.game("{1,3,4}").rule

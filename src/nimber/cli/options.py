@@ -107,7 +107,9 @@ class Request:
             from nimber.api.law import attach, verify
 
             given = click.get_current_context().params
-            attach(verify(law, timeout=given.get("timeout"), memory=given.get("memory")), public_game(self._first))
+            verified = verify(law, timeout=given.get("timeout"), memory=given.get("memory"))
+            with given_budget():
+                attach(verified, public_game(self._first))
 
     def _build(self, spec: str, options: dict[str, Any]) -> Setup:
         if names_a_file(spec) or (re.search(r"[/\\]", spec) and "->" not in spec and os.path.exists(spec)):

@@ -9,14 +9,15 @@ from typing import Any
 from nimber.laws.counting import AutomatonCounter, Counter, Question, Spectrum, Tally
 from nimber.laws.equations import EquationLaw
 from nimber.laws.fields import Fields
-from nimber.model.budget import current
+from nimber.model.budget import OutOfBudget, current
+from nimber.model.errors import UndecidedError
 from nimber.model.game import Part, Parts
 from nimber.model.messages import Message, Wording
 from nimber.model.oracle import Basis, Declined
 from nimber.proof.boxes import Boxed
 from nimber.proof.certify import Claim
 from nimber.proof.checker import Checker
-from nimber.proof.claims import FormulaClaim
+from nimber.proof.claims import ByZ3, FormulaClaim
 from nimber.proof.numeration import BINARY
 from nimber.proof.statement import Statement
 from nimber.rules.flat import FlatRule, flat_expr
@@ -33,9 +34,15 @@ class FormulaLaw(EquationLaw):
         with current().loading():
             from nimber.proof.smt import results
 
-        assert self.parts.rule is not None and self.formula is not None
+        evidence = self.proof.evidence
+        assert self.parts.rule is not None and self.formula is not None and isinstance(evidence, ByZ3)
         formula = flat_expr(self.formula.tree) or self.formula.tree
-        return results(self.parts.rule, formula, numbers, misere=self.parts.game.misere, value=value)
+        try:
+            yield from results(self.parts.rule, formula, numbers, misere=self.parts.game.misere, value=value)
+        except UndecidedError as error:  # z3 may not read the user's spelling.
+            if evidence.twin is None or isinstance(error, OutOfBudget):
+                raise
+            yield from results(evidence.twin, formula, numbers, misere=self.parts.game.misere, value=value)
 
     def counter(self, question: Question) -> Counter:
         assert self.shown is not None

@@ -14,12 +14,12 @@ from nimber.laws.fields import Fields, integers
 from nimber.laws.kinds import KINDS, law_of
 from nimber.laws.law import Checked, Finding, ProvedLaw, Unknown
 from nimber.laws.list_files import ClaimedList, claimed_list, list_contents, passed_again
-from nimber.laws.lists import ListFinding, ListLaw, UnknownList
+from nimber.laws.lists import ListFinding, ListLaw, ProvedList, UnknownList
 from nimber.laws.tables import filler_for, first_cell, mistakes
 from nimber.model.budget import current
 from nimber.model.errors import InputError, RefutedError
 from nimber.model.game import part_text
-from nimber.proof.certify import Claim, Corollary, certify
+from nimber.proof.certify import BySpelling, Claim, Corollary, certify
 from nimber.proof.list_statement import ListStatement
 from nimber.proof.prover import Unproved
 from nimber.proof.statement import Statement
@@ -47,6 +47,8 @@ class Claimed(NamedTuple):
 
 
 def law_text(law: Finding | ListFinding) -> str:
+    if isinstance(law, ProvedList) and isinstance(law.proof.evidence, BySpelling):
+        law = ProvedList(law.proof.evidence.premise)  # Its plan speaks of the clauses and loops of that spelling.
     if (tree := law.statement.tree) is None:
         raise InputError("a law file holds the rule as text, and this Python function is opaque")
     if isinstance(law, Unknown | UnknownList):

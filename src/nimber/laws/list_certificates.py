@@ -14,6 +14,7 @@ from nimber.laws.kinds import KINDS, law_of
 from nimber.model.errors import InputError
 from nimber.proof.certify import ByPieces, Claim, Corollary, ListProof, certify
 from nimber.proof.folds.terms import Outside
+from nimber.proof.list_checker import BySweeps
 from nimber.proof.list_statement import ListStatement
 from nimber.proof.pieces.heaps import pieces_of
 from nimber.proof.prover import Unproved
@@ -35,6 +36,7 @@ Certificate: TypeAlias = Plan | OfHeap
 def certificate_of(proof: ListProof) -> dict[str, Any]:
     if isinstance(proof.evidence, ByPieces):
         return {"heap": law_of(proof.evidence.heap).stored()}
+    assert isinstance(proof.evidence, BySweeps)
     plan = proof.evidence.plan
     return {
         "measures": list(map(expr_text, plan.measures)),

@@ -18,6 +18,7 @@ from nimber.model.messages import Message, Wording
 from nimber.model.oracle import Basis, Declined, Oracle, only
 from nimber.proof.certify import ListProof
 from nimber.proof.list_checker import BySweeps
+from nimber.proof.renaming import Values, renamed
 from nimber.rules.evaluator import evaluate
 from nimber.rules.hoisting import evaluate_quickly
 from nimber.rules.printer import expr_text
@@ -147,7 +148,12 @@ class SweepOracle(ListOracle):
     def explain(self, parts: Parts) -> Sequence[Message]:
         for part in parts:
             self.value(self._covered(part))  # It declines where the law does not hold.
-        lines = [law_say("values" if self._has_values else "formula", formula=expr_text(self._formula))]
+        return self.stated({})
+
+    def stated(self, names: Values) -> list[Message]:
+        """The law, with other `names`."""
+        formula = expr_text(renamed(self._formula, names))
+        lines = [law_say("values" if self._has_values else "formula", formula=formula)]
         if (scope := self._evidence.plan.within) is not None:
-            lines.append(say("within", test=expr_text(scope)))
+            lines.append(say("within", test=expr_text(renamed(scope, names))))
         return lines

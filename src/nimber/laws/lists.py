@@ -10,10 +10,11 @@ from nimber.laws.kinds import law_of
 from nimber.laws.law import Verdict
 from nimber.laws.list_oracles import SweepOracle
 from nimber.laws.piece_oracles import PiecesOracle
+from nimber.laws.spelled_lists import SpelledOracle
 from nimber.model.game import Ruleset
 from nimber.model.messages import Message
 from nimber.model.oracle import Oracle
-from nimber.proof.certify import ByPieces, ListProof
+from nimber.proof.certify import ByPieces, BySpelling, ListProof
 from nimber.proof.list_statement import ListStatement, Point
 from nimber.proof.pieces.heaps import pieces_of
 from nimber.proof.statement import Shown
@@ -93,12 +94,13 @@ class ProvedList:
 
     @property
     def least(self) -> int:
-        evidence = self.proof.evidence
-        return evidence.least if isinstance(evidence, ByPieces) else evidence.plan.least
+        return self.proof.least
 
     def oracle(self, game: Ruleset) -> Oracle:
         """Answers about `game`, which has the law's rule and a value for every parameter."""
-        if not isinstance(evidence := self.proof.evidence, ByPieces):
+        if isinstance(evidence := self.proof.evidence, BySpelling):
+            return SpelledOracle(game, self.proof, evidence)
+        if not isinstance(evidence, ByPieces):
             return SweepOracle(game, self.proof, evidence)
         heap = partial(law_of(evidence.heap).oracle, basis="proof")
         if game.rest is not None:

@@ -20,6 +20,8 @@ from nimber.proof.period_checker import check_period
 from nimber.proof.pieces.formulas import value_of_piece
 from nimber.proof.pieces.heaps import pieces_of
 from nimber.proof.prover import TOO_LARGE, Prover, Unproved
+from nimber.proof.renaming import Values, renamed
+from nimber.proof.spellings import OTHER_POSITIONS, carried_evidence, check_lists, scope_of
 from nimber.proof.statement import Shown, Statement
 from nimber.rules.tree import Expr
 
@@ -60,15 +62,31 @@ class ByPieces(NamedTuple):
     least: int
 
 
+class BySpelling(NamedTuple):
+    """The rule is that of `premise` in other names, with `values` for its parameters."""
+
+    premise: ListProof
+    values: Values
+
+
 class ListProof:
     """`statement` is settled for every length and size, by the formula that is `shown`."""
 
     verdict: Final = "proved"
 
-    def __init__(self, key: object, statement: ListStatement, evidence: BySweeps | ByPieces, shown: Shown) -> None:
+    def __init__(
+        self, key: object, statement: ListStatement, evidence: BySweeps | ByPieces | BySpelling, shown: Shown
+    ) -> None:
         if key is not _KEY:
             raise TypeError("only certify builds a proof")
         self.statement, self.evidence, self.shown = statement, evidence, shown
+
+    @property
+    def least(self) -> int:
+        """The value that the symbolic parameters start from."""
+        if isinstance(evidence := self.evidence, BySpelling):
+            return evidence.premise.least
+        return evidence.least if isinstance(evidence, ByPieces) else evidence.plan.least
 
 
 class Corollary(NamedTuple):
@@ -83,13 +101,23 @@ class Corollary(NamedTuple):
     least: int = 0
 
 
-Claim: TypeAlias = FormulaClaim | AutomatonClaim | PeriodClaim | Corollary
+class Respelling(NamedTuple):
+    """The claim that the game is that of `premise`, with `values` for its parameters, and so has the same law.
+
+    The premise is proved by its own evidence, and not from its parts.
+    """
+
+    premise: Proof | ListProof
+    values: Values
+
+
+Claim: TypeAlias = FormulaClaim | AutomatonClaim | PeriodClaim | Corollary | Respelling
 
 
 @overload
 def certify(statement: Statement, claim: Claim) -> Proof: ...
 @overload
-def certify(statement: ListStatement, claim: SweepClaim | Corollary) -> ListProof: ...
+def certify(statement: ListStatement, claim: SweepClaim | Corollary | Respelling) -> ListProof: ...
 def certify(statement: Statement | ListStatement, claim: Claim | SweepClaim) -> Proof | ListProof:
     """Raises `Unproved` with the reason, or `OutOfBudget`."""
     if isinstance(statement, ListStatement):
@@ -106,6 +134,8 @@ def certify(statement: Statement | ListStatement, claim: Claim | SweepClaim) -> 
             evidence = check_period(statement, claim)
         case Corollary():
             return _follows(statement, claim)
+        case Respelling():
+            return _respelled(statement, claim)
     return Proof(_KEY, statement, evidence, None, None)
 
 
@@ -150,6 +180,8 @@ def _check_automaton(statement: Statement, claim: AutomatonClaim) -> Evidence:
 
 
 def _of_every_length(statement: ListStatement, claim: Claim | SweepClaim) -> ListProof:
+    if isinstance(claim, Respelling):
+        return _respelled_list(statement, claim)
     if not isinstance(claim, SweepClaim | Corollary) or claim.formula is None:
         raise Unproved("such a claim is about a fixed few numbers")
     shown = _shown(statement, claim.formula)
@@ -163,6 +195,25 @@ def _of_every_length(statement: ListStatement, claim: Claim | SweepClaim) -> Lis
     )
 
 
+def _respelled(statement: Statement, claim: Respelling) -> Proof:
+    premise, values = claim.premise, dict(claim.values)
+    if not isinstance(premise, Proof) or premise.parts is not premise:
+        raise Unproved(OTHER_POSITIONS)
+    scope = scope_of(statement, premise.statement, values)
+    shown = None if premise.shown is None else _shown(statement, renamed(premise.shown.tree, scope))
+    evidence = carried_evidence(statement, premise.statement, values, premise.evidence, shown)
+    return Proof(_KEY, statement, evidence, shown, None)
+
+
+def _respelled_list(statement: ListStatement, claim: Respelling) -> ListProof:
+    premise, values = claim.premise, dict(claim.values)
+    if not isinstance(premise, ListProof) or not isinstance(premise.evidence, BySweeps):
+        raise Unproved(OTHER_POSITIONS)
+    check_lists(statement, premise.statement, values, premise.least)
+    shown = _shown(statement, renamed(premise.shown.tree, scope_of(statement, premise.statement, values)))
+    return ListProof(_KEY, statement, BySpelling(premise, values), shown)
+
+
 def _follows(statement: Statement, claim: Corollary) -> Proof:
     premise = claim.premise
     if premise.statement.key == statement.key:
@@ -171,7 +222,7 @@ def _follows(statement: Statement, claim: Corollary) -> Proof:
         derived = None if premise.shown is None else _shown(statement, derived_formula(statement, premise.shown.tree))
         proof = Proof(_KEY, statement, premise.evidence, derived, premise)
     else:
-        raise Unproved("the law that it should follow from is about other positions")
+        raise Unproved(OTHER_POSITIONS)
     if claim.formula is None:
         return proof
     shown = _shown(statement, claim.formula)

@@ -9,6 +9,7 @@ from typing import NamedTuple, Protocol
 
 from nimber.proof.automaton import Automaton
 from nimber.proof.statement import Shown
+from nimber.rules.flat import FlatRule
 from nimber.rules.tree import Expr
 
 
@@ -44,10 +45,14 @@ class Evidence(Protocol):
 
 
 class ByAutomaton(NamedTuple):
+    """`twin` is the spelling that the law was proved for, if that is another one with the very same moves."""
+
     automaton: Automaton
     shown: Shown | None = None
+    twin: FlatRule | None = None
 
 
 class ByZ3(NamedTuple):
     shown: Shown
     automaton: None = None
+    twin: FlatRule | None = None

@@ -5,19 +5,24 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TypeVar, overload
 
+from nimber.formats.text import clipped
 from nimber.laws.kinds import law_of
 from nimber.laws.law import Finding, ProvedLaw
 from nimber.laws.lists import ListFinding, ProvedList
+from nimber.model.budget import bounded
 from nimber.model.errors import InputError, UndecidedError
 from nimber.model.game import Part, Parts, Ruleset, value_text
 from nimber.model.oracle import Answered, Declined, Oracle
 from nimber.proof.list_statement import ListStatement
+from nimber.proof.prover import Unproved
 from nimber.proof.statement import Statement
-from nimber.rules.evaluator import tree_of
+from nimber.rules.evaluator import TreeGame, tree_of
 from nimber.rules.printer import rule_text
 from nimber.rules.tree import Rule
 
 T = TypeVar("T")
+
+_RULE_SHOWN = 400
 
 
 class _WhileUnchanged(Oracle):
@@ -33,23 +38,54 @@ class _WhileUnchanged(Oracle):
         return self._law.answer(question, parts, grundy=grundy)
 
 
-def supply(game: Ruleset, law: Finding | ListFinding) -> None:
-    """Let `game` answer from `law`, if that is proved and is about its rule."""
+def supply(game: Ruleset, law: Finding | ListFinding, start: str | None = None) -> None:
+    """Let `game` answer from `law`, if that is proved and is about its rule, in any spelling. `start` is the user's."""
     if not isinstance(law, ProvedLaw | ProvedList):
         raise InputError(f"this law is {law.verdict}, and only a proved law gives answers")
     theirs, ours = law.statement.tree, tree_of(game)
     assert theirs is not None
-    if ours is not None:
-        theirs = theirs.with_params({name: value for name, value in ours.params.items() if name in theirs.unset})
-    if ours is None or (ours.rule, ours.misere, ours.signed) != (theirs.rule, theirs.misere, theirs.signed):
-        play = "misère" if theirs.misere else "normal"
-        raise InputError(f"the law is for another game, or another spelling: {rule_text(theirs.rule)}, in {play} play")
-    if isinstance(law, ProvedLaw):
-        game.laws[law.proof.parts.statement.key, "supplied"] = law_of(law.proof.parts)
-    game.laws[law.statement.key, "supplied"] = law
+    if ours is None:
+        raise _not_proved(theirs, "this Python function is opaque")
+    if ours.misere != theirs.misere:
+        plays = ("misère", "normal") if theirs.misere else ("normal", "misère")
+        raise _refused(theirs, "The law is for {} play, and this is {} play".format(*plays))
+    if ours.signed != theirs.signed:
+        raise _refused(theirs, "The law is for coordinates from 0, and with --signed they may be negative")
+    laws: list[ProvedLaw | ProvedList]
+    if ours.rule == theirs.with_params({name: ours.params[name] for name in theirs.unset if name in ours.params}).rule:
+        laws = [law_of(law.proof.parts), law] if isinstance(law, ProvedLaw) else [law]
+    else:
+        laws = _respelled(game, law, start, theirs)
+    for each in laws:
+        game.laws[each.statement.key, "supplied"] = each
     if not game.unset:
-        oracle = law.oracle(game)
+        oracle = laws[-1].oracle(game)
         game.oracles = (*game.oracles, oracle if ours is game else _WhileUnchanged(oracle, ours.rule))
+
+
+def _respelled(
+    game: Ruleset, law: ProvedLaw | ProvedList, start: str | None, theirs: TreeGame
+) -> list[ProvedLaw | ProvedList]:
+    from nimber.solver.spellings import OtherGame, respelled
+
+    try:
+        with bounded():
+            return respelled(game, law, start)
+    except OtherGame as difference:
+        raise _refused(theirs, str(difference)[0].upper() + str(difference)[1:]) from None
+    except Unproved as failure:
+        raise _not_proved(theirs, str(failure)) from None
+
+
+def _refused(theirs: TreeGame, cause: str) -> InputError:
+    return InputError(f"the law is for another game: {clipped(rule_text(theirs.rule), _RULE_SHOWN)}\n{cause}.")
+
+
+def _not_proved(theirs: TreeGame, reason: str) -> InputError:
+    return InputError(
+        f"the law may be for another game: {clipped(rule_text(theirs.rule), _RULE_SHOWN)}\n"
+        f"It could not be proved that this rule has the same moves: {reason}."
+    )
 
 
 @overload
