@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
+from nimber.laws.descriptions import Description
 from nimber.laws.equations import EquationLaw
 from nimber.laws.fields import Fields, integers
 from nimber.laws.numerations import loaded_numeration, stored_numeration
@@ -17,11 +19,14 @@ from nimber.model.messages import Message, Wording
 from nimber.proof.automaton import Automaton, TooLarge
 from nimber.proof.certify import Claim, Proof
 from nimber.proof.checker import Checker
-from nimber.proof.claims import AutomatonClaim
+from nimber.proof.claims import AutomatonClaim, ByAutomaton
 from nimber.proof.members import Solutions
 from nimber.proof.statement import Statement
+from nimber.proof.translate import Unsupported
 from nimber.rules.evaluator import evaluate
 from nimber.rules.tree import op
+
+_SHORT_FORMULA = 120
 
 say = Wording(
     "automaton",
@@ -47,6 +52,7 @@ class AutomatonLaw(EquationLaw):
         self._automaton: Automaton = proof.evidence.automaton
         self._size = {"states": len(self._automaton), "numeration": self._automaton.numeration.name}
         self._clauses: dict[int, tuple[Solutions, Callable[[Part], Parts]]] = {}
+        self._description: Description | None = None
 
     @cached_property
     def _values(self) -> Solutions:
@@ -59,8 +65,17 @@ class AutomatonLaw(EquationLaw):
 
     @cached_property
     def _checker(self) -> Checker:
-        assert self.parts.prover is not None
-        return self.parts.prover.checker(self._automaton.numeration)
+        """For the user's spelling, unless these digits cannot say it."""
+        evidence, numeration = self.proof.evidence, self._automaton.numeration
+        assert self.parts.prover is not None and isinstance(evidence, ByAutomaton)
+        if evidence.twin is None:
+            return self.parts.prover.checker(numeration)
+        with suppress(Unsupported, TooLarge):
+            checker = self.parts.prover.checker(numeration)
+            for clause in checker.rule.clauses:
+                checker.move(clause)
+            return checker
+        return Checker(evidence.twin, numeration, misere=self.parts.game.misere)
 
     def _clause(self, index: int) -> tuple[Solutions, Callable[[Part], Parts]]:
         """The loop values at which a clause reaches what is wanted, and its target as a function of them."""
@@ -80,17 +95,32 @@ class AutomatonLaw(EquationLaw):
 
     def results(self, numbers: Part, value: int | None) -> Iterator[Parts]:
         given = numbers if value is None else (*numbers, value)
-        for index in range(len(self._checker.rule.clauses)):
-            solutions, target = self._clause(index)
-            for solution in solutions.of(given):
-                yield target(numbers + solution[len(given) :])
+        try:
+            for index in range(len(self._checker.rule.clauses)):
+                solutions, target = self._clause(index)
+                for solution in solutions.of(given):
+                    yield target(numbers + solution[len(given) :])
+        except Unsupported:
+            raise UndecidedError("the digits of the proved law cannot say the moves of this spelling") from None
 
     def explanation(self) -> Message:
         return say("explanation", **self._size) if self.formula is None else super().explanation()
 
     def wording(self) -> Sequence[Message]:
         verdict = say("verdict", **self._size)
-        return [verdict, say("no_formula")] if self.shown is None else [verdict]
+        lines = [verdict, say("no_formula")] if self.shown is None else [verdict]
+        return lines if (description := self._described()) is None else [*lines, *description.wording()]
+
+    def facts(self) -> dict[str, Any]:
+        return super().facts() | ({} if (description := self._described()) is None else description.facts())
+
+    def _described(self) -> Description | None:
+        """A short formula needs none. One that the caller's budget has left empty is made again."""
+        if self.shown is not None and len(self.shown.text) <= _SHORT_FORMULA:
+            return None
+        if self._description is None or not self._description.terms:
+            self._description = Description(self.proof)
+        return self._description
 
     def stored(self) -> dict[str, Any]:
         automaton = self._automaton
