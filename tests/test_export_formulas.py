@@ -28,6 +28,7 @@ CHOSEN = {
         (xor(*h) in h) + 2 * mex(*h) + bit_or(*h, k) + (gcd(*h) or 1) + inversions(h)
         sum(x - min(h) for x in h) + sum(sum(mex(*h) for y in h) for x in h let unread = (sum(h) if x else 0))
         sorted(h)[len(h) // 2] + sum(h[:1]) + sum(accumulate(h)) + leading(h, 1) + count(h, k)
+        sum(i * turn[-1] for i, turn in enumerate(rotations(h))) + (h[::-1] in rotations(h))
         len(set(running_max(h))) + sum(running_min(h))
         sum(i * sum(block) for i, block in enumerate(split(h, 0), start=1))
         sum(i * p for x in h for i, p in enumerate(prime_factors(x), 2)) + sum(map for map in h if is_prime(map))

@@ -12,7 +12,7 @@ import pytest
 from support import BruteForce, run, run_json
 
 import nimber
-from nimber.discovery.lists.grammar import GRAMMAR
+from nimber.discovery.synthesis.grammar import GRAMMAR
 from nimber.export.lists import cpp, python
 from nimber.export.lists.plan import Signature
 from nimber.laws import lists

@@ -32,6 +32,7 @@ FLAT = [
     "reversed(T)[0] + (T == reversed(T))",
     "sorted(T)[1] + 10 * sorted(T, reverse=True)[0] + (tuple(sorted(T)) == T)",
     "sum(x * y for x, y in combinations(T, 2)) + sum(1 for _ in combinations(T, 9))",
+    "sum(x * x * y - z for x, y, z in rotations(T)) + rotations(T)[1][0]",
     "accumulate(T)[-1] + accumulate(T)[1]",
     "running_max(T)[1] + 10 * sum(running_min(T))",
     "len(set(T)) + 10 * sum(set((a, 3, b, 1, 3)))",

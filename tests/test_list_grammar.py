@@ -8,14 +8,14 @@ import numpy as np
 import pytest
 from support import seeds
 
-from nimber.discovery.lists import enumeration, kernels
 from nimber.discovery.lists.batch import Batch, Unsupported
-from nimber.discovery.lists.combining import Combiner
 from nimber.discovery.lists.cuts import CUTS
-from nimber.discovery.lists.grammar import GRAMMAR, rows
-from nimber.discovery.lists.phrasing import cases, opposite, plainly, shortcuts
 from nimber.discovery.lists.ragged import Lists
 from nimber.discovery.lists.sizes import size_formula
+from nimber.discovery.synthesis import kernels, terms
+from nimber.discovery.synthesis.combining import Combiner
+from nimber.discovery.synthesis.grammar import GRAMMAR, rows
+from nimber.discovery.synthesis.phrasing import cases, opposite, plainly, shortcuts
 from nimber.model.errors import InputError
 from nimber.rules.evaluator import evaluate
 from nimber.rules.hoisting import without_repeats
@@ -116,7 +116,7 @@ def test_tests_are_combined_into_a_formula_that_fits(seed):
     wanted = [~a, a ^ b, a & ~b, a | b, np.where(a, b, c), a & b & c][seed % 6]
     names = [f"t{index}" for index in range(len(columns))]
     vectors, costs = np.array(list(map(kernels.vector, columns))), np.array([0] + [2] * 11)
-    found = Combiner(enumeration.Tests(vectors, costs, None), wanted).combinations(most=20)
+    found = Combiner(terms.Tests(vectors, costs, None), wanted).combinations(most=20)
     assert found
     for each in found:
         formula = evaluate(each.spelled(lambda index: Name(names[index]) if index else FALSE), names)
@@ -158,8 +158,8 @@ def test_plain_phrasing_and_hoisting_keep_the_meaning(seed):
 
 
 def test_cases_mean_the_first_that_holds():
-    terms = [TRUE, FALSE, Name("r")]
-    for first, second, last in product(terms, repeat=3):
+    answers = [TRUE, FALSE, Name("r")]
+    for first, second, last in product(answers, repeat=3):
         formula = evaluate(cases([(Name("p"), first), (Name("q"), second)], last), "pqr")
         for p, q, r in product((0, 1), repeat=3):
             chosen = first if p else second if q else last

@@ -3,40 +3,35 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Iterator
-from contextlib import suppress
 from dataclasses import replace
-from itertools import islice, tee
+from itertools import tee
 
 import numpy as np
 
 from nimber.discovery import learner
-from nimber.discovery.tables import Tables
-from nimber.discovery.templates import Sample, comparisons, formulas
+from nimber.discovery.fixed.formulas import LARGE, SMALL, Level, Synthesiser
+from nimber.discovery.fixed.lessons import Lesson
+from nimber.discovery.naming import READABLE, named
+from nimber.discovery.tables import Tables, guessed_formulas
+from nimber.discovery.templates import comparisons
 from nimber.laws.law import Checked, Unknown
 from nimber.laws.tables import first_cell, fits
-from nimber.model.budget import OutOfBudget, current
+from nimber.model.budget import OutOfBudget, current, within
 from nimber.model.game import D_CELL
 from nimber.model.messages import joined_notes
 from nimber.proof.automaton import Array
-from nimber.proof.certify import Claim, Corollary, Proof, attempt, certify
+from nimber.proof.certify import Claim, Proof, attempt
 from nimber.proof.claims import AutomatonClaim, FormulaClaim
 from nimber.proof.prover import Unproved
 from nimber.proof.statement import Statement
 from nimber.rules.tree import Expr, Op, walk
 
-READABLE = 8
-"""Comparisons in a formula that a person takes in at a glance."""
-
-_GUESSES_A_TABLE = 3
 _HASTY_SECONDS, _PROOF_SHARE = 0.3, 0.85
-_NAMING_SECONDS, _NAMING_CELLS = 3.0, 256
+_WORK_BEFORE_SYNTHESIS, _SYNTHESIS_SHARE = 0.6, 0.3
+_SYNTHESIS_SECONDS = {SMALL: 1.5, LARGE: 3.0}
+_SYNTHESISED = 3
 _CHECKED_CELLS, _CHECKED_SECONDS = 1 << 15, 0.15
 """A formula that cannot be proved is tested until a table passes one of these."""
-
-
-def guessed_formulas(statement: Statement, tables: Tables, table: Array, effort: int = 1) -> Iterator[Expr]:
-    sample = Sample(statement.names, statement.parameters, table, statement.grundy, frozenset(tables.sides))
-    return (statement.shown(formula).tree for formula in islice(formulas(sample, effort), _GUESSES_A_TABLE))
 
 
 class Guessing:
@@ -51,6 +46,7 @@ class Guessing:
         self._guessed: dict[tuple[int, ...], Iterator[Expr]] = {}
         self._checked: Checked | None = None
         """The formula that fits the latest table."""
+        self._started, self._has_synthesised = current().work_done, False
         self._obstacle = ""
         """What stands between the latest table and a law, other than that nothing fits it."""
 
@@ -69,7 +65,8 @@ class Guessing:
         return self._checked or Unknown(self._statement, note, self._tables.last, bool(self._tables.stopped))
 
     def _search(self) -> Proof | None:
-        statement, tables, earlier = self._statement, self._tables, None
+        statement, tables = self._statement, self._tables
+        earlier = before = None
         for table in tables:
             if not statement.grundy and (table == D_CELL).any():
                 self._checked, self._obstacle = None, draws_note(statement, table)
@@ -82,13 +79,13 @@ class Guessing:
                 earlier = table
             if (proof := self._at_once(table) if earlier is None else self._round(earlier, table)) is not None:
                 return proof
-            earlier = table
+            before, earlier = earlier, table
             enough = table.size > _CHECKED_CELLS or tables.seconds > _CHECKED_SECONDS
             if self._hint is not None and (enough or self._checked is None):
                 return None
             if self._checked is not None and previous is not None and enough and not self._may_learn:
                 return None
-        return None if earlier is None else self._last_round(earlier)
+        return None if earlier is None else self._last_round(earlier if before is None else before, earlier)
 
     def _guesses(self, table: Array) -> Iterator[Expr]:
         """`guessed_formulas`, each worked out once."""
@@ -120,8 +117,17 @@ class Guessing:
 
     def _round(self, earlier: Array, table: Array) -> Proof | None:
         """Guess from the `earlier` table, and try to prove what survives the larger one."""
+        guesses = self._guesses(earlier) if self._checked is None else ()
+        proof = self._first_proved(guesses, earlier, table) or self._learned(earlier, table)
+        is_due = current().work_done - self._started > _WORK_BEFORE_SYNTHESIS
+        if proof is None and is_due and not self._has_synthesised:
+            self._has_synthesised = True
+            proof = self._synthesised(earlier, table, SMALL)
+        return self._named(proof, table)
+
+    def _first_proved(self, guesses: Iterable[Expr], earlier: Array, table: Array) -> Proof | None:
         statement = self._statement
-        for formula in self._guesses(earlier) if self._checked is None else ():
+        for formula in guesses:
             if not fits(formula, statement, table):
                 continue
             first_to_fit, shown = self._checked, statement.shown(formula)
@@ -130,29 +136,48 @@ class Guessing:
                 self._learned(earlier, table)  # The formula's proof may take all the time, and this one is quicker.
             result = self._attempt(formula, FormulaClaim(formula))
             if isinstance(result, Proof):
-                return self._named(result, table)
+                return result
             unrefuted = Checked(statement, shown, table.shape, str(result)) if result.flaws is None else None
             self._checked = first_to_fit or unrefuted
-        return self._named(self._learned(earlier, table), table)
+        return None
 
-    def _last_round(self, table: Array) -> Proof | None:
-        """No larger table is left to test on, so the checker itself is the test."""
+    def _last_round(self, earlier: Array, table: Array) -> Proof | None:
+        """No larger table is left to test on, so the checker itself is the test. Then the synthesiser has its turn."""
         for formula in self._guesses(table) if self._may_learn and not self._statement.parameters else ():
             if isinstance(result := self._attempt(formula, FormulaClaim(formula)), Proof):
                 return self._named(result, table)
-        return self._named(self._learned(table, table), table)
+        proof = self._learned(table, table)
+        for level in (SMALL, LARGE) if earlier is not table or self._tables.whole else ():
+            proof = proof or self._synthesised(earlier, table, level)
+        return self._named(proof, table)
+
+    def _synthesised(self, earlier: Array, table: Array, level: Level) -> Proof | None:
+        if self._checked is not None or self._hint is not None:
+            return None
+        lesson = Lesson.of_table(self._tables.sample(earlier))
+        formulas = Synthesiser(lesson, self._statement.family.lists).formulas(level)
+
+        def guesses() -> Iterator[Expr]:
+            seconds = min(_SYNTHESIS_SECONDS[level], _SYNTHESIS_SHARE * current().work_left)
+            for _ in range(_SYNTHESISED):
+                before = current().work_done
+                if (formula := within(seconds, lambda: next(formulas, None))) is None:
+                    return
+                seconds -= current().work_done - before
+                yield self._statement.shown(formula).tree
+
+        return self._first_proved(guesses(), earlier, table)
 
     def _learned(self, earlier: Array, table: Array) -> Proof | None:
         statement = self._statement
         if not self._may_learn:
             return None
-        for automaton in learner.automata(earlier, statement.names, self._tables.sides, grundy=statement.grundy):
-            if learner.agrees(automaton, table, grundy=statement.grundy):
-                key = automaton.numeration, automaton.table.tobytes(), automaton.accepting.tobytes()
-                if isinstance(result := self._attempt(key, AutomatonClaim(automaton)), Proof):
-                    return result
-                if result.flaws is None and (table >= 0).any():
-                    self._obstacle = f"an automaton of {len(automaton)} states fits the tables, but {result}"
+        for automaton in learner.automata(earlier, table, statement.names, self._tables.sides, grundy=statement.grundy):
+            key = automaton.numeration, automaton.table.tobytes(), automaton.accepting.tobytes()
+            if isinstance(result := self._attempt(key, AutomatonClaim(automaton)), Proof):
+                return result
+            if result.flaws is None and (table >= 0).any():
+                self._obstacle = f"an automaton of {len(automaton)} states fits the tables, but {result}"
         return None
 
     def _attempt(self, key: Hashable, claim: Claim) -> Proof | Unproved:
@@ -163,45 +188,7 @@ class Guessing:
         return self._attempts[key]
 
     def _named(self, proof: Proof | None, table: Array) -> Proof | None:
-        """The proof with a shorter formula, if its own is hard to read and the guessers can do better."""
-        if proof is None or self._proof_only or proof.automaton is None:
-            return proof
-        if proof.shown is not None and comparisons(proof.shown.tree) <= READABLE:
-            return proof
-        guesses = guessed_formulas(self._statement, self._tables, table, effort=2)
-        if proof.shown is not None:
-            longest = comparisons(proof.shown.tree)
-            guesses = (guess for guess in guesses if comparisons(guess) < longest)
-        return _restated(proof, guesses)
-
-
-def named_for_family(proof: Proof) -> Proof:
-    """A law that is carried over from single parts, with a shorter formula if the family's own tables show one."""
-    statement, tables = proof.statement, Tables(proof.statement)
-
-    def guesses() -> Iterator[Expr]:
-        for table in tables if proof.automaton is not None else ():
-            for guess in guessed_formulas(statement, tables, table):
-                if proof.shown is not None and _size(guess) >= _size(proof.shown.tree):
-                    return
-                yield guess
-            if table.size > _NAMING_CELLS:
-                return
-
-    return _restated(proof, guesses())
-
-
-def _restated(proof: Proof, guesses: Iterable[Expr]) -> Proof:
-    """With the first of `guesses` that says the same. The law is proved already, so no budget takes it away."""
-    with suppress(OutOfBudget), current().share(_NAMING_SECONDS):
-        for guess in guesses:
-            with suppress(Unproved):
-                return certify(proof.statement, Corollary(proof, guess))
-    return proof
-
-
-def _size(formula: Expr) -> int:
-    return sum(1 for _ in walk(formula))
+        return proof if proof is None or self._proof_only else named(proof, self._tables, table)
 
 
 def _has_root(formula: Expr) -> bool:

@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from itertools import islice
 
 import numpy as np
 
+from nimber.discovery.lines import line_automata
+from nimber.discovery.numerations import inferred, short_recurrences
 from nimber.engines.vector import axes
 from nimber.model.budget import current
 from nimber.model.game import P_CELL
-from nimber.proof.automaton import Array, Automaton, from_table
+from nimber.proof.automaton import Array, Automaton, TooLarge, from_table
 from nimber.proof.checker import VALUE
 from nimber.proof.members import accepted
 from nimber.proof.numeration import BINARY, ZECKENDORF, Numeration
@@ -29,6 +32,7 @@ NUMERATIONS = (
 _MAX_STATES = 500
 _MAX_SYMBOLS = 256
 _MAX_POINTS = 1 << 17
+_CELLS_TO_INFER, _CELLS_FOR_LINES = 5000, 30_000
 
 
 def agrees(automaton: Automaton, table: Array, *, grundy: bool) -> bool:
@@ -47,8 +51,35 @@ def agrees(automaton: Automaton, table: Array, *, grundy: bool) -> bool:
     return True
 
 
-def automata(table: Array, names: Sequence[str], sides: Mapping[int, int], *, grundy: bool) -> Iterator[Automaton]:
-    """Automata that agree with `table`. `sides` names the axes that the table holds whole."""
+def automata(
+    earlier: Array, table: Array, names: Sequence[str], sides: Mapping[int, int], *, grundy: bool
+) -> Iterator[Automaton]:
+    """Automata that agree with `table`, most of them learned from an `earlier` one. `sides` names the whole axes."""
+    shown: list[Numeration] = []
+
+    def guesses() -> Iterator[Automaton]:
+        yield from _by_blocks(earlier, names, sides, NUMERATIONS, grundy=grundy, shifted=True)
+        if table.size >= _CELLS_TO_INFER or table.ndim == 1:
+            shown.extend(inferred(table, grundy=grundy))
+            new = [numeration for numeration in shown if numeration not in NUMERATIONS]
+            yield from _by_blocks(earlier, names, sides, new, grundy=grundy, shifted=False)
+        if table.size >= _CELLS_FOR_LINES and not grundy and not sides:
+            yield from line_automata(table, names, [*shown, *short_recurrences()])
+
+    return (guess for guess in guesses() if agrees(guess, table, grundy=grundy))
+
+
+def _by_blocks(
+    table: Array,
+    names: Sequence[str],
+    sides: Mapping[int, int],
+    numerations: Sequence[Numeration],
+    *,
+    grundy: bool,
+    shifted: bool,
+) -> Iterator[Automaton]:
+    if not numerations:
+        return
     side = min((size for axis, size in enumerate(table.shape) if axis not in sides), default=4 * max(table.shape))
     points = np.argwhere(table >= 0 if grundy else table == P_CELL)
     if grundy:
@@ -57,9 +88,12 @@ def automata(table: Array, names: Sequence[str], sides: Mapping[int, int], *, gr
         side //= 2
         points = points[points.max(axis=1) < side]
     tracks = (*names, VALUE) if grundy else tuple(names)
-    guesses = (_learn(points, side, numeration, tracks) for numeration in NUMERATIONS)
-    for guess in (_shifted(table, points, tracks) if len(tracks) == table.ndim == 2 else ()), guesses:
-        yield from (found for found in guess if found is not None and agrees(found, table, grundy=grundy))
+    if shifted and len(tracks) == table.ndim == 2:
+        yield from _shifted(table, points, tracks)
+    for numeration in numerations:
+        with suppress(TooLarge):
+            if (found := _learn(points, side, numeration, tracks)) is not None:
+                yield found
 
 
 def _shifted(table: Array, points: Array, tracks: tuple[str, ...]) -> Iterator[Automaton]:

@@ -7,6 +7,7 @@ from functools import cached_property
 from itertools import count, islice
 from math import prod
 
+from nimber.discovery.templates import Sample, formulas
 from nimber.engines.boxes import BoxFiller
 from nimber.laws.tables import filler_for
 from nimber.model.budget import OutOfWork, current
@@ -15,6 +16,7 @@ from nimber.model.oracle import Declined
 from nimber.proof.automaton import Array
 from nimber.proof.statement import Statement
 from nimber.rules.flat_family import largest_values
+from nimber.rules.tree import Expr
 
 _SHORT_SIDE = 64
 _FIRST_SIDE = {1: 128, 2: 24, 3: 12, 4: 8, 5: 4, 6: 4, 7: 4}
@@ -24,6 +26,7 @@ _TABLE_SECONDS = 2.5
 _MARGIN_PAST_FLAW, _MORE_CELLS_FOR_FLAW = 8, 16
 _BYTES_A_CELL = 32
 _MOST_NAMES_OF_OPENINGS = 5
+_GUESSES_A_TABLE = 3
 
 
 def has_openings(statement: Statement) -> bool:
@@ -52,6 +55,10 @@ class Tables:
     @cached_property
     def filler(self) -> BoxFiller:
         return filler_for(self._statement)
+
+    def sample(self, table: Array) -> Sample:
+        statement = self._statement
+        return Sample(statement.names, statement.parameters, table, statement.grundy, frozenset(self.sides))
 
     @property
     def next_box(self) -> tuple[int, ...]:
@@ -119,3 +126,9 @@ class Tables:
             self.seconds = budget.work_done - before
             filler.expect_like(self.last)
             yield self.last
+
+
+def guessed_formulas(statement: Statement, tables: Tables, table: Array, effort: int = 1) -> Iterator[Expr]:
+    """What the templates make of one of the tables."""
+    guesses = islice(formulas(tables.sample(table), effort), _GUESSES_A_TABLE)
+    return (statement.shown(formula).tree for formula in guesses)

@@ -132,6 +132,8 @@ def _ways(rule: FlatRule, box: tuple[int, ...]) -> Iterator[_Way]:
             if not facts.at_least(fold("+", names), fold("+", part), 1):
                 raise Declined
             for coordinate, side in zip(part, [min(box)] * len(box) if sorts else box, strict=True):
-                if not any(facts.at_least(name, coordinate) for name, own in zip(names, box, strict=True) if own <= side):
+                if not any(
+                    facts.at_least(name, coordinate) for name, own in zip(names, box, strict=True) if own <= side
+                ):
                     raise Declined
         yield from ways

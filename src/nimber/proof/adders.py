@@ -9,7 +9,7 @@ from __future__ import annotations
 from functools import lru_cache
 
 from nimber.proof import relations
-from nimber.proof.automaton import Automaton, everything
+from nimber.proof.automaton import Automaton, TooLarge, everything
 from nimber.proof.numeration import Numeration
 
 
@@ -38,4 +38,7 @@ def adds(candidate: Automaton) -> bool:
 
 @lru_cache(maxsize=16)
 def has_proved_adder(numeration: Numeration) -> bool:
-    return adds(adder(numeration))
+    try:
+        return adds(adder(numeration))
+    except TooLarge:
+        return False

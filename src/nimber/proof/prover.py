@@ -112,9 +112,9 @@ class Prover:
         return self._ranking
 
     def check_automaton(self, law: Automaton) -> None:
+        if not law.numeration.is_classic and not has_proved_adder(law.numeration):
+            raise Unproved(f"no automaton was proved to add digits in {law.numeration.name}")
         try:
-            if not law.numeration.is_classic and not has_proved_adder(law.numeration):
-                raise Unproved(f"no adder was proved for digits in {law.numeration.name}")
             checker = self.checker(law.numeration)
             if checker.domain.empty:
                 raise Unproved("the rule has no position")

@@ -42,18 +42,18 @@ class Family:
         elif arity is not None and not game.takes(arity):
             raise InputError(f"--arity {arity} does not fit a position of ({game.signature})")
         self.names = header.names
-        self._list: dict[str, Expr] = {}
+        self.lists: dict[str, Expr] = {}
         """The name of a `*h`, and the tuple of the coordinates that it stands for."""
         if header.rest is not None:
             if arity is None:
                 raise InputError(f"*{header.rest} has any number of coordinates: fix their count with --arity K")
             items = tuple(f"{header.rest}[{i}]" for i in range(arity - len(header.names)))
             self.names += items
-            self._list = {header.rest: Op("()", tuple(map(Name, items)))}
+            self.lists = {header.rest: Op("()", tuple(map(Name, items)))}
             if self.opening is not None:
                 refuse_shared_names((header.rest,), game)
                 fixed = self.opening._replace(names=self.names, rest=None)
-                self.opening = map_rule(fixed, lambda expr: substitute(expr, self._list, _indexed))
+                self.opening = map_rule(fixed, lambda expr: substitute(expr, self.lists, _indexed))
         self._width = len(self.names)
         if heaps is not None:
             if self._width != 1:
@@ -101,7 +101,7 @@ class Family:
     def read_formula(self, text: str) -> Expr:
         """A formula over this family's names. Parameters that have values are replaced by them."""
         game = self.game
-        lists = self._list if self.heaps is None else {}
+        lists = self.lists if self.heaps is None else {}
         formula = parse_formula(text, (*self.names, *lists), game.parameters)
         values = {name: literal(value) for name, value in integer_params(game).items() if name not in self.names}
         return substitute(formula, values | lists, _indexed)

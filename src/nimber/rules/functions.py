@@ -106,6 +106,7 @@ LIST_FUNCTIONS = {
     "reversed": Operator(sequences.backwards, rank=1),
     "sorted": Operator(sequences.in_order, rank=1, keyword="reverse"),
     "combinations": Operator(sequences.combinations, 2, 2, rank=2),
+    "rotations": Operator(sequences.rotations, rank=2),
     "accumulate": Operator(sequences.accumulate, rank=1),
     "running_max": Operator(sequences.running_max, rank=1),
     "running_min": Operator(sequences.running_min, rank=1),

@@ -45,7 +45,7 @@ def rank(expr: Expr, ranks: Ranks) -> int:
             return max(args[0] - 1, *args[1:], 0)
         case "put":
             return max(args[0], args[-1] + 1)
-        case "product" | "zip" | "enumerate" | "combinations" | "runs" | "split":
+        case "product" | "zip" | "enumerate" | "combinations" | "rotations" | "runs" | "split":
             return max(deepest, 1) + 1
         case "if":
             return max(args[1:])

@@ -64,6 +64,11 @@ def combinations(values: Any, size: int) -> Iterator[tuple[Any, ...]]:
     return _charged(itertools.combinations(items, min(size, len(items) + 1)))
 
 
+def rotations(values: Any) -> tuple[Any, ...]:
+    items = _items(values)
+    return collect(_items(items[turn:] + items[:turn]) for turn in range(len(items)))
+
+
 def distinct(values: Any = ()) -> tuple[Any, ...]:
     return tuple(sorted(set(_items(values))))
 

@@ -89,6 +89,11 @@ def _combinations(items: Value, size: Value) -> Items:
     return _rows(combinations(values, min(constant(size), len(values) + 1)))
 
 
+def _rotations(items: Value) -> Items:
+    values = _numbers(items, _MAX_PAIRED)
+    return _rows(values[turn:] + values[:turn] for turn in range(len(values)))
+
+
 def _set(items: Value) -> Items:
     """An item is present if it differs from those before it. Nothing reads the order of items that may be absent."""
     values = _numbers(items, _MAX_PAIRED)
@@ -147,6 +152,7 @@ _SYMBOLIC: dict[str, Callable[..., Value]] = {
     "reversed": lambda items: Items(safe(items).guarded[::-1]),
     "sorted": _sorted,
     "combinations": _combinations,
+    "rotations": _rotations,
     "accumulate": lambda items: Items.of(list(accumulate(_numbers(items), partial(scalar, "+")))),
     "running_max": lambda items: Items.of(list(accumulate(_numbers(items), partial(scalar, "max")))),
     "running_min": lambda items: Items.of(list(accumulate(_numbers(items), partial(scalar, "min")))),

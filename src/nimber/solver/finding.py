@@ -9,7 +9,8 @@ from math import inf
 from typing import NamedTuple, TypeAlias
 
 from nimber.catalog.entry import Theorem
-from nimber.discovery.guessing import Guessing, named_for_family
+from nimber.discovery.guessing import Guessing
+from nimber.discovery.naming import named_for_family
 from nimber.discovery.opening_laws import glance_at_openings, law_of_openings
 from nimber.discovery.periods import PeriodFinder
 from nimber.discovery.symbolic import LARGE, twins

@@ -8,7 +8,7 @@ from itertools import islice
 
 from nimber.discovery.lists.examples import productions
 from nimber.discovery.lists.guess import Guess
-from nimber.discovery.lists.phrasing import plainly
+from nimber.discovery.synthesis.phrasing import plainly
 from nimber.laws.list_wording import automaton_reading
 from nimber.laws.trials.pool import Pool
 from nimber.model.budget import current, within

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from nimber.discovery.lists.phrasing import plainly
+from nimber.discovery.synthesis.phrasing import plainly
 from nimber.proof.list_statement import ListStatement
 from nimber.rules.binding import bind, integer_params
 from nimber.rules.tree import Comprehension, Expr, For, Name, Num, Op, fresh_name, op, substitute

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import chain, islice, permutations, zip_longest
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
-from nimber.discovery.lists.grammar import Kind, Row, rows
+from nimber.discovery.synthesis.grammar import Kind, Production, rows
 from nimber.engines.vector import Array
 from nimber.laws.trials.pool import Pool
 from nimber.proof.list_statement import ListStatement, Point
@@ -22,17 +22,6 @@ LONGEST, LARGEST = 64, 1 << 20
 _SMALLEST_KEPT = 40
 _MOST_GIVEN, _MOST_LETTERS = 3, 4
 _PAIRS_FOR_SYMMETRY = 30
-
-
-class Production(NamedTuple):
-    """A row with its letters filled in. `given` says which number stands for each of its other holes."""
-
-    row: Row
-    formula: Expr
-    given: dict[str, Expr]
-
-    def applied(self, **operands: Expr) -> Expr:
-        return substitute(self.formula, {**self.given, **operands})
 
 
 def given_numbers(statement: ListStatement) -> list[Expr]:

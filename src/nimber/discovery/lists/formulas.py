@@ -9,12 +9,13 @@ from itertools import islice
 import numpy as np
 
 from nimber.discovery.lists.batch import Batch
-from nimber.discovery.lists.combining import Combiner
-from nimber.discovery.lists.enumeration import Enumeration, Level, Tests
+from nimber.discovery.lists.enumeration import Enumeration, Level
 from nimber.discovery.lists.examples import Examples, balanced, can_be_example, productions, seems_symmetric
 from nimber.discovery.lists.guess import Guess
-from nimber.discovery.lists.phrasing import plainly, shortcuts
 from nimber.discovery.lists.views import Views
+from nimber.discovery.synthesis.combining import Combiner
+from nimber.discovery.synthesis.phrasing import plainly, shortcuts
+from nimber.discovery.synthesis.terms import Tests
 from nimber.laws.trials.draws import size_of
 from nimber.laws.trials.trial import Trial, quick_function
 from nimber.model.budget import current

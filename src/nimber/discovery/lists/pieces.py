@@ -8,9 +8,9 @@ from contextlib import suppress
 from nimber.discovery.lists.composing import coordinates_at, is_a_sum, opening_target, over_the_family
 from nimber.discovery.lists.goals import Goals, goals_of
 from nimber.discovery.lists.guess import Guess
-from nimber.discovery.lists.phrasing import cases
 from nimber.discovery.lists.piece_formulas import PieceFormulas
 from nimber.discovery.lists.piece_values import ByMoves, NoSum, PieceValues, ways_to_cut
+from nimber.discovery.synthesis.phrasing import cases
 from nimber.laws.list_wording import pieces_reading, say
 from nimber.laws.trials.pool import Pool
 from nimber.model import limits

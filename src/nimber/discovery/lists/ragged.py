@@ -9,14 +9,8 @@ from typing import Any
 
 import numpy as np
 
+from nimber.discovery.synthesis.terms import ODD_NUMBERS
 from nimber.engines.vector import Array
-
-_ODD = np.random.default_rng(0).integers(1, 1 << 63, 1 << 12, dtype=np.int64) | 1
-
-
-def fingerprints(rows: Array) -> Array:
-    """A hash of each row. A collision only loses a guess."""
-    return np.asarray(rows @ np.resize(_ODD, rows.shape[1]))
 
 
 class Lists:
@@ -66,7 +60,7 @@ class Lists:
         return Lists(self.items[items], self.total(items))
 
     def hashes(self) -> Array:
-        mixed = (self.items + 0x51ED) * _ODD[self.places % len(_ODD)]
+        mixed = (self.items + 0x51ED) * ODD_NUMBERS[self.places % len(ODD_NUMBERS)]
         return np.asarray(self.total(mixed ^ (mixed >> 29)))
 
     # From each list to a number

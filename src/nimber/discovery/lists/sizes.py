@@ -11,9 +11,9 @@ from typing import NamedTuple
 import numpy as np
 
 from nimber.discovery.lists.batch import Batch
-from nimber.discovery.lists.grammar import rows
-from nimber.discovery.lists.ragged import fingerprints
 from nimber.discovery.periods import least_period
+from nimber.discovery.synthesis.grammar import rows
+from nimber.discovery.synthesis.terms import fingerprints
 from nimber.discovery.templates.phrasing import plus, times
 from nimber.engines.vector import Array
 from nimber.model import limits

@@ -5,8 +5,8 @@ from __future__ import annotations
 from itertools import count
 
 from nimber.discovery.lists.guess import Guess
-from nimber.discovery.lists.phrasing import plainly
 from nimber.discovery.symbolic import region_of, restricted
+from nimber.discovery.synthesis.phrasing import plainly
 from nimber.proof.list_statement import ListStatement
 from nimber.rules.binding import bind, integer_params
 from nimber.rules.constants import with_constants

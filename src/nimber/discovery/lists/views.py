@@ -10,8 +10,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from nimber.discovery.lists.batch import Batch, Unsupported
-from nimber.discovery.lists.examples import LARGEST, Examples, Production, productions
-from nimber.discovery.lists.ragged import Lists, fingerprints
+from nimber.discovery.lists.examples import LARGEST, Examples, productions
+from nimber.discovery.lists.ragged import Lists
+from nimber.discovery.synthesis.grammar import Production
+from nimber.discovery.synthesis.terms import fingerprints
 from nimber.engines.vector import Array
 from nimber.model.budget import current
 from nimber.model.errors import InputError

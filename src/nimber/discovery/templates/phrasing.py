@@ -143,6 +143,10 @@ def _members(test: Op) -> tuple[Expr, ...]:
     return right.args if test.op.endswith("in") and isinstance(right, Op) else (right,)
 
 
+def among_values(subject: Expr, values: Sequence[int]) -> Expr:
+    return joined("or", (op("==", subject, value) for value in values))
+
+
 def among(names: Sequence[str], points: Sequence[Sequence[int]]) -> Expr:
     """That the position is one of `points`."""
     if not points:

@@ -16,7 +16,7 @@ _FEW, _LENGTH, _ANY = range(3)
 """How large a number is: small, about the length of the input, or as large as an item."""
 _MOST_FEW = 128
 _RANGES = ("range", "..")
-_EXPLOSIVE = ("product", "combinations", "partitions", "divisors")
+_EXPLOSIVE = ("product", "combinations", "rotations", "partitions", "divisors")
 _LOGARITHMS = ("bit_length", "popcount", "valuation")
 _FEW_ITEMS = ("bits", "digits", "prime_factors")
 

@@ -31,7 +31,7 @@ from nimber.rules.tree import Expr, Num, Op
 _FOLDS = {"xor": "^", "bit_or": "|", "gcd": "gcd", "sum": "+"}
 _EXTREMES = {"min": "least", "max": "greatest"}
 _ITEMS_OF_A_NUMBER = {"bits": (0, 126), "digits": (0, 9), "divisors": (1, 2**64), "prime_factors": (2, 2**64)}
-_NEVER_COMPARE = ("automaton", "chained", "combinations", "put", "reversed", "without")
+_NEVER_COMPARE = ("automaton", "chained", "combinations", "put", "reversed", "rotations", "without")
 _PLACE = Number((-1, LONGEST))
 
 
@@ -167,7 +167,7 @@ class Calls(Loops, ABC):
                 return self._call("distinct", as_tuple, items)
             case "counts":
                 return self._call(name, Items(LENGTH), items)
-            case "runs":
+            case "runs" | "rotations":
                 return self._call(name, Items(WORD if type == WORD else as_tuple), items)
             case "inversions":
                 return self._call(name, Number((0, LONGEST**2)), items)

@@ -194,6 +194,11 @@ template <class T> Int inversions(const List<T>& list) {
             found.push(chained(List<List<T>>{list.slice(i, i + 1), rest}));
     return found;
 }""",
+    "rotations": """template <class T> List<List<T>> rotations(const List<T>& list) {
+    List<List<T>> found;
+    for (int i = 0; i < list.size(); ++i) found.push(chained(List<List<T>>{list.slice(i, END), list.slice(0, i)}));
+    return found;
+}""",
     "automaton": """// The state that the symbols lead to from state 0.
 Int automaton(const List<List<Int>>& table, const List<Int>& symbols) {
     Int state = 0;

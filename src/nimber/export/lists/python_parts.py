@@ -48,6 +48,9 @@ HELPERS = {name: text for name, text in PYTHON_SOURCES.items() if name != "is_pr
     "runs": """def runs(items):
     gather = "".join if isinstance(items, str) else tuple
     return tuple(gather(run) for _, run in itertools.groupby(items))""",
+    "rotations": """def rotations(items):
+    items = items if isinstance(items, str) else tuple(items)
+    return tuple(items[turn:] + items[:turn] for turn in range(len(items)))""",
     "split": """def split(items, wall):
     if isinstance(items, str):
         return tuple(items.split(wall))

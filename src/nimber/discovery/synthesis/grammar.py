@@ -9,6 +9,8 @@ it by itself. Among rows of one cost, the one that stands first is preferred, so
 | `groups` | the position's own list `h` | several lists. A cheap view and fold of each makes a new list |
 | `fold` | a list `h` | a number |
 | `arithmetic` | numbers `a` and `b` | a number |
+| `term` | numbers `a` and `b` of a fixed few | a number. These nest, and may have errors |
+| `gathering` | a fixed few heaps `h`, in any order | a number. Those of cost 1 also take a term of each heap |
 | `test` | numbers `a` and `b` | true or false. It may use only operators |
 | `value` | a number `a` | a Grundy value |
 | `symbol` | an item `x` | what an automaton reads for it |
@@ -26,9 +28,11 @@ from functools import cache
 from typing import Literal, NamedTuple
 
 from nimber.rules.parser import parse_formula
-from nimber.rules.tree import Expr
+from nimber.rules.tree import Expr, free_names, substitute
 
-Kind = Literal["view", "groups", "fold", "arithmetic", "test", "value", "symbol", "shift", "feature", "blend"]
+Kind = Literal[
+    "view", "groups", "fold", "arithmetic", "term", "gathering", "test", "value", "symbol", "shift", "feature", "blend"
+]
 Items = Literal["numbers", "letters", "any"]
 
 HOLES = ("h", "a", "b", "x", "m", "k", "c", "letters")
@@ -46,6 +50,21 @@ class Row(NamedTuple):
     @property
     def formula(self) -> Expr:
         return _parsed(self.text)
+
+
+class Production(NamedTuple):
+    """A row with its letters filled in. `given` says which number stands for each of its other holes."""
+
+    row: Row
+    formula: Expr
+    given: dict[str, Expr]
+
+    @property
+    def is_binary(self) -> bool:
+        return "b" in free_names(self.formula)
+
+    def applied(self, **operands: Expr) -> Expr:
+        return substitute(self.formula, {**self.given, **operands})
 
 
 @cache
@@ -198,6 +217,52 @@ GRAMMAR = (
     Row("arithmetic", 3, "valuation(a, 2)"),
     Row("arithmetic", 3, "bit_length(a)"),
     Row("arithmetic", 3, "a & -a"),
+    # Terms of a fixed few numbers
+    Row("term", 1, "a + b"),
+    Row("term", 1, "a - b"),
+    Row("term", 1, "a - 1"),
+    Row("term", 1, "a + 1"),
+    Row("term", 1, "2 * a"),
+    Row("term", 1, "a // 2"),
+    Row("term", 1, "a % 2"),
+    Row("term", 2, "min(a, b)"),
+    Row("term", 2, "max(a, b)"),
+    Row("term", 2, "abs(a - b)"),
+    Row("term", 2, "xor(a, b)"),
+    Row("term", 2, "a % b"),
+    Row("term", 2, "a // b"),
+    Row("term", 2, "a | b"),
+    Row("term", 2, "a & b"),
+    Row("term", 2, "3 * a"),
+    Row("term", 2, "a // 3"),
+    Row("term", 2, "a % 3"),
+    Row("term", 2, "a // 4"),
+    Row("term", 2, "a % 4"),
+    Row("term", 2, "valuation(a, 2)"),
+    Row("term", 2, "popcount(a)"),
+    Row("term", 2, "floor_phi(a)"),
+    Row("term", 2, "lowest_fib(a)"),
+    Row("term", 3, "a & -a"),
+    Row("term", 3, "a * b"),
+    Row("term", 3, "a * a"),
+    Row("term", 3, "gcd(a, b)"),
+    Row("term", 3, "a >> b"),
+    Row("term", 3, "bit_length(a)"),
+    Row("term", 3, "valuation(a, 3)"),
+    Row("term", 3, "isqrt(a)"),
+    Row("term", 3, "4 * a"),
+    Row("term", 3, "5 * a"),
+    Row("gathering", 1, "sum(h)"),
+    Row("gathering", 1, "max(h)"),
+    Row("gathering", 1, "min(h)"),
+    Row("gathering", 1, "xor(*h)"),
+    Row("gathering", 1, "bit_or(*h)"),
+    Row("gathering", 2, "count(h, max(h))"),
+    Row("gathering", 2, "count(h, min(h))"),
+    Row("gathering", 2, "count(h, 0)"),
+    Row("gathering", 2, "count(h, 1)"),
+    Row("gathering", 2, "len(set(h))"),
+    Row("gathering", 2, "gcd(*h)"),
     # Tests. The opposite of each comes free.
     Row("test", 1, "a == 0"),
     Row("test", 1, "a % 2 == 0"),

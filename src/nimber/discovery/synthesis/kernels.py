@@ -7,7 +7,7 @@ from functools import cache
 
 import numpy as np
 
-from nimber.discovery.lists.grammar import Row
+from nimber.discovery.synthesis.grammar import Row
 from nimber.engines.jit import compiled
 from nimber.engines.vector import Array
 from nimber.model.budget import current
@@ -72,9 +72,10 @@ def _tests_source(rows: tuple[Row, ...]) -> str:
 
 
 def vector(truths: Array) -> Array:
-    padded = np.zeros(-(-len(truths) // 64) * 64, bool)
-    padded[: len(truths)] = truths
-    return np.packbits(padded, bitorder="little").view("<i8").astype(np.int64)
+    """The last axis as 64-bit words."""
+    padded = np.zeros((*truths.shape[:-1], -(-truths.shape[-1] // 64) * 64), bool)
+    padded[..., : truths.shape[-1]] = truths
+    return np.packbits(padded, axis=-1, bitorder="little").view("<i8").astype(np.int64)
 
 
 def tested(rows: Sequence[Row], row: int, numbers: Array, first: Array, second: Array) -> Array:

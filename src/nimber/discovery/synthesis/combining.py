@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from nimber.discovery.lists import kernels
-from nimber.discovery.lists.enumeration import Tests, up_to_opposite, vector_hashes
-from nimber.discovery.lists.phrasing import cases, differ, opposite
+from nimber.discovery.synthesis import kernels
+from nimber.discovery.synthesis.phrasing import cases, differ, opposite
+from nimber.discovery.synthesis.terms import Tests, up_to_opposite, vector_hashes
 from nimber.engines.vector import Array
 from nimber.model.budget import current
 from nimber.rules.tree import Expr
