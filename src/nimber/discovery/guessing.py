@@ -29,7 +29,7 @@ from nimber.rules.tree import Expr, Op, walk
 _HASTY_SECONDS, _PROOF_SHARE = 0.3, 0.85
 _WORK_BEFORE_SYNTHESIS, _SYNTHESIS_SHARE = 0.6, 0.3
 _SYNTHESIS_SECONDS = {SMALL: 1.5, LARGE: 3.0}
-_SYNTHESISED = 3
+_SYNTHESISED, _RICH_TABLE = 3, 200
 _CHECKED_CELLS, _CHECKED_SECONDS = 1 << 15, 0.15
 """A formula that cannot be proved is tested until a table passes one of these."""
 
@@ -113,7 +113,7 @@ class Guessing:
             return None
         seconds = min(current().work_left / 10, _HASTY_SECONDS)
         result = attempt(self._statement, FormulaClaim(formula, by_z3=False), seconds)
-        return result if isinstance(result, Proof) else None
+        return self._named(result, table) if isinstance(result, Proof) else None
 
     def _round(self, earlier: Array, table: Array) -> Proof | None:
         """Guess from the `earlier` table, and try to prove what survives the larger one."""
@@ -154,7 +154,9 @@ class Guessing:
     def _synthesised(self, earlier: Array, table: Array, level: Level) -> Proof | None:
         if self._checked is not None or self._hint is not None:
             return None
-        lesson = Lesson.of_table(self._tables.sample(earlier))
+        # Few P-positions might be fitted by chance, so those of the later table are kept back as a test.
+        is_rich = min(np.count_nonzero(table == 0), np.count_nonzero(table > 0)) >= _RICH_TABLE
+        lesson = Lesson.of_table(self._tables.sample(table if is_rich else earlier))
         formulas = Synthesiser(lesson, self._statement.family.lists).formulas(level)
 
         def guesses() -> Iterator[Expr]:

@@ -6,7 +6,7 @@ smallest heap is then a question about one number, and a small table has enough 
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cache, cached_property, partial
 from itertools import product, takewhile
@@ -31,6 +31,9 @@ _WIDEST = 12.0
 _LARGEST_MULTIPLE, _LARGEST_FACTOR = 3, 2
 _LATE_START = 64
 _NUMERATIONS_TRIED, _SECONDS_TO_BUILD = 6, 0.6
+
+_Rests = frozenset[tuple[int, ...]]
+"""For one lead: each of its P-positions, as the rest of each larger heap."""
 
 
 class _Sum(NamedTuple):
@@ -132,7 +135,7 @@ class _Line:
             return None
         cases = (
             self._with_rests(numeration, sums, own, any_of(test for label, test in tests if own in label))
-            for own in sorted(frozenset[tuple[int, ...]]().union(*labels))
+            for own in sorted(_Rests().union(*labels))
         )
         return any_of(cases)
 
@@ -147,12 +150,11 @@ class _Line:
         return all_of([lead, *facts], names[1:])
 
 
-def _tests_of_labels(
-    labels: list[frozenset[tuple[int, ...]]], lead: str, numeration: Numeration
-) -> list[tuple[frozenset[tuple[int, ...]], Formula]] | None:
+def _tests_of_labels(labels: list[_Rests], lead: str, numeration: Numeration) -> list[tuple[_Rests, Formula]] | None:
     """For each label, some leads that have it. Together they are all the leads."""
-    numbers: dict[Hashable, int] = {}
-    found = period(np.array([numbers.setdefault(label, len(numbers)) for label in labels]))
+    numbers: dict[_Rests, int] = {}
+    numbered = [numbers.setdefault(label, len(numbers)) for label in labels]
+    found = period(np.array(numbered))
     if found is not None and found.start <= _LATE_START and numeration.is_base:
         late = at_most({"": found.start}, {lead: 1})
         return [
@@ -162,9 +164,9 @@ def _tests_of_labels(
                 for x in range(found.start, found.start + found.length)
             ),
         ]
-    if (learned := labelling(numeration, labels)) is None:
+    if (learned := labelling(numeration, numbered)) is None:
         return None
-    return [(label, Member(learned.numbers_with(label, lead), (lead,))) for label in dict.fromkeys(labels)]
+    return [(label, Member(learned.numbers_with(number, lead), (lead,))) for label, number in numbers.items()]
 
 
 @cache

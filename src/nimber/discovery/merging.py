@@ -1,13 +1,9 @@
-"""Guessing an automaton that gives each number its label, from few numbers: prefixes merge unless a label objects.
-
-It is the state merging of Oncina and Garcia (1992). Where the labels leave a choice, neighbouring digits are taken
-to act alike, which matters with many digits.
-"""
+"""Learning an automaton from few examples: prefixes merge unless a label objects (Oncina and Garcia, 1992)."""
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterator, Sequence
-from itertools import takewhile
+from collections.abc import Iterator, Sequence
+from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 import numpy as np
@@ -21,12 +17,47 @@ _NUMBERS_A_STATE = 8
 _MOST_STATES = 32
 
 
+class PrefixTree:
+    """`edges` and `labels` are by node, and a node need not have a label. Merges turn the tree into an automaton."""
+
+    def __init__(self, edges: list[dict[int, int]], labels: list[int | None]) -> None:
+        self.edges, self.labels = edges, labels
+
+    def merged(self, parent: int, symbol: int, into: int) -> bool:
+        """Lead the edge to `into`, and fold what hung from it in there. If two labels clash, all is put back."""
+        edges, labels, child = self.edges, self.labels, self.edges[parent][symbol]
+        edges[parent][symbol] = into
+        pending, labelled, linked = [(into, child)], [], []
+        for state, other in pending:
+            if labels[other] is not None and labels[state] != labels[other]:
+                if labels[state] is not None:
+                    break
+                labels[state] = labels[other]
+                labelled.append(state)
+            for read, after in edges[other].items():
+                if read in edges[state]:
+                    pending.append((edges[state][read], after))
+                else:
+                    edges[state][read] = after
+                    linked.append((state, read))
+        else:
+            current().tick(len(pending))
+            return True
+        current().tick(2 + len(pending))
+        for state in labelled:
+            labels[state] = None
+        for state, read in linked:
+            del edges[state][read]
+        edges[parent][symbol] = child
+        return False
+
+
 class Labelling(NamedTuple):
     numeration: Numeration
     table: Array
-    labels: list[Hashable]
+    labels: list[int]
 
-    def numbers_with(self, label: Hashable, track: str) -> Automaton:
+    def numbers_with(self, label: int, track: str) -> Automaton:
         accepting = np.array([own == label for own in self.labels])
         return from_table(self.numeration, (track,), self.table, accepting)
 
@@ -42,19 +73,17 @@ def shifts(numeration: Numeration, numbers: Array, places: int = 1) -> Array:
     return shifted
 
 
-def labelling(numeration: Numeration, labels: Sequence[Hashable]) -> Labelling | None:
-    """`labels` are those of 0, 1, 2 and so on."""
-    tree = _Tree(numeration, labels)
+def labelling(numeration: Numeration, labels: Sequence[int]) -> Labelling | None:
+    """An automaton that gives the numbers from 0 these `labels`. Where they leave a choice, near digits act alike."""
+    tree = _Numbers(numeration, labels)
     states = [0]
     while (edge := tree.first_edge_out_of(states)) is not None:
         source, digit = edge
         likely = dict.fromkeys([*tree.likely_targets(states, source, digit), *states])
         choices = sorted(likely, key=lambda state: state == 0)  # Play near 0 is seldom like play elsewhere.
-        if (state := next((each for each in choices if tree.can_merge(source, digit, each)), None)) is not None:
-            tree.merge(source, digit, state)
-        elif len(states) < min(len(labels) // _NUMBERS_A_STATE, _MOST_STATES):
+        if not any(tree.merged(source, digit, state) for state in choices):
             states.append(tree.edges[source][digit])
-        else:
+        if len(states) > min(len(labels) // _NUMBERS_A_STATE, _MOST_STATES):
             return None
     table = np.zeros((len(states), numeration.radix), np.int32)
     for row, state in enumerate(states):
@@ -65,13 +94,13 @@ def labelling(numeration: Numeration, labels: Sequence[Hashable]) -> Labelling |
     return Labelling(numeration, table, [labels[state] for state in states])
 
 
-class _Tree:
+class _Numbers(PrefixTree):
     """A node is a number, and its edges lead to those that have one digit more."""
 
-    def __init__(self, numeration: Numeration, labels: Sequence[Hashable]) -> None:
-        count, self._labels = len(labels), labels
+    def __init__(self, numeration: Numeration, labels: Sequence[int]) -> None:
+        count = len(labels)
         firsts = np.minimum(shifts(numeration, np.arange(count + 1)), count).tolist()
-        self.edges = [dict(enumerate(range(firsts[node], firsts[node + 1]))) for node in range(count)]
+        super().__init__([dict(enumerate(range(*ends))) for ends in pairwise(firsts)], list(labels))
 
     def first_edge_out_of(self, states: list[int]) -> tuple[int, int] | None:
         """The one that leads to the least number that is no state."""
@@ -92,30 +121,3 @@ class _Tree:
         if digit > 1 and own.get(digit - 1) in states:
             yield own[digit - 1]
         yield from (self.edges[state][digit] for state in alike)
-
-    def can_merge(self, source: int, digit: int, state: int) -> bool:
-        """Whether all labels agree if the edge leads to `state` instead."""
-        node, added = self.edges[source][digit], list[tuple[int, int]]()
-        agreed = self._redirect(source, digit, state, added)
-        for changed, new_digit in added:
-            del self.edges[changed][new_digit]
-        self.edges[source][digit] = node
-        return agreed
-
-    def merge(self, source: int, digit: int, state: int) -> None:
-        self._redirect(source, digit, state, [])
-
-    def _redirect(self, source: int, digit: int, state: int, added: list[tuple[int, int]]) -> bool:
-        pending = [(state, self.edges[source][digit])]
-        self.edges[source][digit] = state
-        for kept, folded in pending:
-            current().tick(2)
-            if self._labels[kept] != self._labels[folded]:
-                return False
-            for onward, node in self.edges[folded].items():
-                if onward in self.edges[kept]:
-                    pending.append((self.edges[kept][onward], node))
-                else:
-                    self.edges[kept][onward] = node
-                    added.append((kept, onward))
-        return True

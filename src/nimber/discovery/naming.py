@@ -18,12 +18,13 @@ from nimber.proof.automaton import Array, TooLarge
 from nimber.proof.certify import Corollary, Proof, certify
 from nimber.proof.claims import FormulaClaim
 from nimber.proof.members import Solutions
+from nimber.proof.numeration import BINARY, ZECKENDORF
 from nimber.proof.prover import Unproved
 from nimber.proof.translate import Unsupported
 from nimber.rules.printer import expr_text
 from nimber.rules.tree import Expr, walk
 
-READABLE, _READABLE_LENGTH = 8, 120
+READABLE, _READABLE_LENGTH = 8, 100
 """Comparisons and characters in a formula that a person takes in at a glance."""
 
 _SECONDS, _LONGER_SECONDS = 1.5, 2.5
@@ -41,12 +42,14 @@ def named(proof: Proof, tables: Tables, table: Array) -> Proof:
     """The proof with a shorter formula, if its own is hard to read and the guessers can do better."""
     if is_readable(proof):
         return proof
-    naming = _Naming(proof)
-    naming.offer(naming.synthesised(tables, table, SMALL), _SECONDS)
-    if not is_readable(naming.proof):
+    naming, digits = _Naming(proof), BINARY if proof.automaton is None else proof.automaton.numeration
+    is_in_grammar = digits.is_base or digits == ZECKENDORF
+    if is_in_grammar:
+        naming.offer(naming.synthesised(tables, table, SMALL), _SECONDS)
+    if proof.automaton is not None and not is_readable(naming.proof):
         naming.offer(guessed_formulas(proof.statement, tables, table, effort=2), _LONGER_SECONDS)
-    if naming.proof.shown is None:
-        naming.offer(naming.synthesised(tables, table, LARGE), _LONGER_SECONDS)
+    if is_in_grammar and naming.proof.shown is None:
+        naming.offer(naming.synthesised(tables, table, LARGE), _SECONDS)
     return naming.proof
 
 

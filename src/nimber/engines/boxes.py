@@ -37,7 +37,7 @@ _FEW_CELLS, _FEW_TURNS = 1024, 8192
 _MANY_MOVES, _MANY_MOVES_IF_SPARSE, _LEAST_TURNS = 100, 12, 20_000
 _CHART_CELLS, _SECONDS_TO_COMPILE = 1 << 20, 1.0
 _SPARSE_SHARE = 1 / 6
-_MOVES_A_P_POSITION, _WORTH_PAIRS = 100, 0.05
+_MOVES_A_P_POSITION, _P_POSITIONS_A_ROW, _WORTH_PAIRS = 100, 2, 0.05
 _REPORT_EVERY = 64
 
 
@@ -173,7 +173,8 @@ class BoxFiller:
         """Where a smaller table had far fewer P-positions than a cell has moves, for no longer than a kernel takes."""
         if self._losing is None or self.family.game.misere:
             return None
-        if Ranges(self._rule, box).moves < _MOVES_A_P_POSITION * self._losing:
+        are_few = self._losing <= _P_POSITIONS_A_ROW * max(box)
+        if not are_few or Ranges(self._rule, box).moves < _MOVES_A_P_POSITION * self._losing:
             return None
         seconds = inf
         with suppress(Declined):

@@ -29,6 +29,7 @@ from nimber.rules.tree import Expr, If, Name, Op, walk
 
 _MOST_TESTS = 2000
 _BYTES_A_NUMBER = 24
+_CELLS_A_STEP, _FEW = 400, 4
 
 
 class _Way(NamedTuple):
@@ -75,17 +76,18 @@ def _not_reaching(rule: FlatRule, ways: list[_Way], cells: Array, target: list[i
 
 
 def _passing(tests: list[Expr], names: Sequence[str], cells: Array, given: dict[str, np.int64]) -> Array:
-    """The places of the cells that pass. Each test sees only those that passed the ones before it."""
-    places: Array | None = None
+    """The places of the cells that pass. Once few are left, the later tests see only those."""
+    places, holds = None, np.True_
     for test in tests:
-        current().tick(12 + cells.shape[1] // 256)
-        holds = Vectors(dict(zip(names, cells, strict=True)) | given).test(test)
-        if not holds.any():
+        current().tick(12 + cells.shape[1] // _CELLS_A_STEP)
+        holds = holds & Vectors(dict(zip(names, cells, strict=True)) | given).test(test)
+        if not (count := np.count_nonzero(holds)):
             return np.zeros(0, np.int64)
-        if holds.ndim:
+        if holds.ndim and count * _FEW < cells.shape[1]:
             chosen = np.flatnonzero(holds)
-            cells, places = cells.take(chosen, axis=1), chosen if places is None else places[chosen]
-    return np.arange(cells.shape[1]) if places is None else places
+            cells, places, holds = cells[:, chosen], chosen if places is None else places[chosen], np.True_
+    chosen = np.flatnonzero(np.broadcast_to(holds, cells.shape[1]))
+    return chosen if places is None else np.asarray(places[chosen])
 
 
 def _unsorted(part: tuple[Expr, ...]) -> tuple[Expr, ...] | None:

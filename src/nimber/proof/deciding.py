@@ -52,9 +52,11 @@ def _put(formula: Formula, name: str, value: Form) -> Formula:
     return any_of(parts) if formula.kind == "or" else all_of(parts, formula.hidden)
 
 
-def _solved(formula: Join) -> Formula | None:
+def _solved(formula: Join, numeration: Numeration) -> Formula | None:
     """The conjunction with one hidden variable replaced by what an equation makes it, if there is one."""
     equations = [part for part in formula.parts if isinstance(part, Test) and part.equal]
+    if len(numeration.factors) > 2:  # Each further term multiplies the states, so a sum is better left on its track.
+        equations = [equation for equation in equations if sum(map(abs, equation.form.values())) <= 2]
     for equation in sorted(equations, key=lambda test: len(test.form)):
         for name in sorted(formula.hidden & variables(equation)):
             value = plus({name: 1}, equation.form, -equation.form[name])
@@ -110,7 +112,7 @@ def automaton_of(formula: Formula, numeration: Numeration) -> Automaton:
         return _tested(formula, numeration)
     if not formula.parts:
         return everything(numeration, ()) if formula.kind == "and" else ~everything(numeration, ())
-    if formula.hidden and (simpler := _solved(formula) or _split(formula)):
+    if formula.hidden and (simpler := _solved(formula, numeration) or _split(formula)):
         return automaton_of(simpler, numeration)
     if formula.hidden and _is_wide(formula, numeration):
         loose = (

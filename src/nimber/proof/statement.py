@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable
+from contextlib import suppress
 from functools import cached_property
 from typing import NamedTuple
 
@@ -21,7 +22,7 @@ from nimber.rules.flat_family import flat_family, written_parts
 from nimber.rules.items import NotFlat
 from nimber.rules.printer import expr_text
 from nimber.rules.scalars import is_total, replaced, scalar
-from nimber.rules.tree import Expr, Name, free_names
+from nimber.rules.tree import Expr, Name, Op, free_names, substitute
 
 
 class Shown(NamedTuple):
@@ -69,8 +70,15 @@ class Statement:
         return {name: value for name, value in vars(self).items() if name != "sequence"}
 
     def shown(self, formula: Expr) -> Shown:
-        text = expr_text(formula)
-        return Shown(text, self.family.read_formula(text))
+        """The tuple of all the coordinates of a `*h` is written as `h`, where that reads back the same."""
+        read, names = self.family.read_formula, {items: Name(name) for name, items in self.family.lists.items()}
+        shown = Shown(text := expr_text(formula), read(text))
+        if names:
+            text = expr_text(substitute(formula, {}, lambda sign, *args: names.get(Op(sign, args), Op(sign, args))))
+            with suppress(InputError):
+                if text != shown.text and read(text) == shown.tree:
+                    return Shown(text, shown.tree)
+        return shown
 
     @cached_property
     def rule(self) -> FlatRule | None:

@@ -47,6 +47,11 @@ class _Case(NamedTuple):
     tests: tuple[int, ...]
     bits: Array
 
+    @property
+    def key(self) -> bytes:
+        """The same for a case and its rotations."""
+        return min(np.roll(self.bits, turn, axis=0).tobytes() for turn in range(len(self.bits)))
+
 
 def _count(words: Array) -> Array:
     return np.asarray(np.bitwise_count(words.view(np.uint64)).sum(axis=0, dtype=np.int64))
@@ -66,13 +71,14 @@ class Coverer:
         """The cheapest first."""
         found = []
         for first in self._cases(self._wanted, most, len(self._costs))[:_FIRST_CASES]:
+            first = self._plainest(first, self._wanted)
             cases, left = [first], self._wanted & ~np.bitwise_or.reduce(first.bits)
             while left.any() and len(cases) < _MOST_CASES:
                 room = most - sum(case.cost for case in cases)
                 if not (more := self._cases(left, room, _LATER_TESTS)):
                     break
-                cases.append(more[0])
-                left &= ~np.bitwise_or.reduce(more[0].bits)
+                cases.append(self._plainest(more[0], left))
+                left &= ~np.bitwise_or.reduce(cases[-1].bits)
             if not left.any():
                 found.append(Cover(sum(case.cost for case in cases), tuple(case.tests for case in cases)))
                 most = found[-1].cost + 2
@@ -99,22 +105,34 @@ class Coverer:
                 is_against = right * others < wrong * total  # Its opposite says as much, and is the one that is meant.
                 scores = BITS_A_COST * (case.cost + costs[useful]) + to_say + is_against * (total + others)
                 for group in (np.flatnonzero(wrong == 0), np.flatnonzero(wrong > 0)):
-                    for at in group[np.argsort(scores[group], kind="stable")[:_BEAM]].tolist():
+                    for at in group[np.argsort(scores[group], kind="stable")[: _BEAM * len(bits)]].tolist():
                         name = int(names[useful[at]])
                         made = self._case((*case.tests, name), float(scores[at]))
                         if wrong[at]:
-                            longer.setdefault(made.bits.tobytes(), made)
+                            longer.setdefault(made.key, made)
                         else:
                             found.append(self._pruned(made))
             best = min((case.score for case in found), default=np.inf)
             hopeful = (case for case in longer.values() if BITS_A_COST * (case.cost + 2) < best)
             beam = sorted(hopeful, key=lambda case: case.score)[:_BEAM]
-        distinct = {case.bits.tobytes(): case for case in sorted(found, key=lambda case: -case.score)}
+        distinct = {case.key: case for case in sorted(found, key=lambda case: -case.score)}
         return sorted(distinct.values(), key=lambda case: case.score)
 
     def _case(self, tests: tuple[int, ...], score: float) -> _Case:
         bits = np.bitwise_and.reduce(self._bits[:, :, list(tests)], axis=2)
         return _Case(score, int(self._costs[list(tests)].sum()), tests, bits)
+
+    def _plainest(self, case: _Case, left: Array) -> _Case:
+        """Each test in turn gives way to the cheapest that does as well beside the others."""
+        needed, before = np.bitwise_or.reduce(case.bits) & left, case.cost
+        for name in sorted(case.tests, reverse=True):
+            others = tuple(other for other in case.tests if other != name)
+            current().tick(50 + name * case.bits.size // _WORDS_A_STEP)
+            holds = np.bitwise_or.reduce(self._bits[:, :, : name + 1] & self._case(others, 0).bits[:, :, None])
+            serves = ~((holds & ~self._wanted[:, None]) | (~holds & needed[:, None])).any(axis=0)
+            cheapest = int(serves.argmax())
+            case = self._case((*others, cheapest) if cheapest > 1 or not others else others, case.score)
+        return self._plainest(case, left) if case.cost < before else case
 
     def _pruned(self, case: _Case) -> _Case:
         """Without a test that the later ones have made needless."""

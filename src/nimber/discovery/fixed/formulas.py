@@ -55,7 +55,8 @@ class Synthesiser:
         for formula in heap_by_heap(self._lesson, self._outlooks) if level == SMALL else ():
             if not len(self._mistakes(formula)):
                 yield formula
-        views = [view for view in self._outlooks if level == SMALL or view.turns == 1]
+        circles = [view for view in self._outlooks if view.turns > 1]
+        views = circles if circles and level == SMALL else [view for view in self._outlooks if view.turns == 1]
         for _ in range(level.rounds):
             current().report("enumerating formulas")
             wrong: list[Array] = []

@@ -75,8 +75,9 @@ class Outlook:
         found: list[tuple[Expr, int]] = [(name, 1) for name in own]
         if len(hidden) == 2:
             found.append((op("abs", op("-", *hidden)), 1))
-        if len(alike := own[: len(self._places)] or self._heaps.args) > 2:
+        if 2 < len(alike := own[: len(self._places)] or self._heaps.args) <= _MOST_GATHERED:
             found += [(op("+", *pair), 2) for pair in combinations(alike, 2)]
+            found += [(op(name, *three), 3) for three in combinations(alike, 3) for name in ("xor", "min", "max")]
         for name, modulus in self._moduli:
             for subject in map(Name, self._places) if name in hidden else [name]:
                 found += [(op("%", subject, modulus), 1), (op("//", subject, modulus), 3)]

@@ -8,6 +8,7 @@ from itertools import islice
 
 from nimber.discovery.lists.examples import productions
 from nimber.discovery.lists.guess import Guess
+from nimber.discovery.merging import PrefixTree
 from nimber.discovery.synthesis.phrasing import plainly
 from nimber.laws.list_wording import automaton_reading
 from nimber.laws.trials.pool import Pool
@@ -27,12 +28,11 @@ _ROUNDS, _MOST_GUESSES, _SECONDS_A_MACHINE = 5, 12, 0.8
 Word = tuple[int, ...]
 
 
-class _Learner:
+class _Learner(PrefixTree):
     """A tree of the words' prefixes. Each state, breadth first, is merged into the first earlier one that allows it."""
 
     def __init__(self, labels: Mapping[Word, int]) -> None:
-        self.edges: list[dict[int, int]] = [{}]
-        self.labels: list[int | None] = [None]
+        super().__init__([{}], [None])
         for word, label in labels.items():
             current().tick(len(word) // 2)
             state = 0
@@ -51,38 +51,10 @@ class _Learner:
             edge = next(((state, symbol) for state, symbol in waiting if self.edges[state][symbol] not in kept), None)
             if edge is None:
                 return kept
-            if not any(self._merged(*edge, state) for state in kept):
+            if not any(self.merged(*edge, state) for state in kept):
                 kept.append(self.edges[edge[0]][edge[1]])
             if len(kept) > MOST_STATES:
                 return None
-
-    def _merged(self, parent: int, symbol: int, into: int) -> bool:
-        """Lead the edge to `into`, and fold what hung from it in there. If two labels clash, all is put back."""
-        edges, labels, child = self.edges, self.labels, self.edges[parent][symbol]
-        edges[parent][symbol] = into
-        pending, labelled, linked = [(into, child)], [], []
-        for state, other in pending:
-            if labels[other] is not None and labels[state] != labels[other]:
-                if labels[state] is not None:
-                    break
-                labels[state] = labels[other]
-                labelled.append(state)
-            for read, after in edges[other].items():
-                if read in edges[state]:
-                    pending.append((edges[state][read], after))
-                else:
-                    edges[state][read] = after
-                    linked.append((state, read))
-        else:
-            current().tick(len(pending))
-            return True
-        current().tick(2 + len(pending))
-        for state in labelled:
-            labels[state] = None
-        for state, read in linked:
-            del edges[state][read]
-        edges[parent][symbol] = child
-        return False
 
 
 def automaton_guesses(pool: Pool) -> Iterator[Guess]:

@@ -87,7 +87,7 @@ def lines_of(plan: Plan, *, grundy: bool) -> Lines:
             cost += trips
     if not lines:
         return Lines((), rule.clauses, plan.moves)
-    if grundy and len(lines) > 1:
+    if grundy and (len(lines) > 1 or lines[0].slides):  # The mex then has no word to start from.
         cost += len(lines) * words_for(plan) / 16
     return Lines(tuple(lines), tuple(plain), int(cost))
 
