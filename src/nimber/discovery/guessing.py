@@ -28,7 +28,7 @@ from nimber.rules.tree import Expr, Op, walk
 
 _HASTY_SECONDS, _PROOF_SHARE = 0.3, 0.85
 _WORK_BEFORE_SYNTHESIS, _SYNTHESIS_SHARE = 0.6, 0.3
-_SYNTHESIS_SECONDS = {SMALL: 1.5, LARGE: 3.0}
+_SYNTHESIS_SECONDS = {SMALL: 2.0, LARGE: 4.0}
 _SYNTHESISED, _RICH_TABLE = 3, 200
 _CHECKED_CELLS, _CHECKED_SECONDS = 1 << 15, 0.15
 """A formula that cannot be proved is tested until a table passes one of these."""
@@ -46,7 +46,9 @@ class Guessing:
         self._guessed: dict[tuple[int, ...], Iterator[Expr]] = {}
         self._checked: Checked | None = None
         """The formula that fits the latest table."""
-        self._started, self._has_synthesised = current().work_done, False
+        self._started = current().work_done
+        self._synthesisers: dict[tuple[int, ...], Synthesiser] = {}
+        """That of the latest table to be synthesised from. It keeps the examples that it has gathered."""
         self._obstacle = ""
         """What stands between the latest table and a law, other than that nothing fits it."""
 
@@ -120,8 +122,7 @@ class Guessing:
         guesses = self._guesses(earlier) if self._checked is None else ()
         proof = self._first_proved(guesses, earlier, table) or self._learned(earlier, table)
         is_due = current().work_done - self._started > _WORK_BEFORE_SYNTHESIS
-        if proof is None and is_due and not self._has_synthesised:
-            self._has_synthesised = True
+        if proof is None and is_due and not self._synthesisers:
             proof = self._synthesised(earlier, table, SMALL)
         return self._named(proof, table)
 
@@ -156,8 +157,11 @@ class Guessing:
             return None
         # Few P-positions might be fitted by chance, so those of the later table are kept back as a test.
         is_rich = min(np.count_nonzero(table == 0), np.count_nonzero(table > 0)) >= _RICH_TABLE
-        lesson = Lesson.of_table(self._tables.sample(table if is_rich else earlier))
-        formulas = Synthesiser(lesson, self._statement.family.lists).formulas(level)
+        source = table if is_rich else earlier
+        if source.shape not in self._synthesisers:
+            lesson = Lesson.of_table(self._tables.sample(source))
+            self._synthesisers = {source.shape: Synthesiser(lesson, self._statement.family.lists)}
+        formulas = self._synthesisers[source.shape].formulas(level)
 
         def guesses() -> Iterator[Expr]:
             seconds = min(_SYNTHESIS_SECONDS[level], _SYNTHESIS_SHARE * current().work_left)
@@ -174,7 +178,7 @@ class Guessing:
         statement = self._statement
         if not self._may_learn:
             return None
-        for automaton in learner.automata(earlier, table, statement.names, self._tables.sides, grundy=statement.grundy):
+        for automaton in learner.automata(earlier, table, self._tables, statement):
             key = automaton.numeration, automaton.table.tobytes(), automaton.accepting.tobytes()
             if isinstance(result := self._attempt(key, AutomatonClaim(automaton)), Proof):
                 return result

@@ -10,6 +10,7 @@ import numpy as np
 
 from nimber.discovery.lines import line_automata
 from nimber.discovery.numerations import inferred, short_recurrences
+from nimber.discovery.tables import Tables
 from nimber.engines.vector import axes
 from nimber.model.budget import current
 from nimber.model.game import P_CELL
@@ -18,6 +19,7 @@ from nimber.proof.checker import VALUE
 from nimber.proof.members import accepted
 from nimber.proof.numeration import BINARY, ZECKENDORF, Numeration
 from nimber.proof.relations import shifted_pairs
+from nimber.proof.statement import Statement
 
 NUMERATIONS = (
     BINARY,
@@ -32,7 +34,7 @@ NUMERATIONS = (
 _MAX_STATES = 500
 _MAX_SYMBOLS = 256
 _MAX_POINTS = 1 << 17
-_CELLS_TO_INFER, _CELLS_FOR_LINES = 5000, 30_000
+_CELLS_TO_INFER, _CELLS_FOR_LINES, _DEAR_TABLE = 5000, 30_000, 0.2
 
 
 def agrees(automaton: Automaton, table: Array, *, grundy: bool) -> bool:
@@ -51,20 +53,19 @@ def agrees(automaton: Automaton, table: Array, *, grundy: bool) -> bool:
     return True
 
 
-def automata(
-    earlier: Array, table: Array, names: Sequence[str], sides: Mapping[int, int], *, grundy: bool
-) -> Iterator[Automaton]:
-    """Automata that agree with `table`, most of them learned from an `earlier` one. `sides` names the whole axes."""
-    shown: list[Numeration] = []
+def automata(earlier: Array, table: Array, tables: Tables, statement: Statement) -> Iterator[Automaton]:
+    """Automata that agree with `table`. They are learned from an `earlier` one, which it then puts to the test."""
+    names, grundy, shown = statement.names, statement.grundy, list[Numeration]()
 
     def guesses() -> Iterator[Automaton]:
-        yield from _by_blocks(earlier, names, sides, NUMERATIONS, grundy=grundy, shifted=True)
+        yield from _by_blocks(earlier, names, tables.sides, NUMERATIONS, grundy=grundy, shifted=True)
         if table.size >= _CELLS_TO_INFER or table.ndim == 1:
             shown.extend(inferred(table, grundy=grundy))
             new = [numeration for numeration in shown if numeration not in NUMERATIONS]
-            yield from _by_blocks(earlier, names, sides, new, grundy=grundy, shifted=False)
-        if table.size >= _CELLS_FOR_LINES and not grundy and not sides:
-            yield from line_automata(table, names, [*shown, *short_recurrences()])
+            yield from _by_blocks(earlier, names, tables.sides, new, grundy=grundy, shifted=False)
+        source = table if tables.seconds > _DEAR_TABLE else earlier  # The next would cost as much as a proof.
+        if source.size >= _CELLS_FOR_LINES and not grundy and not tables.sides:
+            yield from line_automata(source, names, [*shown, *short_recurrences()])
 
     return (guess for guess in guesses() if agrees(guess, table, grundy=grundy))
 

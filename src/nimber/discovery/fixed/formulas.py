@@ -51,28 +51,33 @@ class Synthesiser:
         """Those that are right all through the lesson and its table. Whoever takes one may add to the lesson."""
         if len(np.unique(self._lesson.values)) < 2:
             return
-        offered: set[Expr] = set()
         for formula in heap_by_heap(self._lesson, self._outlooks) if level == SMALL else ():
             if not len(self._mistakes(formula)):
                 yield formula
         circles = [view for view in self._outlooks if view.turns > 1]
-        views = circles if circles and level == SMALL else [view for view in self._outlooks if view.turns == 1]
+        others = [view for view in self._outlooks if view.turns == 1]
+        for views in (circles, others) if level == SMALL else (others[:1], others[1:]):
+            yield from self._in_rounds(views, level)
+
+    def _in_rounds(self, views: list[Outlook], level: Level) -> Iterator[Expr]:
+        """An outlook in which nothing fits the examples drops out."""
+        offered: set[Expr] = set()
         for _ in range(level.rounds):
             current().report("enumerating formulas")
+            guesses = {view: self._guesses(view, level) for view in views}
             wrong: list[Array] = []
-            guesses = {view: self._guesses(view, level) for view in (views if level == SMALL else views[:1])}
             for formula in sorted(dict.fromkeys(each for own in guesses.values() for each in own), key=length):
                 if formula not in offered and not len(self._mistakes(formula)):
                     offered.add(formula)
                     yield formula
-                wrong.append(self._mistakes(formula) if formula not in offered else self._wrong_points(formula))
-            views = [view for view in views if guesses.get(view, True)]
-            if not any(map(len, wrong)) and (level == SMALL or any(guesses.values()) or not views):
+                wrong.append(self._wrong_points(formula))
+            if not any(map(len, wrong)):
                 return
+            views = [view for view in views if guesses[view]]
             self._learn_from(wrong)
 
     def _learn_from(self, wrong: list[Array]) -> None:
-        share = max(_MISTAKES_ADDED // max(sum(map(np.any, wrong)), 1), 8)
+        share = max(_MISTAKES_ADDED // sum(len(places) > 0 for places in wrong), 8)
         added = [self._lesson.some(places, share) for places in wrong]
         self._examples = np.unique(np.concatenate([self._examples, *added]))
 
