@@ -29,7 +29,7 @@ _FEWEST_LEADS = 24
 _WIDEST = 12.0
 """How far from its line a P-position may lie."""
 _LARGEST_MULTIPLE, _LARGEST_FACTOR = 3, 2
-_LATE_START = 64
+_LATE_START, _NO_UNIT = 64, 4
 _NUMERATIONS_TRIED, _SECONDS_TO_BUILD = 6, 0.6
 
 _Rests = frozenset[tuple[int, ...]]
@@ -80,7 +80,10 @@ def _likeliest(lines: list[_Line], numerations: Sequence[Numeration]) -> list[Nu
         current().tick(15)
         sums = list(takewhile(bool, (line.sums(numeration) for line in lines)))
         if len(sums) == len(lines):
-            costs[numeration] = max(each.cost for own in sums for each in own) + len(numeration.factors)
+            # Only a unit's digits serve every slope of its field. Those of another serve little but its own.
+            is_unit = abs(next(filter(None, reversed(numeration.factors)))) == 1
+            beyond_a_shift = max(each.cost for own in sums for each in own) - _Sum(1, (0, 1)).cost
+            costs[numeration] = beyond_a_shift * (1 if is_unit else _NO_UNIT) + len(numeration.factors)
     return sorted(costs, key=costs.__getitem__)[:_NUMERATIONS_TRIED]
 
 
