@@ -12,7 +12,9 @@ from importlib import import_module
 from types import ModuleType
 from typing import TYPE_CHECKING
 
-__version__ = "0.1.0"
+from nimber.model.version import VERSION
+
+__version__ = VERSION
 
 # Each name is imported on first use, which keeps the command line quick to start.
 _HOMES = {
