@@ -27,11 +27,18 @@ _AUTOMATA_FIRST_SECONDS, _Z3_SECONDS = 0.15, 3.0
 """Automata get about as much work as it takes to load z3."""
 
 
+def plain_ranking(rule: FlatRule) -> Ranking | None:
+    """The coordinates or their sum, if the form of the rule shows that these fall."""
+    if not surely_ends(rule):
+        return None
+    names = tuple(Name(name) for name in rule.names)
+    return names if descends(rule) else (fold("+", names),)
+
+
 def find_ranking(rule: FlatRule, checker: Callable[[], Checker], *, by_z3: bool) -> Ranking | None:
     """A proved ranking, or None if none is found. Raises `Unsupported` or `TooLarge` where automata cannot decide."""
-    if surely_ends(rule):
-        names = tuple(Name(name) for name in rule.names)
-        return names if descends(rule) else (fold("+", names),)
+    if (found := plain_ranking(rule)) is not None:
+        return found
     if by_z3:
         with suppress(Unsupported, TooLarge):
             if (found := within(_AUTOMATA_FIRST_SECONDS, lambda: _by_automata(checker()))) is not None:
