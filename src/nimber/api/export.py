@@ -1,4 +1,4 @@
-"""Laws and tables as programs."""
+"""Laws and tables as programs, and laws as proofs and theorems."""
 
 from __future__ import annotations
 
@@ -27,6 +27,9 @@ def export(
     that fills its table; with neither a law nor `max`, this raises `UndecidedError`. `input` is a judge's
     input format, such as "T: n m", and `say` its words for a win and a loss, such as "First,Second".
     A list or a word with no `arity` gets a law for every length, which runs in time near linear in it.
+
+    The targets "mona" and "walnut" give a script with which that prover checks a law that an automaton proves, "dot"
+    a picture of the automaton, and "latex" the theorem. They take no `function_only`, `max`, `input` or `say`.
 
     >>> import nimber
     >>> print(*nimber.export("{1,2,3}", function_only=True).splitlines()[-2:], sep="\\n")

@@ -28,7 +28,8 @@ from nimber.solver.finding import find_law
 from nimber.solver.list_laws import find_list_law
 from nimber.solver.tables import box_for
 
-TARGETS = {"python": python.program, "cpp": cpp.program}
+_PROGRAMS = {"python": python.program, "cpp": cpp.program}
+TARGETS = (*_PROGRAMS, "mona", "walnut", "dot", "latex")
 _LIST_TARGETS = {"python": list_python, "cpp": list_cpp}
 _SECONDS_BEFORE_TABLE = 10.0
 
@@ -122,7 +123,15 @@ def exported(
     memory: int | None,
 ) -> Exported:
     if not isinstance(target, str) or target not in TARGETS:
-        raise InputError(f"the target is {' or '.join(TARGETS)}, not {target!r}")
+        raise InputError(f"the target is {', '.join(TARGETS[:-1])} or {TARGETS[-1]}, not {target!r}")
+    if target not in _PROGRAMS:
+        from nimber.positions.theorems import stated
+
+        for option, value in (("input", input), ("say", say), ("max", max), ("function-only", function_only or None)):
+            if value is not None:
+                raise InputError(f"--{option} is for programs, and --target {target} writes none: leave it out")
+        text, verdict, formula, doubt = stated(game, target, grundy=grundy, heaps=heaps, timeout=timeout, memory=memory)
+        return Exported(text, target, verdict, formula, None, doubt)
     if not all(text is None or isinstance(text, str) for text in (input, say)):
         raise InputError('input and say are text, as in input="T: n m", say="First,Second"')
     if function_only and (input is not None or say is not None):
@@ -154,7 +163,7 @@ def exported(
         else:
             plan = law_plan(finding)
         head = header(finding, plan, function_only=function_only, input=input, words=words)
-        code = TARGETS[target](plan, head, function_only=function_only, contest=contest, words=words)
+        code = _PROGRAMS[target](plan, head, function_only=function_only, contest=contest, words=words)
     limits = list(plan.limits) or None
     formula = None if limits or finding.shown is None else finding.shown.text
     return Exported(code, target, finding.verdict, formula, limits, warning(finding, plan))

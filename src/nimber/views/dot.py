@@ -1,9 +1,9 @@
-"""A solved graph in Graphviz's DOT language."""
+"""A solved graph or an automaton in Graphviz's DOT language."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 _LOOKS = {"P": 'fillcolor="#9ecae1", peripheries=2', "N": 'fillcolor="white"', "D": 'fillcolor="#fdd49e", shape=box'}
 _SPECIAL = re.compile(r'[\\"&\x00-\x1f\x7f]')
@@ -40,3 +40,23 @@ def dot(
             for source, target, best in block
         )
     yield "}\n"
+
+
+def automaton_dot(states: Mapping[int, str | bool], edges: Iterable[tuple[int, int, str]], title: Sequence[str]) -> str:
+    """It starts in state 0. A state has its output, or whether it accepts. An edge is (from, to, what it reads)."""
+    lines = [
+        "digraph law {",
+        "  rankdir=LR;",
+        "  label=" + "\n    + ".join(f'"{_escaped(line)}\\l"' for line in title) + ";",
+        '  node [shape=circle, style=filled, fillcolor="white"];',
+        "  edge [color=gray40, fontsize=11];",
+        "  start [shape=point, fillcolor=black];",
+        "  start -> 0;",
+    ]
+    for state, output in states.items():
+        if isinstance(output, str):
+            lines.append(f'  {state} [label="{state}/{_escaped(output)}"];')
+        else:
+            lines.append(f"  {state} [{_LOOKS['P']}];" if output else f"  {state};")
+    lines += [f'  {source} -> {target} [label="{_escaped(label)}"];' for source, target, label in edges]
+    return "\n".join([*lines, "}\n"])

@@ -13,18 +13,21 @@ _KEYS = tuple(Exported.__annotations__)
 
 @click.command("export")
 @options.takes_game
-@click.option("--target", type=click.Choice(list(TARGETS)), default="python", help="The language (default python).")
+@click.option("--target", type=click.Choice(TARGETS), default="python", help="What to write (default python).")
 @click.option("--grundy", is_flag=True, help="Use Grundy values, so that a line may hold a sum of heaps.")
 @click.option("--function-only", is_flag=True, help="Leave out input and output.")
 @options.maximum(required=False, note="With no proved law, export the table up to here.")
 @options.heaps
 @options.input_schema
 @options.say
-@options.output("FILE", "Write the program to a file.")
+@options.output("FILE", "Write it to a file.")
 @options.as_json
 @options.budget()
 def command(request: options.Request, output: str | None, as_json: bool, **asked: Any) -> None:
-    """Write a game's law as a Python or C++ program.
+    """Write a game's law as a program, a proof or a theorem.
+
+    The targets python and cpp are programs. With mona and walnut, that prover checks the law. dot draws its automaton,
+    and latex states it as a theorem.
 
     \b
       nimber export wythoff --target cpp -o wythoff.cpp
@@ -32,6 +35,7 @@ def command(request: options.Request, output: str | None, as_json: bool, **asked
       nimber export nim --grundy --target python
       nimber export "n -> n-k*k for k in 1..isqrt(n)" --max 10^5 --target cpp
       nimber export "*h -> put(h, i, h[i]-1) for i in range(len(h))" --input "T: k; h[k]"
+      nimber export wythoff --target mona -o wythoff.mona
     """
     unknown = dict.fromkeys(_KEYS) | {"target": asked["target"], "verdict": "unknown"}
     with json_if_undecided(as_json, unknown):
