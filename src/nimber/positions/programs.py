@@ -29,7 +29,8 @@ from nimber.solver.list_laws import find_list_law
 from nimber.solver.tables import box_for
 
 _PROGRAMS = {"python": python.program, "cpp": cpp.program}
-TARGETS = (*_PROGRAMS, "mona", "walnut", "dot", "latex")
+_THEOREMS = ("mona", "walnut", "dot", "latex")
+TARGETS = (*_PROGRAMS, *_THEOREMS)
 _LIST_TARGETS = {"python": list_python, "cpp": list_cpp}
 _SECONDS_BEFORE_TABLE = 10.0
 
@@ -123,8 +124,8 @@ def exported(
     memory: int | None,
 ) -> Exported:
     if not isinstance(target, str) or target not in TARGETS:
-        raise InputError(f"the target is {', '.join(TARGETS[:-1])} or {TARGETS[-1]}, not {target!r}")
-    if target not in _PROGRAMS:
+        raise InputError(f"the target is {' or '.join(_PROGRAMS)}, or one of {', '.join(_THEOREMS)}; not {target!r}")
+    if target in _THEOREMS:
         from nimber.positions.theorems import stated
 
         for option, value in (("input", input), ("say", say), ("max", max), ("function-only", function_only or None)):
