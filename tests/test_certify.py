@@ -10,7 +10,8 @@ from support import FIBONACCI, WYTHOFF
 import nimber
 from nimber.catalog.games.ruler import LowestBit
 from nimber.catalog.games.wythoff import GoldenPairs
-from nimber.discovery import guessing, learner, periods, symbolic, tables
+from nimber.discovery import learner, naming, periods, symbolic, tables
+from nimber.discovery.fixed.formulas import Synthesiser
 from nimber.proof import certify as door
 from nimber.proof.automaton import Automaton
 from nimber.proof.certify import Corollary, Proof, certify
@@ -37,7 +38,7 @@ def refused(monkeypatch):
             claims.append(claim)
             raise
 
-    for module in (door, guessing, finding):
+    for module in (door, naming, finding):
         monkeypatch.setattr(module, "certify", watched)
     monkeypatch.setattr(tables, "MOST_CELLS", 1 << 12)
     monkeypatch.setattr(tables, "_MORE_CELLS_FOR_FLAW", 1)
@@ -53,12 +54,13 @@ def formula_claim(statement, text):
 
 
 def plant_formula(monkeypatch, text, when=lambda sample, effort: True):
-    formulas = guessing.formulas
+    formulas = tables.formulas
 
     def planted(sample, effort):
         return iter([parse_formula(text, sample.names)]) if when(sample, effort) else formulas(sample, effort)
 
-    monkeypatch.setattr(guessing, "formulas", planted)
+    monkeypatch.setattr(tables, "formulas", planted)
+    monkeypatch.setattr(Synthesiser, "formulas", lambda *_: iter(()))
 
 
 @pytest.mark.parametrize(
@@ -79,11 +81,22 @@ def test_a_wrong_template(rule, grundy, wrong, monkeypatch, refused):
 
 def test_a_wrong_shorter_formula(monkeypatch, refused):
     """The learner proves an automaton, and the formula that is offered for it is wrong."""
-    monkeypatch.setattr(guessing, "formulas", lambda *_: iter(()))
+    monkeypatch.setattr(tables, "formulas", lambda *_: iter(()))
     plant_formula(monkeypatch, f"n % 4 == 0 and n != {FAR}", lambda sample, effort: effort == 2)
     law = nimber.discover("{1,2,3}", timeout=600)
     assert (law.verdict, law.formula, law.outcome(FAR)) == ("proved", None, "P")
     assert any(isinstance(claim, Corollary) for claim in refused)
+
+
+@pytest.mark.parametrize("has_automaton", [False, True])
+def test_a_wrong_synthesised_formula(has_automaton, monkeypatch, refused):
+    monkeypatch.setattr(tables, "formulas", lambda *_: iter(()))
+    monkeypatch.setattr(Synthesiser, "formulas", lambda *_: iter([parse_formula(f"n % 4 == 0 and n != {FAR}", "n")]))
+    if not has_automaton:
+        monkeypatch.setattr(learner, "automata", lambda *_, **__: ())
+    law = nimber.discover("n -> n-k for k in 1..min(n, 3)", timeout=600)
+    assert (law.verdict, law.formula) == ("proved" if has_automaton else "unknown", None)
+    assert any(isinstance(claim, Corollary if has_automaton else FormulaClaim) for claim in refused)
 
 
 def test_a_wrong_formula_for_openings(monkeypatch, refused):
@@ -96,7 +109,8 @@ def test_a_wrong_formula_for_openings(monkeypatch, refused):
 def test_a_wrong_automaton(monkeypatch, refused):
     rule = "n -> n-k for k in 1..min(n, 3)"
     wrong = statement_of(rule).sets(BINARY).law_of(parse_formula(f"n % 4 == 0 and n != {FAR}", "n"), grundy=False)
-    monkeypatch.setattr(guessing, "formulas", lambda *_: iter(()))
+    monkeypatch.setattr(tables, "formulas", lambda *_: iter(()))
+    monkeypatch.setattr(Synthesiser, "formulas", lambda *_: iter(()))
     monkeypatch.setattr(learner, "automata", lambda *_, **__: [wrong])
     assert nimber.discover(rule, timeout=600).verdict == "unknown"
     assert any(isinstance(claim, AutomatonClaim) for claim in refused)

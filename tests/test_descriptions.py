@@ -9,10 +9,12 @@ import pytest
 from support import WYTHOFF, BruteForce, run, run_json
 
 import nimber
-from nimber.laws import descriptions, morphisms, recurrences
+from nimber.laws import descriptions, kinds, morphisms, recurrences
 from nimber.laws.first_terms import first_positions, first_values
 from nimber.model.budget import Budget
 from nimber.proof.automaton import from_table
+from nimber.proof.certify import certify
+from nimber.proof.claims import AutomatonClaim
 from nimber.proof.numeration import BINARY, TRIBONACCI, ZECKENDORF, Numeration
 
 HALVING = "n -> n-1; n//2 if n > 0"
@@ -22,9 +24,14 @@ FRAENKEL = (
 )
 
 
+def without_formula(rule, grundy=False):
+    proof = nimber.discover(rule, grundy=grundy, timeout=0)._finding.proof
+    return nimber.Law(kinds.law_of(certify(proof.statement, AutomatonClaim(proof.automaton))))
+
+
 @cache
 def law_of(rule, grundy=False):
-    law = nimber.discover(rule, grundy=grundy, timeout=0)
+    law = without_formula(rule, grundy)
     assert (law.verdict, law.formula) == ("proved", None)
     return law
 
@@ -77,7 +84,7 @@ def test_a_long_formula_is_described(monkeypatch):
 
 
 def test_the_law_outlasts_the_budget():
-    law = nimber.discover(HALVING)
+    law = without_formula(HALVING)
     with Budget().share(0):
         assert "Verdict: proved" in law.text() and law.to_json()["verdict"] == "proved"
     assert "First P-positions" in law.text()
@@ -85,7 +92,7 @@ def test_the_law_outlasts_the_budget():
 
 def test_only_the_morphism_of_the_automaton_is_called_proved(monkeypatch):
     monkeypatch.setattr(morphisms, "fitting", lambda word: None)
-    law = nimber.discover(HALVING)
+    law = without_formula(HALVING)
     morphism = law.to_json()["morphism"]
     assert (morphism["verdict"], morphism["spells"]) == ("proved", "outcomes") and "That is proved" in law.text()
     spelled = [morphism["coding"][letter] for letter in fixed_point(morphism["images"], 100)]

@@ -10,7 +10,7 @@ from support import FIBONACCI, SQUARES, WYTHOFF, BruteForce, random_rule, run, r
 
 import nimber
 from nimber.catalog.index import entries
-from nimber.discovery import guessing, symbolic, tables
+from nimber.discovery import guessing, naming, symbolic, tables
 from nimber.formats.stored import checksum
 from nimber.laws.tables import filler_for
 from nimber.model import budget
@@ -331,7 +331,7 @@ def test_export_names_the_where_that_it_needs():
     ("rule", "formula", "heaps", "note"),
     [
         ("n -> n-d for d in divisors(n) if d < n", "n % 2 == 1 or n == 0", None, "the rule is outside"),
-        ("{1,2}", "n % 3 == 0 and popcount(n) >= 0", None, "the formula is outside"),
+        ("{1,2}", "n % 3 == 0 and popcount(n) <= n", None, "the formula is outside"),
         ("nim", "gcd(a, b) == a == b", 2, "cannot say the formula"),
         ("n -> n-k for k in 1..3 if k & 1", "n % 2 == 0 or lowest_fib(n) < 0", None, "needs digits in Zeckendorf"),
         ("n -> n-1; n+1 if n < 0", "n % 2 == 0 or n * n < 0 or popcount(n) < 0", None, "the formula is outside"),
@@ -496,7 +496,8 @@ def test_large_powers_in_a_rule_are_not_charged_as_much_work():
 def test_a_formula_that_a_short_budget_left_long_is_not_kept(monkeypatch):
     game = nimber.game(FIBONACCI, start="n -> (n, n-1)")
     with monkeypatch.context() as patch:
-        patch.setattr(guessing, "_NAMING_SECONDS", 0)
+        patch.setattr(naming, "_SECONDS", 0)
+        patch.setattr(naming, "_LONGER_SECONDS", 0)
         assert nimber.discover(game, timeout=59).formula == "n == 0 or n - 1 < lowest_fib(n)"
     assert nimber.discover(game).formula == "n == lowest_fib(n)"
 

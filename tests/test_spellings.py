@@ -121,7 +121,7 @@ def test_another_game_is_refused_with_a_place_where_it_differs(saved, other, cau
     ("saved", "other"),
     [
         ("{1,3,4}", "n -> n-1; n-3; n-4 if 1//(3*n-90000) < 5"),
-        ("{1,3,4}", "n -> n-1; n-3; n-4 if popcount(n) < 40"),
+        ("{1,3,4}", "n -> n-1; n-3; n-4 if isqrt(n) < 10**6"),
         (REMAINDER, "n where m >= 1 -> n-1 if n % m != 0 and 2 * (n % m) != 60000"),
         (STAIRS, STAIRS + " if k != 30000"),
     ],

@@ -86,15 +86,17 @@ def recurrence(terms: Sequence[int]) -> tuple[int, ...] | None:
 
 
 def _numeration_of(terms: Sequence[int]) -> Numeration | None:
-    """With the usual weights, unless factors of 0 at the end make them the very terms."""
+    """One whose weights become the terms: with the usual start if that can be, and with factors of 0 at the end."""
     if (factors := recurrence(terms)) is None:
         return None
     with suppress(ValueError):
-        usual = Numeration(*factors)
-        for zeros in range(_HIGHEST_ORDER if not usual.is_base else 0):
-            numeration = Numeration(*factors, *[0] * zeros)
-            if set(terms[-len(factors) :]) <= set(islice(numeration.weights(), numeration.length(terms[-1]))):
-                return numeration
+        usual, order = Numeration(*factors), len(factors)
+        lengths = range(order, order + _HIGHEST_ORDER) if not usual.is_base else ()
+        for given in (False, True) if terms[0] == 1 else (False,):
+            for length in (length for length in lengths if length <= len(terms)):
+                numeration = Numeration(*factors, *[0] * (length - order), start=terms[:length] if given else ())
+                if set(terms[-order:]) <= set(islice(numeration.weights(), numeration.length(terms[-1]))):
+                    return numeration
         return usual if growth(usual) > 1 + 1 / _HIGHEST_ORDER else None
     return None
 

@@ -25,7 +25,7 @@ class Fields:
         return value
 
 
-def integers(values: Any, what: str, below: int) -> list[int]:
-    if not isinstance(values, list) or not all(type(value) is int and 0 <= value < below for value in values):
+def integers(values: Any, what: str, below: int, least: int = 0) -> list[int]:
+    if not isinstance(values, list) or not all(type(value) is int and least <= value < below for value in values):
         raise InputError(f"{what} must be a list of whole numbers below {below}")
     return values

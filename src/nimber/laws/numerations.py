@@ -19,7 +19,7 @@ def stored_numeration(numeration: Numeration) -> dict[str, Any]:
 
 
 def loaded_numeration(machine: Fields) -> Numeration:
-    factors = integers(machine.get("numeration", list), "the numeration", _LARGEST_RADIX)
+    factors = integers(machine.get("numeration", list), "the numeration", _LARGEST_RADIX, least=-_LARGEST_RADIX)
     with suppress(ValueError):
         if "weights" in machine:
             start = integers(machine.get("weights", list), "'weights'", _LARGEST_WEIGHT)
@@ -28,6 +28,6 @@ def loaded_numeration(machine: Fields) -> Numeration:
                 and (found := Numeration(*factors, start=start)).radix <= _LARGEST_RADIX
             ):
                 return found
-        elif len(factors) == 2 and factors[1] <= factors[0]:
+        elif len(factors) == 2 and 0 <= factors[1] <= factors[0]:
             return Numeration(*factors) if factors[1] else Numeration(factors[0])
     raise InputError("its numeration is not one that nimber has")

@@ -61,7 +61,9 @@ def _choice(term: Op) -> tuple[Expr, Expr, Expr]:
     if term.op == "if":
         return term.args[0], term.args[1], term.args[2]
     first = term.args[0]
-    other = Op("neg", (first,)) if term.op == "abs" else scalar(term.op, *term.args[1:])
+    if term.op == "abs":
+        return Op(">=", (first, Num(0))), first, Op("neg", (first,))
+    other = scalar(term.op, *term.args[1:])
     return Op("<=" if term.op == "min" else ">=", (first, other)), first, other
 
 

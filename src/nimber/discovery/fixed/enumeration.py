@@ -141,7 +141,7 @@ def add_constants(bank: TestBank, numbers: Numbers, wanted: Array) -> None:
     truths, costs = [], []
     tests: list[Callable[[], Expr]] = []
     for index, values in enumerate(numbers.values[:_PLAIN_TERMS]):
-        current().tick(400)
+        current().tick(800)
         term, cost = numbers.spell(index), int(numbers.costs[index])
         for value in range(4, _LARGEST_THRESHOLD + 1):
             truths += [values == value, values <= value]
@@ -149,7 +149,8 @@ def add_constants(bank: TestBank, numbers: Numbers, wanted: Array) -> None:
             tests += [partial(op, sign, term, value) for sign in ("==", "<=")]
         for modulus in range(3, _LARGEST_MODULUS + 1):
             counts = np.bincount(values[wanted] % modulus, minlength=modulus)
-            for kept in (counts > 0, 8 * counts > counts.max()):
+            commonest = np.argsort(-counts, kind="stable")[:2, None] == np.arange(modulus)
+            for kept in (counts > 0, 8 * counts > counts.max(), *commonest):
                 if 0 < (size := int(kept.sum())) < modulus:
                     truths.append(kept[values % modulus])
                     costs.append(cost + round(log2(modulus)) + min(size, modulus - size))

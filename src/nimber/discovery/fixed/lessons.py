@@ -68,7 +68,8 @@ class Lesson:
         if self.sample.grundy:
             self.add(members[:-1], members[-1])
         elif members.size:
-            points = np.unique(_with_neighbours(members, self.random), axis=1)
+            shuffled = self.random.permuted(members, axis=1)
+            points = np.unique(np.hstack([_with_neighbours(members, self.random), shuffled]), axis=1)
             points = points[:, accepted(domain, list(points))]
             self.add(points, ~accepted(law, list(points)))
 

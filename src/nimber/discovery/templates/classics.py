@@ -124,13 +124,6 @@ def numeration_tests(sample: Sample) -> Iterator[Expr]:
         yield op("is_prime", heap)
     for heap, other in permutations(heaps, 2):
         yield op("<", other, op("lowest_fib", heap))
-        yield op("<", other, op("&", heap, op("neg", heap)))
-    for heap, other in combinations(heaps, 2):
-        yield op("==", op("&", heap, other), 0)
-        yield op("==", op("valuation", heap, 2), op("valuation", other, 2))
-        yield op("==", op("bit_length", heap), op("bit_length", other))
-        yield op("==", op("gcd", heap, other), 1)
-        yield op("<=", op("max", heap, other), op("floor_phi", op("min", heap, other)))
 
 
 def parameter_moduli(sample: Sample) -> Iterator[Expr]:

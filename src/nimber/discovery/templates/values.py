@@ -67,9 +67,6 @@ def _terms(sample: Sample) -> Iterator[Expr]:
     for heap in heaps if len(heaps) < 3 else ():
         yield from classics.digit_features(heap)
         yield from (op("%", feature, 2) for feature in classics.digit_features(heap))
-        yield from (op("^", heap, 1), op("^", heap, op("//", heap, 2)), op("isqrt", heap))
-        yield op(">>", heap, plus(op("valuation", plus(heap, 1), 2), 1))
-        yield op(">>", heap, plus(op("valuation", heap, 2), 1))
 
 
 def _sums(sample: Sample, effort: int) -> Iterator[Expr]:

@@ -9,7 +9,7 @@ from nimber.export.theorems.narrowing import collected
 from nimber.laws.law import Checked
 from nimber.laws.lists import CheckedList, tested_text
 from nimber.model.version import VERSION
-from nimber.proof.certify import ByPieces, ListProof, Proof
+from nimber.proof.certify import ByPieces, BySpelling, ListProof, Proof
 from nimber.proof.claims import ByAutomaton
 from nimber.proof.numeration import Numeration
 from nimber.proof.period_checker import ByWindow
@@ -135,6 +135,12 @@ def _by_window(statement: Statement, evidence: ByWindow) -> list[str]:
 
 def _of_every_length(proof: ListProof, math: Mathematics) -> list[str]:
     evidence = proof.evidence
+    if isinstance(evidence, BySpelling):
+        names = ", ".join(f"${math.text(Name(name))}$" for name in evidence.premise.statement.names)
+        return [
+            f"The law was proved for the same rule in the names {names}.",
+            *_of_every_length(evidence.premise, math),
+        ]
     if not isinstance(evidence, ByPieces):
         measures = [f"${math.text(op('max', measure, 0))}$" for measure in evidence.plan.measures]
         if evidence.plan.order:
