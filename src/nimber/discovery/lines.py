@@ -24,7 +24,7 @@ from nimber.proof.deciding import automaton_of
 from nimber.proof.logic import Form, Formula, Member, Test, all_of, any_of, at_most, equal, plus
 from nimber.proof.numeration import Numeration
 
-_MOST_HEAPS = 3
+_MOST_HEAPS, _MOST_SHIFTS = 3, 3
 _FEWEST_LEADS = 24
 _WIDEST = 12.0
 """How far from its line a P-position may lie."""
@@ -176,8 +176,8 @@ def _tests_of_labels(labels: list[_Rests], lead: str, numeration: Numeration) ->
 def _combinations(numeration: Numeration) -> tuple[Array, list[tuple[int, ...]], Array]:
     """Each multiple of a heap with each choice of factors for the shifts, and the slope that those give."""
     order = max(back for back, factor in enumerate(numeration.factors, 1) if factor)
-    factors = range(-_LARGEST_FACTOR, _LARGEST_FACTOR + 1) if order <= _MOST_HEAPS else range(-1, 2)
-    rows = list(product(range(1, _LARGEST_MULTIPLE + 1), product(factors, repeat=min(order - 1, _MOST_HEAPS))))
+    factors = range(-_LARGEST_FACTOR, _LARGEST_FACTOR + 1) if order <= _MOST_SHIFTS else range(-1, 2)
+    rows = list(product(range(1, _LARGEST_MULTIPLE + 1), product(factors, repeat=min(order - 1, _MOST_SHIFTS))))
     powers = [growth(numeration) ** places for places in range(1, order)]
     worth = [sum(factor * power for factor, power in zip(higher, powers, strict=False)) for _, higher in rows]
     return np.array([multiple for multiple, _ in rows]), [higher for _, higher in rows], np.array(worth)
