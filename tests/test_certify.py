@@ -60,7 +60,7 @@ def plant_formula(monkeypatch, text, when=lambda sample, effort: True):
         return iter([parse_formula(text, sample.names)]) if when(sample, effort) else formulas(sample, effort)
 
     monkeypatch.setattr(tables, "formulas", planted)
-    monkeypatch.setattr(Synthesiser, "formulas", lambda *_: iter(()))
+    monkeypatch.setattr(Synthesiser, "formulas", lambda *_, **__: iter(()))
 
 
 @pytest.mark.parametrize(
@@ -91,7 +91,9 @@ def test_a_wrong_shorter_formula(monkeypatch, refused):
 @pytest.mark.parametrize("has_automaton", [False, True])
 def test_a_wrong_synthesised_formula(has_automaton, monkeypatch, refused):
     monkeypatch.setattr(tables, "formulas", lambda *_: iter(()))
-    monkeypatch.setattr(Synthesiser, "formulas", lambda *_: iter([parse_formula(f"n % 4 == 0 and n != {FAR}", "n")]))
+    monkeypatch.setattr(
+        Synthesiser, "formulas", lambda *_, **__: iter([parse_formula(f"n % 4 == 0 and n != {FAR}", "n")])
+    )
     if not has_automaton:
         monkeypatch.setattr(learner, "automata", lambda *_, **__: ())
     law = nimber.discover("n -> n-k for k in 1..min(n, 3)", timeout=600)
@@ -110,7 +112,7 @@ def test_a_wrong_automaton(monkeypatch, refused):
     rule = "n -> n-k for k in 1..min(n, 3)"
     wrong = statement_of(rule).sets(BINARY).law_of(parse_formula(f"n % 4 == 0 and n != {FAR}", "n"), grundy=False)
     monkeypatch.setattr(tables, "formulas", lambda *_: iter(()))
-    monkeypatch.setattr(Synthesiser, "formulas", lambda *_: iter(()))
+    monkeypatch.setattr(Synthesiser, "formulas", lambda *_, **__: iter(()))
     monkeypatch.setattr(learner, "automata", lambda *_, **__: [wrong])
     assert nimber.discover(rule, timeout=600).verdict == "unknown"
     assert any(isinstance(claim, AutomatonClaim) for claim in refused)

@@ -72,7 +72,7 @@ def test_values_and_verify(tmp_path):
 
 
 def test_a_short_formula_and_an_answer_need_no_description(monkeypatch):
-    monkeypatch.setattr("nimber.laws.by_automaton.Description", None)
+    monkeypatch.setattr("nimber.laws.descriptions.Description", None)
     assert "p_positions" not in nimber.discover(WYTHOFF).to_json()
     assert nimber.solve(nimber.game(HALVING)(10**30)).basis == "proof"
 

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from nimber.discovery.fixed.formulas import LARGE, SMALL, Synthesiser
+from nimber.discovery.fixed.formulas import Synthesiser
 from nimber.discovery.fixed.lessons import Lesson, symmetry_of
 from nimber.discovery.templates import Sample
 from nimber.engines.vector import on_box
@@ -21,7 +21,7 @@ def sample_of(text, names, side, *, grundy=False, parameters=""):
 
 def first_formula(lesson):
     synthesiser = Synthesiser(lesson, {})
-    return next((expr_text(each) for level in (SMALL, LARGE) for each in synthesiser.formulas(level)), None)
+    return next((expr_text(each) for hard in (False, True) for each in synthesiser.formulas(thorough=hard)), None)
 
 
 def assert_comes_back(text, names, side, **options):
@@ -99,7 +99,7 @@ def test_the_symmetry_of_a_table(text, block, ring):
 def test_noise_gets_no_formula_and_a_tiny_table_no_wrong_one(shape, grundy):
     values, names = np.random.default_rng(1).integers(-1, 4, shape), "abc"[: len(shape)]
     sample = Sample(tuple(names), (), values if grundy else np.minimum(values, 1), grundy)
-    if (found := next(Synthesiser(Lesson.of_table(sample), {}).formulas(SMALL), None)) is not None:
+    if (found := next(Synthesiser(Lesson.of_table(sample), {}).formulas(thorough=False), None)) is not None:
         got, _ = on_box(found, names, shape)
         assert values.size < 10 and np.array_equal(
             (got if grundy else got == 0)[values >= 0], sample.values[values >= 0]

@@ -5,12 +5,11 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import replace
 from itertools import tee
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from nimber.discovery import learner
-from nimber.discovery.fixed.formulas import LARGE, SMALL, Level, Synthesiser
-from nimber.discovery.fixed.lessons import Lesson
 from nimber.discovery.naming import READABLE, named
 from nimber.discovery.tables import Tables, guessed_formulas
 from nimber.discovery.templates import comparisons
@@ -26,9 +25,12 @@ from nimber.proof.prover import Unproved
 from nimber.proof.statement import Statement
 from nimber.rules.tree import Expr, Op, walk
 
+if TYPE_CHECKING:
+    from nimber.discovery.fixed.formulas import Synthesiser
+
 _HASTY_SECONDS, _PROOF_SHARE = 0.3, 0.85
 _WORK_BEFORE_SYNTHESIS, _SYNTHESIS_SHARE = 0.6, 0.3
-_SYNTHESIS_SECONDS = {SMALL: 2.0, LARGE: 4.0}
+_SYNTHESIS_SECONDS, _THOROUGH_SECONDS = 2.0, 4.0
 _SYNTHESISED, _RICH_TABLE = 3, 200
 _CHECKED_CELLS, _CHECKED_SECONDS = 1 << 15, 0.15
 """A formula that cannot be proved is tested until a table passes one of these."""
@@ -123,7 +125,7 @@ class Guessing:
         proof = self._first_proved(guesses, earlier, table) or self._learned(earlier, table)
         is_due = current().work_done - self._started > _WORK_BEFORE_SYNTHESIS
         if proof is None and is_due and not self._synthesisers:
-            proof = self._synthesised(earlier, table, SMALL)
+            proof = self._synthesised(earlier, table, thorough=False)
         return self._named(proof, table)
 
     def _first_proved(self, guesses: Iterable[Expr], earlier: Array, table: Array) -> Proof | None:
@@ -148,11 +150,14 @@ class Guessing:
             if isinstance(result := self._attempt(formula, FormulaClaim(formula)), Proof):
                 return self._named(result, table)
         proof = self._learned(table, table)
-        for level in (SMALL, LARGE) if earlier is not table or self._tables.whole else ():
-            proof = proof or self._synthesised(earlier, table, level)
+        for thorough in (False, True) if earlier is not table or self._tables.whole else ():
+            proof = proof or self._synthesised(earlier, table, thorough=thorough)
         return self._named(proof, table)
 
-    def _synthesised(self, earlier: Array, table: Array, level: Level) -> Proof | None:
+    def _synthesised(self, earlier: Array, table: Array, *, thorough: bool) -> Proof | None:
+        from nimber.discovery.fixed.formulas import Synthesiser  # Most laws are found sooner than it loads.
+        from nimber.discovery.fixed.lessons import Lesson
+
         if self._checked is not None or self._hint is not None:
             return None
         # Few P-positions might be fitted by chance, so those of the later table are kept back as a test.
@@ -161,10 +166,10 @@ class Guessing:
         if source.shape not in self._synthesisers:
             lesson = Lesson.of_table(self._tables.sample(source))
             self._synthesisers = {source.shape: Synthesiser(lesson, self._statement.family.lists)}
-        formulas = self._synthesisers[source.shape].formulas(level)
+        formulas = self._synthesisers[source.shape].formulas(thorough=thorough)
 
         def guesses() -> Iterator[Expr]:
-            seconds = min(_SYNTHESIS_SECONDS[level], _SYNTHESIS_SHARE * current().work_left)
+            seconds = min(_THOROUGH_SECONDS if thorough else _SYNTHESIS_SECONDS, _SYNTHESIS_SHARE * current().work_left)
             for _ in range(_SYNTHESISED):
                 before = current().work_done
                 if (formula := within(seconds, lambda: next(formulas, None))) is None:

@@ -8,8 +8,6 @@ from itertools import islice
 
 import numpy as np
 
-from nimber.discovery.lines import line_automata
-from nimber.discovery.numerations import inferred, short_recurrences
 from nimber.discovery.tables import Tables
 from nimber.engines.vector import axes
 from nimber.model.budget import current
@@ -59,6 +57,9 @@ def automata(earlier: Array, table: Array, tables: Tables, statement: Statement)
 
     def guesses() -> Iterator[Automaton]:
         yield from _by_blocks(earlier, names, tables.sides, NUMERATIONS, grundy=grundy, shifted=True)
+        from nimber.discovery.lines import line_automata  # Most laws are found sooner than these load.
+        from nimber.discovery.numerations import inferred, short_recurrences
+
         if table.size >= _CELLS_TO_INFER or table.ndim == 1:
             shown.extend(inferred(table, grundy=grundy))
             new = [numeration for numeration in shown if numeration not in NUMERATIONS]

@@ -6,11 +6,10 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import islice
 from math import inf
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from nimber.discovery.fixed.formulas import LARGE, SMALL, Level, Synthesiser
-from nimber.discovery.fixed.lessons import Lesson
 from nimber.discovery.tables import Tables, guessed_formulas
 from nimber.discovery.templates import comparisons
 from nimber.model.budget import OutOfBudget, current
@@ -23,6 +22,9 @@ from nimber.proof.prover import Unproved
 from nimber.proof.translate import Unsupported
 from nimber.rules.printer import expr_text
 from nimber.rules.tree import Expr, walk
+
+if TYPE_CHECKING:
+    from nimber.discovery.fixed.lessons import Lesson
 
 READABLE, _READABLE_LENGTH = 8, 100
 """Comparisons and characters in a formula that a person takes in at a glance."""
@@ -45,11 +47,11 @@ def named(proof: Proof, tables: Tables, table: Array) -> Proof:
     naming, digits = _Naming(proof), BINARY if proof.automaton is None else proof.automaton.numeration
     is_in_grammar = digits.is_base or digits == ZECKENDORF
     if is_in_grammar:
-        naming.offer(naming.synthesised(tables, table, SMALL), _SECONDS)
+        naming.offer(naming.synthesised(tables, table, thorough=False), _SECONDS)
     if proof.automaton is not None and not is_readable(naming.proof):
         naming.offer(guessed_formulas(proof.statement, tables, table, effort=2), _LONGER_SECONDS)
     if is_in_grammar and naming.proof.shown is None:
-        naming.offer(naming.synthesised(tables, table, LARGE), _SECONDS)
+        naming.offer(naming.synthesised(tables, table, thorough=True), _SECONDS)
     return naming.proof
 
 
@@ -68,7 +70,7 @@ def named_for_family(proof: Proof) -> Proof:
 
     naming.offer(guesses(), _SECONDS + _LONGER_SECONDS, any_length=True)
     if tables.last is not None and not is_readable(naming.proof):
-        naming.offer(naming.synthesised(tables, tables.last, SMALL), _SECONDS)
+        naming.offer(naming.synthesised(tables, tables.last, thorough=False), _SECONDS)
     return naming.proof
 
 
@@ -101,14 +103,17 @@ class _Naming:
                     return certify(self._statement, FormulaClaim(guess))
         return None
 
-    def synthesised(self, tables: Tables, table: Array, level: Level) -> Iterator[Expr]:
+    def synthesised(self, tables: Tables, table: Array, *, thorough: bool) -> Iterator[Expr]:
         """The proved automaton labels positions that no table reaches, and gives a wrong guess its counterexample."""
+        from nimber.discovery.fixed.formulas import Synthesiser
+        from nimber.discovery.fixed.lessons import Lesson
+
         if self._lesson is None:
             self._lesson = Lesson.of_table(tables.sample(table))
             if (law := self.proof.automaton) is not None:
                 with suppress(Unsupported, TooLarge):
                     self._lesson.ask(law, self._statement.sets(law.numeration).domain)
-        yield from Synthesiser(self._lesson, self._statement.family.lists).formulas(level)
+        yield from Synthesiser(self._lesson, self._statement.family.lists).formulas(thorough=thorough)
 
     def _learn(self, place: tuple[int, ...] | None) -> None:
         law = self.proof.automaton

@@ -5,11 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from nimber.laws.descriptions import Description
 from nimber.laws.equations import EquationLaw
 from nimber.laws.fields import Fields, integers
 from nimber.laws.numerations import loaded_numeration, stored_numeration
@@ -25,6 +24,9 @@ from nimber.proof.statement import Statement
 from nimber.proof.translate import Unsupported
 from nimber.rules.evaluator import evaluate
 from nimber.rules.tree import op
+
+if TYPE_CHECKING:
+    from nimber.laws.descriptions import Description
 
 _SHORT_FORMULA = 120
 
@@ -119,6 +121,8 @@ class AutomatonLaw(EquationLaw):
         if self.shown is not None and len(self.shown.text) <= _SHORT_FORMULA:
             return None
         if self._description is None or not self._description.terms:
+            from nimber.laws.descriptions import Description
+
             self._description = Description(self.proof)
         return self._description
 

@@ -31,7 +31,7 @@ class Level(NamedTuple):
     rounds: int
 
 
-SMALL, LARGE = Level(2500, 3000, 4), Level(40_000, 20_000, 3)
+_SMALL, _LARGE = Level(2500, 3000, 4), Level(40_000, 20_000, 3)
 
 _FIRST_EXAMPLES, _MISTAKES_ADDED = 192, 64
 _DEAREST, _GUESSES_A_ROUND = 30, 3
@@ -47,17 +47,17 @@ class Synthesiser:
         self._is_whole = views is None
         self._examples = lesson.examples(_FIRST_EXAMPLES)
 
-    def formulas(self, level: Level) -> Iterator[Expr]:
+    def formulas(self, *, thorough: bool) -> Iterator[Expr]:
         """Those that are right all through the lesson and its table. Whoever takes one may add to the lesson."""
         if len(np.unique(self._lesson.values)) < 2:
             return
-        for formula in heap_by_heap(self._lesson, self._outlooks) if level == SMALL else ():
+        for formula in heap_by_heap(self._lesson, self._outlooks) if not thorough else ():
             if not len(self._mistakes(formula)):
                 yield formula
         circles = [view for view in self._outlooks if view.turns > 1]
         others = [view for view in self._outlooks if view.turns == 1]
-        for views in (circles, others) if level == SMALL else (others[:1], others[1:]):
-            yield from self._in_rounds(views, level)
+        for views in (others[:1], others[1:]) if thorough else (circles, others):
+            yield from self._in_rounds(views, _LARGE if thorough else _SMALL)
 
     def _in_rounds(self, views: list[Outlook], level: Level) -> Iterator[Expr]:
         """An outlook in which nothing fits the examples drops out."""
@@ -167,7 +167,7 @@ class Synthesiser:
         for index in range(1, len(chosen)) if np.any(rights, axis=0).all() else ():
             differ = rights[index] != np.any(rights[:index], axis=0)
             part = Synthesiser(self._lesson.about(differ, rights[index]), self._lists, [view])
-            if (test := next(part.formulas(SMALL), None)) is None:
+            if (test := next(part.formulas(thorough=False), None)) is None:
                 return
             formula = shortest(
                 [op("if", test, chosen[index], formula), op("if", opposite(test), formula, chosen[index])]
