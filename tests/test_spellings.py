@@ -191,6 +191,40 @@ def test_an_automaton_with_a_parameter_written_in():
     agrees_with_search(nimber.game(spelling, law=law), nimber.game(spelling), zip(range(20)))
 
 
+@pytest.mark.parametrize(
+    ("saved", "given"), [("n where k >= 1 -> n-1; n-2*k", "{1,10}"), ("n -> n-k for k in 1..m+3", "{1,2,3,4,5}")]
+)
+def test_a_parameter_inside_a_number(saved, given):
+    agrees_with_search(nimber.game(given, law=law_of(saved)), nimber.game(given), zip(range(30)))
+
+
+@pytest.mark.parametrize(
+    ("saved", "spelling", "is_provable"),
+    [
+        ("{1,3,4}", "x -> x-1; x-3; x-4", True),
+        ("{1,3,4}", "n -> n-1; n-3; n-4 if n*n >= 0", False),
+        ("n -> n+1 if n < 8", "n -> n+1 if not n // 8", False),
+        (WYTHOFF, WYTHOFF + "; ((a-1) & (a-1), b)", False),
+    ],
+)
+def test_a_carried_law_is_saved_and_exported_with_a_proof_that_stands(saved, spelling, is_provable, tmp_path):
+    game = nimber.game(spelling, law=law_of(saved))
+    nimber.discover(game).save(tmp_path / "again.json")
+    again = nimber.verify(tmp_path / "again.json")
+    assert (again.verdict, again.names) == ("proved", game.names if is_provable else law_of(saved).names)
+    for target in ("mona", "walnut", "latex"):
+        if is_provable:
+            assert "nimber" in nimber.export(game, target)
+        else:
+            with pytest.raises(nimber.InputError, match="only for the spelling in its file"):
+                nimber.export(game, target)
+
+
+def test_a_law_that_could_not_find_the_moves_of_a_split_is_refused():
+    with pytest.raises(nimber.InputError, match="leaves one part"):
+        nimber.game("n -> [n-k, 0] for k in 1..3", law=nimber.discover(BASH, grundy=True))
+
+
 def test_openings_and_heaps():
     law, spelling = law_of(FIBONACCI, start="n -> (n, n-1)"), "s, c -> (v, 2*(s-v)) for v in s-c..s-1"
     assert nimber.discover(nimber.game(spelling, start="t -> (t, t-1)", law=law)).formula == "t == lowest_fib(t)"

@@ -7,6 +7,10 @@ from support import BruteForce
 from theorems import EXACTLY_TWO, RAT, SINGLE, SLOW_NIM, circular_nim, even_wythoff
 
 import nimber
+from nimber.proof.certify import certify
+from nimber.proof.claims import FormulaClaim
+from nimber.proof.prover import Unproved
+from nimber.proof.statement import Statement
 from nimber.rules.evaluator import evaluate
 
 sweep = pytest.mark.sweep
@@ -62,11 +66,61 @@ def test_values_by_counts_of_digits():
     agrees_with_search(game, law, 200, grundy=True)
 
 
-def test_a_value_that_no_automaton_holds_is_checked(monkeypatch):
-    monkeypatch.setattr("nimber.discovery.tables.MOST_CELLS", 1 << 12)
-    rule = "a, b where a >= 1 and b >= 1 -> (i, a-i) for i in 1..a-1; (i, b-i) for i in 1..b-1"
-    law = nimber.discover(rule, grundy=True, timeout=600)
-    assert (law.verdict, law.formula) == ("checked", "valuation(((a - 1) | (b - 1)) + 1, 2)")
+@pytest.mark.parametrize(
+    ("rule", "formula", "side"),
+    [
+        (
+            "a, b where a >= 1 and b >= 1 -> (i, a-i) for i in 1..a-1; (i, b-i) for i in 1..b-1",
+            "valuation(((a - 1) | (b - 1)) + 1, 2)",
+            20,
+        ),
+        ("n -> n-k for k in (n+1)//2..n if k > 0", "bit_length(n)", 70),
+    ],
+)
+def test_a_value_that_counts_digits_is_proved_and_answers_for_sums(rule, formula, side, tmp_path):
+    game = nimber.game(rule)
+    law = nimber.discover(game, grundy=True, timeout=600)
+    assert (law.verdict, law.formula) == ("proved", formula)
+    agrees_with_search(game, law, side, grundy=True)
+    law.save(tmp_path / "law.json")
+    oracle, search = nimber.verify(tmp_path / "law.json")._finding.oracle(game._rules), BruteForce(game)
+    for part, value in product(product(range(1, 10), repeat=len(law.names)), (0, 1, 2, 3, 10**20)):
+        wanted = {result for result in game._rules.moves(part) if search.grundy(result[0]) == value}
+        assert set(oracle.moves_to(part, value)) == wanted
+    with_law, width = nimber.game(rule, law=law), len(law.names)
+    answer = nimber.solve(with_law(*[2**90] * width) + with_law(*[6] * width))
+    assert (answer.outcome, answer.basis, nimber.solve(answer.move).outcome) == ("N", "proof", "P")
+    assert "2^g - 1" in nimber.export(with_law, "latex", grundy=True)
+    with pytest.raises(nimber.InputError, match="count digits"):
+        nimber.export(with_law, "mona", grundy=True)
+
+
+@pytest.mark.parametrize(
+    "formula",
+    [
+        "bit_length(n) + 1",
+        "bit_length(n) - 1",
+        "bit_length(n + 1)",
+        "valuation(n, 2)",
+        "(bit_length(n) if n != 10**9 else 0)",
+        "(bit_length(n) if n < 2**40 else bit_length(n) + 1)",
+        "(bit_length(n) if n != 10**9 else -1)",
+    ],
+)
+def test_a_wrong_count_of_digits_is_refused(formula):
+    statement = Statement(nimber.game("n -> v for v in 0..n//2 if v < n")._family(), grundy=True)
+    with pytest.raises(Unproved, match="breaks the defining equation"):
+        certify(statement, FormulaClaim(statement.family.read_formula(formula)))
+
+
+def test_a_rule_that_sorts_four_heaps():
+    """Welter's game (1954): no two coins share a square."""
+    moves = "; ".join(f"sort({', '.join('abcd'.replace(name, 'v'))}) for v in 0..{name}-1" for name in "abcd")
+    rule = f"a, b, c, d where a < b < c < d -> {moves}"
+    assert nimber.check(rule, "xor(a, b, c, d) == 0", timeout=600).verdict == "proved"
+    statement = Statement(nimber.game(rule)._family(), grundy=False)
+    with pytest.raises(Unproved, match="breaks the defining equation"):
+        certify(statement, FormulaClaim(statement.family.read_formula("xor(a, b, c, d) == 0 and d != 999")))
 
 
 @pytest.mark.parametrize(

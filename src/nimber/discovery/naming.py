@@ -46,6 +46,8 @@ def named(proof: Proof, tables: Tables, table: Array) -> Proof:
         return proof
     naming, digits = _Naming(proof), BINARY if proof.automaton is None else proof.automaton.numeration
     is_in_grammar = digits.is_base or digits == ZECKENDORF
+    if not is_in_grammar and proof.shown is not None and comparisons(proof.shown.tree) <= READABLE:
+        return proof
     if is_in_grammar:
         naming.offer(naming.synthesised(tables, table, thorough=False), _SECONDS)
     if proof.automaton is not None and not is_readable(naming.proof):

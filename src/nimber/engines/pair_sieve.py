@@ -21,9 +21,9 @@ from nimber.model.budget import current
 from nimber.model.game import N_CELL, P_CELL
 from nimber.model.oracle import Declined
 from nimber.rules.flat import FlatClause, FlatRule
-from nimber.rules.items import in_order
+from nimber.rules.items import before_sorting
 from nimber.rules.linear import Facts
-from nimber.rules.scalars import fold, operands, scalar
+from nimber.rules.scalars import fold, scalar
 from nimber.rules.tighten import tightened
 from nimber.rules.tree import Expr, If, Name, Op, walk
 
@@ -90,12 +90,6 @@ def _passing(tests: list[Expr], names: Sequence[str], cells: Array, given: dict[
     return chosen if places is None else np.asarray(places[chosen])
 
 
-def _unsorted(part: tuple[Expr, ...]) -> tuple[Expr, ...] | None:
-    """What `sort` was given, if `part` is its result."""
-    values = operands(part[0], "min")[::-1]
-    return tuple(values) if len(part) > 1 and tuple(in_order(values)) == part else None
-
-
 @lru_cache(maxsize=16)
 def _solved(rule: FlatRule) -> list[tuple[list[FlatClause], list[_Way], bool]]:
     """For each clause: its cases before any sorting, its ways, and whether it sorts."""
@@ -103,7 +97,7 @@ def _solved(rule: FlatRule) -> list[tuple[list[FlatClause], list[_Way], bool]]:
     for clause in rule.clauses:
         if len(clause.parts) != 1:
             raise Declined
-        unsorted = _unsorted(clause.parts[0])
+        unsorted = before_sorting(clause.parts[0])
         part = unsorted or clause.parts[0]
         lands = (If(scalar("==", x, Name(f"={axis}"))) for axis, x in enumerate(part))
         cases, solved = (

@@ -18,7 +18,7 @@ from nimber.model.messages import Message, Wording
 from nimber.proof.automaton import Automaton, TooLarge
 from nimber.proof.certify import Claim, Proof
 from nimber.proof.checker import Checker
-from nimber.proof.claims import AutomatonClaim, ByAutomaton
+from nimber.proof.claims import AutomatonClaim, ByAutomaton, ByPowers
 from nimber.proof.members import Solutions
 from nimber.proof.statement import Statement
 from nimber.proof.translate import Unsupported
@@ -50,11 +50,14 @@ say = Wording(
 class AutomatonLaw(EquationLaw):
     def __init__(self, proof: Proof) -> None:
         super().__init__(proof)
-        assert proof.evidence.automaton is not None
-        self._automaton: Automaton = proof.evidence.automaton
+        self._automaton = self._proved_automaton()
         self._size = {"states": len(self._automaton), "numeration": self._automaton.numeration.name}
         self._clauses: dict[int, tuple[Solutions, Callable[[Part], Parts]]] = {}
         self._description: Description | None = None
+
+    def _proved_automaton(self) -> Automaton:
+        assert self.proof.evidence.automaton is not None
+        return self.proof.evidence.automaton
 
     @cached_property
     def _values(self) -> Solutions:
@@ -69,7 +72,7 @@ class AutomatonLaw(EquationLaw):
     def _checker(self) -> Checker:
         """For the user's spelling, unless these digits cannot say it."""
         evidence, numeration = self.proof.evidence, self._automaton.numeration
-        assert self.parts.prover is not None and isinstance(evidence, ByAutomaton)
+        assert self.parts.prover is not None and isinstance(evidence, ByAutomaton | ByPowers)
         if evidence.twin is None:
             return self.parts.prover.checker(numeration)
         with suppress(Unsupported, TooLarge):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+from contextlib import suppress
 from math import prod
 from typing import Any, NamedTuple
 
@@ -16,7 +17,7 @@ from nimber.laws.law import Checked, Finding, ProvedLaw, Unknown
 from nimber.laws.list_files import ClaimedList, claimed_list, list_contents, passed_again
 from nimber.laws.lists import ListFinding, ListLaw, ProvedList, UnknownList
 from nimber.laws.tables import filler_for, first_cell, mistakes
-from nimber.model.budget import current
+from nimber.model.budget import OutOfBudget, bounded, current
 from nimber.model.errors import InputError, RefutedError
 from nimber.model.game import part_text
 from nimber.proof.certify import BySpelling, Claim, Corollary, certify
@@ -46,7 +47,24 @@ class Claimed(NamedTuple):
     claim: Claim | None
 
 
+def in_its_own_spelling(law: ProvedLaw) -> ProvedLaw | None:
+    """A law that came from another spelling, proved afresh for this one; None if that fails. Any other, as it is."""
+    if law.proof.parts.original is None:
+        return law
+    with bounded(), suppress(RefutedError, InputError, OutOfBudget):
+        if isinstance(again := verified(_written(law), "the law"), ProvedLaw):
+            return again
+    return None
+
+
 def law_text(law: Finding | ListFinding) -> str:
+    """A law that `verified` would refuse in the user's spelling keeps the one that it was proved for."""
+    if isinstance(law, ProvedLaw) and law.proof.parts.original is not None and in_its_own_spelling(law) is None:
+        return _written(law_of(law.proof.parts.original))
+    return _written(law)
+
+
+def _written(law: Finding | ListFinding) -> str:
     if isinstance(law, ProvedList) and isinstance(law.proof.evidence, BySpelling):
         law = ProvedList(law.proof.evidence.premise)  # Its plan speaks of the clauses and loops of that spelling.
     if (tree := law.statement.tree) is None:

@@ -3,12 +3,18 @@
 from nimber.laws.by_automaton import AutomatonLaw
 from nimber.laws.by_formula import FormulaLaw
 from nimber.laws.by_period import PeriodLaw
+from nimber.laws.by_powers import PowerLaw
 from nimber.laws.law import ProvedLaw
 from nimber.proof.certify import Proof
-from nimber.proof.claims import ByAutomaton, ByZ3
+from nimber.proof.claims import ByAutomaton, ByPowers, ByZ3
 from nimber.proof.period_checker import ByWindow
 
-KINDS: dict[type, type[ProvedLaw]] = {ByWindow: PeriodLaw, ByAutomaton: AutomatonLaw, ByZ3: FormulaLaw}
+KINDS: dict[type, type[ProvedLaw]] = {
+    ByWindow: PeriodLaw,
+    ByAutomaton: AutomatonLaw,
+    ByZ3: FormulaLaw,
+    ByPowers: PowerLaw,
+}
 """For each type of evidence, its law. A law file's certificate goes to the first that can load it."""
 
 

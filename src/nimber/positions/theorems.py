@@ -13,6 +13,7 @@ from nimber.export.theorems.script import Script
 from nimber.export.theorems.transitions import mirrored
 from nimber.export.theorems.walnut import Walnut
 from nimber.formats.text import clipped
+from nimber.laws.files import in_its_own_spelling
 from nimber.laws.law import Checked, ProvedLaw, Unknown
 from nimber.laws.lists import ListLaw, ProvedList, UnknownList, tested_text
 from nimber.laws.wording import box_text
@@ -22,7 +23,7 @@ from nimber.positions.setup import Setup
 from nimber.proof.adders import adder
 from nimber.proof.automaton import TooLarge
 from nimber.proof.certify import Proof, attempt
-from nimber.proof.claims import AutomatonClaim, ByAutomaton
+from nimber.proof.claims import AutomatonClaim, ByAutomaton, ByPowers
 from nimber.proof.list_statement import ListStatement
 from nimber.proof.period_checker import ByWindow
 from nimber.proof.prover import RULE_OUTSIDE, TOO_LARGE, Unproved
@@ -64,10 +65,16 @@ def stated(
     with Budget(timeout, memory):
         if isinstance(law, Checked):
             return _conjecture(law, target)
-        if target == "latex":
-            return Stated(paper(law), law.verdict, formula)
         if target == "dot":
             return Stated(_picture(law), law.verdict, formula)
+        if (own := in_its_own_spelling(law)) is None:
+            raise InputError(
+                f"--target {target} needs a proof for the rule as it is written, and the law has one only for the "
+                "spelling in its file: export that rule"
+            )
+        law = own
+        if target == "latex":
+            return Stated(paper(law), law.verdict, formula)
         subject = subject_of(law.proof, _by_equation(law, target))
         numeration = subject.automaton.numeration
         if target == "mona" and (states := len(adder(numeration))) > _LARGEST_ADDER:
@@ -102,6 +109,8 @@ def _no_automaton(law: ProvedLaw, target: str) -> InputError:
     if isinstance(evidence, ByWindow):
         found = evidence.found
         return InputError(f"{start}, a period of {found.period} from {found.preperiod}, is too long for one; {_LATEX}")
+    if isinstance(evidence, ByPowers):
+        return InputError(f"{start} has values that count digits, which no automaton reads as numbers; {_LATEX}")
     assert evidence.shown is not None and parts.rule is not None
     expressions = [evidence.shown.tree, *parts.rule.tests(), *(x for c in parts.rule.clauses for x in c.expressions())]
     operations = [node for expr in expressions for node in walk(expr) if isinstance(node, Op)]

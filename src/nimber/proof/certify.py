@@ -12,7 +12,7 @@ from typing import Final, NamedTuple, TypeAlias, overload
 from nimber.model.budget import current, within
 from nimber.model.errors import InputError
 from nimber.proof.automaton import Automaton, TooLarge, from_table
-from nimber.proof.claims import AutomatonClaim, ByAutomaton, ByZ3, Evidence, FormulaClaim, PeriodClaim
+from nimber.proof.claims import AutomatonClaim, ByAutomaton, ByPowers, ByZ3, Evidence, FormulaClaim, PeriodClaim
 from nimber.proof.corollaries import check_same, derived_automaton, derived_formula
 from nimber.proof.list_checker import BySweeps, SweepClaim, check_sweeps, within_the_method
 from nimber.proof.list_statement import ListStatement
@@ -41,6 +41,8 @@ class Proof:
         if key is not _KEY:
             raise TypeError("only certify builds a proof")
         self.statement, self.evidence, self._shown, self.parts = statement, evidence, shown, parts or self
+        self.original: Proof | None = None
+        """The proof for another spelling, if the evidence was checked for that one and not for this."""
 
     @property
     def shown(self) -> Shown | None:
@@ -163,6 +165,8 @@ def _shown(statement: Statement | ListStatement, formula: Expr) -> Shown:
 
 def _check_formula(statement: Statement, claim: FormulaClaim) -> Evidence:
     shown = _shown(statement, claim.formula)
+    if (powers := _prover(statement).check_count(shown.tree)) is not None:
+        return ByPowers(powers, shown)
     automaton = _prover(statement).check_formula(shown.tree, by_z3=claim.by_z3)
     return ByZ3(shown) if automaton is None else ByAutomaton(automaton, shown)
 
@@ -202,7 +206,9 @@ def _respelled(statement: Statement, claim: Respelling) -> Proof:
     scope = scope_of(statement, premise.statement, values)
     shown = None if premise.shown is None else _shown(statement, renamed(premise.shown.tree, scope))
     evidence = carried_evidence(statement, premise.statement, values, premise.evidence, shown)
-    return Proof(_KEY, statement, evidence, shown, None)
+    carried = Proof(_KEY, statement, evidence, shown, None)
+    carried.original = premise.original or premise
+    return carried
 
 
 def _respelled_list(statement: ListStatement, claim: Respelling) -> ListProof:
@@ -232,5 +238,5 @@ def _follows(statement: Statement, claim: Corollary) -> Proof:
         raise Unproved("the proved law has no automaton to compare the formula with")
     check_same(statement, shown.tree, proof.automaton)
     restated = Proof(_KEY, statement, proof.evidence, shown, None if proof.parts is proof else proof.parts)
-    restated.automaton = proof.automaton
+    restated.automaton, restated.original = proof.automaton, proof.original
     return restated

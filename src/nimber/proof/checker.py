@@ -4,6 +4,8 @@ If play always ends, one set satisfies the defining equation, so checking that e
 
 - P-set: x is in it exactly when x is a position, and no move leads into it (with goals and misère ends).
 - Grundy function: (x, g) is in it exactly when x is a position, and g is the least value that no move has.
+
+Where no move splits, that needs only the order of the values, so g may be held *as a power*: base**g - 1.
 """
 
 from __future__ import annotations
@@ -15,17 +17,20 @@ from functools import cached_property
 from nimber.proof import relations
 from nimber.proof.automaton import Automaton
 from nimber.proof.deciding import automaton_of
+from nimber.proof.digit_counts import POWER
 from nimber.proof.logic import FALSE, TRUE, Formula, all_of, any_of, at_most, equal, negation
 from nimber.proof.numeration import BINARY, Numeration
-from nimber.proof.orders import over_all_orders, sorted_names
+from nimber.proof.orders import in_any_order, over_all_orders, sorted_names
 from nimber.proof.translate import Context, Translator, Unsupported, fresh, member
 from nimber.rules.flat import FlatClause, FlatRule, Loop
+from nimber.rules.items import MAX_SORTED, before_sorting
 from nimber.rules.linear import Facts
 from nimber.rules.scalars import replaced, scalar
-from nimber.rules.tree import Expr, If, Name, Num
+from nimber.rules.tree import Expr, If, Name, Num, Op
 
 VALUE = "=value"
 """The track of the Grundy value, after those of the coordinates."""
+_FEWEST_SORTED = 3
 
 
 def _natural_loops(clause: FlatClause) -> FlatClause:
@@ -52,6 +57,8 @@ class Checker:
         self.numeration, self.misere, self.names = numeration, misere, rule.names
         self.translator = Translator(numeration)
         self.where = TRUE if rule.where is None else self.translator.test(rule.where, ())
+        self._unsorted: tuple[Automaton, int, Automaton] | None = None
+        """The latest law that `_lands` was given, with so many of its tracks in any order."""
         self.won: Formula = FALSE
         self.playing = self.where
         for goal in rule.goals:
@@ -77,6 +84,20 @@ class Checker:
                 return anywhere & self.domain
         return self.set_of(all_of([self.where, self.translator.test(claim, (self.where,))]), *extra)
 
+    @cached_property
+    def _exponent(self) -> Expr:
+        """The Grundy value that the track `VALUE` holds as a power."""
+        return Op("valuation", (scalar("+", Name(VALUE), 1), Num(self.numeration.radix)))
+
+    @cached_property
+    def _is_power(self) -> Expr:
+        return scalar("==", Op(POWER, (self._exponent,)), scalar("+", Name(VALUE), 1))
+
+    def powers_of(self, formula: Expr) -> Automaton:
+        """Each position with the value of a flat formula, as a power."""
+        claim = scalar("and", self._is_power, scalar("==", formula, self._exponent))
+        return self.set_of(all_of([self.where, self.translator.test(claim, (self.where,))]), VALUE)
+
     def turns(self, clause: FlatClause) -> Context:
         """What the loops and guards of `clause` demand of the coordinates and the loop variables."""
         context: Context = (self.playing,)
@@ -95,16 +116,25 @@ class Checker:
             tests.append(replaced(self.rule.where or Num(1), dict(zip(self.names, part, strict=True))))
         return self.translator.test(scalar("and", *tests), context)
 
+    def _lands(self, law: Automaton, numbers: Sequence[Expr], context: Context) -> Formula:
+        """`law` accepts `numbers`. If these start with a `sort`, whose cases are many, the law is unsorted instead."""
+        for count in range(_FEWEST_SORTED, min(len(numbers), MAX_SORTED) + 1):
+            if (values := before_sorting(numbers[:count])) is not None:
+                if self._unsorted is None or self._unsorted[:2] != (law, count):
+                    self._unsorted = law, count, in_any_order(law, count)
+                return self.translator.member(self._unsorted[2], [*values, *numbers[count:]], context)
+        return self.translator.member(law, numbers, context)
+
     def reaches(self, clause: FlatClause, law: Automaton, *, grundy: bool) -> Formula:
         """The move at these loop values leads to a P-position, or to the Grundy value on the track `VALUE`."""
         context = self.turns(clause)
         if not grundy:
             if len(clause.parts) > 1:
                 raise Unsupported
-            lands = [self.translator.member(law, part, context) for part in clause.parts]
+            lands = [self._lands(law, part, context) for part in clause.parts]
             return all_of([*context[1:], *(lands or [FALSE if self.misere else TRUE])])
         values = [fresh() for _ in clause.parts]
-        lands = [self.translator.member(law, [*p, Name(v)], context) for p, v in zip(clause.parts, values, strict=True)]
+        lands = [self._lands(law, [*p, Name(v)], context) for p, v in zip(clause.parts, values, strict=True)]
         forms = [{name: 1} for name in (*values, VALUE)]
         if len(values) < 2:
             total = equal(forms[0], forms[-1] if values else {})
@@ -118,14 +148,16 @@ class Checker:
         pairs = zip(self.rule.clauses, formulas, strict=True)
         return self.set_of(any_of(all_of([formula], [loop.name for loop in c.loops]) for c, formula in pairs), *extra)
 
-    def flaws(self, law: Automaton, *, grundy: bool) -> Automaton:
+    def flaws(self, law: Automaton, *, grundy: bool, as_powers: bool = False) -> Automaton:
         """The positions at which `law` breaks the defining equation. It proves nothing unless play ends."""
-        if self.domain.empty or (grundy and (self.misere or self.rule.goals)):
+        if self.domain.empty or (grundy and (self.misere or self.rule.goals)) or (as_powers and self.rule.splits):
             raise Unsupported
         if grundy:
             law = law.arranged((*self.names, VALUE))
             options = self._some_move([self.reaches(c, law, grundy=True) for c in self.rule.clauses], VALUE)
             missing, below = ~options, fresh()
+            if as_powers:
+                missing &= self.set_of(self.translator.test(self._is_power, ()), VALUE)
             gap = member(missing, [{name: 1} for name in (*self.names, below)])
             too_high = self.set_of(all_of([gap, at_most({below: 1, "": 1}, {VALUE: 1})], [below]), VALUE)
             return (law ^ (self.domain & missing & ~too_high)).exists([VALUE]).arranged(self.names)

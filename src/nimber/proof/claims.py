@@ -52,6 +52,15 @@ class ByAutomaton(NamedTuple):
     twin: FlatRule | None = None
 
 
+class ByPowers(NamedTuple):
+    """`powers` accepts each position with its base to the power of its Grundy value, less 1."""
+
+    powers: Automaton
+    shown: Shown
+    twin: FlatRule | None = None
+    automaton: None = None
+
+
 class ByZ3(NamedTuple):
     shown: Shown
     automaton: None = None

@@ -12,6 +12,7 @@ from itertools import pairwise, permutations
 
 from nimber.model.budget import current
 from nimber.proof.automaton import Automaton
+from nimber.proof.relations import linear
 from nimber.rules.scalars import replaced, scalar
 from nimber.rules.tree import Expr, Name, Op, free_names
 
@@ -73,7 +74,20 @@ def over_all_orders(test: Expr, names: list[str], set_of: Callable[[Expr], Autom
         found, back = of_rising(scalar("and", *rising, plain)), dict(zip(names, order, strict=True))
         return found.renamed([back.get(track, track) for track in found.tracks]).arranged(found.tracks)
 
-    sets = list(map(under, permutations(names)))
+    return _union(list(map(under, permutations(names))))
+
+
+def in_any_order(automaton: Automaton, count: int) -> Automaton:
+    """The tuples that `automaton` accepts once their first `count` numbers are sorted."""
+    tracks = automaton.tracks
+    first, others = tracks[:count], tracks[count:]
+    rising = automaton
+    for low, high in pairwise(first):
+        rising &= linear(automaton.numeration, {low: 1, high: -1}, 0, equal=False)
+    return _union([rising.renamed([*order, *others]).arranged(tracks) for order in permutations(first)])
+
+
+def _union(sets: list[Automaton]) -> Automaton:
     while len(sets) > 1:  # Neighbours are alike, so their unions stay small.
         sets = [sets[at] | sets[at + 1] if at + 1 < len(sets) else sets[at] for at in range(0, len(sets), 2)]
     return sets[0]

@@ -10,7 +10,7 @@ from nimber.model.budget import current, within
 from nimber.proof.adders import has_proved_adder
 from nimber.proof.automaton import MAX_STATES, Automaton, TooLarge
 from nimber.proof.checker import Checker
-from nimber.proof.digit_counts import base_of
+from nimber.proof.digit_counts import base_of, has_count
 from nimber.proof.members import least
 from nimber.proof.numeration import BINARY, ZECKENDORF, Numeration
 from nimber.proof.termination import Ranking, find_ranking
@@ -111,14 +111,14 @@ class Prover:
             self._ends = self._ranking is not None
         return self._ranking
 
-    def check_automaton(self, law: Automaton) -> None:
+    def check_automaton(self, law: Automaton, *, as_powers: bool = False) -> None:
         if not law.numeration.is_classic and not has_proved_adder(law.numeration):
             raise Unproved(f"no automaton was proved to add digits in {law.numeration.name}")
         try:
             checker = self.checker(law.numeration)
             if checker.domain.empty:
                 raise Unproved("the rule has no position")
-            flaws = checker.flaws(law, grundy=self.grundy)
+            flaws = checker.flaws(law, grundy=self.grundy, as_powers=as_powers)
             self.ranking(law.numeration)
         except Unsupported:
             if not self.automata_read_rule:
@@ -130,6 +130,21 @@ class Prover:
             raise Unproved("no proof was found that play always ends")
         if not flaws.empty:
             raise Unproved("it breaks the defining equation", flaws=flaws)
+
+    def check_count(self, formula: Expr) -> Automaton | None:
+        """The automaton of a Grundy value that counts digits, with values as powers. None for any other formula."""
+        if not self.grundy or self.rule.splits or (flat := flat_expr(formula)) is None or not has_count(flat):
+            return None
+        for numeration in self._numerations(flat):
+            try:
+                law = self.checker(numeration).powers_of(flat)
+            except Unsupported:
+                continue
+            except (TooLarge, RecursionError):
+                raise Unproved(TOO_LARGE) from None
+            self.check_automaton(law, as_powers=True)
+            return law
+        return None
 
     def check_formula(self, formula: Expr, *, by_z3: bool = True) -> Automaton | None:
         """The formula's automaton, or None if it is z3 that proves it."""

@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 
 from nimber.proof.automaton import Automaton, TooLarge
-from nimber.proof.claims import ByAutomaton, ByZ3, Evidence
+from nimber.proof.claims import ByAutomaton, ByPowers, ByZ3, Evidence
 from nimber.proof.deciding import automaton_of
 from nimber.proof.list_statement import ListStatement
 from nimber.proof.numeration import BINARY
@@ -80,6 +80,10 @@ def carried_evidence(
         raise Unproved("the law gives only outcomes, and a rule that leaves several parts needs values")
     if isinstance(evidence, ByAutomaton):
         return ByAutomaton(_on_tracks_of(statement, evidence.automaton, scope), shown, twin)
+    if statement.prover.rule.splits:
+        raise Unproved("this law finds moves only in a spelling that leaves one part")
+    if isinstance(evidence, ByPowers) and shown is not None:
+        return ByPowers(_on_tracks_of(statement, evidence.powers, scope), shown, twin)
     if isinstance(evidence, ByZ3) and shown is not None:
         return ByZ3(shown, twin=twin)
     raise Unproved(OTHER_POSITIONS)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple, TypeAlias
 
-from nimber.rules.scalars import is_total, scalar
+from nimber.rules.scalars import is_total, operands, scalar
 from nimber.rules.tree import FALSE, TRUE, Expr, Num, children
 
 MAX_ITEMS = 20_000
@@ -100,3 +100,9 @@ def in_order(values: list[Expr]) -> list[Expr]:
         lower = [scalar("min", value, item) for item in ordered] + [value]
         ordered = [lower[0], *(scalar("max", a, b) for a, b in zip(ordered, lower[1:], strict=True))]
     return ordered
+
+
+def before_sorting(items: Sequence[Expr]) -> tuple[Expr, ...] | None:
+    """What `in_order` was given, if it gave `items`."""
+    values = operands(items[0], "min")[::-1] if items else []
+    return tuple(values) if len(items) > 1 and in_order(values) == list(items) else None

@@ -175,11 +175,17 @@ def _fitted(
 
 
 def _settings(statement: Statement | ListStatement, premise: Statement | ListStatement, least: int) -> Iterator[Values]:
-    """Each parameter may stand for a symbolic one, or for a number in the rule or next to one. The likeliest lead."""
+    """Each parameter may stand for a symbolic one, or for a number in the rule. The likeliest lead.
+
+    That number may be 1 off, or have had one of the law's numbers added, or be a multiple by one.
+    """
     assert statement.tree is not None
     given = [value for value in statement.tree.params.values() if isinstance(value, int)]
     written = sorted({abs(x) for x in constants(statement.tree.rule)}, reverse=True)
-    numbers = dict.fromkeys([*given, *written, *(x + step for x in written for step in (-1, 1)), 1, 0])
+    assert premise.tree is not None
+    theirs = [x for x in sorted({abs(x) for x in constants(premise.tree.rule)}) if x > 0]
+    undone = [(x + step) // by for by in (1, *theirs) for step in (0, *theirs, *(-y for y in theirs)) for x in written]
+    numbers = dict.fromkeys([*given, *written, *(x + step for x in written for step in (-1, 1)), 1, 0, *undone])
     terms: list[Name | Num] = [*map(Name, statement.parameters), *(Num(x) for x in numbers if x >= least)]
     names = premise.parameters
     if not names:

@@ -175,7 +175,8 @@ def _claim(law: ProvedLaw | Checked | ListLaw, math: Mathematics) -> tuple[str, 
         tracks += r", \gamma"
     else:
         says = f"The {subject} is a $\\mathcal P$-position (the player to move loses) if and only if"
-    digits = f"the digits of ${tracks}$ in {prose(proof.automaton.numeration.name)}"
+    name = proof.automaton.numeration.name
+    digits = f"the digits of ${tracks}$" + ("" if name.startswith("the ") else f" in {prose(name)}")
     return f"{says} the automaton below accepts {digits}.", _table(proof.automaton)
 
 
@@ -186,7 +187,8 @@ def _table(automaton: Automaton) -> list[str]:
     lines = [
         rf"\noindent The digits are the greedy ones for the weights ${weights}, \dots$, with zeros in front to make "
         "the lengths equal. The automaton reads one digit of each number at a time, the highest first. It starts in "
-        f"state 0, a missing transition rejects, and the accepting states are: {accepting}."
+        f"state 0, a missing transition leads to a state that rejects everything, and the accepting states are: "
+        f"{accepting}."
     ]
     items = [
         rf"\item[{state}] " + ", ".join(rf"$({digits_text(digits)})\,{{\to}}\,{to}$" for digits, to in row)

@@ -10,7 +10,7 @@ from nimber.laws.law import Checked
 from nimber.laws.lists import CheckedList, tested_text
 from nimber.model.version import VERSION
 from nimber.proof.certify import ByPieces, BySpelling, ListProof, Proof
-from nimber.proof.claims import ByAutomaton
+from nimber.proof.claims import ByAutomaton, ByPowers
 from nimber.proof.numeration import Numeration
 from nimber.proof.period_checker import ByWindow
 from nimber.proof.statement import Statement
@@ -71,7 +71,9 @@ def numeration_text(numeration: Numeration) -> str:
     )
     weights = ", ".join(map(str, islice(numeration.weights(), max(_WEIGHTS_SHOWN, len(numeration.factors)))))
     name = "greedy" if numeration.name.startswith("the ") else numeration.name.split()[0]
-    return rf"the {name} numeration, whose weights ${weights}, \dots$ satisfy $u_i = {' + '.join(terms)}$"
+    recurrence = " + ".join(terms).replace("+ -1u", "- u").replace("+ -", "- ")
+    start = "" if numeration.factors[-1] else f" for $i \\geq {len(numeration.factors)}$"
+    return rf"the {name} numeration, whose weights ${weights}, \dots$ satisfy $u_i = {recurrence}${start}"
 
 
 def _ranking(proof: Proof) -> Ranking:
@@ -79,6 +81,8 @@ def _ranking(proof: Proof) -> Ranking:
     assert prover is not None
     if isinstance(proof.evidence, ByAutomaton):
         ranking = prover.ranking(proof.evidence.automaton.numeration)
+    elif isinstance(proof.evidence, ByPowers):
+        ranking = prover.ranking(proof.evidence.powers.numeration)
     else:
         from nimber.proof import smt
 
@@ -104,12 +108,13 @@ def _by_equation(proof: Proof, math: Mathematics) -> list[str]:
         equation = rf"one set consists of the positions {some} into that set{goals}: the $\mathcal P$-positions"
     lines = [ends if ranking else "There is no move.", f"Hence exactly {equation}."]
     decided = f"That the claim satisfies this equation, and that the rank falls, was proved by {_NIMBER}."
-    if not isinstance(proof.evidence, ByAutomaton):
+    if not isinstance(evidence := proof.evidence, ByAutomaton | ByPowers):
         return [*lines, decided, "It used the SMT solver Z3, over all integers."]
-    automaton = proof.evidence.automaton
+    automaton = evidence.powers if isinstance(evidence, ByPowers) else evidence.automaton
+    as_power = f", and a value $g$ as ${automaton.numeration.radix}^g - 1$" if isinstance(evidence, ByPowers) else ""
     lines += [
         decided,
-        f"Write numbers in {numeration_text(automaton.numeration)}.",
+        f"Write numbers in {numeration_text(automaton.numeration)}{as_power}.",
         f"The claim is then an automaton of {len(automaton)} {'states' if len(automaton) > 1 else 'state'},",
         "and the equation is a first-order sentence about automata, which is decidable.",
     ]
