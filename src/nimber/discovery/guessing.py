@@ -18,6 +18,7 @@ from nimber.laws.tables import first_cell, fits
 from nimber.model.budget import OutOfBudget, current, within
 from nimber.model.game import D_CELL
 from nimber.model.messages import joined_notes
+from nimber.proof.adders import has_proved_adder
 from nimber.proof.automaton import Array
 from nimber.proof.certify import Claim, Proof, attempt
 from nimber.proof.claims import AutomatonClaim, FormulaClaim
@@ -51,6 +52,8 @@ class Guessing:
         self._started = current().work_done
         self._synthesisers: dict[tuple[int, ...], Synthesiser] = {}
         """That of the latest table to be synthesised from. It keeps the examples that it has gathered."""
+        self._is_beyond_proof = False
+        """Whether an automaton keeps fitting, on digits that cannot be added. No formula would say such a law."""
         self._obstacle = ""
         """What stands between the latest table and a law, other than that nothing fits it."""
 
@@ -83,6 +86,8 @@ class Guessing:
                 earlier = table
             if (proof := self._at_once(table) if earlier is None else self._round(earlier, table)) is not None:
                 return proof
+            if self._is_beyond_proof:
+                return None
             before, earlier = earlier, table
             enough = table.size > _CHECKED_CELLS or tables.seconds > _CHECKED_SECONDS
             if self._hint is not None and (enough or self._checked is None):
@@ -122,13 +127,13 @@ class Guessing:
     def _round(self, earlier: Array, table: Array) -> Proof | None:
         """Guess from the `earlier` table, and try to prove what survives the larger one."""
         guesses = self._guesses(earlier) if self._checked is None else ()
-        proof = self._first_proved(guesses, earlier, table) or self._learned(earlier, table)
+        proof = self._first_proved(guesses, earlier, table, _PROOF_SHARE) or self._learned(earlier, table)
         is_due = current().work_done - self._started > _WORK_BEFORE_SYNTHESIS
         if proof is None and is_due and not self._synthesisers:
             proof = self._synthesised(earlier, table, thorough=False)
         return self._named(proof, table)
 
-    def _first_proved(self, guesses: Iterable[Expr], earlier: Array, table: Array) -> Proof | None:
+    def _first_proved(self, guesses: Iterable[Expr], earlier: Array, table: Array, share: float) -> Proof | None:
         statement = self._statement
         for formula in guesses:
             if not fits(formula, statement, table):
@@ -137,7 +142,7 @@ class Guessing:
             self._checked = first_to_fit or Checked(statement, shown, table.shape)  # In case the budget ends.
             if _has_root(formula) and not statement.parameters:
                 self._learned(earlier, table)  # The formula's proof may take all the time, and this one is quicker.
-            result = self._attempt(formula, FormulaClaim(formula))
+            result = self._attempt(formula, FormulaClaim(formula), share)
             if isinstance(result, Proof):
                 return result
             unrefuted = Checked(statement, shown, table.shape, str(result)) if result.flaws is None else None
@@ -158,7 +163,7 @@ class Guessing:
         from nimber.discovery.fixed.formulas import Synthesiser  # Most laws are found sooner than it loads.
         from nimber.discovery.fixed.lessons import Lesson
 
-        if self._checked is not None or self._hint is not None:
+        if self._checked is not None or self._hint is not None or self._is_beyond_proof:
             return None
         # Few P-positions might be fitted by chance, so those of the later table are kept back as a test.
         is_rich = min(np.count_nonzero(table == 0), np.count_nonzero(table > 0)) >= _RICH_TABLE
@@ -177,7 +182,8 @@ class Guessing:
                 seconds -= current().work_done - before
                 yield self._statement.shown(formula).tree
 
-        return self._first_proved(guesses(), earlier, table)
+        # Its formula may have far more cases than the automaton that is still to be learned has states.
+        return self._first_proved(guesses(), earlier, table, _SYNTHESIS_SHARE)
 
     def _learned(self, earlier: Array, table: Array) -> Proof | None:
         statement = self._statement
@@ -185,15 +191,18 @@ class Guessing:
             return None
         for automaton in learner.automata(earlier, table, self._tables, statement):
             key = automaton.numeration, automaton.table.tobytes(), automaton.accepting.tobytes()
+            has_fitted_before = key in self._attempts
             if isinstance(result := self._attempt(key, AutomatonClaim(automaton)), Proof):
                 return result
             if result.flaws is None and (table >= 0).any():
                 self._obstacle = f"an automaton of {len(automaton)} states fits the tables, but {result}"
+                digits = automaton.numeration
+                self._is_beyond_proof = has_fitted_before and not (digits.is_classic or has_proved_adder(digits))
         return None
 
-    def _attempt(self, key: Hashable, claim: Claim) -> Proof | Unproved:
+    def _attempt(self, key: Hashable, claim: Claim, share: float = _PROOF_SHARE) -> Proof | Unproved:
         if key not in self._attempts:
-            self._attempts[key] = result = attempt(self._statement, claim, current().work_left * _PROOF_SHARE)
+            self._attempts[key] = result = attempt(self._statement, claim, current().work_left * share)
             if isinstance(result, Unproved) and result.place is not None:
                 self._tables.flaw = max(self._tables.flaw, *result.place)
         return self._attempts[key]

@@ -73,7 +73,8 @@ def telling_cells(sample: Sample, count: int) -> Array:
     zeros = spread(np.flatnonzero(values == 0), count // 2)
     near = [np.maximum(zeros - 1, 0), np.minimum(zeros + 1, len(values) - 1)]
     anywhere = spread(np.flatnonzero(values >= 0), count)
-    chosen = np.unique(np.concatenate([corner(sample, [side] * len(sample.names)), zeros, *near, anywhere]))
+    cells = np.concatenate([corner(sample, [side] * len(sample.names)), zeros, *near, anywhere])
+    chosen = np.array(sorted(set(cells.tolist())), np.int64)  # `np.unique` takes longer to load than a small proof.
     return np.asarray(chosen[values[chosen] >= 0])
 
 
