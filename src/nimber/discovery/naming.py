@@ -30,7 +30,7 @@ READABLE, _READABLE_LENGTH = 8, 100
 """Comparisons and characters in a formula that a person takes in at a glance."""
 
 _SECONDS, _LONGER_SECONDS = 1.5, 2.5
-_GUESSES = 4
+_GUESSES, _FEW_P_POSITIONS = 4, 30
 _NAMING_CELLS = 256
 _LARGEST_MISTAKE = 1 << 20
 
@@ -115,6 +115,9 @@ class _Naming:
             if (law := self.proof.automaton) is not None:
                 with suppress(Unsupported, TooLarge):
                     self._lesson.ask(law, self._statement.sets(law.numeration).domain)
+        zeros = np.unique(self._lesson.points[:, self._lesson.values == 0], axis=1)
+        if self.proof.shown is not None and not self._statement.grundy and zeros.shape[1] < _FEW_P_POSITIONS:
+            return  # A list of them is longer than a curve through them, but says more.
         yield from Synthesiser(self._lesson, self._statement.family.lists).formulas(thorough=thorough)
 
     def _learn(self, place: tuple[int, ...] | None) -> None:
