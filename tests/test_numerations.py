@@ -196,3 +196,8 @@ def test_a_file_with_a_damaged_numeration_is_bad_input(changes, tmp_path):
 def test_a_negative_factor_is_stored(tmp_path):
     law_of(even_wythoff(2, 1)).save(tmp_path / "law.json")
     assert "4 u(i-1) - u(i-2)" in nimber.verify(tmp_path / "law.json").text()
+
+
+def test_an_adder_beyond_mona_is_named_as_the_cause():
+    with pytest.raises(nimber.InputError, match="5,282 states, which is beyond MONA"):
+        nimber.export(nimber.game(FACTOR_3, law=law_of(FACTOR_3)), "mona")

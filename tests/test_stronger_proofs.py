@@ -9,7 +9,7 @@ from theorems import circular_nim, even_wythoff
 
 import nimber
 from nimber.engines.vector import on_box
-from nimber.proof import automaton, deciding, orders
+from nimber.proof import deciding, orders, subsets
 from nimber.proof.automaton import from_table
 from nimber.proof.checker import Checker
 from nimber.proof.logic import Member, all_of, any_of, at_most, equal
@@ -120,9 +120,9 @@ def test_simulation_changes_no_projection(seed, monkeypatch):
     table = np.where(rng.random((states, 8)) < 0.5, states - 1, rng.integers(0, states, (states, 8)))
     table[-1] = states - 1
     source = from_table(numeration, "xyz", table, np.append(rng.random(states - 1) < 0.4, False))
-    plain, simulated, used = source.exists("z"), automaton._simulated, []
-    monkeypatch.setattr(automaton, "_FEW_SUBSETS", 0)
-    monkeypatch.setattr(automaton, "_simulated", lambda *given: used.append(True) or simulated(*given))
+    plain, simulated, used = source.exists("z"), subsets._simulated, []
+    monkeypatch.setattr(subsets, "_FEW_SUBSETS", 0)
+    monkeypatch.setattr(subsets, "_simulated", lambda *given: used.append(True) or simulated(*given))
     assert (source.exists("z") ^ plain).empty and used
 
 

@@ -1,4 +1,4 @@
-"""Published games and their laws, restated as rules. Each statement is from the source that is named beside it."""
+"""Published games and their laws, as rules. They are restated by a model from memory, and held against search."""
 
 SINGLE = "a, b -> (a-k, b) for k in 1..a; (a, b-k) for k in 1..b"
 TWO_OF_THREE = (

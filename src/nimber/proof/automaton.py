@@ -8,9 +8,7 @@ too, and is only ever a part for `antichains.projection`.
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from contextlib import suppress
 from functools import lru_cache
-from math import inf
 from operator import sub
 from typing import Any, TypeVar
 
@@ -19,14 +17,13 @@ from numpy.typing import NDArray
 
 from nimber.model.budget import current
 from nimber.proof.numeration import Numeration
+from nimber.proof.subsets import determinised
 
 State = TypeVar("State", bound=Hashable)
 Array = NDArray[Any]
 
 MAX_STATES = 60_000
 MAX_ENTRIES = 1 << 25
-_FEW_SUBSETS, _MOST_TO_SIMULATE = 4096, 1 << 29
-"""Simulation would double the time of an easy projection, so it waits for a hard one."""
 
 
 class TooLarge(Exception):
@@ -128,10 +125,8 @@ class Automaton:
         options = self.over(kept + dropped).reshape(len(self), symbols, -1)
         # The dropped numbers may be longer than the others, so any state behind zeros can be the first.
         start = reachable(options[:, 0])[0]
-        may_simulate = options.size * len(self) <= _MOST_TO_SIMULATE
-        with suppress(_Many):
-            return _determinised(self, kept, options, start, most=_FEW_SUBSETS if may_simulate else inf)
-        return _determinised(self, kept, options, start, below=_simulated(options, self.accepting))
+        table, accepting = determinised(options, self.accepting, start, self.dead(), _admit)
+        return Automaton(self.numeration, kept, table, accepting).minimal()
 
     def minimal(self) -> Automaton:
         """Moore's refinement, on an automaton whose every state can be reached."""
@@ -260,66 +255,6 @@ def _product(left: Automaton, right: Automaton, join: np.ufunc) -> Automaton:
         table = np.vstack([np.where(table < 0, count, table), np.full(table.shape[1], count)]).astype(np.int32)
         accepting = np.append(accepting, False)
     return Automaton(left.numeration, tracks, table, accepting).minimal()
-
-
-class _Many(Exception):
-    """There are more sets of states than were allowed."""
-
-
-def _simulated(options: Array, accepting: Array) -> Array:
-    """Whether one state simulates another: it can answer each of that one's steps, and so accepts all its words."""
-    below, size = np.greater_equal.outer(accepting, accepting), -1
-    while size != (size := int(np.count_nonzero(below))):
-        for choices in options.transpose(1, 2, 0):
-            current().tick(64 + choices.size * len(below) // 1024)
-            answered = below[choices].any(axis=0)
-            below &= answered.T[choices].all(axis=0).T
-    return np.asarray(below)
-
-
-def _determinised(
-    source: Automaton,
-    tracks: Sequence[str],
-    options: Array,
-    start: set[int],
-    *,
-    most: float = inf,
-    below: Array | None = None,
-) -> Automaton:
-    """`options[state, symbol]` lists the next states. A set of states is a string of bits.
-
-    A state brings along those that are `below` it. They add no word, and make many sets the same.
-    """
-    count, symbols, _ = options.shape
-    size, dead = (count + 7) // 8, source.dead()
-    current().reserve(count * symbols * size, "the proof")
-    successors = np.zeros((count, symbols, size), np.uint8)
-    state, symbol = np.ogrid[:count, :symbols]
-    for column in options.transpose(2, 0, 1):
-        if below is None:
-            successors[state, symbol, column >> 3] |= ((column != dead) << (column & 7)).astype(np.uint8)
-        else:
-            successors |= np.packbits(below & (np.arange(count) != dead), axis=1, bitorder="little")[column]
-    first = np.zeros(8 * size, np.bool_)
-    first[list(start - {dead})] = True
-    subsets = [np.packbits(first, bitorder="little").tobytes()]
-    numbers, rows, accepting = {subsets[0]: 0}, [], []
-    final = np.flatnonzero(source.accepting)
-    for subset in subsets:
-        if len(subsets) > most:
-            raise _Many
-        _admit(len(subsets), symbols)
-        members = np.unpackbits(np.frombuffer(subset, np.uint8), bitorder="little")
-        accepting.append(members[final].any())
-        reached = successors[members.nonzero()]
-        current().tick(symbols // 4 + reached.size // 4096)
-        row = np.bitwise_or.reduce(reached, axis=0).view(f"V{size}").reshape(-1).tolist()
-        for following in row:
-            if following not in numbers:
-                numbers[following] = len(subsets)
-                subsets.append(following)
-        rows.append([numbers[following] for following in row])
-    return Automaton(source.numeration, tracks, np.array(rows, np.int32), np.array(accepting)).minimal()
 
 
 def from_table(numeration: Numeration, tracks: Sequence[str], table: Array, accepting: Array) -> Automaton:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from nimber.discovery.templates.sample import Sample, corner
+from nimber.discovery.templates.sample import Sample, corner, spread
 from nimber.engines.vector import Array, Vectors
 from nimber.model.budget import current
 from nimber.proof.automaton import Automaton, symbol_digits
@@ -54,7 +54,7 @@ class Lesson:
         zeros = np.array(np.unravel_index(random.choice(zeros, min(len(zeros), _ZEROS), replace=False), table.shape))
         near = np.ravel_multi_index(tuple(_with_neighbours(zeros, random)), table.shape, mode="clip")
         anywhere = random.integers(table.size, size=_ANYWHERE)
-        cells = np.unique(np.concatenate([corner(sample, [side] * table.ndim), near, anywhere]))
+        cells = np.unique(np.concatenate([spread(corner(sample, [side] * table.ndim), 2 * _CORNER), near, anywhere]))
         cells = cells[table.reshape(-1)[cells] >= 0]
         points = np.array(np.unravel_index(cells, table.shape), np.int64)
         return cls(sample, points, table.reshape(-1)[cells].astype(np.int64), symmetry_of(sample))
