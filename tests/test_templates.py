@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from nimber.discovery.templates import Sample, comparisons, formulas
+from nimber.discovery.templates.classics import column_sums
 from nimber.model.budget import Budget, OutOfBudget
 from nimber.rules.evaluator import evaluate
 from nimber.rules.parser import parse_formula
@@ -163,3 +164,8 @@ def test_the_budget_stops_a_search():
     values = np.random.default_rng(1).integers(0, 2, (64, 64))
     with pytest.raises(OutOfBudget), Budget(1e-9):
         list(formulas(Sample(("a", "b"), (), values, False), effort=2))
+
+
+def test_many_heaps_make_no_test_too_deep_to_evaluate():
+    sample = Sample(tuple("abcdefghijklm"), (), np.zeros((2,) * 13, np.int8), False)
+    assert not list(column_sums(sample)) and list(column_sums(sample._replace(names=tuple("abcd"))))

@@ -16,6 +16,8 @@ _MAX_STRIDE = 12
 _MAX_SHIFT = 6
 _LEAST_PAIRS = 5
 _LEAST_ON_LINE = 8
+_MOST_IN_COLUMNS = 8
+"""With more heaps, the test of their columns is too long to evaluate."""
 
 
 def subsets(terms: list[Expr]) -> Iterator[tuple[Expr, ...]]:
@@ -50,7 +52,7 @@ def nim_sums(sample: Sample, periods: Mapping[Expr, int]) -> Iterator[Expr]:
 def column_sums(sample: Sample) -> Iterator[Expr]:
     """Tests that together say that each binary column holds no ones or just so many, as in Moore's nim."""
     heaps = sample.coordinates
-    for count in range(3, len(heaps)):
+    for count in range(3, len(heaps)) if len(heaps) <= _MOST_IN_COLUMNS else ():
         yield op("==", chained("+", heaps), times(count, chained("|", heaps)))
         yield op("==", chained("|", (chained("&", chosen) for chosen in combinations(heaps, count + 1))), 0)
 
