@@ -3,8 +3,11 @@
 import gc
 import sys
 
-_OBJECTS_BETWEEN_COLLECTIONS = 50_000
-"""A search makes millions of tuples and hardly a cycle, so the collector's usual pace wastes a tenth of a run."""
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000
+"""A search makes millions of tuples and hardly a cycle, so the collector's usual pace wastes a tenth of a run.
+
+A small proof, with all that it imports, stays below this.
+"""
 
 
 def main() -> None:
