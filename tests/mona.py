@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import signal
 import subprocess
 
 import pytest
@@ -12,7 +13,11 @@ needs_mona = pytest.mark.skipif(shutil.which("mona") is None and not os.environ.
 def is_valid(script, folder):
     """MONA must read the script, and decide it one way or the other."""
     (folder / "law.mona").write_text(script, encoding="ascii")
-    done = subprocess.run(["mona", "-q", "law.mona"], cwd=folder, capture_output=True, text=True, timeout=900)
+    for options in ([], ["-o0"]):  # At some memory layouts, MONA's simplifier recurses until the stack is full.
+        command = ["mona", "-q", *options, "law.mona"]
+        done = subprocess.run(command, cwd=folder, capture_output=True, text=True, timeout=900)
+        if done.returncode != -signal.SIGSEGV:
+            break
     assert done.returncode == 0, done.stdout + done.stderr
     assert "Formula is valid" in done.stdout or "Formula is unsatisfiable" in done.stdout, done.stdout
     return "Formula is valid" in done.stdout
