@@ -101,7 +101,9 @@ def _tries(costs: Array, cost: int) -> Iterator[tuple[Production, Array, Array]]
     found: list[tuple[int, Production, range, range]] = []
     for production in productions("term"):
         rest = cost - production.row.cost
-        for own in range(1, rest) if production.is_binary else [rest] * (rest > 0):
+        if rest < 1:
+            continue
+        for own in range(1, rest) if production.is_binary else [rest]:
             first = range(starts[own], starts[own + 1])
             second = range(starts[rest - own], starts[rest - own + 1]) if production.is_binary else range(1)
             found.append((len(first) * len(second), production, first, second))

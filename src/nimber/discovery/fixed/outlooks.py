@@ -81,7 +81,8 @@ class Outlook:
         for name, modulus in self._moduli:
             for subject in map(Name, self._places) if name in hidden else [name]:
                 found += [(op("%", subject, modulus), 1), (op("//", subject, modulus), 3)]
-            found += [(modulus, 2)] * bool(free_names(modulus))
+            if free_names(modulus):
+                found.append((modulus, 2))
         if 1 < len(self._axes) <= _MOST_GATHERED:
             found += self._gatherings()
         current().tick(150 * len(found))
