@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from itertools import pairwise, takewhile
+from itertools import islice, pairwise, takewhile
 from typing import NamedTuple
 
 import numpy as np
@@ -65,7 +65,7 @@ class Labelling(NamedTuple):
 def shifts(numeration: Numeration, numbers: Array, places: int = 1) -> Array:
     """Each number with so many zeros after its digits."""
     length = numeration.length(int(numbers.max(initial=0)))
-    weights = [weight for weight, _ in zip(numeration.weights(), range(length + places), strict=False)]
+    weights = list(islice(numeration.weights(), length + places))
     shifted = np.zeros_like(numbers)
     for place in reversed(range(length)):
         digits, numbers = np.divmod(numbers, weights[place])

@@ -15,6 +15,7 @@ import numpy as np
 
 from nimber.model.budget import current
 from nimber.proof.automaton import MAX_STATES, Array, Automaton, TooLarge, everything
+from nimber.proof.subsets import packed
 
 _MAX_COMPARED = 1500
 _MAX_TUPLES = 200_000
@@ -136,23 +137,16 @@ class _Tuples:
             reached[codes.searchsorted(own)] |= leads
         symbols, rows = np.nonzero(reached.T)
         current().tick(200 + 8 * len(each) + self.symbols + len(codes) + len(rows) // 8)
-        stronger = ~_packed(np.eye(len(codes), dtype=np.bool_))
+        stronger = ~packed(np.eye(len(codes), dtype=np.bool_))
         for covers, states in zip(self._covers, self._states(codes), strict=True):
             if covers is None:
-                stronger &= _packed(states[:, None] == states)
+                stronger &= packed(states[:, None] == states)
             else:
-                stronger &= _packed(covers[states].T)[states]
-        is_kept = ~(stronger[rows] & _packed(reached.T)[symbols]).any(axis=1)
+                stronger &= packed(covers[states].T)[states]
+        is_kept = ~(stronger[rows] & packed(reached.T)[symbols]).any(axis=1)
         symbols, rows = symbols[is_kept], rows[is_kept]
         text, ends = codes[rows].tobytes(), (8 * symbols.searchsorted(np.arange(self.symbols + 1))).tolist()
         return [text[start:end] for start, end in pairwise(ends)]
-
-
-def _packed(flags: Array) -> Array:
-    """Each row as 64-bit words."""
-    padded = np.zeros((len(flags), -(-flags.shape[1] // 64) * 64), np.bool_)
-    padded[:, : flags.shape[1]] = flags
-    return np.packbits(padded, axis=1).view(np.uint64)
 
 
 def _top(part: Automaton) -> int:

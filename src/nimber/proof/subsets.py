@@ -18,6 +18,13 @@ _FEW_SUBSETS, _MOST_TO_SIMULATE = 4096, 1 << 29
 """Simulation would double the time of an easy construction, so it waits for a hard one."""
 
 
+def packed(flags: Array) -> Array:
+    """The last axis as 64-bit words."""
+    padded = np.zeros((*flags.shape[:-1], -(-flags.shape[-1] // 64) * 64), np.bool_)
+    padded[..., : flags.shape[-1]] = flags
+    return np.packbits(padded, axis=-1).view(np.uint64)
+
+
 def determinised(
     options: Array, accepting: Array, start: set[int], dead: int, admit: Callable[[int, int], None]
 ) -> tuple[Array, Array]:

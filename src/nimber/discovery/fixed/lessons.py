@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -122,9 +123,9 @@ def _members(automaton: Automaton, length: int, random: np.random.Generator) -> 
     for _ in range(length):
         ways.append(ways[-1][table].sum(axis=1))
     count = _FAR if ways.pop()[0] else 0
-    digits, weights = symbol_digits(numeration.radix, len(automaton.tracks)), numeration.weights()
+    digits = symbol_digits(numeration.radix, len(automaton.tracks))
     states, numbers = np.zeros(count, np.int64), np.zeros((count, len(automaton.tracks)), np.int64)
-    for weight in [next(weights) for _ in range(length)][::-1]:
+    for weight in reversed(list(islice(numeration.weights(), length))):
         totals = ways.pop()[table[states]].cumsum(axis=1)
         symbols = (totals <= totals[:, -1:] * random.random((count, 1))).sum(axis=1)
         states, numbers = table[states, symbols], numbers + weight * digits[symbols]

@@ -12,19 +12,13 @@ from nimber.discovery.templates.periods import Period, diagonal_period, divisors
 from nimber.discovery.templates.phrasing import chained, compared, negated, plus, times
 from nimber.discovery.templates.sample import Cells, Sample
 from nimber.engines.vector import Array
+from nimber.proof.subsets import packed
 from nimber.rules.tree import Expr, Name, Op, free_names, op, walk
 
 _MAX_CONSTANT = 64
 _MAX_PAIR_MODULUS = 32
 _MAX_SHIFTS = 16
 _LONG_PREPERIOD = 16
-
-
-def packed(flags: Array) -> Array:
-    """The last axis as 64-bit words."""
-    padded = np.zeros((*flags.shape[:-1], -(-flags.shape[-1] // 64) * 64), np.bool_)
-    padded[..., : flags.shape[-1]] = flags
-    return np.packbits(padded, axis=-1).view(np.uint64)
 
 
 class Survey:

@@ -8,10 +8,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from nimber.discovery.templates.atoms import Atoms, packed
+from nimber.discovery.templates.atoms import Atoms
 from nimber.discovery.templates.phrasing import joined, negated
 from nimber.engines.vector import Array
 from nimber.model.budget import current
+from nimber.proof.subsets import packed
 from nimber.rules.tree import FALSE, TRUE, Expr, op
 
 
