@@ -9,7 +9,7 @@ import pytest
 from support import FIBONACCI, BruteForce, compiled_table, run, run_json, run_process
 
 import nimber
-from nimber.engines import jit
+from nimber.engines import kernel_cache
 from nimber.model.oracle import Declined
 
 
@@ -113,7 +113,7 @@ def test_kernels_are_cached_on_disk_and_a_damaged_cache_is_harmless(tmp_path, mo
     monkeypatch.setenv("NIMBER_CACHE_DIR", str(tmp_path / "cache"))
     args = ("table", "a, b -> (a-1, b); (a, b-2); (a-2, b-1)", "--max", 2500, "-o")
     assert run_process(*args, tmp_path / "first.npy").returncode == 0
-    stored = [path for path in jit.cache_directory().rglob("*") if path.is_file()]
+    stored = [path for path in kernel_cache.cache_directory().rglob("*") if path.is_file()]
     assert ".nbc" in {path.suffix for path in stored}
     for path in stored:
         path.write_bytes(b"raise SystemExit(9)")

@@ -1,4 +1,4 @@
-"""The machine instructions that any compiled kernel may call by name. Importing this loads numba.
+"""The machine instructions that any compiled kernel may call by name, in LLVM's terms.
 
 A vector is 64 bytes in LLVM's generic form, which LLVM lowers to whatever the processor has. Arrays are flat,
 and no index is checked or wrapped.
@@ -9,45 +9,27 @@ from __future__ import annotations
 import sys
 from collections.abc import Callable
 from functools import reduce
-from typing import Any
+from typing import Any, NamedTuple
 
 from llvmlite import ir
-from numba import njit, types
-from numba.extending import intrinsic, models, register_model
-
-inner = njit(_nrt=False, no_cpython_wrapper=True, no_cfunc_wrapper=True, forceinline=True)
-"""Marks a part of a kernel. It counts no references to its arrays."""
 
 _WORD = ir.IntType(64)
-_WORDS = ir.VectorType(_WORD, 8)
-_VectorType = type("Vector", (types.Type,), {})
-_VECTOR = _VectorType("nimber.vector")
-register_model(_VectorType)(lambda manager, kind: models.PrimitiveModel(manager, kind, _WORDS))
+VECTOR = ir.VectorType(_WORD, 8)
 
 
-def _instruction(result: Any) -> Callable[[Callable[..., Any]], Any]:
-    """Turn `build(builder, *operands)` into an instruction. An array arrives as its address, an integer as a word."""
+class Instruction(NamedTuple):
+    """In `build(builder, *operands)` an array arrives as its address, and an integer as a word."""
 
-    def define(build: Callable[..., Any]) -> Any:
-        def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-            operands = [
-                context.make_array(kind)(context, builder, value).data if isinstance(kind, types.Array) else value
-                for kind, value in zip(signature.args, arguments, strict=True)
-            ]
-            built = build(builder, *operands)
-            return context.get_dummy_value() if result is types.void else built
+    build: Callable[..., Any]
+    result: Any
 
-        def typed(*kinds: Any) -> Any:
-            return result(*(types.int64 if isinstance(kind, types.Integer) else kind for kind in kinds)), generate
 
-        by_arity = {
-            1: lambda _, a: typed(a),
-            2: lambda _, a, b: typed(a, b),
-            3: lambda _, a, b, c: typed(a, b, c),
-            5: lambda _, a, b, c, d, e: typed(a, b, c, d, e),
-            8: lambda _, a, b, c, d, e, f, g, h: typed(a, b, c, d, e, f, g, h),
-        }
-        return intrinsic(by_arity[build.__code__.co_argcount - 1])
+INSTRUCTIONS: dict[str, Instruction] = {}
+
+
+def _instruction(result: Any) -> Callable[[Callable[..., Any]], None]:
+    def define(build: Callable[..., Any]) -> None:
+        INSTRUCTIONS[build.__name__] = Instruction(build, result)
 
     return define
 
@@ -73,24 +55,24 @@ def _equal(builder: Any, cells: Any, value: Any) -> Any:
     return builder.bitcast(builder.icmp_unsigned("==", cells, _spread(builder, value, cells.type)), _WORD)
 
 
-@_instruction(types.int64)
+@_instruction(_WORD)
 def at(builder: Any, array: Any, index: Any) -> Any:
     return builder.zext(builder.load(builder.gep(array, [index])), _WORD)
 
 
-@_instruction(types.int64)
+@_instruction(_WORD)
 def look_up(builder: Any, array: Any, index: Any) -> Any:
     """`at`, but always one plain load. Gathers and moves out of a vector are slower on many processors."""
     cell = builder.load_atomic(builder.gep(array, [index]), "unordered", array.type.pointee.width // 8)
     return builder.zext(cell, _WORD)
 
 
-@_instruction(types.void)
+@_instruction(None)
 def put(builder: Any, array: Any, index: Any, value: Any) -> None:
     builder.store(builder.trunc(value, array.type.pointee), builder.gep(array, [index]))
 
 
-@_instruction(types.void)
+@_instruction(None)
 def prefetch(builder: Any, array: Any, index: Any) -> None:
     """A hint that a cell will soon be read. It is harmless at any index."""
     address = builder.bitcast(builder.gep(array, [index]), ir.IntType(8).as_pointer())
@@ -99,25 +81,25 @@ def prefetch(builder: Any, array: Any, index: Any) -> None:
     builder.call(builder.module.declare_intrinsic("llvm.prefetch", [address.type], kind), operands)
 
 
-@_instruction(types.int64)
+@_instruction(_WORD)
 def lowest(builder: Any, word: Any) -> Any:
     """The place of the lowest set bit, or 64."""
     return builder.cttz(word, ir.IntType(1)(0))
 
 
-@_instruction(types.int64)
+@_instruction(_WORD)
 def equal(builder: Any, array: Any, index: Any, value: Any) -> Any:
     """A bit for each of 64 cells: whether it holds `value`."""
     return _equal(builder, _cells(builder, array, index), value)
 
 
-@_instruction(types.int64)
+@_instruction(_WORD)
 def xor_equal(builder: Any, left: Any, i: Any, right: Any, j: Any, value: Any) -> Any:
     """A bit for each of 64 pairs of cells: whether their xor is `value`."""
     return _equal(builder, builder.xor(_cells(builder, left, i), _cells(builder, right, j)), value)
 
 
-@_instruction(types.int64)
+@_instruction(_WORD)
 def xor_among(builder: Any, left: Any, i: Any, right: Any, j: Any, a: Any, b: Any, c: Any, d: Any) -> Any:
     """`xor_equal` for any of four values."""
     cells = builder.xor(_cells(builder, left, i), _cells(builder, right, j))
@@ -125,75 +107,75 @@ def xor_among(builder: Any, left: Any, i: Any, right: Any, j: Any, a: Any, b: An
     return builder.not_(builder.bitcast(reduce(builder.and_, differ), _WORD))
 
 
-@_instruction(types.void)
+@_instruction(None)
 def save_xor(builder: Any, to: Any, left: Any, i: Any, right: Any, j: Any) -> None:
     """Store the xors of 64 pairs of cells at the start of an array of the same type."""
     cells = builder.xor(_cells(builder, left, i), _cells(builder, right, j))
     builder.store(cells, builder.bitcast(to, cells.type.as_pointer()), align=1)
 
 
-@_instruction(_VECTOR)
+@_instruction(VECTOR)
 def load(builder: Any, array: Any, index: Any) -> Any:
-    return _load(builder, array, index, _WORDS)
+    return _load(builder, array, index, VECTOR)
 
 
-@_instruction(_VECTOR)
+@_instruction(VECTOR)
 def load_bytes(builder: Any, array: Any, index: Any) -> Any:
     """Eight bytes, one to a word."""
-    return builder.zext(_load(builder, array, index, ir.VectorType(ir.IntType(8), 8)), _WORDS)
+    return builder.zext(_load(builder, array, index, ir.VectorType(ir.IntType(8), 8)), VECTOR)
 
 
-@_instruction(types.void)
+@_instruction(None)
 def save(builder: Any, array: Any, index: Any, vector: Any) -> None:
-    builder.store(vector, builder.bitcast(builder.gep(array, [index]), _WORDS.as_pointer()), align=1)
+    builder.store(vector, builder.bitcast(builder.gep(array, [index]), VECTOR.as_pointer()), align=1)
 
 
-@_instruction(_VECTOR)
+@_instruction(VECTOR)
 def spread(builder: Any, word: Any) -> Any:
-    return _spread(builder, word, _WORDS)
+    return _spread(builder, word, VECTOR)
 
 
-@_instruction(_VECTOR)
+@_instruction(VECTOR)
 def either(builder: Any, left: Any, right: Any) -> Any:
     return builder.or_(left, right)
 
 
-@_instruction(_VECTOR)
+@_instruction(VECTOR)
 def without(builder: Any, left: Any, right: Any) -> Any:
     return builder.and_(left, builder.not_(right))
 
 
-@_instruction(_VECTOR)
+@_instruction(VECTOR)
 def raised(builder: Any, vector: Any, places: Any) -> Any:
-    return builder.shl(vector, _spread(builder, places, _WORDS))
+    return builder.shl(vector, _spread(builder, places, VECTOR))
 
 
-@_instruction(_VECTOR)
+@_instruction(VECTOR)
 def bits_from(builder: Any, array: Any, place: Any) -> Any:
     """512 bits of an array of bytes, from any place."""
     byte, shift = builder.lshr(place, _WORD(3)), builder.and_(place, _WORD(7))
-    low, high = _load(builder, array, byte, _WORDS), _load(builder, array, builder.add(byte, _WORD(1)), _WORDS)
-    up = _spread(builder, builder.sub(_WORD(8), shift), _WORDS)
-    return builder.or_(builder.lshr(low, _spread(builder, shift, _WORDS)), builder.shl(high, up))
+    low, high = _load(builder, array, byte, VECTOR), _load(builder, array, builder.add(byte, _WORD(1)), VECTOR)
+    up = _spread(builder, builder.sub(_WORD(8), shift), VECTOR)
+    return builder.or_(builder.lshr(low, _spread(builder, shift, VECTOR)), builder.shl(high, up))
 
 
-@_instruction(_VECTOR)
+@_instruction(VECTOR)
 def swapped(builder: Any, vector: Any, step: Any, low: Any) -> Any:
     """Exchange the bits under the mask `low` with those `step` places higher."""
-    step, low = _spread(builder, step, _WORDS), _spread(builder, low, _WORDS)
+    step, low = _spread(builder, step, VECTOR), _spread(builder, low, VECTOR)
     return builder.or_(builder.shl(builder.and_(vector, low), step), builder.and_(builder.lshr(vector, step), low))
 
 
-@_instruction(types.int64)
+@_instruction(_WORD)
 def busy_words(builder: Any, vector: Any) -> Any:
     """A bit for each word that is not zero."""
-    busy = builder.icmp_unsigned("!=", vector, _WORDS(None))
+    busy = builder.icmp_unsigned("!=", vector, VECTOR(None))
     if sys.byteorder == "big":
         busy = builder.shuffle_vector(busy, busy, _constants(32, [*range(7, -1, -1)]))
     return builder.zext(builder.bitcast(busy, ir.IntType(8)), _WORD)
 
 
-@_instruction(types.void)
+@_instruction(None)
 def transpose(builder: Any, array: Any) -> None:
     """Exchange bit j of word i with bit i of word j, in 64 words."""
     pointer = builder.bitcast(array, ir.VectorType(_WORD, 64).as_pointer())

@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-import os
 import sys
 from collections.abc import Callable
 from contextlib import AbstractContextManager
-from pathlib import Path
 from threading import get_ident
 from types import ModuleType
 from typing import Any
@@ -16,16 +14,6 @@ from nimber.model.budget import current
 
 _PRELUDE = "from numpy import int64, uint64\n\n"
 _loaded: dict[str, dict[tuple[Any, ...], Callable[..., Any]]] = {}
-
-
-def cache_directory() -> Path:
-    if chosen := os.environ.get("NIMBER_CACHE_DIR"):
-        return Path(chosen).absolute()
-    from platformdirs import user_cache_path
-
-    if not (path := user_cache_path("nimber", appauthor=False)).is_absolute():
-        raise FileNotFoundError("there is no home directory")
-    return path
 
 
 def is_loaded(source: str) -> bool:
@@ -62,24 +50,6 @@ def compiled(source: str, example: tuple[Any, ...], *, by_deadline: bool = False
     return kernel
 
 
-class LazyKernel:
-    """A fixed source, compiled when it is first called. Only the width of its first array may vary between calls."""
-
-    def __init__(self, source: str) -> None:
-        self._source = source
-        self._by_width: dict[int, Callable[..., Any]] = {}
-
-    @property
-    def loaded(self) -> bool:
-        return bool(self._by_width)
-
-    def __call__(self, *arguments: Any) -> Any:
-        width = arguments[0].itemsize
-        if width not in self._by_width:
-            self._by_width[width] = compiled(self._source, arguments)
-        return self._by_width[width](*arguments)
-
-
 def _types(example: tuple[Any, ...]) -> tuple[Any, ...]:
     from numba import typeof
 
@@ -107,7 +77,7 @@ def _between_passes(action: Callable[[], None]) -> AbstractContextManager[None]:
 def _compile(text: str, types: tuple[Any, ...]) -> Callable[..., Any]:
     name = kernel_cache.kernel_name(text, types)
     try:
-        path = kernel_cache.stored_source(cache_directory(), name, text)
+        path = kernel_cache.stored_source(kernel_cache.cache_directory(), name, text)
         kernel = _load(name, text, str(path))
         kernel_cache.compile_cached(kernel, types, path)
     except Exception:  # A cache that cannot be used can raise anything. A real fault is raised again below.
@@ -119,12 +89,9 @@ def _compile(text: str, types: tuple[Any, ...]) -> Callable[..., Any]:
 
 def _load(name: str, text: str, filename: str) -> Any:
     """Run `text` itself, never the stored copy, which anything may have changed."""
-    from numba import njit
-
-    from nimber.engines import instructions
+    from nimber.engines.numba_instructions import NAMES
 
     module = sys.modules[name] = ModuleType(name)
-    module.__dict__.update({key: value for key, value in vars(instructions).items() if not key.startswith("_")})
-    module.__dict__["jit"] = njit(nogil=True)
+    module.__dict__.update(NAMES)
     exec(compile(text, filename, "exec"), module.__dict__)
     return module.kernel

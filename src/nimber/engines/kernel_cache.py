@@ -7,6 +7,7 @@ its files are used only while they match a recorded checksum.
 
 from __future__ import annotations
 
+import os
 import sys
 from contextlib import suppress
 from hashlib import sha256
@@ -14,6 +15,18 @@ from pathlib import Path
 from typing import Any
 
 from nimber.formats.files import write_atomically
+
+_INSTRUCTIONS = "instructions.py", "numba_instructions.py"
+
+
+def cache_directory() -> Path:
+    if chosen := os.environ.get("NIMBER_CACHE_DIR"):
+        return Path(chosen).absolute()
+    from platformdirs import user_cache_path
+
+    if not (path := user_cache_path("nimber", appauthor=False)).is_absolute():
+        raise FileNotFoundError("there is no home directory")
+    return path
 
 
 def kernel_name(text: str, types: tuple[Any, ...]) -> str:
@@ -23,8 +36,8 @@ def kernel_name(text: str, types: tuple[Any, ...]) -> str:
     import numba
     from llvmlite import binding
 
-    instructions = (files(__package__) / "instructions.py").read_text("utf-8")
-    facts = [text, instructions, repr(types), numba.__version__, sys.version, binding.get_host_cpu_name()]
+    instructions = [(files(__package__) / name).read_text("utf-8") for name in _INSTRUCTIONS]
+    facts = [text, *instructions, repr(types), numba.__version__, sys.version, binding.get_host_cpu_name()]
     with suppress(RuntimeError):  # LLVM cannot list the features of every processor.
         facts.append(binding.get_host_cpu_features().flatten())
     return "nimber_kernel_" + sha256("\n".join(facts).encode()).hexdigest()[:24]

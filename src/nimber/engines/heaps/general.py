@@ -5,10 +5,11 @@ from __future__ import annotations
 import numpy as np
 
 from nimber.engines.heaps.store import Store, zeros
-from nimber.engines.jit import LazyKernel
+from nimber.engines.native.kernel import Kernel
 from nimber.rules.codes import THREE_HEAPS, TWO_HEAPS, Code
 
-kernel = LazyKernel("""
+kernel = Kernel(
+    """
 @inner
 def find_pairs(G, rest, count, seen, sets, row, words):
     for word in range(words):
@@ -37,7 +38,6 @@ def find_triples(G, rest, pairs, beside, triples, row, words):
     for word in range(words):
         put(triples, row + word, at(beside, word))
 
-@jit
 def kernel(
     G, digits, finite, unequal, first_pairs, first_triples, pairs, triples, reached, full, seen, beside, words, bound,
     n, done, stop,
@@ -89,7 +89,9 @@ def kernel(
             put(G, n, value)
         n += 1
     return n, 0
-""")
+""",
+    vectors=True,
+)
 
 _NEVER = 1 << 62
 

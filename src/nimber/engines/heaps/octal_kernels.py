@@ -6,7 +6,7 @@ A term (gap, change) says that heap n has an option of value `G[n - gap] ^ chang
 
 from __future__ import annotations
 
-from nimber.engines.jit import LazyKernel
+from nimber.engines.native.kernel import Kernel
 
 BLOCK = 512
 """Heaps that are guessed, then proved, together."""
@@ -21,7 +21,8 @@ WITNESSES = 2048
 GROUPS = (4, 5, 7, 6, 2, 3, 1, 0)
 """The low three bits of a term's change, in an order where neighbours differ by one bit."""
 
-stepwise = LazyKernel("""
+stepwise = Kernel(
+    """
 @inner
 def mark_splits(G, mirror, xors, seen, rest, count):
     for i in range(64, count + 1, 64):
@@ -80,7 +81,6 @@ def least_missing(G, mirror, splits, unequal, common, seen, wanted, n, marked):
                 put(wanted, 4 + kept, at(wanted, 4 + k))
                 kept += 1 - at(seen, at(wanted, k))
 
-@jit
 def kernel(
     G, mirror, digits, takes, splits, unequal, common, terms, used, seen, xors, wanted, marked, n, stop, quiet, calm,
 ):
@@ -129,9 +129,11 @@ def kernel(
                 used += 2
         n += 1
     return n, used, marked, quiet, -1
-""")
+""",
+    vectors=True,
+)
 
-blockwise = LazyKernel(
+blockwise = Kernel(
     f"BLOCK, FAR, REACH, WIDTH, WITNESSES = {BLOCK}, {FAR}, {REACH}, {WIDTH}, {WITNESSES}\n"
     + """
 @inner
@@ -309,7 +311,6 @@ def seed(splits, popular, quota, heaps, firsts, bound, witnesses, counts, value)
     put(counts, 2 * value, count)
     put(counts, 2 * value + 1, count)
 
-@jit
 def kernel(
     G, mirror, takes, splits, unequal, common, terms, seen, near, offsets, runs, starts, stride, ranks, ranked,
     rank_bits, planes, bitmaps, window, popular, quota, heaps, firsts, witnesses, counts, reached, cells, words, need,
@@ -389,5 +390,6 @@ def kernel(
         if limit < end:
             break
     return n
-"""
+""",
+    vectors=True,
 )
