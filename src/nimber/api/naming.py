@@ -30,6 +30,7 @@ def game(
     signed: bool | None = ...,
     start: str | None = ...,
     arity: int | None = ...,
+    on: Any = ...,
     law: Law | None = ...,
 ) -> Game: ...
 
@@ -42,6 +43,7 @@ def game(
     signed: bool | None = ...,
     start: str | None = ...,
     arity: int | None = ...,
+    on: Any = ...,
     law: Law | None = ...,
 ) -> Callable[[Spec], Game]: ...
 
@@ -54,12 +56,15 @@ def game(
     signed: bool | None = None,
     start: str | None = None,
     arity: int | None = None,
+    on: Any = None,
     law: Law | None = None,
 ) -> Game | Callable[[Spec], Game]:
-    """A game from a catalogue name, a subtraction set, a code, rule text or a Python function. It opens no file.
+    """A game from a catalogue name, a subtraction set, a code, rule text or a Python function.
 
     `params` gives parameters their values. With `misere`, who cannot move wins. With `signed`, coordinates
     may be negative. `start` names a family of openings, and `arity` fixes the length of a `*h` rule.
+    `on` is the shape for a rule on a grid, a graph or a tree: `(rows, cols)`, edges, a NetworkX graph, or the path
+    of a graph file. No other file is opened.
     `law` is a proved law of this game in any spelling, to answer from. Given a `Game`, it makes a variant of it.
 
     >>> import nimber
@@ -73,12 +78,14 @@ def game(
     'P'
     """
     if spec is None:
-        return partial(game, params=params, misere=misere, signed=signed, start=start, arity=arity, law=law)
+        return partial(game, params=params, misere=misere, signed=signed, start=start, arity=arity, on=on, law=law)
     params = read_params(params)
     if isinstance(spec, Game):
-        made = variant(spec._setup, params, misere=misere, signed=signed, start=start or None, arity=arity or None)
+        made = variant(
+            spec._setup, params, misere=misere, signed=signed, start=start or None, arity=arity or None, on=on
+        )
     else:
-        made = build(spec, params, misere=bool(misere), signed=bool(signed), start=start, arity=arity)
+        made = build(spec, params, misere=bool(misere), signed=bool(signed), start=start, arity=arity, on=on)
     return _finished(made, params, law)
 
 
@@ -100,13 +107,16 @@ def load(
     signed: bool = False,
     start: str | None = None,
     arity: int | None = None,
+    on: Any = None,
     law: Law | None = None,
 ) -> Game:
     """A game from a rule file, or from `file.py:function`. A Python file is run, so it must be trusted."""
     from nimber.positions.loading import build_from_file
 
     params = read_params(params)
-    made = build_from_file(path_name(path), params, setup_in, misere=misere, signed=signed, start=start, arity=arity)
+    made = build_from_file(
+        path_name(path), params, setup_in, misere=misere, signed=signed, start=start, arity=arity, on=on
+    )
     return _finished(made, params, law)
 
 

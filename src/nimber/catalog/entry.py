@@ -10,6 +10,7 @@ from nimber.arith.decimal import brief
 from nimber.model.errors import InputError
 from nimber.model.game import Parameters, Part, Parts, Ruleset
 from nimber.model.oracle import Basis, Declined, Oracle
+from nimber.model.shape import Shape
 from nimber.rules.evaluator import TreeGame
 from nimber.rules.parser import parse_rule
 
@@ -60,8 +61,13 @@ class Entry(NamedTuple):
     opening: str | None = None
     aliases: tuple[str, ...] = ()
 
-    def build(self, params: Parameters, *, misere: bool = False) -> TreeGame:
-        game = TreeGame(_parsed(self.rule), self.name, params, misere=misere)
+    @property
+    def on(self) -> str | None:
+        """The kind of shape that the game needs, if it needs one."""
+        return _parsed(self.rule).on
+
+    def build(self, params: Parameters, *, misere: bool = False, shape: Shape | None = None) -> TreeGame:
+        game = TreeGame(_parsed(self.rule), self.name, params, misere=misere, shape=shape)
         if self.theorem is not None and not game.unset:
             game.oracles = (self.theorem(game),)
         return game

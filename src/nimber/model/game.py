@@ -18,6 +18,7 @@ from nimber.model.algebra import Parts as Parts
 from nimber.model.budget import current
 from nimber.model.errors import InputError
 from nimber.model.messages import PARTS_SHOWN
+from nimber.model.shape import Shape
 
 T = TypeVar("T")
 
@@ -52,6 +53,10 @@ class Ruleset(ABC):
     """The name of a final `*h`, which takes any number of further coordinates; or of a final word."""
     letters: str | None = None
     """Those that the word may have, if `rest` is one. It is then one coordinate, a `str`."""
+    on: str | None = None
+    """The kind of shape whose cells `rest` fills, if it has one."""
+    shape: Shape | None = None
+    """That shape, once it is given."""
     misere: bool = False
     signed: bool = False
     has_goals: bool = False
@@ -105,12 +110,14 @@ class Ruleset(ABC):
 
     @property
     def signature(self) -> str:
-        return header_text(self.names, self.rest, self.letters)
+        return header_text(self.names, self.rest, self.letters, self.on)
 
     def takes(self, count: int) -> bool:
         """Whether a part may have `count` coordinates."""
         if self.letters is not None:
             return count == len(self.names) + 1
+        if self.shape is not None:
+            return count == len(self.names) + self.shape.size
         return count == len(self.names) or (self.rest is not None and count > len(self.names))
 
     def require_grundy(self) -> None:
@@ -118,7 +125,16 @@ class Ruleset(ABC):
             where = "in misère play" if self.misere else "in a game with goals"
             raise InputError(f"there are no Grundy values {where}")
 
+    def refuse_shape(self, what: str) -> None:
+        """`what` cannot be had for a game on a shape."""
+        if self.on is not None:
+            raise InputError(f"there is no {what} for a game on a {self.on}: solve, moves and play take such a game")
+
     def require_parameters(self) -> None:
+        """Refuse a game that still lacks its shape, or the value of a parameter."""
+        if self.on is not None and self.shape is None:
+            how = "5x7 (in Python, on=(5, 7))" if self.on == "grid" else "FILE (in Python, on=), which lists its edges"
+            raise InputError(f"the game is played on a {self.on}, and none is given: add --on {how}")
         if self.unset:
             name = self.unset[0]
             raise InputError(
@@ -127,7 +143,7 @@ class Ruleset(ABC):
             )
 
 
-def header_text(names: Sequence[str], rest: str | None, letters: str | None) -> str:
+def header_text(names: Sequence[str], rest: str | None, letters: str | None, on: str | None = None) -> str:
     """What stands before the arrow of a rule.
 
     >>> header_text(["t"], "h", None), header_text([], "s", "01")
@@ -135,6 +151,8 @@ def header_text(names: Sequence[str], rest: str | None, letters: str | None) -> 
     """
     if rest is None:
         return ", ".join(names)
+    if on is not None:
+        return ", ".join([*names, f"*{rest} on {on}"])
     return ", ".join([*names, f"*{rest}" if letters is None else f'{rest} of "{letters}"'])
 
 

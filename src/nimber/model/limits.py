@@ -42,5 +42,11 @@ EXPORTED_VALUES = 20_000
 LAW_BYTES = 2**28
 """Bytes in a law file."""
 
+SHAPE_CELLS = 1_000_000
+"""Cells of a grid, or vertices of a graph or a tree, that a rule is played on."""
+
+SHAPE_EDGES = 5_000_000
+"""Edges of such a graph, repeats included."""
+
 GRAPH = 2_000_000_000
 """Vertices, and edges, in a graph: each has a 32-bit index. The memory budget usually ends it sooner."""

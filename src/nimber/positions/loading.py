@@ -35,7 +35,7 @@ def build_from_file(spec: str, params: Mapping[str, Any], unwrap: Unwrap, **opti
         found = _function(match[1], match[2], unwrap)
         if (game := unwrap(found)) is None:
             return build(found, params, **options)
-        return variant(game, params, **{name: value or None for name, value in options.items()})
+        return variant(game, params, **{name: value for name, value in options.items() if value is not False})
     typed = decode(read_bytes(spec, 4 * limits.RULE_LENGTH), spec)
     refuse_respelled_letters("\n".join(map(rule_line, typed.splitlines())))
     lines = _rule_lines(plain(typed))

@@ -12,6 +12,7 @@ from nimber.formats.text import clipped, plain, unquoted
 from nimber.formats.words import refuse_respelled_letters
 from nimber.model.errors import InputError
 from nimber.model.game import Ruleset
+from nimber.model.shape import Shape
 from nimber.positions.setup import Setup
 from nimber.rules.codes import code_rule, looks_like_a_code, read_code
 from nimber.rules.evaluator import TreeGame
@@ -28,6 +29,7 @@ def build(
     signed: bool = False,
     start: str | None = None,
     arity: int | None = None,
+    on: Any = None,
     name: str | None = None,
 ) -> Setup:
     """It passes over a parameter that the game lacks, since another in a sum may have it."""
@@ -41,24 +43,41 @@ def build(
         from nimber.rules.function_game import FunctionGame
         from nimber.rules.opening import letters_in
 
+        _shape(None, on)
         hint = "" if start is None else letters_in(_spelled(start))
         rules = FunctionGame(spec, params, misere=misere, signed=signed, hint=hint)
     elif not isinstance(spec, str):
         raise InputError(f"a game is text, such as '{{1,3,4}}', or a function, and not a {type(spec).__name__}")
     elif (text := rule_for(spec := _spelled(spec))) is not None:
-        rules = TreeGame(parse_rule(text), name or spec.strip(), params, misere=misere, signed=signed)
+        rule = parse_rule(text)
+        rules = TreeGame(rule, name or spec.strip(), params, misere=misere, signed=signed, shape=_shape(rule.on, on))
     elif signed:
         raise InputError("a catalogue game has no negative coordinates: write its rule to use signed")
     else:
         entry = find(spec.strip())
-        rules, spec, opening = entry.build(params, misere=misere), entry.name, entry.opening
+        rules = entry.build(params, misere=misere, shape=_shape(entry.on, on))
+        spec, opening = entry.name, entry.opening
     return Setup(rules, spec, None if start is None else _spelled(start), arity, opening)
+
+
+def _shape(kind: str | None, on: Any) -> Shape | None:
+    if on is None:
+        return None
+    if kind is None:
+        raise InputError(
+            "--on gives a shape, but this game has none: "
+            "a rule asks for one with the header '*h on grid', '*h on graph' or '*h on tree'"
+        )
+    from nimber.positions.shapes import shape_for
+
+    return shape_for(kind, on)
 
 
 def variant(game: Setup, params: Mapping[str, Any], **changes: Any) -> Setup:
     """`game` with more `params`, and with those options of `build` changed that are not None."""
     own: dict[str, Any]
     own = {"misere": game.rules.misere, "signed": game.rules.signed, "start": game.start, "arity": game.arity}
+    own["on"] = game.rules.shape
     given = {name: value for name, value in changes.items() if value is not None}
     return build(game.spec, {**game.rules.params, **params}, **own | given)
 

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from nimber.formats.text import counted, first_few, plain
 from nimber.model.errors import InputError
 from nimber.model.game import Part, Parts, Ruleset, header_text, part_text, value_text
+from nimber.model.shape import Shape
 from nimber.rules.evaluator import TreeGame, tree_of
 
 if TYPE_CHECKING:
@@ -26,6 +27,14 @@ class Setup:
         self.start, self.arity, self.opening = start, arity, start or opening
         self.lists: ListFamily | None = None
         """The positions as a user writes them, if they are lists or words of any length."""
+        if start is not None:
+            from nimber.rules.opening import refuse_other_shape
+
+            refuse_other_shape(start, rules)
+        if rules.on is not None:
+            if arity is not None:
+                raise InputError(f"--arity does not apply: the {rules.on} says how many cells a position has")
+            return
         if arity is None and (start is not None or rules.rest is not None):
             from nimber.rules.list_family import ListFamily, has_any_length
 
@@ -67,6 +76,8 @@ class Setup:
     def parts(self, values: Part) -> Parts:
         """The parts that `values` stand for: one part, an opening, or a heap or a word each."""
         rules, header, count = self.rules, self.header, len(values)
+        if rules.shape is not None:
+            return self._on_shape(rules.shape, values)
         if self.start is not None and header.letters is not None:
             assert self.lists is not None
             openings = self._worded(header, values, strict=True)
@@ -87,6 +98,32 @@ class Setup:
         if not fits and not (rules.one_coordinate and count):
             raise self._miscounted(rules if rules.letters is None else header, values)
         return self._positions((values,) if fits else tuple(zip(values)))
+
+    def _on_shape(self, shape: Shape, values: Part) -> Parts:
+        """Where only the leading numbers are given, every cell holds 1."""
+        header = self.header
+        if header.letters is not None:
+            openings = self._worded(header, values, strict=True)
+            return tuple(part for opening in openings for part in self._opened(self._shaped_openings, opening))
+        if header.rest is not None and len(values) == len(header.names):
+            values += (1,) * shape.size
+        if header.on is not None and len(values) != len(header.names) + shape.size:
+            leading = f"{', '.join(header.names)} and " if header.names else ""
+            raise InputError(
+                f"{self._label} on the {shape} takes {counted(len(header.names) + shape.size, 'number')} "
+                f"({leading}one for each cell), got {len(values) or 'none'}"
+            )
+        if self.start is None:
+            return self._positions((values,))
+        if len(values) < len(header.names) or (header.rest is None and len(values) > len(header.names)):
+            raise self._miscounted(header, values)
+        return self._opened(self._shaped_openings, values)
+
+    @cached_property
+    def _shaped_openings(self) -> Family | ListFamily:
+        from nimber.rules.list_family import ListFamily
+
+        return self.family() if self.header.rest is None else ListFamily(self.rules, start=self.start)
 
     @property
     def _label(self) -> str:
@@ -133,7 +170,7 @@ class Setup:
     @property
     def key(self) -> tuple[Any, ...]:
         """Equal for games that have the same moves, however their positions are written."""
-        return self.spec, self.rules.params, self.rules.misere, self.rules.signed
+        return self.spec, self.rules.params, self.rules.misere, self.rules.signed, self.rules.shape
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Setup):

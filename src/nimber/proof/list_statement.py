@@ -31,6 +31,7 @@ class ListStatement:
 
     def __init__(self, family: ListFamily, *, grundy: bool) -> None:
         game = family.game
+        game.refuse_shape("law")
         if grundy:
             game.require_grundy()
         require_values_of_sequences(game)

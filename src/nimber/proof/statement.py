@@ -46,6 +46,7 @@ class Statement:
 
     def __init__(self, family: Family, *, grundy: bool, resume: Resume | None = None) -> None:
         game = family.game
+        game.refuse_shape("law")
         if grundy:
             game.require_grundy()
         self.tree = tree_of(game)

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from nimber.model import limits
 from nimber.model.errors import LimitError
 from nimber.rules import guarded
-from nimber.rules.functions import FUNCTIONS, KEYWORD_ARGUMENTS
+from nimber.rules.functions import FUNCTIONS, KEYWORD_ARGUMENTS, SHAPE_FUNCTIONS
 from nimber.rules.ranks import rank, ranks_after
 from nimber.rules.tree import Comprehension, Expr, For, Name, Num, Op, Step, Text, is_comparison
 
@@ -115,6 +115,8 @@ class Source:
                 return f"*collect({args[0]})"
             case _ if name in KEYWORD_ARGUMENTS:
                 return name + args[0]
+            case _ if name in SHAPE_FUNCTIONS:
+                return f"shape.{name}({listed})"
             case "none":
                 return ""
             case "index" | "slice":

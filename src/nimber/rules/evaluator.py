@@ -8,10 +8,12 @@ from typing import Any, NoReturn
 
 from nimber.model.errors import InputError, LimitError, NimberError
 from nimber.model.game import Candidate, Outcome, Parameters, Part, Parts, Ruleset, foreign_letter, part_text
+from nimber.model.shape import Shape
 from nimber.rules.binding import bind, parameter_value
 from nimber.rules.clip import clipped
 from nimber.rules.codegen import Scope, Source
 from nimber.rules.ranks import Ranks, rank, ranks_after, rule_ranks
+from nimber.rules.shape_words import shape_numbers
 from nimber.rules.targets import read_target
 from nimber.rules.tree import (
     ARITHMETIC,
@@ -61,7 +63,9 @@ def _function(rule: Rule, body: Callable[[Source, Scope], list[str]], **names: A
     return source.run(Exception=Exception, fail=_fail, **names)["function"]
 
 
-def evaluate(expr: Expr, names: Sequence[str], rest: str | None = None, *, word: bool = False) -> Callable[[Part], Any]:
+def evaluate(
+    expr: Expr, names: Sequence[str], rest: str | None = None, *, word: bool = False, shape: Shape | None = None
+) -> Callable[[Part], Any]:
     """`expr` as a function of a tuple: the values for `names`, then the items of `rest`, or with `word` that word.
 
     >>> from nimber.rules.parser import parse_formula
@@ -69,7 +73,9 @@ def evaluate(expr: Expr, names: Sequence[str], rest: str | None = None, *, word:
     7
     """
     head = Rule(tuple(names), rest, expr, (), letters="" if word else None)
-    function: Callable[[Part], Any] = _function(head, lambda out, scope: [f"return {out.expr(expr, scope)}"])
+    function: Callable[[Part], Any] = _function(
+        head, lambda out, scope: [f"return {out.expr(expr, scope)}"], shape=shape
+    )
     return function
 
 
@@ -83,15 +89,28 @@ def _may_split(clause: Clause) -> bool:
 
 
 class TreeGame(Ruleset):
-    """A game whose rule is a tree. `written` keeps the parameters' names; `rule` has their values."""
+    """A game whose rule is a tree. `written` keeps the parameters' names; `rule` has their values.
+
+    `rule` also has the `rows` and `cols` of a grid. The calls of a shape's functions stay calls.
+    """
 
     def __init__(
-        self, written: Rule, name: str, params: Parameters, *, misere: bool = False, signed: bool = False
+        self,
+        written: Rule,
+        name: str,
+        params: Parameters,
+        *,
+        misere: bool = False,
+        signed: bool = False,
+        shape: Shape | None = None,
     ) -> None:
         self.written, self.name, self.parameters = written, name, parameters(written)
         self.params = {key: parameter_value(key, params[key]) for key in self.parameters if key in params}
         self.misere, self.signed = misere, signed
-        self.rule = bind(written, self.params) if self.params else written
+        assert shape is None or shape.kind == written.on
+        self.on, self.shape = written.on, shape
+        values = self.params | shape_numbers(shape)
+        self.rule = bind(written, values) if values else written
         self.names, self.rest, self.letters = written.names, written.rest, written.letters
         self.has_goals = bool(written.goals)
         self.unset = parameters(self.rule)
@@ -103,11 +122,12 @@ class TreeGame(Ruleset):
         return {name: value for name, value in super().__getstate__().items() if name not in compiled}
 
     def with_params(self, params: Parameters) -> TreeGame:
-        return TreeGame(self.written, self.name, {**self.params, **params}, misere=self.misere, signed=self.signed)
+        params = {**self.params, **params}
+        return TreeGame(self.written, self.name, params, misere=self.misere, signed=self.signed, shape=self.shape)
 
     def _test(self, test: Expr) -> Callable[[Part], Any]:
         self.require_parameters()
-        return evaluate(test, self.names, self.rest, word=self.letters is not None)
+        return evaluate(test, self.names, self.rest, word=self.letters is not None, shape=self.shape)
 
     @cached_property
     def _where(self) -> Callable[[Part], Any] | None:
@@ -156,7 +176,7 @@ class TreeGame(Ruleset):
             return lines
 
         read = partial(read_target, self, integers=True)
-        return _function(self.rule, body, read=read, legal=self._legal, where=self._where)
+        return _function(self.rule, body, read=read, legal=self._legal, where=self._where, shape=self.shape)
 
     def _plain_parts(self, target: Expr, ranks: Ranks) -> list[tuple[Expr, ...]] | None:
         """The coordinates of each part of `target`, where its form shows them, and shows that they fit the game."""

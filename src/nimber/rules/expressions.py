@@ -6,7 +6,7 @@ from typing import NoReturn
 from nimber.arith.decimal import from_decimal
 from nimber.model import limits
 from nimber.model.errors import RuleError
-from nimber.rules.functions import FUNCTIONS
+from nimber.rules.functions import FUNCTIONS, SHAPE_FUNCTIONS
 from nimber.rules.tokens import Token, tokenize
 from nimber.rules.tree import (
     ARITHMETIC,
@@ -225,11 +225,11 @@ class ExpressionParser:
         return items, form
 
     def _call(self, name: Token) -> Expr:
-        function = FUNCTIONS.get(name.text.lower())
+        function = FUNCTIONS.get(name.text.lower()) or SHAPE_FUNCTIONS.get(name.text.lower())
         if function is None:
             from difflib import get_close_matches
 
-            near = get_close_matches(name.text.lower(), FUNCTIONS, n=1)
+            near = get_close_matches(name.text.lower(), [*FUNCTIONS, *SHAPE_FUNCTIONS], n=1)
             hint = f"did you mean {near[0]}?" if near else "the functions are " + ", ".join(FUNCTIONS)
             self.fail(f"unknown function {name.text}: {_INSTEAD.get(name.text, hint)}", name.at)
         items, _ = self._items(self.take(), function.keyword)

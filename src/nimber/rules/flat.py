@@ -102,7 +102,7 @@ class FlatRule(NamedTuple):
 def flat_rule(game: Ruleset, arity: int | None = None) -> FlatRule | None:
     """The flat form of `game` on parts of `arity` coordinates, or None if it has none."""
     tree = tree_of(game)
-    if tree is None or game.signed or (arity is None and game.rest is not None):
+    if tree is None or game.signed or game.on is not None or (arity is None and game.rest is not None):
         return None
     return flatten(tree.rule, len(game.names) if arity is None else arity)
 

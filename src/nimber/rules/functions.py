@@ -14,6 +14,7 @@ from typing import Any, NamedTuple
 from nimber.arith import golden, intervals
 from nimber.arith.decimal import to_decimal
 from nimber.arith.intervals import Interval, hull, rising, truth, up_to
+from nimber.model.shape import Shape
 from nimber.rules import guarded, sequences
 
 _ANY = sys.maxsize
@@ -142,3 +143,14 @@ FUNCTIONS = {
 """What rule text may call by name."""
 
 OPERATORS = _SIGNS | FUNCTIONS
+
+SHAPE_FUNCTIONS = {
+    "at": Operator(Shape.at, 2, 2),
+    "neighbours": Operator(Shape.neighbours, rank=1),
+    "parent": Operator(Shape.parent),
+    "children": Operator(Shape.children, rank=1),
+    "depth": Operator(Shape.depth),
+    "subtree": Operator(Shape.subtree, rank=1),
+    "ancestors": Operator(Shape.ancestors, rank=1),
+}
+"""What a rule on a shape may call too. Each `call` takes the shape first, so these are not among `OPERATORS`."""

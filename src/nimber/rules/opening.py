@@ -9,8 +9,9 @@ from nimber.model.game import Part, Parts, Ruleset, part_text
 from nimber.rules.binding import bind, integer_params
 from nimber.rules.evaluator import TreeGame, evaluate
 from nimber.rules.parser import parse_rule
+from nimber.rules.shape_words import refuse_missing_shape, shape_numbers
 from nimber.rules.targets import read_target
-from nimber.rules.tree import Op, Rule, parameters, quoted_words
+from nimber.rules.tree import Op, Rule, expressions, parameters, quoted_words
 
 
 def parse_start(text: str) -> Rule:
@@ -18,6 +19,15 @@ def parse_start(text: str) -> Rule:
     if rule.goals or len(rule.clauses) != 1 or rule.clauses[0].steps:
         raise InputError('--start maps names to one position, with no loop or goal: "n -> (n, n-1)"')
     return rule
+
+
+def refuse_other_shape(start: str, game: Ruleset) -> None:
+    """An opening may use the words of the game's shape, whether or not its header names that."""
+    rule = parse_start(start)
+    if rule.on not in (None, game.on):
+        actual = "has no shape" if game.on is None else f"is on a {game.on}"
+        raise InputError(f"--start is on a {rule.on}, but the game {actual}")
+    refuse_missing_shape(expressions(rule), game.on, start)
 
 
 def refuse_shared_names(names: tuple[str, ...], game: Ruleset) -> None:
@@ -32,12 +42,12 @@ def refuse_shared_names(names: tuple[str, ...], game: Ruleset) -> None:
 
 def opener(opening: Rule, game: Ruleset) -> Callable[[Part], object]:
     """From coordinates to a list that holds their target, or to something false where they fail the `where`."""
-    rule = bind(opening, integer_params(game))
+    rule = bind(opening, integer_params(game) | shape_numbers(game.shape))
     if unset := parameters(rule):
         raise InputError(f"the name {unset[0]} in --start is neither a coordinate nor a parameter with a value")
     target = Op("[]", (rule.clauses[0].target,))
     tested = target if rule.where is None else Op("and", (rule.where, target))
-    return evaluate(tested, rule.names, rule.rest, word=rule.letters is not None)
+    return evaluate(tested, rule.names, rule.rest, word=rule.letters is not None, shape=game.shape)
 
 
 def opened(game: Ruleset, target: object) -> Parts | str:

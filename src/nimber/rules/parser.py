@@ -5,10 +5,12 @@ from collections.abc import Collection
 
 from nimber.model import limits
 from nimber.model.errors import RuleError
+from nimber.model.shape import KINDS
 from nimber.rules.expressions import AMBIGUOUS_XOR, ExpressionParser
 from nimber.rules.functions import FUNCTIONS, LIST_FUNCTIONS
 from nimber.rules.mismatches import refuse_mismatches
 from nimber.rules.ranks import rank, ranks_after, rule_ranks
+from nimber.rules.shape_words import refuse_missing_shape
 from nimber.rules.tree import (
     Clause,
     Comprehension,
@@ -37,14 +39,15 @@ _MAX_HEIGHT = 3 * limits.NESTING
 def parse_rule(text: str, *, opening: bool = False) -> Rule:
     """Read `NAMES [where TEST] -> CLAUSE; CLAUSE; ...`.
 
-    The target of an `opening` is a position of another rule, so its length is not checked.
+    The target of an `opening` is a position of another rule, so its length is not checked, and it may use
+    the words of that rule's shape.
 
     >>> parse_rule("a, b -> (b, a-1); wins if a == 0").names
     ('a', 'b')
     """
     parser = ExpressionParser(text)
     _skip(parser, "\n")
-    names, rest, letters = _header(parser)
+    names, rest, letters, on = _header(parser)
     _skip(parser, "\n")
     where = parser.test() if parser.accept("where") else None
     _skip(parser, "\n")
@@ -65,11 +68,13 @@ def parse_rule(text: str, *, opening: bool = False) -> Rule:
             parser.fail("unexpected ',': put a tuple in brackets, and ';' between clauses", parser.peek().at)
         if parser.peek().kind != "end" and not _skip(parser, ";", "\n"):
             parser.unexpected("'for', 'if', ';' or the end of the rule")
-    rule = Rule(names, rest, where, tuple(clauses), tuple(goals), letters)
+    rule = Rule(names, rest, where, tuple(clauses), tuple(goals), letters, on)
     for expr in expressions(rule):
         _check_height(expr, text)
         refuse_mismatches(expr, rule.bound, rule.rest if letters else None, text)
     _check_parameters(rule, text)
+    if not opening:
+        refuse_missing_shape(expressions(rule), on, text)
     if not opening and letters is None:
         _refuse_words(rule, text)
         for clause, at in zip(clauses, starts, strict=True):
@@ -91,6 +96,7 @@ def parse_formula(
         if use.id not in names and use.id not in parameters:
             known = ", ".join((*names, *parameters))
             raise RuleError(f"unknown name {use.id}: the names here are {known}", text, use.at)
+    refuse_missing_shape([formula], None, text)
     refuse_mismatches(formula, names, word, text)
     _check_xor(formula, {use.at for use in free_uses(formula) if use.id not in names}, text)
     return formula
@@ -103,8 +109,8 @@ def _skip(parser: ExpressionParser, *kinds: str) -> bool:
     return found
 
 
-def _header(parser: ExpressionParser) -> tuple[tuple[str, ...], str | None, str | None]:
-    """The names of the numbers; that of a final list or word; and the letters, if it is a word."""
+def _header(parser: ExpressionParser) -> tuple[tuple[str, ...], str | None, str | None, str | None]:
+    """The names of the numbers; that of a final list or word; the letters of a word; and the kind of shape."""
     bracket = parser.accept("(")
     names: list[str] = []
     star = None
@@ -116,13 +122,25 @@ def _header(parser: ExpressionParser) -> tuple[tuple[str, ...], str | None, str 
         names.append(token.text)
     if star and parser.at_word("of"):
         parser.fail(f'a word has no star: write {names[-1]} of "ab"', star.at)
-    letters = _letters(parser)
+    letters, on = _letters(parser), _kind(parser, names[-1], is_list=bool(star))
     if bracket:
         parser.expect(")", "')'")
         letters = letters or (None if star else _letters(parser))
+        on = on or _kind(parser, names[-1], is_list=bool(star))
     if (star or letters) and parser.peek().kind == ",":
         parser.fail(f"the {'list' if star else 'word'} comes last, after any numbers", parser.peek().at)
-    return (tuple(names[:-1]), names[-1], letters) if star or letters else (tuple(names), None, None)
+    return (tuple(names[:-1]), names[-1], letters, on) if star or letters else (tuple(names), None, None, None)
+
+
+def _kind(parser: ExpressionParser, name: str, *, is_list: bool) -> str | None:
+    if not parser.at_word("on"):
+        return None
+    if not is_list:
+        parser.fail(f"a shape holds a list, with a number for each cell: write *{name} on ...", parser.peek().at)
+    parser.take()
+    if not any(map(parser.at_word, KINDS)):
+        parser.unexpected("'grid', 'graph' or 'tree'")
+    return parser.take().text.lower()
 
 
 def _letters(parser: ExpressionParser) -> str | None:

@@ -148,7 +148,7 @@ def clause_text(clause: Clause) -> str:
 
 
 def rule_text(rule: Rule) -> str:
-    head = header_text(rule.names, rule.rest, rule.letters)
+    head = header_text(rule.names, rule.rest, rule.letters, rule.on)
     where = "" if rule.where is None else " where " + expr_text(rule.where)
     goals = [f"{'wins' if goal.wins else 'loses'} if {expr_text(goal.test)}" for goal in rule.goals]
     clauses = [*map(clause_text, rule.clauses), *goals]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 
-from nimber.rules.functions import FUNCTIONS
+from nimber.rules.functions import FUNCTIONS, SHAPE_FUNCTIONS
 from nimber.rules.tree import Comprehension, Expr, For, Name, Num, Rule, Step, Text
 
 Ranks = Mapping[str, int]
@@ -57,4 +57,5 @@ def rank(expr: Expr, ranks: Ranks) -> int:
             return max(args[1:], default=0)
         case "tuple" | ".." | "reversed" | "sorted" | "accumulate" | "running_max" | "running_min" | "set" | "remove":
             return max(deepest, 1)
-    return FUNCTIONS[expr.op].rank if expr.op in FUNCTIONS else 0
+    row = FUNCTIONS.get(expr.op) or SHAPE_FUNCTIONS.get(expr.op)
+    return 0 if row is None else row.rank

@@ -47,6 +47,11 @@ def _part(game: Ruleset, target: Any, integers: bool) -> Part:
             part = tuple(coordinate(value, integers=integers) for value in part)
             break
     if not game.takes(len(part)):
+        if game.shape is not None:
+            raise ValueError(
+                f"the target {value_text(target)} has {len(part)} number{'s' * (len(part) != 1)}, but a position "
+                f"({game.signature}) on the {game.shape} has {len(game.names) + game.shape.size}"
+            )
         raise ValueError(
             f"the target {value_text(target)} has {len(part)} coordinate{'s' * (len(part) != 1)}, "
             f"but a position is ({game.signature})"

@@ -86,7 +86,7 @@ class Goal(NamedTuple):
 
 
 class Rule(NamedTuple):
-    """`rest` names a list of any length, or with `letters` a word over them."""
+    """`rest` names a list of any length, or with `letters` a word over them, or with `on` a shape's cells."""
 
     names: tuple[str, ...]
     rest: str | None
@@ -94,6 +94,7 @@ class Rule(NamedTuple):
     clauses: tuple[Clause, ...]
     goals: tuple[Goal, ...] = ()
     letters: str | None = None
+    on: str | None = None
 
     @property
     def bound(self) -> tuple[str, ...]:
@@ -105,6 +106,8 @@ COMPARISONS = frozenset(("==", "!=", "<", "<=", ">", ">=", "in", "not in"))
 ARITHMETIC = frozenset(("+", "-", "*", "//", "%", "**", "neg"))
 BINARY_LEVELS = (("|",), ("^",), ("&",), ("<<", ">>"), ("+", "-"), ("*", "//", "%"))
 """The left-associative operators, from the loosest to the tightest."""
+GRID_NAMES = ("rows", "cols")
+"""In a rule on a grid they are its size, and no parameters."""
 TRUE, FALSE = Num(1), Num(0)
 
 
@@ -219,7 +222,8 @@ def _entered(loop: For, body: Expr, values: Mapping[str, Expr]) -> tuple[tuple[s
 
 def parameter_uses(rule: Rule) -> list[Name]:
     """Each use of a parameter, in the order of the text."""
-    uses = [name for expr in expressions(rule) for name in free_uses(expr) if name.id not in rule.bound]
+    given = (*rule.bound, *GRID_NAMES) if rule.on == "grid" else rule.bound
+    uses = [name for expr in expressions(rule) for name in free_uses(expr) if name.id not in given]
     return sorted(uses, key=lambda name: name.at)
 
 

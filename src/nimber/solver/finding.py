@@ -248,7 +248,7 @@ def statement_for(game: Ruleset, parts: Parts, *, grundy: bool) -> Statement | N
     numbers = [x for part in parts for x in part]
     if not 0 < len(numbers) <= _MOST_COORDINATES or not all(type(x) is int for x in numbers):
         return None
-    if tree_of(game) is None or (grundy and not game.algebra.has_grundy):
+    if tree_of(game) is None or game.on is not None or (grundy and not game.algebra.has_grundy):
         return None
     if len(parts) == 1:
         return Statement(Family(game, arity=len(numbers)), grundy=grundy).base

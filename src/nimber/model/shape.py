@@ -1,0 +1,186 @@
+"""The grid, graph or tree whose cells a position fills. No move changes it."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterable, Sequence
+from functools import cached_property
+from typing import Any
+
+from nimber.arith.decimal import brief
+from nimber.model import limits
+from nimber.model.budget import current
+from nimber.model.errors import InputError, LimitError
+
+KINDS = ("grid", "graph", "tree")
+
+_NAME_SHOWN = 60
+_BYTES_A_VERTEX, _BYTES_AN_EDGE = 300, 32
+
+
+def require_room(cells: int, edges: int = 0) -> None:
+    if cells > limits.SHAPE_CELLS:
+        raise LimitError(f"the shape has {brief(cells)} cells, and the limit is {limits.SHAPE_CELLS:,}")
+    if edges > limits.SHAPE_EDGES:
+        raise LimitError(f"the shape has {edges:,} edges, and the limit is {limits.SHAPE_EDGES:,}")
+
+
+class Shape:
+    """Its cells are numbered from 0, those of a grid row by row. A bad argument to a method is a `ValueError`.
+
+    `rows` and `cols` are 0 unless the cells are laid out as a grid, as those of a graph may be too.
+    `names` has the vertex of each cell, as the user calls it.
+
+    >>> Shape.grid(2, 3).at(1, 0)
+    3
+    >>> tree = Shape.linked("tree", "abcd", [(0, 1), (1, 2), (0, 3)])
+    >>> tree.subtree(1), tree.ancestors(2), tree.parent(0)
+    ((1, 2), (2, 1, 0), -1)
+    """
+
+    def __init__(
+        self, kind: str, names: Sequence[Hashable], links: Sequence[tuple[int, ...]], cols: int, root: int
+    ) -> None:
+        self.kind, self.names, self.size, self.root = kind, names, len(names), root
+        self.rows, self.cols = self.size // cols if cols else 0, cols
+        self._links = links
+        self._parents: list[int] = []
+        self._depths: list[int] = []
+        self.order: tuple[int, ...] = ()
+        """The cells of a tree, each followed by those below it."""
+        if kind == "tree":
+            self._hang()
+
+    @classmethod
+    def grid(cls, rows: int, cols: int, kind: str = "grid") -> Shape:
+        """As a graph, it joins each cell to those beside, above and below it."""
+        if rows < 1 or cols < 1:
+            raise InputError(f"a grid has at least one row and one column, not {brief(rows)}x{brief(cols)}")
+        require_room(rows * cols)
+        return cls(kind, range(rows * cols), (), cols, 0)
+
+    @classmethod
+    def linked(cls, kind: str, names: Sequence[Hashable], edges: Sequence[Sequence[int]], root: int = 0) -> Shape:
+        """`edges` are pairs of cells. Each goes both ways, and counts once however often it is given."""
+        if not names:
+            raise InputError(f"the {kind} has no vertex")
+        require_room(len(names), len(edges))
+        budget = current()
+        budget.reserve(_BYTES_A_VERTEX * len(names) + _BYTES_AN_EDGE * len(edges), f"the {kind}")
+        ends: list[list[int]] = [[] for _ in names]
+        for one, other in edges:
+            budget.tick()
+            ends[one].append(other)
+            ends[other].append(one)
+        return cls(kind, tuple(names), tuple(tuple(sorted(set(each))) for each in ends), 0, root)
+
+    def _hang(self) -> None:
+        """Walk the tree from its root, and refuse what is no tree."""
+        parents, depths = [-1] * self.size, [-1] * self.size
+        depths[self.root] = 0
+        order, pending = [], [self.root]
+        while pending:
+            order.append(cell := pending.pop())
+            for other in reversed(self.neighbours(cell)):
+                if other == parents[cell]:
+                    continue
+                if depths[other] >= 0:
+                    edge = f"{self._shown(cell)} and {self._shown(other)}"
+                    raise InputError(f"this is not a tree: the edge between {edge} is on a cycle")
+                parents[other], depths[other] = cell, depths[cell] + 1
+                pending.append(other)
+            current().tick()
+        if len(order) < self.size:
+            apart, root = self._shown(depths.index(-1)), self._shown(self.root)
+            raise InputError(f"this is not a tree: the vertex {apart} is not connected to the root {root}")
+        self._parents, self._depths, self.order = parents, depths, tuple(order)
+
+    def _shown(self, cell: int) -> str:
+        name = self.names[cell]
+        return repr(name[:_NAME_SHOWN] if isinstance(name, str) else name)
+
+    @cached_property
+    def _stretches(self) -> tuple[list[int], list[int]]:
+        """For each cell, where its subtree starts in `order`, and its size."""
+        starts, sizes = [0] * self.size, [1] * self.size
+        for place in range(self.size - 1, 0, -1):
+            cell = self.order[place]
+            starts[cell] = place
+            sizes[self._parents[cell]] += sizes[cell]
+        return starts, sizes
+
+    def _cell(self, function: str, cell: Any) -> int:
+        if function != "neighbours" and self.kind != "tree":
+            raise ValueError(f"{function} needs a tree, and this is a {self.kind}")
+        if not 0 <= _number(function, cell) < self.size:
+            raise ValueError(f"{function}({brief(cell)}) is off the {self.kind}, whose cells are 0..{self.size - 1}")
+        return int(cell)
+
+    def at(self, row: int, col: int) -> int:
+        if type(row) is not int or type(col) is not int:
+            row, col = _number("at", row), _number("at", col)
+        if 0 <= row < self.rows and 0 <= col < self.cols:
+            return row * self.cols + col
+        if not self.cols:
+            raise ValueError(f"at needs a grid, and this is a {self.kind}")
+        raise ValueError(
+            f"at({brief(row)}, {brief(col)}) is off the grid, "
+            f"whose rows are 0..{self.rows - 1} and whose columns are 0..{self.cols - 1}"
+        )
+
+    def neighbours(self, cell: int) -> tuple[int, ...]:
+        """In rising order. A vertex with a loop is among its own."""
+        cell = self._cell("neighbours", cell)
+        if not self.cols:
+            return self._links[cell]
+        row, col = divmod(cell, self.cols)
+        around = ((row - 1, col), (row, col - 1), (row, col + 1), (row + 1, col))
+        return tuple(r * self.cols + c for r, c in around if 0 <= r < self.rows and 0 <= c < self.cols)
+
+    def parent(self, cell: int) -> int:
+        """-1 at the root."""
+        return self._parents[self._cell("parent", cell)]
+
+    def children(self, cell: int) -> tuple[int, ...]:
+        parent = self._parents[self._cell("children", cell)]
+        return _charged(other for other in self.neighbours(cell) if other != parent)
+
+    def depth(self, cell: int) -> int:
+        return self._depths[self._cell("depth", cell)]
+
+    def subtree(self, cell: int) -> tuple[int, ...]:
+        """`cell`, and then the subtree of each of its children."""
+        cell = self._cell("subtree", cell)
+        starts, sizes = self._stretches
+        return _charged(self.order[starts[cell] : starts[cell] + sizes[cell]])
+
+    def ancestors(self, cell: int) -> tuple[int, ...]:
+        """From `cell` up to the root."""
+        path = [self._cell("ancestors", cell)]
+        while (parent := self._parents[path[-1]]) >= 0:
+            path.append(parent)
+        return _charged(path)
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Shape):
+            return NotImplemented
+        return all(getattr(self, key) == getattr(other, key) for key in ("kind", "cols", "root", "names", "_links"))
+
+    def __hash__(self) -> int:
+        return hash((self.kind, self.size, self.cols))
+
+    def __str__(self) -> str:
+        """What follows "a" or "the" in a message."""
+        if self.cols:
+            return f"{self.rows}x{self.cols} grid"
+        return f"{self.kind} of {self.size:,} {'vertex' if self.size == 1 else 'vertices'}"
+
+
+def _number(function: str, value: Any) -> int:
+    if not isinstance(value, int):
+        raise ValueError(f"{function} takes whole numbers, not a {type(value).__name__}")
+    return int(value)
+
+
+def _charged(cells: Iterable[int]) -> tuple[int, ...]:
+    current().tick(len(found := tuple(cells)))
+    return found

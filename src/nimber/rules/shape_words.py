@@ -1,0 +1,34 @@
+"""Which header gives which of a shape's words."""
+
+from collections.abc import Iterable
+
+from nimber.model.errors import RuleError
+from nimber.model.shape import Shape
+from nimber.rules.functions import SHAPE_FUNCTIONS
+from nimber.rules.tree import GRID_NAMES, Expr, Op, walk
+
+_KINDS_WITH = {"at": ("grid",), "neighbours": ("graph", "tree")}
+"""A function that is not listed needs a tree."""
+
+
+def refuse_missing_shape(exprs: Iterable[Expr], kind: str | None, text: str) -> None:
+    """Refuse a call that a shape of this `kind` does not give."""
+    for node in (node for expr in exprs for node in walk(expr)):
+        if not isinstance(node, Op) or node.op not in SHAPE_FUNCTIONS:
+            continue
+        kinds = _KINDS_WITH.get(node.op, ("tree",))
+        if kind not in kinds:
+            headers = " or ".join(f"'*h on {each}'" for each in kinds)
+            reason = f"{node.op} needs a rule whose header is {headers}"
+            if kind is not None:
+                reason += f", and this one is on a {kind}"
+            if (node.op, kind) == ("neighbours", "grid"):
+                reason += "; a rule on a graph takes --on 5x7 too"
+            raise RuleError(reason, text, node.at)
+
+
+def shape_numbers(shape: Shape | None) -> dict[str, int]:
+    """The names that `shape` gives values to."""
+    if shape is None or shape.kind != "grid":
+        return {}
+    return dict(zip(GRID_NAMES, (shape.rows, shape.cols), strict=True))
