@@ -9,6 +9,7 @@ from nimber.model.budget import bounded
 from nimber.model.game import Move, Part, Parts, Ruleset
 from nimber.positions.naming import build
 from nimber.positions.setup import Setup
+from nimber.positions.shapes import shape_repr
 from nimber.positions.sums import Sum, games_after, position_at, require_one_convention, runs, written
 
 if TYPE_CHECKING:
@@ -47,6 +48,13 @@ class Game:
         return self._rules.letters
 
     @property
+    def cells(self) -> tuple[Any, ...] | None:
+        """On a shape, what each number of the list stands for: a vertex, or the `(row, col)` of a grid."""
+        from nimber.positions.boards import cell_keys
+
+        return None if self._rules.shape is None else cell_keys(self._rules.shape)
+
+    @property
     def params(self) -> Mapping[str, Any]:
         return dict(self._rules.params)
 
@@ -67,8 +75,15 @@ class Game:
         return self._setup.family(heaps)
 
     def __call__(self, *coordinates: Any) -> Position:
-        """The position with these coordinates. Several heaps, or several words, are a sum."""
+        """The position with these coordinates. Several heaps, or several words, are a sum.
+
+        The cells of a shape may be one argument: rows, or a mapping from some of `cells`. Any left out hold 1.
+        """
         with bounded():
+            if self._rules.shape is not None and self._setup.header.rest and not self._setup.header.letters:
+                from nimber.positions.boards import flattened
+
+                coordinates = tuple(flattened(self._rules.shape, coordinates))
             return position_in(self, position_at(self._setup, coordinates).parts)
 
     def __eq__(self, other: object) -> bool:
@@ -94,6 +109,8 @@ class Game:
             arguments.append(f"params={{{params}}}")
         options = {"misere": self.misere, "signed": setup.rules.signed, "start": setup.start, "arity": setup.arity}
         arguments += [f"{name}={value!r}" for name, value in options.items() if value]
+        if setup.rules.shape is not None:
+            arguments.append(f"on={shape_repr(setup.rules.shape)}")
         return f"nimber.game({', '.join(arguments)})"
 
 

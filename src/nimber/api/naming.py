@@ -15,6 +15,7 @@ from nimber.model.messages import language_index
 from nimber.positions.arguments import read_params
 from nimber.positions.naming import Spec, build, variant
 from nimber.positions.setup import Setup
+from nimber.positions.shapes import described
 from nimber.rules.binding import refuse_unused
 
 if TYPE_CHECKING:
@@ -31,6 +32,8 @@ def game(
     start: str | None = ...,
     arity: int | None = ...,
     on: Any = ...,
+    header: bool | None = ...,
+    base: int | None = ...,
     law: Law | None = ...,
 ) -> Game: ...
 
@@ -44,6 +47,8 @@ def game(
     start: str | None = ...,
     arity: int | None = ...,
     on: Any = ...,
+    header: bool | None = ...,
+    base: int | None = ...,
     law: Law | None = ...,
 ) -> Callable[[Spec], Game]: ...
 
@@ -57,6 +62,8 @@ def game(
     start: str | None = None,
     arity: int | None = None,
     on: Any = None,
+    header: bool | None = None,
+    base: int | None = None,
     law: Law | None = None,
 ) -> Game | Callable[[Spec], Game]:
     """A game from a catalogue name, a subtraction set, a code, rule text or a Python function.
@@ -64,7 +71,7 @@ def game(
     `params` gives parameters their values. With `misere`, who cannot move wins. With `signed`, coordinates
     may be negative. `start` names a family of openings, and `arity` fixes the length of a `*h` rule.
     `on` is the shape for a rule on a grid, a graph or a tree: `(rows, cols)`, edges, a NetworkX graph, or the path
-    of a graph file. No other file is opened.
+    of a graph file, which `header` and `base` describe as in `graph`. No other file is opened.
     `law` is a proved law of this game in any spelling, to answer from. Given a `Game`, it makes a variant of it.
 
     >>> import nimber
@@ -77,6 +84,7 @@ def game(
     >>> nimber.solve(bash(8)).outcome
     'P'
     """
+    on = described(on, header, base)
     if spec is None:
         return partial(game, params=params, misere=misere, signed=signed, start=start, arity=arity, on=on, law=law)
     params = read_params(params)
@@ -108,12 +116,14 @@ def load(
     start: str | None = None,
     arity: int | None = None,
     on: Any = None,
+    header: bool | None = None,
+    base: int | None = None,
     law: Law | None = None,
 ) -> Game:
     """A game from a rule file, or from `file.py:function`. A Python file is run, so it must be trusted."""
     from nimber.positions.loading import build_from_file
 
-    params = read_params(params)
+    params, on = read_params(params), described(on, header, base)
     made = build_from_file(
         path_name(path), params, setup_in, misere=misere, signed=signed, start=start, arity=arity, on=on
     )

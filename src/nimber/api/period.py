@@ -142,6 +142,7 @@ def period(
     """
     game = as_game(game)
     rules = game._rules
+    rules.refuse_shape("period")
     rules.require_parameters()
     limit = None if max is None else whole("max", max, 0) + 1
     if rules.letters is not None or (rules.rest is not None and game._setup.start is not None):

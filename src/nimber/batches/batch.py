@@ -67,7 +67,9 @@ class Batch:
         if (names := named_columns(self._game, head)) is not None:
             yield from self._under(column_schema(" ".join(names)), head)
             return
-        quick, solver = self._quick(), solver_for(self._game, self._game.rules)
+        rules = self._game.rules
+        brings_its_grid = rules.on is not None and rules.shape is None
+        quick, solver = self._quick(), None if brings_its_grid else solver_for(self._game, rules)
         commas = head.titles[-1].text.count(",") if head.titles else 0
         for first, lines, plain in head.numbered_blocks():
             if quick and plain and (found := quick(lines)) is not None:
@@ -111,10 +113,10 @@ class Batch:
         for number, case in cases:
             yield self._answer(number, partial(self._bound, variants, case), forget=variants.forget) + "\n"
 
-    def _read(self, text: str, solver: Solver) -> tuple[Solver, Sum, Parts]:
+    def _read(self, text: str, solver: Solver | None) -> tuple[Solver, Sum, Parts]:
         position = read_position(self._game, [text], self._other_game)
         rules, parts = position.as_one_game()
-        return solver if rules is solver.game else Solver(rules), position, parts
+        return solver if solver is not None and rules is solver.game else Solver(rules), position, parts
 
     def _other_game(self, spec: str) -> Setup:
         if re.search(r"\.py\b", spec, re.IGNORECASE):

@@ -18,7 +18,9 @@ class PositionCommand(click.Command):
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         options = [param for param in self.get_params(ctx) if isinstance(param, click.Option)]
-        widths = {name: 1 if option.is_flag else 2 for option in options for name in option.opts}
+        widths = {
+            name: 1 if option.is_flag else 2 for option in options for name in (*option.opts, *option.secondary_opts)
+        }
         before: list[str] = []
         many: list[str] = []
         after: list[str] | None = None

@@ -20,9 +20,10 @@ from nimber.formats.words import is_word
 from nimber.model.budget import DEFAULT_TIMEOUT, Budget
 from nimber.model.errors import InputError
 from nimber.model.game import header_text
-from nimber.positions.naming import build, names_a_file
+from nimber.positions.naming import NEEDS_NO_SHAPE, build, names_a_file, variant
 from nimber.positions.reading import read_position
 from nimber.positions.setup import Setup
+from nimber.positions.shapes import described, shape_for
 from nimber.positions.sums import Sum
 from nimber.rules.binding import refuse_unused
 
@@ -33,6 +34,8 @@ TAKES_NEGATIVE_NUMBERS = {"ignore_unknown_options": True}
 """Context settings for a command with a POSITION. `refuse_options` refuses what is left over."""
 
 if TYPE_CHECKING:
+    from nimber.model.shape import Shape
+
     _ParamType = click.ParamType[Any]
 else:  # It is generic only in later releases of click.
     _ParamType = click.ParamType
@@ -98,9 +101,10 @@ def refuse_options(words: Sequence[str]) -> None:
 class Request:
     """The GAME argument and the options that shape it."""
 
-    def __init__(self, spec: str, settings: Sequence[str], law: str | None, **options: Any) -> None:
+    def __init__(self, spec: str, settings: Sequence[str], law: str | None, on: object, **options: Any) -> None:
         self.params = read_parameters(settings)
-        self._options = options
+        self._options, self._on = options, on
+        self._shapes: dict[str, Shape] = {}
         self._games: dict[str, Setup] = {}
         self._first = self._games[spec] = self._build(spec, options)
         if law is not None:
@@ -112,6 +116,16 @@ class Request:
                 attach(verified, public_game(self._first))
 
     def _build(self, spec: str, options: dict[str, Any]) -> Setup:
+        """Every game of a sum that needs a shape takes that of `--on`."""
+        game = self._unshaped(spec, options)
+        if self._on is None or (kind := game.rules.on) is None:
+            return game
+        if kind not in self._shapes:
+            with given_budget():
+                self._shapes[kind] = shape_for(kind, self._on)
+        return variant(game, {}, on=self._shapes[kind], name=game.rules.name)
+
+    def _unshaped(self, spec: str, options: dict[str, Any]) -> Setup:
         if names_a_file(spec) or (re.search(r"[/\\]", spec) and "->" not in spec and os.path.exists(spec)):
             from nimber.positions.loading import build_from_file
 
@@ -130,6 +144,8 @@ class Request:
 
     @property
     def setup(self) -> Setup:
+        if self._on is not None and not self._shapes:
+            raise InputError(NEEDS_NO_SHAPE)
         known = (name for game in self._games.values() for name in game.rules.parameters)
         refuse_unused(self.params, dict.fromkeys(known))
         return self._first
@@ -142,15 +158,20 @@ class Request:
             if "-" in letters and (dashed := with_dashes(words)) is not None:
                 with suppress(InputError):
                     position = read_position(game, dashed, self.resolve)
-            if position is None and not words:
+            if position is None and not words and not _has_first_position(game):
                 header = game.header if game.header.rest else game.rules
                 what = "it" if header.letters else "its numbers"
-                signature = header_text(header.names, header.rest, header.letters)
+                signature = header_text(header.names, header.rest, header.letters, header.on)
                 raise InputError(f"no position given: write {what} ({signature}) after the game")
             if position is None:
-                position = read_position(game, words, self.resolve)
+                position = read_position(game, words, self.resolve, files=True)
         _ = self.setup  # Only now are all the games known that might use a parameter.
         return position
+
+
+def _has_first_position(game: Setup) -> bool:
+    """On a shape every cell starts at 1, but a leading number has no default."""
+    return game.rules.on is not None and not game.header.names and game.header.letters is None
 
 
 def stacked(*decorators: Decorator) -> Decorator:
@@ -171,13 +192,17 @@ def takes_game(command: Command) -> Command:
         click.option("--misere", is_flag=True, help="Who cannot move wins."),
         click.option("--start", metavar="RULE", help='A family of openings, such as "n -> (n, n-1)".'),
         click.option("--arity", type=COUNT, metavar="K", help="The number of coordinates of a *h rule."),
+        click.option("--on", metavar="SHAPE", help="The grid, such as 5x7, or the file of a graph or a tree."),
+        click.option("--header/--no-header", default=None, help="That file starts with the counts `n m`, or an edge."),
+        click.option("--base", type=COUNT, metavar="0|1", help="Its first vertex, with a header."),
         click.option("--law", metavar="LAW.json", help="Answer from a saved law, once it is verified."),
         click.option("--signed", is_flag=True, help="Let coordinates go below 0."),
     )
     @wraps(command)
     def with_request(game: str, settings: Sequence[str], **rest: Any) -> Any:
         options = {name: rest.pop(name) for name in ("misere", "start", "arity", "signed", "law")}
-        return command(Request(game, settings, **options), **rest)
+        on = described(rest.pop("on"), rest.pop("header"), rest.pop("base"))
+        return command(Request(game, settings, on=on, **options), **rest)
 
     return with_request
 

@@ -31,6 +31,7 @@ _WORK_PER_SAVE = 20
 
 
 def _identity(family: Family) -> dict[str, Any]:
+    family.game.refuse_shape("checkpoint")
     if (tree := tree_of(family.game)) is None:
         raise InputError("a checkpoint needs a rule that can be recognised later, and this Python function is opaque")
     facts = {

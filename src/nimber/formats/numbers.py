@@ -186,6 +186,16 @@ def read_size(text: str) -> int:
     return max(1, int(float(match[1]) * 1024 ** "bkmgt".index(match[2] or match[3] or "m")))
 
 
+def grid_size(text: str) -> tuple[int, int] | None:
+    """The rows and columns, if `text` is a size.
+
+    >>> grid_size("5x7"), grid_size("5 × 7"), grid_size("5x7.txt")
+    ((5, 7), (5, 7), None)
+    """
+    match = re.fullmatch(r"(-?[0-9]+) *[xX*] *(-?[0-9]+)", unquoted(plain(text)).strip())
+    return None if match is None else (read_number(match[1]), read_number(match[2]))
+
+
 def read_parameters(settings: Iterable[str]) -> dict[str, int | tuple[int, ...]]:
     """
     >>> read_parameters(["m=3", "S = 2,5", "T='1..3'"])

@@ -138,7 +138,9 @@ def _number(value: Any) -> Any:
 def _game(fields: Fields) -> TreeGame:
     text = fields.get("rule", str)
     params = {name: _number(value) for name, value in fields.get("params", dict).items()}
-    return TreeGame(parse_rule(text), text, params, **{key: fields.get(key, bool) for key in ("misere", "signed")})
+    game = TreeGame(parse_rule(text), text, params, **{key: fields.get(key, bool) for key in ("misere", "signed")})
+    game.refuse_shape("law")
+    return game
 
 
 def _list_statement(fields: Fields) -> ListStatement:

@@ -128,7 +128,7 @@ class Ruleset(ABC):
     def refuse_shape(self, what: str) -> None:
         """`what` cannot be had for a game on a shape."""
         if self.on is not None:
-            raise InputError(f"there is no {what} for a game on a {self.on}: solve, moves and play take such a game")
+            raise InputError(f"a game on a {self.on} has no {what}: solve, moves and play take such a game")
 
     def require_parameters(self) -> None:
         """Refuse a game that still lacks its shape, or the value of a parameter."""

@@ -19,9 +19,9 @@ _BYTES_A_VERTEX, _BYTES_AN_EDGE = 300, 32
 
 def require_room(cells: int, edges: int = 0) -> None:
     if cells > limits.SHAPE_CELLS:
-        raise LimitError(f"the shape has {brief(cells)} cells, and the limit is {limits.SHAPE_CELLS:,}")
+        raise LimitError(f"the shape passes the limit of {limits.SHAPE_CELLS:,} cells: it has {brief(cells)}")
     if edges > limits.SHAPE_EDGES:
-        raise LimitError(f"the shape has {edges:,} edges, and the limit is {limits.SHAPE_EDGES:,}")
+        raise LimitError(f"the shape passes the limit of {limits.SHAPE_EDGES:,} edges: it has {edges}")
 
 
 class Shape:
@@ -90,8 +90,11 @@ class Shape:
                 pending.append(other)
             current().tick()
         if len(order) < self.size:
-            apart, root = self._shown(depths.index(-1)), self._shown(self.root)
-            raise InputError(f"this is not a tree: the vertex {apart} is not connected to the root {root}")
+            apart = depths.index(-1)
+            reason = f"the vertex {self._shown(apart)} is not connected to the root {self._shown(self.root)}"
+            if self.names[apart] == len(order) == self.size - 1:
+                reason += "; if that is the count of vertices, leave it out"
+            raise InputError(f"this is not a tree: {reason}")
         self._parents, self._depths, self.order = parents, depths, tuple(order)
 
     def _shown(self, cell: int) -> str:

@@ -27,6 +27,10 @@ class Listed(NamedTuple):
 
 def _candidates(rules: Ruleset, part: Part) -> Iterator[Candidate]:
     tree = tree_of(rules)
+    if tree is not None and tree.shape is not None:
+        from nimber.play.board_moves import named_candidates
+
+        return named_candidates(tree, part)
     if tree is not None and tree is not rules and all(type(value) is int for value in part):
         try:  # A function's tree has its clauses and loops, but cannot yield all that a function can.
             return iter(list(islice(tree.candidates(part), 1 << 20)))

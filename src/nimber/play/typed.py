@@ -14,7 +14,7 @@ from nimber.model.errors import InputError
 from nimber.model.game import Move, Part, Parts, foreign_letter, part_text
 from nimber.model.messages import Message, Wording
 from nimber.play.legal import results_like
-from nimber.positions.sums import Sum, parts_json
+from nimber.positions.sums import Sum, part_words, parts_json
 
 _EXAMPLES = 4
 
@@ -34,6 +34,15 @@ say = Wording(
         "The rule has no move from {part} to {target}. Some moves lead to: {examples}",
         "按规则不能从 {part} 走到 {target}。可以走到：{examples}",
     ),
+    which_board=("Say which part, as in 1: MOVE.", "请指明是哪一部分，例如“1: 走法”。"),
+    board_no_move=(
+        "{typed} is no move here. Some moves lead to: {examples}",
+        "{typed} 不是合法走法。可以走到：{examples}",
+    ),
+    board_several=(
+        "Several moves fit that: say more, or give the whole position, as in {example}.",
+        "有多种走法与此相符：请写得更完整，或写出整个局面，例如 {example}。",
+    ),
     several=(
         "Several moves start like that: give every number, as in {example}.",
         "有多种走法以此开头：请写出全部数字，例如 {example}。",
@@ -52,8 +61,14 @@ def letters_of(position: Sum) -> str:
     return "".join({game.rules.letters or "": None for game in position.games})
 
 
+def has_shapes(position: Sum) -> bool:
+    return any(game.rules.shape is not None for game in position.games)
+
+
 def read_move(position: Sum, text: str) -> Sum:
     """The position after a move as a player types it: `1 4 5`, or for one part `2: 1` or `2: take 3`."""
+    if has_shapes(position):
+        return _board_move(position, plain(text).strip())
     if letters := letters_of(position):
         return _word_move(position, plain(text).strip(), letters)
     match = re.fullmatch(
@@ -74,6 +89,49 @@ def read_move(position: Sum, text: str) -> Sum:
             raise InputError(f"{len(numbers)} amounts are too many to take from {part_text(part)}")
         numbers = tuple(x - taken for x, taken in zip(position.parts[index], numbers, strict=False))
     return _in_part(position, index, numbers)
+
+
+def _board_move(position: Sum, text: str) -> Sum:
+    """A sum is typed whole, with its other parts as they are shown, or else one part is typed after its number."""
+    count = len(position.parts)
+    if labelled := re.fullmatch(r"(\d{1,9})\s*:\s*(.*)", text, re.DOTALL):
+        if not 1 <= int(labelled[1]) <= count:
+            raise IllegalMove(say("no_part", index=int(labelled[1]), count=count))
+        return _on_board(position, int(labelled[1]) - 1, labelled[2])
+    if count == 1:
+        return _on_board(position, 0, text)
+    for index, (game, part) in enumerate(zip(position.games, position.parts, strict=True)):
+        if (piece := _piece_for(position, index, text)) not in (None, part_words(game, part)):
+            return _on_board(position, index, piece or "()")
+    raise IllegalMove(say("which_board"))
+
+
+def _piece_for(position: Sum, index: int, text: str) -> str | None:
+    """What stands in `text` in the place of one part, if all the others are as they were."""
+    names = {game.rules.name for game in position.games}
+    pieces = [" ".join(word for word in piece.split() if word not in names) for piece in text.split(" + ")]
+    shown = list(map(part_words, position.games, position.parts))
+    end = len(pieces) - (len(shown) - index - 1)
+    if index <= end and pieces[:index] == shown[:index] and pieces[end:] == shown[index + 1 :]:
+        return " + ".join(pieces[index:end])
+    return None
+
+
+def _on_board(position: Sum, index: int, text: str) -> Sum:
+    from nimber.play.board_moves import results_meant
+
+    game, part = position.games[index], position.parts[index]
+    if game.rules.shape is None:
+        return position.after(Move(index, read_move(Sum(game, (part,)), text).parts))
+    found = results_meant(game.rules, part, text)
+    if len(found) == 1:
+        return position.after(Move(index, found[0]))
+    if found:
+        raise IllegalMove(say("board_several", example=Sum(game, found[0]).text()))
+    results = dict.fromkeys(islice(game.rules.moves(part), _EXAMPLES + 1))
+    if not (examples := [Sum(game, result).text() for result in results]):
+        raise IllegalMove(say("stuck", part=part_words(game, part)))
+    raise IllegalMove(say("board_no_move", typed=clipped(text), examples=first_few(examples, _EXAMPLES, "; ")))
 
 
 def _whole(position: Sum, numbers: Part) -> Sum:

@@ -14,11 +14,17 @@ from nimber.model.errors import InputError
 from nimber.model.game import Ruleset
 from nimber.model.shape import Shape
 from nimber.positions.setup import Setup
+from nimber.positions.shapes import shape_for
 from nimber.rules.codes import code_rule, looks_like_a_code, read_code
 from nimber.rules.evaluator import TreeGame
 from nimber.rules.parser import parse_rule
 
 Spec = str | Callable[..., Any]
+
+NEEDS_NO_SHAPE = (
+    "--on gives a shape, but this game has none: "
+    "a rule asks for one with the header '*h on grid', '*h on graph' or '*h on tree'"
+)
 
 
 def build(
@@ -64,12 +70,7 @@ def _shape(kind: str | None, on: Any) -> Shape | None:
     if on is None:
         return None
     if kind is None:
-        raise InputError(
-            "--on gives a shape, but this game has none: "
-            "a rule asks for one with the header '*h on grid', '*h on graph' or '*h on tree'"
-        )
-    from nimber.positions.shapes import shape_for
-
+        raise InputError(NEEDS_NO_SHAPE)
     return shape_for(kind, on)
 
 

@@ -48,13 +48,17 @@ class _Pieces:
         return self._ready.popleft()
 
 
-def read_position(game: Setup, words: Sequence[str], resolve: Resolver) -> Sum:
-    """`8 13 + 3 5 + nim 4`. After a `+`, a word that is no number names the game from there on."""
+def read_position(game: Setup, words: Sequence[str], resolve: Resolver, *, files: bool = False) -> Sum:
+    """`8 13 + 3 5 + nim 4`. After a `+`, a word that is no number names the game from there on.
+
+    With `files`, the cells of a shape may be in a file that a word names.
+    """
     pieces, terms = _Pieces(words), list[Sum]()
+    may_be_blank = game.rules.on is not None
     while True:
         current().tick(16)
         pieces.letters = game.header.letters or game.rules.letters
-        if terms and pieces.peek() in (None, "+") and "+" not in (pieces.letters or ""):
+        if terms and not may_be_blank and pieces.peek() in (None, "+") and "+" not in (pieces.letters or ""):
             raise InputError(_BESIDE_PLUS)
         if (header := _word_header(game, pieces)) is not None:
             terms.append(position_at(game, _words(header, pieces, resolve)))
@@ -62,20 +66,39 @@ def read_position(game: Setup, words: Sequence[str], resolve: Resolver) -> Sum:
             group = []
             while pieces.peek() not in (None, "+"):
                 group.append(pieces.take())
-            if not group and (terms or pieces.peek() is not None):
+            if not group and not may_be_blank and (terms or pieces.peek() is not None):
                 raise InputError(_BESIDE_PLUS)
-            terms.append(position_at(game, _numbers(game, " ".join(group))))
+            if game.rules.on is None:
+                terms.append(position_at(game, _numbers(game, " ".join(group))))
+            else:
+                from nimber.positions.boards import read_board
+
+                terms.append(position_at(*read_board(game, " ".join(group), files=files)))
         if pieces.peek() is None:
             return terms[0] if len(terms) == 1 else added(terms)
         if header is not None:
             other = _game_after_words(header, pieces, resolve)
         else:
             name = unquoted(pieces.peek(1) or "+")
-            other = resolve(name) if _names_a_game(name) else None
+            other = resolve(name) if _names_a_game(name) and not _board_follows(game, pieces, files=files) else None
         pieces.take()
+        may_be_blank = other is not None and other.rules.on is not None
         if other is not None:
             game = other
             pieces.take()
+
+
+def _board_follows(game: Setup, pieces: _Pieces, *, files: bool) -> bool:
+    """Whether the cells of a shape stand after the `+` that comes next. A file with more after it holds a rule."""
+    if game.rules.on is None:
+        return False
+    from nimber.positions.boards import looks_like_cells, names_cell_file
+
+    word = pieces.peek(1) or ""
+    if looks_like_cells(word):
+        return True
+    is_rule = "->" in word or re.search(r"\.(rule|py)\b", word, re.IGNORECASE) or re.fullmatch(r"[\w-]{2,}", word)
+    return files and not is_rule and pieces.peek(2) in (None, "+") and names_cell_file(word)
 
 
 def _word_header(game: Setup, pieces: _Pieces) -> Ruleset | Rule | None:

@@ -45,6 +45,7 @@ class Setup:
     def family(self, heaps: int | None = None) -> Family:
         from nimber.rules.family import Family
 
+        self.rules.refuse_shape("table, chart, count, period or law")
         return Family(self.rules, start=self.start, arity=self.arity, heaps=heaps)
 
     @cached_property
@@ -121,9 +122,11 @@ class Setup:
 
     @cached_property
     def _shaped_openings(self) -> Family | ListFamily:
+        from nimber.rules.family import Family
         from nimber.rules.list_family import ListFamily
 
-        return self.family() if self.header.rest is None else ListFamily(self.rules, start=self.start)
+        kind = Family if self.header.rest is None else ListFamily
+        return kind(self.rules, start=self.start)
 
     @property
     def _label(self) -> str:
@@ -136,7 +139,7 @@ class Setup:
             least = "at least " if header.rest is not None and self.arity is None else ""
             wanted = least + counted(self.arity or len(header.names), "number")
         given = f"{len(values)}: {first_few(map(value_text, values), 20)}" if values else "none"
-        signature = header_text(header.names, header.rest, header.letters)
+        signature = header_text(header.names, header.rest, header.letters, header.on)
         return InputError(f"{self._label} takes {wanted} ({signature}), got {given}")
 
     def _worded(self, header: Ruleset | Rule, values: Part, *, strict: bool) -> Parts:
@@ -179,6 +182,8 @@ class Setup:
 
     def __str__(self) -> str:
         settings = [f"{name}={value_text(value)}" for name, value in self.rules.params.items()]
+        if self.rules.shape is not None:
+            settings.insert(0, str(self.rules.shape))
         if self.rules.misere:
             settings.append("misère")
         name = " ".join(self.rules.name.split())

@@ -3,19 +3,20 @@
 from __future__ import annotations
 
 import os
-import re
 from collections.abc import Sequence
 from operator import index
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from nimber.formats.files import PathName, path_name
-from nimber.formats.numbers import read_number
-from nimber.formats.text import clipped, plain, unquoted
+from nimber.formats.numbers import grid_size
+from nimber.formats.text import clipped
 from nimber.model.errors import InputError
 from nimber.model.shape import Shape, require_room
 
 if TYPE_CHECKING:
     from nimber.formats.graph import GraphData
+
+_VERTICES_SHOWN = 100
 
 
 class GraphFile(NamedTuple):
@@ -26,14 +27,13 @@ class GraphFile(NamedTuple):
     base: int | None = None
 
 
-def grid_size(text: str) -> tuple[int, int] | None:
-    """The rows and columns, if `text` is a size.
-
-    >>> grid_size("5x7"), grid_size("5 × 7"), grid_size("5x7.txt")
-    ((5, 7), (5, 7), None)
-    """
-    match = re.fullmatch(r"(-?[0-9]+) *[xX×*] *(-?[0-9]+)", unquoted(plain(text)).strip())
-    return None if match is None else (read_number(match[1]), read_number(match[2]))
+def described(on: Any, header: bool | None, base: int | None) -> Any:
+    """`on`, with what is said about its file."""
+    if header is None and base is None:
+        return on
+    if not isinstance(on, str | os.PathLike) or _size(GraphFile(on)) is not None:
+        raise InputError("--header, --no-header and --base describe the file of --on, and none is given")
+    return GraphFile(on, header, base)
 
 
 def shape_for(kind: str, source: Any) -> Shape:
@@ -63,17 +63,15 @@ def shape_for(kind: str, source: Any) -> Shape:
 def _size(source: Any) -> tuple[int, int] | None:
     if isinstance(source, GraphFile):
         return grid_size(source.path) if isinstance(source.path, str) else None
-    if isinstance(source, Sequence) and len(source) == 2:
-        if all(hasattr(side, "__index__") and not hasattr(side, "__len__") for side in source):
-            return index(source[0]), index(source[1])
+    is_pair = isinstance(source, Sequence) and len(source) == 2
+    if is_pair and all(hasattr(side, "__index__") and not hasattr(side, "__len__") for side in source):
+        return index(source[0]), index(source[1])
     return None
 
 
 def _from_python(source: Any) -> GraphData:
-    from nimber.formats.graph import GraphData, from_python
+    from nimber.formats.graph import from_python
 
-    if isinstance(source, GraphData):
-        return source
     return from_python(source.adj if hasattr(source, "is_directed") and hasattr(source, "adj") else source)
 
 
@@ -84,3 +82,13 @@ def _linked(kind: str, data: GraphData, *, counted: bool = False) -> Shape:
     starts_at_root = counted or not len(data.names.numbers) or data.names[0] == 0
     root = edges[0][0] if kind == "tree" and edges and not starts_at_root else 0
     return Shape.linked(kind, list(data.names), edges, root)
+
+
+def shape_repr(shape: Shape) -> str:
+    """What `on=` takes to give the same shape again, unless that would be long."""
+    if shape.cols:
+        return f"({shape.rows}, {shape.cols})"
+    if shape.size > _VERTICES_SHOWN:
+        return f"<{shape}>"
+    cells = sorted(range(shape.size), key=lambda cell: cell != shape.root)
+    return repr({shape.names[cell]: [shape.names[other] for other in shape.neighbours(cell)] for cell in cells})

@@ -57,10 +57,12 @@ class Solution:
 
     def text(self, language: str = "en") -> str:
         position = str(self.position)
-        lines = [say(self.outcome, position=position), *self.reasons]
+        lines: list[Message | str] = [say(self.outcome, position=position), *self.position.drawn(), *self.reasons]
         moves = self.moves or ([] if self.move is None else [self.move])
         current().reserve(3 * len(position) * len(moves), "the list of moves")  # Alone, worded, and joined.
         lines += [say(f"move_{self.outcome}", move=self.position.text_after(move)) for move in moves]
+        if len(moves) == 1:
+            lines += self.position.drawn(moves[0])
         if self.truncated:
             lines.append(say("truncated", count=len(self.moves or ())))
         if self.count is not None:
@@ -69,7 +71,8 @@ class Solution:
             lines.append(say("no_grundy") if self.grundy is None else say("grundy", value=to_decimal(self.grundy)))
         if self.remoteness is not None:
             lines.append(say("remoteness", moves=self.remoteness))
-        return "\n".join(line.text(language) for line in [*lines, say_basis(self.basis)])
+        lines.append(say_basis(self.basis))
+        return "\n".join(line if isinstance(line, str) else line.text(language) for line in lines)
 
     def to_json(self, language: str = "en") -> dict[str, Any]:
         """What `nimber solve --json` prints."""
@@ -82,6 +85,8 @@ class Solution:
             "part": None if self.move is None else self.move.part,
             "games": None if self.move is None else [game.rules.name for game in games_after(games, self.move)],
         }
+        if shapes := self.position.shapes_json():
+            data |= shapes | {"changes": None if self.move is None else self.position.changes_json(self.move)}
         if self.moves is not None:
             current().reserve(8 * len(self.position.parts) * len(self.moves), "the list of moves")
             data |= {"moves": list(map(self.position.json_after, self.moves)), "truncated": self.truncated}

@@ -18,6 +18,7 @@ from nimber.rules.targets import coordinate
 from nimber.solver.union import Union
 
 _COPIES_A_STEP = 16
+_BOARDS_DRAWN = 12
 
 T = TypeVar("T")
 
@@ -70,6 +71,39 @@ class Sum:
     def json_after(self, move: Move) -> list[list[str]]:
         current().tick(len(self.parts) // _COPIES_A_STEP)
         return self._cells[: move.part] + parts_json(move.result) + self._cells[move.part + 1 :]
+
+    def drawn(self, move: Move | None = None, *, labelled: bool = False) -> list[str]:
+        """The lines that draw each grid of the position, or each that `move` leaves."""
+        games, parts = self.games, self.parts
+        if move is not None:
+            games, parts = (games[move.part],) * len(move.result), move.result
+        lines: list[str] = []
+        for game, part in zip(games, parts[:_BOARDS_DRAWN], strict=False):
+            if (shape := game.rules.shape) is not None and shape.cols:
+                from nimber.formats.cells import grid_rows
+                from nimber.views.board import board_lines
+
+                if board := board_lines(grid_rows(shape, part[-shape.size :]), labelled=labelled):
+                    lines += ["", *board] if lines else board
+        return lines
+
+    def shapes_json(self) -> dict[str, Any]:
+        """The key `shapes`, with that of each part; or no key, if none has a shape."""
+        shapes = [game.rules.shape for game in self.games]
+        if not any(shapes):
+            return {}
+        from nimber.formats.cells import shape_json
+
+        return {"shapes": [shape and shape_json(shape) for shape in shapes]}
+
+    def changes_json(self, move: Move) -> dict[str, str] | None:
+        """The new value of each cell that `move` changes, by name. None unless it leaves one part on a shape."""
+        if (shape := self.games[move.part].rules.shape) is None or len(move.result) != 1:
+            return None
+        from nimber.formats.cells import cell_name
+
+        pairs = enumerate(zip(self.parts[move.part][-shape.size :], move.result[0][-shape.size :], strict=True))
+        return {cell_name(shape, cell): written(new) for cell, (old, new) in pairs if new != old}
 
     def __str__(self) -> str:
         return self.text(named=True)
@@ -148,11 +182,23 @@ def part_words(game: Setup, part: Part) -> str:
     """As the command line takes it. The coordinates of a Python function are written as in Python."""
     if game.rules.letters is not None and isinstance(game.rules, TreeGame):
         return " ".join([*map(written, part[:-1]), word_text(part[-1])])
+    if (shape := game.rules.shape) is not None:
+        from nimber.formats.cells import cells_text
+
+        return " ".join([*map(written, part[: -shape.size]), cells_text(shape, part[-shape.size :])])
     return " ".join(map(written, part)) or "()"
+
+
+def _differs_only_in_size(game: Setup, other: Setup) -> bool:
+    """Rows show the size of their grid, so the game need not be named again."""
+    on_grids = all(each.rules.shape is not None and each.rules.shape.cols for each in (game, other))
+    return on_grids and (game.spec, game.rules.params) == (other.spec, other.rules.params)
 
 
 def _joined(games: Sequence[Setup], words: list[str], named: bool) -> str:
     stretches = list(runs(games))
+    if len(stretches) > 1 and all(_differs_only_in_size(game, games[0]) for game, _, _ in stretches):
+        stretches = [(games[0], slice(None), False)]
     terms = []
     for game, stretch, as_heaps in stretches:
         numbers, name = (" " if as_heaps else " + ").join(words[stretch]), game.rules.name

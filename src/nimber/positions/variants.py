@@ -52,6 +52,7 @@ class CaseVariants(Variants):
         self._openings = None
         if (
             game.lists is None
+            and game.rules.on is None
             and game.opening is not None
             and (opening := game.openings.opening)
             and not parameters(opening)
@@ -70,6 +71,7 @@ class CaseVariants(Variants):
             game = copy(game)
             game.rules = rules
             vars(game).pop("openings", None)
+            vars(game).pop("_shaped_openings", None)
             if game.lists is not None:
                 game.lists = ListFamily(rules, start=game.start)
             if self._openings is not None:

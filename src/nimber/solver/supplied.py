@@ -40,6 +40,7 @@ class _WhileUnchanged(Oracle):
 
 def supply(game: Ruleset, law: Finding | ListFinding, start: str | None = None) -> None:
     """Let `game` answer from `law`, if that is proved and is about its rule, in any spelling. `start` is the user's."""
+    game.refuse_shape("law")
     if not isinstance(law, ProvedLaw | ProvedList):
         raise InputError(f"this law is {law.verdict}, and only a proved law gives answers")
     theirs, ours = law.statement.tree, tree_of(game)

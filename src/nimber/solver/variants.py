@@ -51,7 +51,7 @@ class Variants:
         self._rules, self._names, self._theorem = rules, tuple(names), theorem
         self._general: TreeGame | None = None
         self._where: Callable[[Part], Any] | None = None
-        if names:
+        if names and rules.on is None:
             tree = tree_of(rules.with_params(dict.fromkeys(names, 1)))
             if tree is not None and sequence_names(tree.written).isdisjoint(names):
                 fixed = {name: value for name, value in tree.params.items() if name not in names}

@@ -36,5 +36,5 @@ def _listing(entry: Entry) -> dict[str, Any]:
 
 
 def catalogue() -> list[dict[str, Any]]:
-    """Each game with its summary in both languages, and the `fields` that choosing it sets."""
-    return list(map(_listing, entries()))
+    """Each game that needs no shape, with its summary in both languages, and the `fields` that choosing it sets."""
+    return [_listing(entry) for entry in entries() if entry.on is None]

@@ -90,7 +90,10 @@ class Question:
     def bare(self) -> Setup:
         """The rule alone."""
         with blaming("game"):
-            return self._build({})
+            game = self._build({})
+            if game.rules.on is not None:
+                raise InputError(f"the page cannot show a game on a {game.rules.on}: use nimber solve or nimber play")
+            return game
 
     @cached_property
     def _params(self) -> dict[str, Any]:

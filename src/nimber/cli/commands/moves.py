@@ -46,7 +46,10 @@ def command(request: options.Request, position: tuple[str, ...], limit: int, as_
 def _show_text(source: Sum, legal: list[Listed], dropped: list[Listed], truncated: bool) -> None:
     heading, listed = str(source), len(legal) + len(dropped)
     current().reserve(3 * len(heading) * listed, "the list of moves")  # In cells, in lines, and joined.
-    lines = [f"{heading} has {'at least ' if truncated else ''}{counted(len(legal), 'move')}{':' if legal else ''}"]
+    lines = [
+        *source.drawn(),
+        f"{heading} has {'at least ' if truncated else ''}{counted(len(legal), 'move')}{':' if legal else ''}",
+    ]
     lines += _aligned([[each.outcome or "?", *_columns(source, each)] for each in legal])
     if dropped:
         lines.append("Dropped:")
@@ -68,11 +71,16 @@ def _aligned(rows: list[list[str]]) -> list[str]:
 
 
 def _show_json(source: Sum, legal: list[Listed], dropped: list[Listed], truncated: bool) -> None:
+    shapes = source.shapes_json()
+
     def entry(each: Listed) -> dict[str, Any]:
         move, (_, clause, values, reason), outcome = each
         loops = {name: nested_decimals(x) for name, x in values.items() if isinstance(x, int | str | tuple | list)}
         data = {"move": source.json_after(move), "part": move.part, "clause": clause, "loops": loops}
+        if shapes:
+            data["changes"] = source.changes_json(move)
         return data | ({"outcome": outcome} if reason is None else {"reason": reason})
 
     current().reserve(8 * len(source.parts) * (len(legal) + len(dropped)), "the list of moves")
-    show_json({"moves": list(map(entry, legal)), "dropped": list(map(entry, dropped)), "truncated": truncated})
+    listed = {"moves": list(map(entry, legal)), "dropped": list(map(entry, dropped)), "truncated": truncated}
+    show_json(listed | shapes)

@@ -15,7 +15,7 @@ from nimber.model.errors import NimberError
 from nimber.model.game import part_text
 from nimber.model.messages import Wording
 from nimber.play.match import ending, legal_moves, reply
-from nimber.play.typed import IllegalMove, letters_of, read_move
+from nimber.play.typed import IllegalMove, has_shapes, letters_of, read_move
 from nimber.positions.solution import solution_of
 from nimber.positions.sums import Sum, part_words, runs
 
@@ -44,6 +44,13 @@ say = Wording(
         "Other words: hint, why, moves, undo, help, quit.",
         '输入你走完之后的局面；或只改一部分，如“2: 字符串”。空串写作 ""。\n'
         "其他命令：提示、为什么、走法、悔棋、帮助、退出。",
+    ),
+    help_shapes=(
+        "Type the position after your move; or the cells that change, as VERTEX=0 or ROW,COLUMN=0;\n"
+        "or the values of the rule's loops. In a sum, put the part's number first, as in `2: MOVE`.\n"
+        "Other words: hint, why, moves, undo, help, quit.",
+        "输入你走完之后的局面；或只写改变的格子，如“顶点=0”或“行,列=0”；或写出规则中各循环变量的值。\n"
+        "有多个部分时先写序号，如“2: 走法”。\n其他命令：提示、为什么、走法、悔棋、帮助、退出。",
     ),
     position=("Position: {position}", "当前局面：{position}"),
     prompt=("Your move> ", "轮到你> "),
@@ -81,14 +88,17 @@ class Match:
             return
         games = self.position.games
         texts = [
-            part_words(game, part) if game.rules.letters else part_text(part)
+            part_words(game, part) if game.rules.letters or game.rules.shape else part_text(part)
             for game, part in zip(games, parts, strict=True)
         ]
         width = max(map(len, texts), default=0)
         for index, (part, text) in enumerate(zip(parts, texts, strict=True), 1):
             heap = part[0] if len(part) == 1 and isinstance(part[0], int) and 0 <= part[0] <= _STONES else None
+            heap = None if games[index - 1].rules.shape else heap
             if heap is not None or len(parts) > 1:
                 show(f"  {index}: {text:>{width}}  {'o' * (heap or 0)}".rstrip())
+            for line in Sum(games[index - 1], (part,)).drawn(labelled=True):
+                show(line)
 
     def engine_moves(self) -> None:
         found = reply(self.position, **self._budget)
@@ -108,9 +118,9 @@ class Match:
             if not sys.stdin.isatty():
                 show(line)
             word = next((word for word, forms in _WORDS.items() if line.lower() in forms), None)
-            has_words = bool(letters_of(self.position))
+            has_words = bool(letters_of(self.position)) or has_shapes(self.position)
             if word is not None and has_words and typed is not None:
-                with suppress(NimberError):  # A move to the word `q` comes before the command.
+                with suppress(NimberError):  # A move to the word `q`, or at that vertex, comes before the command.
                     self._move(line)
                     return True
             if word == "quit":
@@ -133,7 +143,10 @@ class Match:
         self.position = after
 
     def help(self) -> None:
-        tell("help_words" if letters_of(self.position) else "help")
+        if has_shapes(self.position):
+            tell("help_shapes")
+        else:
+            tell("help_words" if letters_of(self.position) else "help")
 
     def _answer(self, word: str) -> None:
         if word == "hint":
@@ -167,6 +180,7 @@ def command(request: options.Request, position: tuple[str, ...], first: str, **b
     \b
       nimber play nim 3 4 5
       nimber play wythoff 8 12 + kayles 7 --first nimber
+      nimber play cram --on 3x4
     """
     match, yours = Match(request.position(position), budget), first == "you"
     for rule in filter(None, dict.fromkeys(game.rule for game, _, _ in runs(match.position.games))):

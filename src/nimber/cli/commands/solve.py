@@ -52,6 +52,7 @@ def command(
       nimber solve wythoff 10^100 10^100+7
       nimber solve "n -> n-k for k in 1..m" 23 -p m=2
       nimber solve wythoff 8 13 + 3 5 + nim 4
+      nimber solve cram --on 3x4 --grundy
       nimber solve bash --input "T: n m" --say first,second < input.txt
     """
     words = None if say is None else parse_say(say)
