@@ -104,6 +104,7 @@ def count(
     64
     """
     game = as_game(game)
+    game._rules.refuse_shape("count")
     game._rules.require_parameters()
     if outcome not in OUTCOMES:
         raise InputError(f"the outcome is P, N or D, not {outcome!r}")

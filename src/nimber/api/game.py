@@ -9,7 +9,6 @@ from nimber.model.budget import bounded
 from nimber.model.game import Move, Part, Parts, Ruleset
 from nimber.positions.naming import build
 from nimber.positions.setup import Setup
-from nimber.positions.shapes import shape_repr
 from nimber.positions.sums import Sum, games_after, position_at, require_one_convention, runs, written
 
 if TYPE_CHECKING:
@@ -110,6 +109,8 @@ class Game:
         options = {"misere": self.misere, "signed": setup.rules.signed, "start": setup.start, "arity": setup.arity}
         arguments += [f"{name}={value!r}" for name, value in options.items() if value]
         if setup.rules.shape is not None:
+            from nimber.positions.shapes import shape_repr
+
             arguments.append(f"on={shape_repr(setup.rules.shape)}")
         return f"nimber.game({', '.join(arguments)})"
 

@@ -23,7 +23,6 @@ from nimber.model.game import header_text
 from nimber.positions.naming import NEEDS_NO_SHAPE, build, names_a_file, variant
 from nimber.positions.reading import read_position
 from nimber.positions.setup import Setup
-from nimber.positions.shapes import described, shape_for
 from nimber.positions.sums import Sum
 from nimber.rules.binding import refuse_unused
 
@@ -121,6 +120,8 @@ class Request:
         if self._on is None or (kind := game.rules.on) is None:
             return game
         if kind not in self._shapes:
+            from nimber.positions.shapes import shape_for
+
             with given_budget():
                 self._shapes[kind] = shape_for(kind, self._on)
         return variant(game, {}, on=self._shapes[kind], name=game.rules.name)
@@ -201,7 +202,11 @@ def takes_game(command: Command) -> Command:
     @wraps(command)
     def with_request(game: str, settings: Sequence[str], **rest: Any) -> Any:
         options = {name: rest.pop(name) for name in ("misere", "start", "arity", "signed", "law")}
-        on = described(rest.pop("on"), rest.pop("header"), rest.pop("base"))
+        on, header, base = rest.pop("on"), rest.pop("header"), rest.pop("base")
+        if header is not None or base is not None:
+            from nimber.positions.shapes import described
+
+            on = described(on, header, base)
         return command(Request(game, settings, on=on, **options), **rest)
 
     return with_request

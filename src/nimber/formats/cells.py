@@ -152,7 +152,7 @@ def read_cells(text: str, shape: Shape) -> list[int]:
         settings = read_settings(text, shape)
         return [settings.get(cell, 1) for cell in range(shape.size)]
     words = text.split()
-    if shape.cols and len(words) == shape.rows and all(word.isdigit() and len(word) == shape.cols for word in words):
+    if 0 < len(words) != shape.size and all(word.isdigit() and len(word) == shape.cols for word in words):
         text = "/".join(words)
     if "/" in text:
         return [value for row in read_rows(text, shape) for value in row]

@@ -69,10 +69,19 @@ def read_board(game: Setup, text: str, *, files: bool) -> tuple[Setup, list[int]
     else:
         game.rules.require_parameters()
         assert shape is not None
-        rows = [read_cells(cells, shape)]
+        rows = [_any_list(cells, shape) if header.on is None else read_cells(cells, shape)]
     if shape is None:
         game = _on_grid(game, (len(rows), len(rows[0])))
     return game, [*leading, *(value for row in rows for value in row)]
+
+
+def _any_list(text: str, shape: Shape) -> list[int]:
+    """For a `--start` whose list need not fill the shape. There `12` is a number, unless it has a digit a cell."""
+    words = text.split()
+    fills_shape = len(words) == 1 and len(text) == shape.size
+    if all(map(is_number, words)) and not fills_shape:
+        return list(map(read_number, row_words(text)))
+    return read_cells(text, shape)
 
 
 def _on_grid(game: Setup, size: tuple[int, int]) -> Setup:

@@ -21,7 +21,8 @@ from nimber.rules.codes import looks_like_a_code
 from nimber.rules.function_game import describe
 
 _PYTHON_BYTES = 1 << 24
-_STARTS_A_RULE = r"\{|[\"'(*]*\w[\w,* )]*?(?:->| where\b| of *[\"'].*(?:->| where\b|[\"']$))"
+_ON_A_SHAPE = r"\(?(?:\w+, *)*\*\w+\)? on (?:grid|graph|tree)\b"
+_STARTS_A_RULE = _ON_A_SHAPE + r"|\{|[\"'(*]*\w[\w,* )]*?(?:->| where\b| of *[\"'].*(?:->| where\b|[\"']$))"
 _TITLE = r"[^\W\d][\w '\",.:!?()-]*(?<!,)|[-=]{3,}"
 _MAY_MATTER = r"\b(?:where|if|mis[eè]re)\b"
 

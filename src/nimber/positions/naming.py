@@ -14,7 +14,6 @@ from nimber.model.errors import InputError
 from nimber.model.game import Ruleset
 from nimber.model.shape import Shape
 from nimber.positions.setup import Setup
-from nimber.positions.shapes import shape_for
 from nimber.rules.codes import code_rule, looks_like_a_code, read_code
 from nimber.rules.evaluator import TreeGame
 from nimber.rules.parser import parse_rule
@@ -71,6 +70,8 @@ def _shape(kind: str | None, on: Any) -> Shape | None:
         return None
     if kind is None:
         raise InputError(NEEDS_NO_SHAPE)
+    from nimber.positions.shapes import shape_for
+
     return shape_for(kind, on)
 
 

@@ -7,7 +7,6 @@ with all that it carries is worth one more than what it carries.
 from collections.abc import Iterator, Sequence
 
 from nimber.catalog.entry import Entry, Theorem
-from nimber.model.algebra import XOR
 from nimber.model.budget import current
 from nimber.model.game import Move, Outcome, Part, Parts, value_text
 from nimber.model.messages import Message, Wording
@@ -20,6 +19,8 @@ say = Wording(
         "A branch is worth 1 more than the xor of the branches that it carries. Those at the root are worth {values}.",
         "一根树枝的值，等于它上面各树枝的值的异或和加 1。根上各树枝的值为 {values}。",
     ),
+    N=("Their xor is {value}, and a cut can make it 0.", "它们的异或和为 {value}，砍一条边可以使它变为 0。"),
+    P=("Their xor is 0, and every cut changes it.", "它们的异或和为 0，砍任何一条边都会改变它。"),
 )
 
 
@@ -83,7 +84,8 @@ class ColonPrinciple(Theorem):
         values = self._carried(edges := self._standing(only(parts)))
         if not (branches := [values[vertex] + 1 for vertex, parent in edges if parent == self._tree.root]):
             raise Declined
-        return [say("branches", values=value_text(branches)), *XOR.reasoning(branches)]
+        total = values[self._tree.root]
+        return [say("branches", values=value_text(tuple(branches))), say("N", value=total) if total else say("P")]
 
 
 ENTRY = Entry(
