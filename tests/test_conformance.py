@@ -30,6 +30,7 @@ THEOREMS = {  # What each answers for every position, in normal play and in mis√
     "chomp": (MOVES_TO_ZERO, NOTHING),
     "euclid": (EVERYTHING, OUTCOMES),
     "fibonacci": (MOVES_TO_ZERO, OUTCOMES),
+    "hackenbush": (EVERYTHING, NOTHING),
     "k-fibonacci": (MOVES_TO_ZERO, OUTCOMES),
     "kiki": (EVERYTHING, OUTCOMES),
     "mock-turtles": (EVERYTHING, NOTHING),
@@ -61,6 +62,13 @@ SLOW_TO_DISCOVER = {"a-wythoff", "chomp", "euclid", "k-fibonacci", "moore", "sta
 COIN_GAMES = {"mock-turtles", "ruler", "turning-corners"}
 """Their moves multiply the parts, so that only the smallest positions can be searched whole."""
 
+SHAPES = {
+    None: None,
+    "grid": (2, 3),
+    "graph": [(0, 1), (1, 2), (2, 0), (2, 3), (3, 4), (4, 4)],
+    "tree": [(3, 1), (3, 2), (2, 4), (2, 5), (5, 6)],
+}
+"""What a catalogue game is played on, by the kind that its header names."""
 
 GENERAL = ("Glance", "HeapOracle", "TableOracle", "Discoverer", "Search")
 
@@ -73,7 +81,7 @@ def duties(game):
         "theorem": THEOREMS.get(game.name, (NOTHING, NOTHING))[game.misere],
         "Glance": EVERYTHING,
         "HeapOracle": in_parts if game.name in HEAP_GAMES else NOTHING,
-        "TableOracle": NOTHING if game.name in NO_FLAT_FORM else in_parts,
+        "TableOracle": NOTHING if game.name in NO_FLAT_FORM or rules.shape else in_parts,
         "Discoverer": LAWS.get(game.name, NOTHING),
         "Search": EVERYTHING,
     }
@@ -137,7 +145,8 @@ def catalogue_games(values=(1, 2, 3)):
     for entry in entries():
         names = nimber.game(entry.name)._rules.parameters
         for chosen, misere in product(product(values, repeat=len(names)), (False, True)):
-            yield nimber.game(entry.name, params=dict(zip(names, chosen, strict=True)), misere=misere)
+            params = dict(zip(names, chosen, strict=True))
+            yield nimber.game(entry.name, params=params, misere=misere, on=SHAPES[entry.on])
 
 
 def random_game(rng, **options):
@@ -148,6 +157,8 @@ def random_game(rng, **options):
 
 def small_parts(game, sides=(14, 9, 4)):
     rules = game._rules
+    if rules.shape is not None:
+        return list(product((0, 1), repeat=rules.shape.size))
     arity = len(rules.names) + 3 * (rules.rest is not None)
     cells = product(range(sides[min(arity, 3) - 1]), repeat=arity)
     return [cell for cell in cells if rules.fault(cell) is None]
