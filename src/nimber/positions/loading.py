@@ -21,7 +21,8 @@ from nimber.rules.codes import looks_like_a_code
 from nimber.rules.function_game import describe
 
 _PYTHON_BYTES = 1 << 24
-_STARTS_A_RULE = r"\{|[\"'(*]*\w[\w,* )]*?(?:->| where\b| of *[\"'].*(?:->| where\b|[\"']$))"
+_ON_A_SHAPE = r"\(?(?:\w+, *)*\*\w+\)? on (?:grid|graph|tree)\b"
+_STARTS_A_RULE = _ON_A_SHAPE + r"|\{|[\"'(*]*\w[\w,* )]*?(?:->| where\b| of *[\"'].*(?:->| where\b|[\"']$))"
 _TITLE = r"[^\W\d][\w '\",.:!?()-]*(?<!,)|[-=]{3,}"
 _MAY_MATTER = r"\b(?:where|if|mis[eè]re)\b"
 
@@ -35,7 +36,7 @@ def build_from_file(spec: str, params: Mapping[str, Any], unwrap: Unwrap, **opti
         found = _function(match[1], match[2], unwrap)
         if (game := unwrap(found)) is None:
             return build(found, params, **options)
-        return variant(game, params, **{name: value or None for name, value in options.items()})
+        return variant(game, params, **{name: value for name, value in options.items() if value is not False})
     typed = decode(read_bytes(spec, 4 * limits.RULE_LENGTH), spec)
     refuse_respelled_letters("\n".join(map(rule_line, typed.splitlines())))
     lines = _rule_lines(plain(typed))
