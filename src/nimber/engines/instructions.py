@@ -151,6 +151,19 @@ def raised(builder: Any, vector: Any, places: Any) -> Any:
 
 
 @_instruction(VECTOR)
+def popcounts(builder: Any, vector: Any) -> Any:
+    kind = ir.FunctionType(VECTOR, [VECTOR])
+    return builder.call(builder.module.declare_intrinsic("llvm.ctpop.v8i64", (), kind), [vector])
+
+
+@_instruction(VECTOR)
+def only_words(builder: Any, vector: Any, byte: Any) -> Any:
+    """The words that `byte` has a bit for, and 0 for the others."""
+    kept = builder.bitcast(builder.trunc(byte, ir.IntType(8)), ir.VectorType(ir.IntType(1), 8))
+    return builder.select(kept, vector, VECTOR(None))
+
+
+@_instruction(VECTOR)
 def bits_from(builder: Any, array: Any, place: Any) -> Any:
     """512 bits of an array of bytes, from any place."""
     byte, shift = builder.lshr(place, _WORD(3)), builder.and_(place, _WORD(7))

@@ -81,6 +81,9 @@ class Kernel:
     (6, 5)
     """
 
+    CALL_STEPS = 30
+    """What a call costs, in the budget's steps."""
+
     def __init__(self, source: str, name: str = "kernel", *, vectors: bool = False) -> None:
         self._source, self._name, self._vectors = source, name, vectors
         self._by_kinds: dict[tuple[Kind, ...], tuple[Loaded, Any]] = {}

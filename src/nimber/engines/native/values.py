@@ -9,7 +9,7 @@ from typing import Any
 
 from llvmlite import ir
 
-from nimber.engines.instructions import INSTRUCTIONS
+from nimber.engines.instructions import INSTRUCTIONS, VECTOR
 
 WORD = ir.IntType(64)
 
@@ -70,6 +70,8 @@ class Values:
         return self.builder.zext(value, WORD) if value.type.width < 64 else value
 
     def _alike(self, *values: Any) -> list[Any]:
+        if any(value.type == VECTOR for value in values):
+            return [x if x.type == VECTOR else INSTRUCTIONS["spread"].build(self.builder, x) for x in values]
         kind = max((value.type for value in values), key=lambda each: each.width)
         return [self.fitted(value, kind) for value in values]
 
@@ -203,7 +205,7 @@ class Values:
                 return self.fitted(builder.ctpop(word), WORD)
             case "upper", [word, places]:
                 return builder.lshr(*self._alike(word, places))
-            case "narrow", [word]:
+            case "narrow" | "int", [word]:
                 return self.fitted(word, WORD)
             case "add" | "subtract" | "multiply", [left, right]:
                 result = getattr(builder, _EXACT[name])(left, right)

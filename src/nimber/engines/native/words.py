@@ -77,5 +77,13 @@ def narrow(word: int) -> int:
     return word
 
 
+def _on_vectors(*operands: Any) -> Any:
+    raise NotImplementedError("only a compiled kernel has vectors")
+
+
+load = save = spread = popcounts = only_words = busy_words = _on_vectors
+"""See `instructions.py`. Operators apply to each word of a vector."""
+
+
 def prefetch(array: Array, index: int) -> None:
     """A hint that an item will soon be read. It is harmless at any index."""

@@ -1,0 +1,101 @@
+"""A kernel for the table of pieces.
+
+The facts of an entry are the complement of its value; or else a bit for each value that it is known not to have.
+"""
+
+from __future__ import annotations
+
+from nimber.engines.native.words import Array, narrow, popcount, prefetch, upper
+from nimber.engines.removal.board import MISERE, UNKNOWN, WORDS, Board, TableFull
+from nimber.engines.removal.likeness import MIX, colour, matches
+
+SMALL_PIECE = 8
+"""One of so few moves is met so often that it gets its entry at once."""
+
+
+def entry_words() -> int:
+    return WORDS + max(WORDS, 2)
+
+
+def home(table: Array, whole: int) -> int:
+    """Where the entries with this hash start."""
+    return (upper(whole, 32) * (len(table) // entry_words()) >> 32) * entry_words()
+
+
+def after(table: Array, slot: int) -> int:
+    return slot + entry_words() if slot + entry_words() < len(table) else 0
+
+
+def piece_place(slot: int) -> int:
+    return (slot + entry_words()) // WORDS - 1
+
+
+def recent_place(board: Board, piece: int) -> int:
+    total = 0
+    for word in range(WORDS):
+        total = (total ^ narrow(upper(piece, 64 * word))) * MIX
+        total ^= upper(total, 32)
+    return total & len(board.recent_pieces) - 1
+
+
+def is_like(board: Board, piece: int, other: int) -> int:
+    """`piece` has its colours already."""
+    if other == piece:
+        return True
+    if popcount(other) != popcount(piece):
+        return False
+    colour(board, other, board.other_colours)
+    return matches(board, piece, other, board.other_colours, False)
+
+
+def entry_of(board: Board, piece: int) -> int:
+    """It is made if there is none."""
+    recent = recent_place(board, piece)
+    if board.recent_pieces[recent] == piece and board.recent_entries[recent] != UNKNOWN:
+        return board.recent_entries[recent]
+    whole, may_pair = colour(board, piece, board.colours)
+    slot = home(board.table, whole)
+    while board.table[slot]:
+        if board.table[slot] == whole and is_like(board, piece, board.table_pieces[piece_place(slot)]):
+            break
+        slot = after(board.table, slot)
+    if not board.table[slot]:
+        if board.entries == board.most_entries:
+            raise TableFull
+        board.entries += 1
+        board.table[slot], board.table_pieces[piece_place(slot)] = whole, piece
+        if not MISERE and may_pair and matches(board, piece, piece, board.colours, True):
+            board.table[slot + 1] = ~0
+    board.recent_pieces[recent], board.recent_hashes[recent], board.recent_entries[recent] = piece, whole, slot + 1
+    return slot + 1
+
+
+def glance_at(board: Board, piece: int) -> tuple[int, int]:
+    """The hash of `piece`, and its entry if that is at hand or sure to be worth the work. The rest is fetched."""
+    recent = recent_place(board, piece)
+    board.steps += 8
+    if board.recent_pieces[recent] != piece:
+        whole, may_pair = colour(board, piece, board.colours)
+        board.recent_pieces[recent], board.recent_hashes[recent], board.recent_entries[recent] = piece, whole, UNKNOWN
+        if (may_pair and not MISERE) or popcount(piece) <= SMALL_PIECE:
+            entry_of(board, piece)
+    prefetch(board.table, home(board.table, board.recent_hashes[recent]))
+    return board.recent_hashes[recent], board.recent_entries[recent]
+
+
+def likely_facts(board: Board, whole: int) -> int:
+    """Those of the first entry with this hash. They are not confirmed, so they may only decide what is tried first."""
+    slot = home(board.table, whole)
+    while board.table[slot] and board.table[slot] != whole:
+        slot = after(board.table, slot)
+    return board.table[slot + 1]
+
+
+def move_entries(old: Array, new: Array) -> None:
+    for place in range(0, len(old), entry_words()):
+        if old[place]:
+            slot = home(new, old[place])
+            while new[slot]:
+                slot = after(new, slot)
+            for word in range(entry_words()):
+                new[slot + word] = old[place + word]
