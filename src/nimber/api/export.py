@@ -13,6 +13,7 @@ def export(
     target: str = "python",
     *,
     grundy: bool = False,
+    search: bool = False,
     function_only: bool = False,
     max: Limits | None = None,
     heaps: int | None = None,
@@ -28,8 +29,12 @@ def export(
     input format, such as "T: n m", and `say` its words for a win and a loss, such as "First,Second".
     A list or a word with no `arity` gets a law for every length, which runs in time near linear in it.
 
+    With `search`, no law is looked for: the program is a memoised search, for any rule that is not opaque. Its head
+    says what it costs.
+
     The targets "mona" and "walnut" give a script with which that prover checks a law that an automaton proves, "dot"
-    a picture of the automaton, and "latex" the theorem. They take no `function_only`, `max`, `input` or `say`.
+    a picture of the automaton, and "latex" the theorem. They take no
+    `search`, `function_only`, `max`, `input` or `say`.
 
     >>> import nimber
     >>> print(*nimber.export("{1,2,3}", function_only=True).splitlines()[-2:], sep="\\n")
@@ -40,6 +45,7 @@ def export(
         as_game(game)._setup,
         target=target,
         grundy=grundy,
+        search=search,
         function_only=function_only,
         max=max,
         heaps=heaps,

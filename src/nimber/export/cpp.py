@@ -20,9 +20,10 @@ from nimber.rules.tree import Num, Op
 
 NARROW_BITS = (62, 61, 60, 56, 48, 40, 32, 31, 30, 20)
 _HEADERS = {
-    "algorithm": "min<|max<|sort|max_element|find",
+    "algorithm": "min<|max<|sort|max_element|find|all_of",
     "array": "array",
     "cstdio": "fread",
+    "deque": "deque",
     "initializer_list": "initializer_list",
     "iostream": "cin",
     "map": "map",

@@ -38,6 +38,7 @@ HELPERS = {
     return a - b;
 }""",
     "mul": """Int mul(Int a, Int b) {
+    if (a == int(a) && b == int(b)) return a * b;
     if (b < 0) a = sub(0, a), b = sub(0, b);
     if (b != 0 && (a > most_int() / b || a < -most_int() / b)) refuse("the arithmetic overflows");
     return a * b;
@@ -64,7 +65,12 @@ HELPERS = {
     }
     return result;
 }""",
-    "shift_left": "Int shift_left(Int n, Int count) { return mul(n, power(n == 0 ? 1 : 2, count)); }",
+    "shift_left": """Int shift_left(Int n, Int count) {
+    if (natural(count) == 0 || n == 0) return n;
+    const Int room = count < Int(8 * sizeof(Int)) ? most_int() >> count : 0;
+    if (n > room || n < -room) refuse("the arithmetic overflows");
+    return n * (Int(1) << count);
+}""",
     "shift_right": """Int shift_right(Int n, Int count) {
     return natural(count) < Int(8 * sizeof(Int)) ? n >> count : -Int(n < 0);
 }""",

@@ -8,7 +8,8 @@ import re
 from collections.abc import Iterable, Sequence
 from textwrap import TextWrapper, wrap
 
-from nimber.export.plan import Plan, Reader
+from nimber.export.costs import table_cost
+from nimber.export.plan import Plan, Reader, Table
 from nimber.laws.law import Finding
 from nimber.model.game import Ruleset
 from nimber.proof.periods import Periodic
@@ -95,12 +96,13 @@ def input_line(shape: Iterable[str], input: str | None, words: tuple[str, str]) 
 
 
 def header(
-    finding: Finding, plan: Plan, *, function_only: bool, input: str | None, words: tuple[str, str]
+    finding: Finding, plan: Plan, target: str, *, function_only: bool, input: str | None, words: tuple[str, str]
 ) -> list[str]:
     family, game = finding.statement.family, finding.statement.game
     lines = game_lines(game, family.opening)
     if plan.limits:
         lines.append(f"Verdict: no proved law; exact by search for {_bounds(finding.statement.names, plan.limits)}")
+        lines += table_cost(plan.core, target) if isinstance(plan.core, Table) else []
     else:
         lines.append(f"Verdict: {finding.verdict}")
         if isinstance(plan.core, Reader):

@@ -1,4 +1,4 @@
-"""The program that answers for a game: by its law, or by a table, and in a judge's input format."""
+"""The program that answers for a game: by its law, a table or a search, and in a judge's input format."""
 
 from __future__ import annotations
 
@@ -33,10 +33,14 @@ _THEOREMS = ("mona", "walnut", "dot", "latex")
 TARGETS = (*_PROGRAMS, *_THEOREMS)
 _LIST_TARGETS = {"python": list_python, "cpp": list_cpp}
 _SECONDS_BEFORE_TABLE = 10.0
+_OR_SEARCH = "With --search, the program searches each position instead"
 
 
 class Exported(NamedTuple):
-    """What `nimber export --json` prints. A table has the verdict of the law it stands in for, and a `max`."""
+    """What `nimber export --json` prints. A table has the verdict of the law it stands in for, and a `max`.
+
+    A search looks for no law, so its verdict is "unknown".
+    """
 
     code: str
     target: str
@@ -46,8 +50,8 @@ class Exported(NamedTuple):
     warning: str | None
 
 
-def _binding(game: Setup, schema: Schema, heaps: int | None) -> Binding:
-    """How the cases of `schema` give the arguments of a law."""
+def _binding(game: Setup, schema: Schema, heaps: int | None, *, takes_lists: bool = False) -> Binding:
+    """How the cases of `schema` give the arguments of a law, or with `takes_lists` of a search."""
     binding, rules = binding_for(game, schema), game.rules
     counts = {field.name: field.count for field in schema.fields}
     if heaps is not None:
@@ -55,8 +59,8 @@ def _binding(game: Setup, schema: Schema, heaps: int | None) -> Binding:
     for name in binding.parameters:
         if name not in rules.unset:
             raise InputError(f"the parameter {name} has a value, and is a field of --input too: keep one")
-        if counts[name] is not None:
-            raise InputError(f"the parameter {name} is a list, and a law leaves only numbers symbolic")
+        if counts[name] is not None and not takes_lists:
+            raise InputError(f"the parameter {name} is a list, and a law leaves only numbers symbolic: use --search")
     return binding
 
 
@@ -98,7 +102,7 @@ def _list_law(family: ListFamily, *, grundy: bool, max: Limits | None, heaps: in
         )
     finding = find_list_law(ListStatement(family, grundy=grundy))
     if isinstance(finding, UnknownList):
-        raise UndecidedError(f"no law was found: {finding.note}")
+        raise UndecidedError(f"no law was found: {finding.note}. {_OR_SEARCH}")
     return finding
 
 
@@ -122,13 +126,15 @@ def exported(
     say: str | None,
     timeout: float | None,
     memory: int | None,
+    search: bool = False,
 ) -> Exported:
     if not isinstance(target, str) or target not in TARGETS:
         raise InputError(f"the target is {' or '.join(_PROGRAMS)}, or one of {', '.join(_THEOREMS)}; not {target!r}")
     if target in _THEOREMS:
         from nimber.positions.theorems import stated
 
-        for option, value in (("input", input), ("say", say), ("max", max), ("function-only", function_only or None)):
+        options = {"input": input, "say": say, "max": max, "function-only": function_only or None}
+        for option, value in (options | {"search": search or None}).items():
             if value is not None:
                 raise InputError(f"--{option} is for programs, and --target {target} writes none: leave it out")
         text, verdict, formula, doubt = stated(game, target, grundy=grundy, heaps=heaps, timeout=timeout, memory=memory)
@@ -141,6 +147,17 @@ def exported(
     if game.rules.signed:
         raise InputError("a game with --signed cannot be exported: programs read coordinates from 0")
     schema = None if input is None else parse_schema(input)
+    if search:
+        if max is not None:
+            raise InputError("--max asks for a table, and --search for a search, which needs no limit: keep one")
+        from nimber.positions.searches import Format, search_program
+
+        format = None if schema is None else Format(input, schema, _binding(game, schema, heaps, takes_lists=True))
+        with Budget(None, memory):
+            code = search_program(game, target, format, None if function_only else words, grundy=grundy, heaps=heaps)
+        return Exported(code, target, "unknown", None, None, None)
+    if game.rules.on is not None:
+        raise InputError(f"there is no law for a game on a {game.rules.on}. {_OR_SEARCH}")
     if game.lists is not None and (schema is None or (contest := _list_contest(game, schema, heaps)) is not None):
         with Budget(timeout, memory):
             law = _list_law(game.lists, grundy=grundy, max=max, heaps=heaps)
@@ -159,11 +176,12 @@ def exported(
             plan = table_plan(family, box, grundy=grundy)
         elif isinstance(finding, Unknown):
             raise UndecidedError(
-                f"no law was found: {finding.note}. With --max N, the program fills the table up to N instead"
+                f"no law was found: {finding.note}. With --max N, the program fills the table up to N instead, "
+                "and with --search it searches each position"
             )
         else:
             plan = law_plan(finding)
-        head = header(finding, plan, function_only=function_only, input=input, words=words)
+        head = header(finding, plan, target, function_only=function_only, input=input, words=words)
         code = _PROGRAMS[target](plan, head, function_only=function_only, contest=contest, words=words)
     limits = list(plan.limits) or None
     formula = None if limits or finding.shown is None else finding.shown.text

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 
 from nimber.model.game import Part
 from nimber.rules.evaluator import evaluate
-from nimber.rules.functions import FUNCTIONS
+from nimber.rules.functions import FUNCTIONS, SHAPE_FUNCTIONS
 from nimber.rules.ranks import Ranks, rank, ranks_after
 from nimber.rules.scalars import is_total
 from nimber.rules.tree import (
@@ -35,7 +35,7 @@ from nimber.rules.tree import (
 
 _NEVER_KEPT = ("product", "combinations", "range")
 """The first two are used up by a loop, and a range costs nothing."""
-_PARTIAL = ("index", "put", "remove", "automaton", "split")
+_PARTIAL = ("index", "put", "remove", "automaton", "split", *SHAPE_FUNCTIONS)
 _STEMS = {"min": "smallest", "max": "largest", "sum": "total", "**": "weight"}
 
 

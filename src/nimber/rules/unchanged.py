@@ -42,7 +42,7 @@ def _in_part(part: Expr, rule: Rule) -> frozenset[str]:
         return _in_part(part.args[1], rule) & _in_part(part.args[2], rule)
     if len(rule.bound) == 1 and part == Name(rule.bound[0]):
         return frozenset(rule.bound)
-    items = _items(part)
+    items = tuple_items(part)
     kept: set[str] = set()
     single = rule.names if rule.letters is None else rule.bound
     for name, item in zip(single, items, strict=False):
@@ -55,13 +55,13 @@ def _in_part(part: Expr, rule: Rule) -> frozenset[str]:
     return frozenset(kept)
 
 
-def _items(sequence: Expr) -> list[Expr]:
+def tuple_items(sequence: Expr) -> list[Expr]:
     """What a tuple is put together from, with a star on whatever is not written out."""
     match sequence:
         case Op("()", items):
             return list(items)
         case Op("+", (left, right)):
-            return _items(left) + _items(right)
+            return tuple_items(left) + tuple_items(right)
         case Op("tuple", (inner,)):
-            return _items(inner)
+            return tuple_items(inner)
     return [Op("star", (sequence,))]

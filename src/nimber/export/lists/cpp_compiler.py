@@ -42,14 +42,23 @@ class Compiler(Calls):
         body = signature.prepared(function.body)
         repeats = Counter(node for node in walk(body) if is_dear(node, {}))
         self._repeated = {node for node, times in repeats.items() if times > 1}
-        number = Number((0, self.arithmetic.largest))
-        scope = {name: Value(self.names[name], number) for name in signature.names}
-        scope[signature.rest] = Value(self.names[signature.rest], WORD if signature.letters else Items(number))
+        scope = self.arguments(signature)
         result = self.test(body, scope)[0] if function.is_test else self.number(self.value(body, scope)).text
         self.emit(f"return {result};")
+        return self.defined(function, scope)
+
+    def arguments(self, signature: Signature) -> dict[str, Value]:
+        number, scope = Number((0, self.arithmetic.largest)), {}
+        for name, depth in signature.ranks.items():
+            is_word = name == signature.rest and signature.letters
+            scope[name] = Value(self.names[name], WORD if is_word else Items(number) if depth else number)
+        return scope
+
+    def defined(self, function: Function, arguments: dict[str, Value]) -> str:
+        """The statements that have been written, as that function."""
         used, declared = uses(self.blocks[0]), []
-        for value in scope.values():
-            type = "Int" if value.type == number else f"const {spelled(value.type)}&"
+        for value in arguments.values():
+            type = "Int" if isinstance(value.type, Number) else f"const {spelled(value.type)}&"
             declared.append(f"{type} {value.text}" if used[value.text] else f"{type} /* {value.text} */")
         head = f"{'bool' if function.is_test else 'Int'} {function.name}({', '.join(declared)}) {{"
         return "\n".join([head, *rendered(self.blocks[0], used), "}"])

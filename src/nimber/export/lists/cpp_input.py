@@ -152,14 +152,15 @@ def _line(plan: ListPlan) -> list[str]:
     part = [f"const Int {name} = input.number();" for name in numbers]
     if signature.letters is not None:
         part.append("const Word rest = input.word();")
-    else:
+    elif signature.has_list:
         goes_on = "input.left() > 0" + (' && input.tokens[input.at] != "+"' if plan.grundy else "")
         part += ["List<Int> rest;", 'if (!input.skip("()"))', f"    while ({goes_on}) rest.push(input.number());"]
-    judged = _judged(plan, [*numbers, "rest", *parameters], is_summed=plan.grundy)
+    rest = [] if signature.rest is None else ["rest"]
+    judged = _judged(plan, [*numbers, *rest, *parameters], is_summed=plan.grundy)
     if not plan.grundy:
         return [*lines, *part, f"if (input.left() > 0) {refusal}", *judged]
     more = ['input.skip("+")'] if signature.keeps("+") else []
-    more += [] if signature.letters is None else ["input.left() > 0"]
+    more += [] if signature.has_list else ["input.left() > 0"]
     lines += ["Int total = 0;", "do {", *("    " + line for line in (*part, *judged))]
     return [*lines, f"}} while ({' || '.join(more)});", f"if (input.left() > 0) {refusal}", "return total == 0;"]
 

@@ -27,31 +27,40 @@ class Unsupported(InputError):
 
 
 class Signature(NamedTuple):
-    """A program's functions take the `numbers`, the list `rest` or a word over `letters`, and the `parameters`."""
+    """A program's functions take the `numbers`, the list `rest` or a word over `letters`, and the `parameters`.
+
+    Only a search may have no `rest`, or parameters that are `lists`.
+    """
 
     numbers: tuple[str, ...]
-    rest: str
+    rest: str | None
     letters: str | None
     parameters: tuple[str, ...]
+    lists: frozenset[str] = frozenset()
 
     @property
     def names(self) -> tuple[str, ...]:
-        return (*self.numbers, self.rest, *self.parameters)
+        return (*self.numbers, *([] if self.rest is None else [self.rest]), *self.parameters)
 
     @property
     def shape(self) -> list[str]:
         """What a line of input holds."""
-        return [*self.numbers, self.rest + ("..." if self.letters is None else ""), *self.parameters]
+        return [name + "..." if name == self.rest and self.letters is None else name for name in self.names]
 
     @property
     def ranks(self) -> dict[str, int]:
-        return {name: int(name == self.rest) for name in self.names}
+        return {name: int(name == self.rest or name in self.lists) for name in self.names}
 
     @property
     def variables(self) -> tuple[list[str], list[str]]:
         """What the code that reads a line calls the numbers and the parameters, which users name as they like."""
         numbers = [f"number{place + 1}" for place in range(len(self.numbers))]
         return numbers, [f"parameter{place + 1}" for place in range(len(self.parameters))]
+
+    @property
+    def has_list(self) -> bool:
+        """Whether a part has any number of tokens in a line of input."""
+        return self.rest is not None and self.letters is None
 
     def keeps(self, mark: str) -> bool:
         """Whether `mark` has its usual meaning in a line of input, and is not a letter."""
@@ -125,7 +134,7 @@ def list_plan(law: ListLaw, can_write: Callable[[Signature, Expr], bool], *, fun
     answer = Function("grundy" if statement.grundy else "is_p", law.shown.tree, is_test=not statement.grundy)
     tests = _where(statement)
     made = [] if function_only else [test for test in tests if signature.is_quick(test) and can_write(signature, test)]
-    valid = Function("is_position", _all_of(made), is_test=True) if made else None
+    valid = Function("is_position", all_of(made), is_test=True) if made else None
     waived = tuple(test for test in tests if test not in made)
     return ListPlan(signature, answer, valid, waived, law.least, _overrun(law))
 
@@ -134,7 +143,7 @@ def _overrun(law: ListLaw) -> str | None:
     return None if law.listed_to is None else f"the law lists values only for pieces of size up to {law.listed_to}"
 
 
-def _all_of(tests: list[Expr]) -> Expr:
+def all_of(tests: list[Expr]) -> Expr:
     return tests[0] if len(tests) == 1 else Op("and", tuple(tests))
 
 
@@ -143,6 +152,10 @@ def list_warning(law: ListLaw) -> str | None:
         return None
     warning = f"this law is checked on {tested_text(law)}, not proved: it may be wrong beyond that"
     return warning if (overrun := _overrun(law)) is None else f"{warning}; {overrun}, and the program refuses more"
+
+
+def waived_line(plan: ListPlan) -> str:
+    return f"Not enforced: where {clipped(expr_text(all_of(list(plan.waived))), _QUOTED)}"
 
 
 def list_header(law: ListLaw, plan: ListPlan, dialogue: Dialogue | None, input: str | None) -> list[str]:
@@ -155,7 +168,7 @@ def list_header(law: ListLaw, plan: ListPlan, dialogue: Dialogue | None, input: 
     if plan.least:
         lines.append(f"Limit: {plan.domain}")
     if plan.waived:
-        lines.append(f"Not enforced: where {clipped(expr_text(_all_of(list(plan.waived))), _QUOTED)}")
+        lines.append(waived_line(plan))
     if dialogue is not None:
         lines.append(input_line(plan.signature.shape, input, dialogue.words))
     return lines

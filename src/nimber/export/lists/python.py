@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from nimber.export.lists import python_input
 from nimber.export.lists.plan import Dialogue, Function, ListPlan, Signature, Unsupported
@@ -34,11 +34,12 @@ class _Names(Names):
         return self[name]
 
 
-class _Writer(CodePrinter):
+class Writer(CodePrinter):
     """It writes one function. `tables` gives the name of each long table by its text, and functions share it."""
 
-    def __init__(self, tables: dict[str, str]) -> None:
-        super().__init__(_Names((*HELPERS, *_MODULES)))
+    def __init__(self, tables: dict[str, str], reserved: Iterable[str] = ()) -> None:
+        self.names: Names
+        super().__init__(_Names((*HELPERS, *_MODULES, *reserved)))
         self._tables = tables
         self._deferred: set[str] = set()
         self._at_head: set[Step] = set()
@@ -56,7 +57,7 @@ class _Writer(CodePrinter):
             case Op("reversed", (items,)):
                 return f"tuple({self.text(items)})[::-1]", ATOM
             case Op(name) if name in _LAZY:
-                return f"tuple({self._looped(expr)})", ATOM
+                return f"tuple({self.looped(expr)})", ATOM
             case Op("partitions"):
                 raise Unsupported("it calls partitions")
             case Op(name, args) if name in _SPELLINGS:
@@ -70,9 +71,19 @@ class _Writer(CodePrinter):
     def _values(self, expr: Expr) -> str:
         return self.text(expr, BINARY)
 
-    def _looped(self, values: Expr) -> str:
+    def looped(self, values: Expr) -> str:
         is_lazy = isinstance(values, Op) and values.op in _LAZY
         return Printer.write(self, values)[0] if is_lazy else self.text(values)
+
+    def bound(self, step: For) -> str:
+        names = ", ".join(self.names[name] for name in step.names)
+        return names + "," if step.unpack and len(step.names) == 1 else names
+
+    def defer(self, body: Expr) -> None:
+        """Note which values of `body` are computed when they are first used."""
+        steps = [step for node in walk(body) if isinstance(node, Comprehension) for step in node.steps]
+        values = [(step.names[0], let_value(step)) for step in steps if isinstance(step, For)]
+        self._deferred = {name for name, value in values if isinstance(value, Op) and value.op == "once"}
 
     def steps(self, steps: Iterable[Step]) -> str:
         text = ""
@@ -80,10 +91,8 @@ class _Writer(CodePrinter):
             if not isinstance(step, For):
                 text += f" if {self.text(step.test)}"
             elif step not in self._at_head:
-                names = ", ".join(self.names[name] for name in step.names)
-                names += "," if step.unpack and len(step.names) == 1 else ""
-                value = let_value(step)
-                text += f" for {names} in {self._looped(step.values) if value is None else f'[{self.text(value)}]'}"
+                names, value = self.bound(step), let_value(step)
+                text += f" for {names} in {self.looped(step.values) if value is None else f'[{self.text(value)}]'}"
         return text
 
     def function(self, function: Function, signature: Signature) -> str:
@@ -93,7 +102,7 @@ class _Writer(CodePrinter):
         loops = [step for step in steps if isinstance(step, For)]
         moved = {serial: step for step in loops if (serial := serial_of(step.names[0])) is not None}
         hoisted = [(step, value) for _, step in sorted(moved.items()) if (value := let_value(step)) is not None]
-        self._deferred = {step.names[0] for step, value in hoisted if isinstance(value, Op) and value.op == "once"}
+        self.defer(body)
         given = set(signature.names).difference(*(step.names for step in loops))
         first = [(step, value) for step, value in hoisted if free_names(value) <= given]
         self._at_head = {step for step, _ in first}
@@ -101,7 +110,7 @@ class _Writer(CodePrinter):
         result = self.text(body)
         if function.is_test != _is_truth(body):
             result = f"{'bool' if function.is_test else 'int'}({result})"
-        return "\n".join([head, *(_statement(start, text, "    ") for start, text in (*lines, ("return ", result)))])
+        return "\n".join([head, *(statement(start, text, "    ") for start, text in (*lines, ("return ", result)))])
 
 
 def _is_truth(expr: Expr) -> bool:
@@ -111,14 +120,14 @@ def _is_truth(expr: Expr) -> bool:
     return isinstance(expr, Op) and (expr.op in ("not", "any", "all") or is_comparison(expr.op))
 
 
-def _statement(start: str, expression: str, indent: str) -> str:
+def statement(start: str, expression: str, indent: str) -> str:
     rows = wrapped(start + expression, indent)
     return rows[0] if len(rows) == 1 else "\n".join(wrapped(f"{start}({expression})", indent))
 
 
 def can_write(signature: Signature, test: Expr) -> bool:
     try:
-        _Writer({}).function(Function("test", test, is_test=True), signature)
+        Writer({}).function(Function("test", test, is_test=True), signature)
     except Unsupported:
         return False
     return True
@@ -128,12 +137,19 @@ def program(plan: ListPlan, header: list[str], dialogue: Dialogue | None) -> str
     """With no `dialogue`, it has no input and output."""
     tables: dict[str, str] = {}
     try:
-        code = [_Writer(tables).function(function, plan.signature) for function in plan.functions]
+        code = [Writer(tables).function(function, plan.signature) for function in plan.functions]
     except Unsupported as reason:
         raise InputError(f"this law cannot be exported: {reason}") from None
-    helpers = used_helpers(HELPERS, (text.replace(":", " ") for text in code))  # A call may be the end of a slice.
+    return source(header, tables, code, HELPERS, [] if dialogue is None else python_input.main(plan, dialogue))
+
+
+def source(
+    header: list[str], tables: dict[str, str], code: list[str], helpers: Mapping[str, str], main: list[str]
+) -> str:
+    """`code` and `main`, after the imports, the `helpers` and the `tables` that they use."""
+    used = used_helpers(helpers, (text.replace(":", " ") for text in code))  # A call may be the end of a slice.
     if tables:
-        code.insert(0, "\n".join(row for text, name in tables.items() for row in wrapped(f"{name} = {text}")))
-    code = [*helpers, *code, *([] if dialogue is None else python_input.main(plan, dialogue))]
+        used.append("\n".join(row for text, name in tables.items() for row in wrapped(f"{name} = {text}")))
+    code = [*used, *code, *main]
     imports = [f"import {module}" for module in _MODULES if re.search(rf"\b{module}\.", "\n".join(code))]
     return "\n\n\n".join(["\n".join([comment("#", [*header, "Needs: Python 3.8."]), *imports]), *code]) + "\n"

@@ -99,14 +99,15 @@ def _line(plan: ListPlan) -> list[str]:
     part = [f"{name} = source.numbers(1)[0]" for name in numbers]
     if signature.letters is not None:
         part.append("rest = source.word()")
-    else:
+    elif signature.has_list:
         length = 'source.until(b"+")' if plan.grundy else "source.left()"
         part.append(f'rest = () if source.skip(b"()") else source.numbers({length})')
-    judged = _judged(plan, [*numbers, "rest", *parameters], is_summed=plan.grundy)
+    rest = [] if signature.rest is None else ["rest"]
+    judged = _judged(plan, [*numbers, *rest, *parameters], is_summed=plan.grundy)
     if not plan.grundy:
         return [*lines, *part, *ended, *judged]
     more = ['source.skip(b"+")'] if signature.keeps("+") else []
-    more += [] if signature.letters is None else ["source.left() > 0"]
+    more += [] if signature.has_list else ["source.left() > 0"]
     part += [*judged, f"goes_on = {' or '.join(more)}"]
     lines += ["total, goes_on = 0, True", "while goes_on:", *("    " + line for line in part)]
     return [*lines, *ended, "return total == 0"]
@@ -140,7 +141,7 @@ def main(plan: ListPlan, dialogue: Dialogue) -> list[str]:
     if (letters := signature.letters) is not None:
         more = _WORD.substitute(letters=ascii(letters), refusal=ascii(f"expected a word of the letters {letters}"))
     else:
-        more = _PART if plan.grundy and contest is None else ""
+        more = _PART if plan.grundy and contest is None and signature.has_list else ""
     if contest is None:
         text = 'line.partition(b"#")[0]' if signature.keeps("#") else "line"
         loop = ["for number, line in enumerate(sys.stdin.buffer, 1):", '    if b"\\r" in line.rstrip():']

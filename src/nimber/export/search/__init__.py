@@ -1,0 +1,1 @@
+"""Programs that answer by a memoised search, for a game with no law."""

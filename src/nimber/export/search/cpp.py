@@ -1,0 +1,107 @@
+"""A search as C++11, which is exact or else stops with a message."""
+
+from __future__ import annotations
+
+import re
+from functools import partial
+
+from nimber.export.lists import cpp, cpp_input
+from nimber.export.lists.cpp_parts import LIST_HELPERS, NUMBER_HELPERS
+from nimber.export.lists.cpp_types import spelled
+from nimber.export.lists.cpp_writer import Arithmetic, Needs, letter_text
+from nimber.export.lists.plan import Dialogue, Unsupported
+from nimber.export.search import cpp_parts as parts
+from nimber.export.search.cpp_rule import RuleWriter, given_type
+from nimber.export.search.plan import SearchPlan
+from nimber.export.search.shapes import SHAPE_NAMES, shape_helpers
+from nimber.export.text import Names, wrapped
+from nimber.model.errors import InputError
+
+can_write = cpp.can_write
+
+_HELPERS = LIST_HELPERS | parts.HELPERS
+_RESERVED = (*NUMBER_HELPERS, *_HELPERS, "added", "joined", "next", "reader", "solve", "start", "total")
+
+
+def _from_rule(plan: SearchPlan, largest: int, most: int) -> list[str]:
+    """The functions that the rule gives, with the fixed text that stands between them."""
+    needs, rule = Needs(), plan.rule
+
+    def writer() -> RuleWriter:
+        names = Names(_RESERVED if plan.shape is None else (*_RESERVED, *SHAPE_NAMES))
+        return RuleWriter(plan, names, Arithmetic(largest, most), needs)
+
+    code = []
+    if plan.given:
+        declared = (f"{spelled(given_type(given, largest))} {given.variable};" for given in plan.given.values())
+        code.append("\n".join(["// What no move changes. It is no part of a key.", *declared]))
+    if plan.can_drop:
+        code.append(writer().is_part())
+        code += [parts.ARE_PARTS] if plan.splits or plan.opens_sum else []
+    if rule.goals:
+        values = ", ".join(map(str, plan.at_goals))
+        code += [f"const int GOALS = {len(rule.goals)}, AT_GOAL[] = {{{values}}};  // 0 for P and 1 for N."]
+        code.append(writer().goal_at())
+    code += [writer().moves(), *_search(plan), writer().answer()]
+    if plan.entry.valid is not None:
+        code.append(writer().function(plan.entry.valid, plan.entry.signature))
+    return cpp.after_needs(needs, code)
+
+
+def _search(plan: SearchPlan) -> list[str]:
+    node, has_goals = "Sum" if plan.whole else "Part", bool(plan.rule.goals)
+    code = []
+    if plan.whole:
+        code.append(parts.SUM.substitute(at_goal="goal_at(part) < GOALS || " if has_goals else ""))
+        code += [parts.SUM_GOAL] if has_goals else []
+    code += [parts.TABLE, parts.STATE.substitute(node=node, table="Table* table;" if plan.given else "Table table;")]
+    if not plan.values:
+        code.append(
+            parts.OUTCOME.substitute(node=node, goals=parts.AT_GOAL if has_goals else "", stuck=int(plan.misere))
+        )
+    elif plan.splits:
+        code.append(parts.MEX.substitute(next="Parts", value=parts.XOR_VALUE))
+    else:
+        code.append(parts.MEX.substitute(next="Part", value=parts.ONE_VALUE))
+    code.append(parts.SEARCH.substitute(node=node, table="(*table)" if plan.given else "table"))
+    if not plan.given:
+        return [*code, parts.SOLVE.substitute(node=node)]
+    setting = ""
+    for place, given in enumerate(plan.given.values(), 1):
+        if given.form == "single" and not given.is_word:
+            setting += f".number({given.variable})"
+            continue
+        setting += f".number({given.variable}.size())" if place < len(plan.given) else ""
+        setting += f".{'letters' if given.is_word else 'numbers'}({given.variable})"
+    return [*code, parts.SOLVE_GIVEN.substitute(node=node, setting=setting)]
+
+
+def _keys(plan: SearchPlan, code: str) -> list[str]:
+    """`Part` and `Reader`, with the members that `code` calls."""
+    more = parts.NUMBERS if ".numbers(" in code else ""
+    if ".letter" in code:
+        check = ""
+        if plan.has_foreign_letters:
+            others = " && ".join(f"c != {letter_text(letter)}" for letter in plan.rule.letters or "")
+            rows = wrapped(f"if ({others})", " " * 8)
+            check = "\n".join(["", *rows, " " * 12 + 'refuse("a target has a letter outside the alphabet");'])
+        more += parts.LETTERS.substitute(check=check)
+    keys = [
+        parts.PART.substitute(more=more),
+        parts.READER.substitute(more=parts.REST if "reader.rest<" in code else ""),
+    ]
+    return [*keys, parts.PARTS] if plan.splits or plan.opens_sum else keys
+
+
+def program(plan: SearchPlan, header: list[str], dialogue: Dialogue | None) -> str:
+    """With no `dialogue`, it has no input and output."""
+    try:
+        code, bits = cpp.compiled(partial(_from_rule, plan))
+    except Unsupported as reason:
+        raise InputError(f"this search cannot be exported as C++: {reason}. --target python may take it") from None
+    text = "\n".join(code)
+    code = [*shape_helpers(plan.shape, re.findall(r"(?<![\w.])(\w+)\(", text), "cpp"), *_keys(plan, text), *code]
+    if dialogue is not None:
+        code += cpp_input.main(plan.entry, dialogue)
+    words = [] if plan.words is None else cpp.word_types(plan.words, plan.entry.signature.letters)
+    return cpp.source(header, words, code, _HELPERS, bits)

@@ -1,0 +1,259 @@
+"""What an exported search computes, in terms that no target language shapes."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection
+from typing import NamedTuple
+
+from nimber.export.lists.plan import Function, ListPlan, Signature, all_of
+from nimber.export.search.targets import Form, Scope, Targets, coordinates, is_star
+from nimber.export.text import Names
+from nimber.model.errors import InputError
+from nimber.model.shape import Shape
+from nimber.rules.clip import clipped
+from nimber.rules.evaluator import TreeGame
+from nimber.rules.hoisting import without_repeats
+from nimber.rules.parser import BARE_LIST
+from nimber.rules.scalars import conjuncts, scalar
+from nimber.rules.strides import strided
+from nimber.rules.tree import (
+    Clause,
+    Comprehension,
+    Expr,
+    For,
+    Name,
+    Num,
+    Op,
+    Rule,
+    Step,
+    expressions,
+    op,
+    quoted_words,
+    walk,
+)
+from nimber.rules.unchanged import unchanged
+
+
+class Given(NamedTuple):
+    """A parameter, or a name that no move changes. A global `variable` holds it, and each case sets that to `value`."""
+
+    variable: str
+    form: Form
+    is_word: bool
+    value: Expr
+
+
+class SearchPlan(NamedTuple):
+    """The header of `rule` has only the names that make a key, and its targets are those of `targets.py`.
+
+    `entry` says how a case is read and tested. Its answer is the target at which play starts. With `splits`, the
+    targets of the rule are sums, and with `opens_sum` so is that one. `values` asks for Grundy values, and `whole`
+    for sums that are searched as one position. `words` has every letter that the program may meet, if it has words.
+    """
+
+    rule: Rule
+    given: dict[str, Given]
+    entry: ListPlan
+    splits: bool
+    opens_sum: bool
+    values: bool
+    whole: bool
+    misere: bool
+    words: str | None
+    shape: Shape | None
+
+    @property
+    def ranks(self) -> dict[str, int]:
+        ranks = {name: int(name == self.rule.rest) for name in self.rule.bound}
+        return ranks | {name: int(given.form == "tuple" or given.is_word) for name, given in self.given.items()}
+
+    def prepared(self, expr: Expr) -> Expr:
+        return without_repeats(expr, self.ranks)
+
+    def moves(self) -> list[Comprehension]:
+        """Each clause, with nothing computed again in a loop that cannot change it."""
+        clauses = (self.prepared(Comprehension(*clause, is_list=True)) for clause in self.rule.clauses)
+        return [clause for clause in clauses if isinstance(clause, Comprehension)]
+
+    @property
+    def goal_at(self) -> Expr:
+        """The number of goals before the first one that holds."""
+        first: Expr = Num(len(self.rule.goals))
+        for index, goal in reversed(list(enumerate(self.rule.goals))):
+            first = op("if", goal.test, index, first)
+        return first
+
+    @property
+    def at_goals(self) -> list[int]:
+        """The value of a position at each goal."""
+        return [0 if goal.wins else 1 for goal in self.rule.goals]
+
+    @property
+    def has_numbers(self) -> bool:
+        """Whether a key has any, so that a target may be negative."""
+        return bool(self.rule.names) or self.rule.letters is None
+
+    @property
+    def has_foreign_letters(self) -> bool:
+        """Whether the word of a target may have a letter outside the alphabet."""
+        return self.rule.letters is not None and not set(self.words or "") <= set(self.rule.letters)
+
+    @property
+    def width(self) -> int | None:
+        """The coordinates of a key, unless it has a list of any length."""
+        if self.rule.rest is None or self.rule.letters is not None:
+            return len(self.rule.bound)
+        return None if self.shape is None else len(self.rule.names) + self.shape.size
+
+    @property
+    def may_misfit(self) -> bool:
+        """Whether a target may prove to have other than `width` coordinates as the program runs."""
+        if self.width is None or self.shape is not None:
+            return self.width is not None
+        targets = [self.entry.answer.body, *(clause.target for clause in self.rule.clauses)]
+        return not all(_has_plain_parts(target) for target in targets)
+
+    @property
+    def can_drop(self) -> bool:
+        """Whether some target may be no move."""
+        return self.has_numbers or self.rule.where is not None
+
+
+def _has_plain_parts(target: Expr) -> bool:
+    match target:
+        case Op("()", items):
+            return not any(map(is_star, items))
+        case Op("[]" | "star", items) | Op("if", (_, *items)):
+            return all(map(_has_plain_parts, items))
+        case Comprehension(part):
+            return _has_plain_parts(part)
+    return False
+
+
+def _scope(header: Rule, parameters: Collection[str], lists: Collection[str]) -> Scope:
+    forms: dict[str, Form] = {name: "tuple" if name in lists else "single" for name in parameters}
+    forms |= dict.fromkeys(header.names, "single")
+    if header.rest is not None:
+        forms[header.rest] = "tuple" if header.letters is None else "single"
+    return Scope({name: int(form == "tuple" or name == header.rest) for name, form in forms.items()}, forms)
+
+
+def _clipped(clause: Clause, scope: Scope) -> Clause:
+    """`clause` without the turns in which a coordinate of its target is negative."""
+    inner, target = scope.after(clause.steps), clause.target
+    if isinstance(target, Op) and target.op == "sort" and len(target.args) > 1:
+        target = Op("()", target.args)
+    parts = target.args if isinstance(target, Op) and target.op == "[]" else (target,)
+    items = [item for part in parts if not is_star(part) for item in coordinates(part, inner) or ()]
+    numbers = [item for item in items if all(map(_is_plain, walk(item))) and inner.form(item) == "single"]
+    return clause._replace(steps=clipped(clause.steps, numbers, scope.ranks, signed=False))
+
+
+def _is_plain(node: Expr) -> bool:
+    return isinstance(node, Name | Num) or (isinstance(node, Op) and node.op in ("+", "-", "*", "neg"))
+
+
+def _as_range(step: Step) -> Step:
+    """`0..n-1` as `range(0, n)`, which a program would else spell with `n - 1 + 1`."""
+    match step:
+        case For(values=Op("..", (low, Op("-", (stop, Num(less)))))):
+            return step._replace(values=op("range", low, scalar("-", stop, less - 1)))
+        case For(values=Op("..", (low, high))):
+            return step._replace(values=op("range", low, scalar("+", high, 1)))
+    return step
+
+
+def _opened(game: TreeGame, opening: Rule, scope: Scope) -> dict[str, Expr]:
+    """The value with which each name of the game's header starts, if the form of the opening shows them all."""
+    items, rule = coordinates(opening.clauses[0].target, scope), game.rule
+    singles = rule.names if rule.letters is None else rule.bound
+    if items is None or any(map(is_star, items[: len(singles)])):
+        return {}
+    rest = items[len(singles) :]
+    if not any(map(is_star, items)) and not game.takes(len(items)):
+        raise InputError(f"in --start: the target has {len(items)} coordinate(s), but a position is ({game.signature})")
+    if len(items) < len(singles) or (rest and len(singles) == len(rule.bound)):
+        return {}
+    values = dict(zip(singles, items, strict=False))
+    if rule.rest is not None and rule.letters is None:
+        is_own_list = opening.letters is None and rest == [op("star", Name(opening.rest or ""))]
+        values[rule.rest] = Name(opening.rest or "") if is_own_list else Op("()", tuple(rest))
+    return values
+
+
+def _refuse_bare_lists(rule: Rule, target: Expr, scope: Scope) -> None:
+    if rule.rest is None or rule.letters is not None:
+        return
+    if scope.form(target) == "list" and target != Op("[]") and scope.after([For(("",), target)]).ranks[""] == 0:
+        raise InputError(BARE_LIST)
+
+
+def _tests_of(given: Given, shape: Shape | None) -> list[Expr]:
+    """That a value which stays out of the keys is fit for a position."""
+    value, tests = given.value, []
+    if not isinstance(value, Name) and not given.is_word:
+        least = op("min", value, op("default=", 0)) if given.form == "tuple" else value
+        tests.append(scalar(">=", least, 0))
+    if given.form == "tuple" and shape is not None:
+        tests.append(op("==", op("len", value), shape.size))
+    return [test for test in tests if test != Num(1)]
+
+
+def search_plan(
+    game: TreeGame,
+    opening: Rule,
+    lists: frozenset[str],
+    can_write: Callable[[Signature, Expr], bool],
+    *,
+    grundy: bool,
+    function_only: bool,
+) -> SearchPlan:
+    """`opening` maps a case to its position, and `lists` are the parameters that a case gives as lists.
+
+    `can_write` says whether the target has code for a test.
+    """
+    rule, start = game.rule, opening.clauses[0].target
+    inside, outside = _scope(rule, game.unset, lists), _scope(opening, game.unset, lists)
+    _refuse_bare_lists(rule, start, outside)
+    for clause in rule.clauses:
+        _refuse_bare_lists(rule, clause.target, inside.after(clause.steps))
+    splits = not all(inside.is_one_part(*clause) for clause in rule.clauses)
+    opens_sum = not outside.is_one_part(start)
+    adds, has_sums = game.algebra.has_grundy, splits or opens_sum
+    whole = has_sums and not adds
+    texts = quoted_words([*expressions(rule), *expressions(opening)])
+    texts += [letters for letters in (rule.letters, opening.letters) if letters is not None]
+    words = "".join(texts) if texts else None
+
+    first = {} if opens_sum else _opened(game, opening, outside)
+    left_out = unchanged(rule).intersection(first)
+    if rule.letters is not None and not set(words or "") <= set(rule.letters):
+        left_out -= {rule.rest}  # Its letters are tested where those of a key are.
+    if len(left_out) == len(rule.bound):
+        left_out = frozenset()
+    given, names, needed = {}, Names(), []
+    for name in (*(name for name in rule.bound if name in left_out), *game.unset):
+        is_word = name == rule.rest and rule.letters is not None
+        value = first[name] if name in left_out else Name(name)
+        given[name] = Given(f"given_{names[name]}", inside.forms[name] or "single", is_word, value)
+        needed += _tests_of(given[name], game.shape) if name in left_out else []
+
+    targets, clauses = Targets(rule, left_out), []
+    write = targets.sum if splits or whole else targets.part
+    for clause in strided(rule._replace(clauses=tuple(_clipped(each, inside) for each in rule.clauses))).clauses:
+        clauses.append(Clause(write(clause.target, inside.after(clause.steps)), tuple(map(_as_range, clause.steps))))
+    keyed = rule._replace(names=tuple(name for name in rule.names if name not in left_out), clauses=tuple(clauses))
+    if rule.rest in left_out:
+        keyed = keyed._replace(rest=None, letters=None)
+
+    signature = Signature(opening.names, opening.rest, opening.letters, game.unset, lists)
+    tests = [] if opening.where is None else conjuncts(opening.where)
+    made = [test for test in tests if signature.is_quick(test) and can_write(signature, test) and not function_only]
+    waived = tuple(test for test in tests if test not in made)
+    valid = Function("is_position", all_of(made + needed), is_test=True) if made + needed else None
+    start = (targets.sum if opens_sum or whole else targets.part)(start, outside)
+    entry = ListPlan(signature, Function("grundy" if grundy else "is_p", start, is_test=not grundy), valid, waived)
+    values = grundy or (has_sums and adds)
+    return SearchPlan(
+        keyed, given, entry, splits or whole, opens_sum or whole, values, whole, game.misere, words, game.shape
+    )

@@ -1,0 +1,173 @@
+"""A search as Python, which is exact at any size."""
+
+from __future__ import annotations
+
+import re
+
+from nimber.export.lists import python, python_input
+from nimber.export.lists.plan import Dialogue
+from nimber.export.lists.python import Writer, statement
+from nimber.export.lists.python_parts import HELPERS
+from nimber.export.search import python_parts as parts
+from nimber.export.search.plan import SearchPlan
+from nimber.export.search.shapes import SHAPE_NAMES, shape_helpers
+from nimber.rules.hoisting import let_value
+from nimber.rules.printer import Written
+from nimber.rules.tree import Comprehension, Expr, For, Name, Op
+
+can_write = python.can_write
+
+_RESERVED = ("joined", "partitions", "solve", "start", "target", "total")
+_INDENT = "    "
+
+
+class _RuleWriter(Writer):
+    """It writes one function."""
+
+    def __init__(self, plan: SearchPlan, tables: dict[str, str]) -> None:
+        super().__init__(tables, _RESERVED if plan.shape is None else (*_RESERVED, *SHAPE_NAMES))
+        self._plan = plan
+
+    def write(self, expr: Expr) -> Written:
+        if isinstance(expr, Op) and expr.op == "partitions":
+            return self.call(expr.op, expr.args)
+        return super().write(expr)
+
+    def _unpacked(self) -> list[str]:
+        """The statement that reads the names of the rule from `part`."""
+        rule = self._plan.rule
+        self.names.update({name: given.variable for name, given in self._plan.given.items()})
+        names = ", ".join(self.names[name] for name in rule.bound)
+        if rule.rest is None or rule.letters is not None:
+            return [f"    ({names},) = part" if len(rule.bound) == 1 else f"    {names} = part"]
+        if not rule.names:
+            return [f"    {names} = part"]
+        numbers = "".join(f"part[{place}], " for place in range(len(rule.names)))
+        return [f"    {names} = {numbers}part[{len(rule.names)}:]"]
+
+    def _written(self, expr: Expr) -> str:
+        """An expression that has been through `without_repeats`."""
+        self.defer(expr)
+        return self.text(expr)
+
+    def is_part(self) -> str:
+        plan, rule, lines = self._plan, self._plan.rule, ["def is_part(part):"]
+        if plan.may_misfit:
+            wanted = f"have {plan.width} coordinate(s)"
+            if plan.shape is not None and rule.rest is not None:
+                wanted = f"have one number for each of the {plan.shape.size} cells"
+            lines += [f"    if len(part) != {plan.width}:", f'        raise ValueError("a position must {wanted}")']
+        if plan.has_foreign_letters:
+            lines.append(f"    if part[-1].strip({rule.letters!a}):")
+            lines.append('        raise ValueError("a target has a letter outside the alphabet")')
+        if rule.letters is not None:
+            is_natural = "min(part[:-1]) >= 0" if rule.names else "True"
+        elif plan.width == 1:
+            is_natural = "part[0] >= 0"
+        else:
+            is_natural = "min(part) >= 0" if rule.names else "not part or min(part) >= 0"
+        if rule.where is None:
+            return "\n".join([*lines, f"    return {is_natural}"])
+        if plan.has_numbers:
+            lines += [f"    if not ({is_natural}):", "        return False"]
+        lines += self._unpacked()
+        return "\n".join([*lines, statement("return ", self._written(plan.prepared(rule.where)), _INDENT)])
+
+    def goal_at(self) -> str:
+        lines = ["def goal_at(part):", '    """The first goal that holds."""', *self._unpacked()]
+        for index, goal in enumerate(self._plan.rule.goals):
+            lines.append(statement("if ", self._written(self._plan.prepared(goal.test)), _INDENT) + ":")
+            lines.append(f"        return {index}")
+        return "\n".join([*lines, "    return len(AT_GOAL)"])
+
+    def moves(self) -> str:
+        lines = ["def moves(part):", '    """What each move leaves."""', *self._unpacked()]
+        for clause in self._plan.moves():
+            lines += self._clause(clause)
+        return "\n".join(lines if self._plan.rule.clauses else [*lines, "    yield from ()"])
+
+    def _clause(self, clause: Comprehension) -> list[str]:
+        self.defer(clause)
+        lines, indent = [], _INDENT
+        for step in clause.steps:
+            if not isinstance(step, For):
+                lines.append(statement("if ", self.text(step.test), indent) + ":")
+            elif (value := let_value(step)) is not None:
+                lines.append(statement(f"{self.bound(step)} = ", self.text(value), indent))
+                continue
+            else:
+                lines.append(statement(f"for {self.bound(step)} in ", self.looped(step.values), indent) + ":")
+            indent += _INDENT
+        if not _tests_parts(self._plan):
+            return [*lines, statement("yield ", self.text(clause.item), indent)]
+        lines.append(statement("target = ", self.text(clause.item), indent))
+        return [*lines, f"{indent}if {_is_legal('target', is_sum=self._plan.splits)}:", f"{indent}    yield target"]
+
+    def answer(self) -> str:
+        """`is_p` or `grundy`, of what a case holds."""
+        plan, signature, answer = self._plan, self._plan.entry.signature, self._plan.entry.answer
+        lines = [f"def {answer.name}({self.items(map(Name, signature.names))}):"]
+        if plan.given:
+            lines.append(f"    global {', '.join(given.variable for given in plan.given.values())}")
+        for given in plan.given.values():
+            lines.append(statement(f"{given.variable} = ", self._written(signature.prepared(given.value)), _INDENT))
+        lines.append(statement("start = ", self._written(signature.prepared(answer.body)), _INDENT))
+        if _tests_parts(plan):
+            lines.append(f"    if not {_is_legal('start', is_sum=plan.opens_sum)}:")
+            lines.append('        raise ValueError("not a position")')
+        result = "solve(joined((), start))" if plan.whole else "solve(start)"
+        if plan.opens_sum and not plan.whole:
+            lines += ["    total = 0", "    for part in start:", "        total ^= solve(part)"]
+            result = "total"
+        return "\n".join([*lines, f"    return {result} == 0" if answer.is_test else f"    return {result}"])
+
+
+def _tests_parts(plan: SearchPlan) -> bool:
+    return plan.can_drop or plan.has_foreign_letters or plan.may_misfit
+
+
+def _is_legal(variable: str, *, is_sum: bool) -> str:
+    return f"are_parts({variable})" if is_sum else f"is_part({variable})"
+
+
+def _search(plan: SearchPlan) -> list[str]:
+    has_goals, code = bool(plan.rule.goals), []
+    if plan.whole:
+        code.append(parts.SUM.substitute(at_goal="goal_at(part) < len(AT_GOAL) or " if has_goals else ""))
+    if plan.values:
+        code.append(parts.MEX.substitute(value=parts.XOR_VALUE if plan.splits else parts.ONE_VALUE))
+    else:
+        first = "min(map(goal_at, position), default=len(AT_GOAL))" if plan.whole else "goal_at(position)"
+        goals = parts.AT_GOAL.substitute(first=first) if has_goals else ""
+        moves = "sum_moves" if plan.whole else "moves"
+        code.append(parts.OUTCOME.substitute(goals=goals, stuck=int(plan.misere), moves=moves))
+    setting = ", ".join(given.variable for given in plan.given.values())
+    if not setting:
+        return [*code, parts.SEARCH, parts.SOLVE]
+    return [*code, parts.SEARCH, parts.SOLVE_GIVEN.substitute(setting=f"({setting})" if "," in setting else setting)]
+
+
+def _are_parts(plan: SearchPlan) -> str:
+    """A part that is negative drops the move before `where` sees another."""
+    test = "all(map(is_part, parts))"
+    if plan.rule.where is not None and plan.has_numbers:
+        numbers = "part" if plan.rule.letters is None else "part[:-1]"
+        test = f"all(x >= 0 for part in parts for x in {numbers}) and {test}"
+    return f"def are_parts(parts):\n    return {test}"
+
+
+def program(plan: SearchPlan, header: list[str], dialogue: Dialogue | None) -> str:
+    """With no `dialogue`, it has no input and output."""
+    tables: dict[str, str] = {}
+    code = []
+    if _tests_parts(plan):
+        code.append(_RuleWriter(plan, tables).is_part())
+        code += [_are_parts(plan)] if plan.splits or plan.opens_sum else []
+    if plan.rule.goals:
+        code += [f"AT_GOAL = {plan.at_goals}  # 0 for P and 1 for N.", _RuleWriter(plan, tables).goal_at()]
+    code += [_RuleWriter(plan, tables).moves(), *_search(plan), _RuleWriter(plan, tables).answer()]
+    if plan.entry.valid is not None:
+        code.append(_RuleWriter(plan, tables).function(plan.entry.valid, plan.entry.signature))
+    code[:0] = shape_helpers(plan.shape, re.findall(r"(?<![\w.])(\w+)\(", "\n".join(code)), "python")
+    main = [] if dialogue is None else python_input.main(plan.entry, dialogue)
+    return python.source(header, tables, code, HELPERS | parts.HELPERS, main)
