@@ -20,6 +20,11 @@ from nimber.rules.parser import parse_rule
 
 Spec = str | Callable[..., Any]
 
+NEEDS_NO_SHAPE = (
+    "--on gives a shape, but this game has none: "
+    "a rule asks for one with the header '*h on grid', '*h on graph' or '*h on tree'"
+)
+
 
 def build(
     spec: Spec,
@@ -64,10 +69,7 @@ def _shape(kind: str | None, on: Any) -> Shape | None:
     if on is None:
         return None
     if kind is None:
-        raise InputError(
-            "--on gives a shape, but this game has none: "
-            "a rule asks for one with the header '*h on grid', '*h on graph' or '*h on tree'"
-        )
+        raise InputError(NEEDS_NO_SHAPE)
     from nimber.positions.shapes import shape_for
 
     return shape_for(kind, on)
