@@ -7,10 +7,6 @@ from math import prod
 from nimber.engines.intervals import usual_moves
 from nimber.export.plan import Table
 from nimber.model.errors import LimitError
-from nimber.rules.evaluator import TreeGame
-from nimber.rules.flat import flat_rule
-from nimber.rules.linear import Facts
-from nimber.rules.tree import Name
 
 _MOVES_A_SECOND = {"cpp": "10^7", "python": "10^6"}
 _TABLE_MOVES_A_SECOND = {"cpp": "10^8", "python": "10^6"}
@@ -55,30 +51,18 @@ def table_cost(table: Table, target: str) -> list[str]:
     ]
 
 
-def most_positions(game: TreeGame, names: tuple[str, ...]) -> str | None:
-    """A bound on the parts that play reaches, if it plainly raises none of `names` and changes nothing else."""
-    if game.rest is not None or game.unset or (rule := flat_rule(game)) is None:
-        return None
-    for clause in rule.clauses:
-        facts = Facts(clause)
-        for part in clause.parts:
-            if not all(facts.at_least(Name(old), new) for old, new in zip(rule.names, part, strict=True)):
-                return None
-    return f"{names[0]} + 1" if len(names) == 1 else " * ".join(f"({name} + 1)" for name in names)
-
-
-def search_cost(key: str, positions: str | None, target: str, *, stops_early: bool) -> list[str]:
-    """`key` says what one position is, and `positions` bounds their number."""
+def search_cost(target: str, *, stops_early: bool, has_items: bool) -> list[str]:
+    """With `has_items`, a key has a list, a word or a sum."""
     tried = "its moves are tried up to the first that wins" if stops_early else "all its moves are tried"
-    reached = "" if positions is None else f" A case reaches at most {positions} of them."
+    slower = ", or fewer in step with the length of a position" if has_items else ""
     if target == "cpp":
-        memory = "up to 64 bytes and twice its key for each position. A key has a byte for every 7 bits of each number"
-        memory += ", and for each ASCII letter. Each move of the longest play takes 40 bytes and a key more"
+        memory = (
+            "for each position, up to 64 bytes and twice its key, which has a byte for every 7 bits of each number or "
+            "letter. Each move of the longest play takes 40 bytes more, and a key"
+        )
     else:
-        memory = f"about {_PYTHON_ENTRY} bytes for each position, and {_PYTHON_COORDINATE} more for each of its numbers"
+        memory = f"for each position, about {_PYTHON_ENTRY} bytes, and {_PYTHON_COORDINATE} to 40 for each number"
     return [
-        f"Positions: each is {key}.{reached}",
-        f"Time: a position is searched once, and {tried}, at roughly {_MOVES_A_SECOND[target]} moves a second. "
-        "A move takes longer in step with the length of a list or a word.",
+        f"Time: a position is searched once, and {tried}, at roughly {_MOVES_A_SECOND[target]} a second{slower}.",
         f"Memory: {memory}.",
     ]

@@ -5,7 +5,9 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from nimber.export.contest import Contest
-from nimber.export.lists.plan import Dialogue
+from nimber.export.lists import cpp as list_cpp
+from nimber.export.lists import python as list_python
+from nimber.export.lists.plan import Dialogue, Signature
 from nimber.export.search import cpp, python
 from nimber.export.search.head import search_header
 from nimber.export.search.openings import heaps_of, opening_of
@@ -15,7 +17,9 @@ from nimber.model.errors import InputError
 from nimber.positions.setup import Setup
 from nimber.rules.binding import sequence_names
 from nimber.rules.evaluator import tree_of
-from nimber.rules.tree import Rule
+from nimber.rules.tree import Expr, Rule
+
+_TARGETS = {"cpp": (list_cpp.can_write, cpp.program), "python": (list_python.can_write, python.program)}
 
 
 class Format(NamedTuple):
@@ -67,8 +71,12 @@ def search_program(
                 f"the parameter {name} is a sequence: set it with -p {name}=1,3,4, "
                 f"or read it from the field {name}[k] of --input"
             )
-    language = cpp if target == "cpp" else python
-    plan = search_plan(tree, opening, lists, language.can_write, grundy=grundy, function_only=words is None)
+    can_write, program = _TARGETS[target]
+
+    def can_test(signature: Signature, test: Expr) -> bool:
+        return words is not None and signature.is_quick(test) and can_write(signature, test)
+
+    plan = search_plan(tree, opening, lists, can_test, grundy=grundy)
     dialogue = None if words is None else Dialogue(words, contest)
     header = search_header(tree, game.start, plan, target, dialogue, None if format is None else format.text)
-    return language.program(plan, header, dialogue)
+    return program(plan, header, dialogue)

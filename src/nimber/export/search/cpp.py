@@ -17,8 +17,6 @@ from nimber.export.search.shapes import SHAPE_NAMES, shape_helpers
 from nimber.export.text import Names, wrapped
 from nimber.model.errors import InputError
 
-can_write = cpp.can_write
-
 _HELPERS = LIST_HELPERS | parts.HELPERS
 _RESERVED = (*NUMBER_HELPERS, *_HELPERS, "added", "joined", "next", "reader", "solve", "start", "total")
 
@@ -37,7 +35,9 @@ def _from_rule(plan: SearchPlan, largest: int, most: int) -> list[str]:
         code.append("\n".join(["// What no move changes. It is no part of a key.", *declared]))
     if plan.can_drop:
         code.append(writer().is_part())
-        code += [parts.ARE_PARTS] if plan.splits or plan.opens_sum else []
+    if plan.can_drop and (plan.splits or plan.opens_sum):
+        signs = parts.SIGNS_FIRST if plan.may_be_negative and rule.where is not None else ""
+        code.append(parts.ARE_PARTS.substitute(signs=signs))
     if rule.goals:
         values = ", ".join(map(str, plan.at_goals))
         code += [f"const int GOALS = {len(rule.goals)}, AT_GOAL[] = {{{values}}};  // 0 for P and 1 for N."]
@@ -86,9 +86,10 @@ def _keys(plan: SearchPlan, code: str) -> list[str]:
             rows = wrapped(f"if ({others})", " " * 8)
             check = "\n".join(["", *rows, " " * 12 + 'refuse("a target has a letter outside the alphabet");'])
         more += parts.LETTERS.substitute(check=check)
+    signs = parts.SIGNS if plan.may_be_negative else dict.fromkeys(parts.SIGNS, "")
     keys = [
-        parts.PART.substitute(more=more),
-        parts.READER.substitute(more=parts.REST if "reader.rest<" in code else ""),
+        parts.PART.substitute(signs, more=more),
+        parts.READER.substitute(misfit=plan.misfit, more=parts.REST if "reader.rest<" in code else ""),
     ]
     return [*keys, parts.PARTS] if plan.splits or plan.opens_sum else keys
 

@@ -31,22 +31,27 @@ List<List<Int>> partitions(Int n) {
 
 PART = Template("""// A position, packed into its key: seven bits of a number to a byte.
 struct Part {
-    std::string key;
-    bool is_negative = false;
+    std::string key;$flag
 
     Part& clear() {
-        key.clear(), is_negative = false;
+        key.clear()$reset;
         return *this;
     }
     Part& number(Int n) {
-        if (n > LARGEST) refuse(TOO_LARGE);
-        if (n < 0) is_negative = true;
+        if (n > LARGEST) refuse(TOO_LARGE);$sign
         unsigned long long rest = (unsigned long long)n;
         for (; rest >= 128; rest >>= 7) key += char(rest | 128);
         key += char(rest);
         return *this;
     }$more
 };""")
+
+SIGNS = {
+    "flag": "\n    bool is_negative = false;",
+    "reset": ", is_negative = false",
+    "sign": "\n        if (n < 0) is_negative = true;",
+}
+"""For a part that may be negative."""
 
 NUMBERS = """
     Part& numbers(const List<Int>& list) {
@@ -68,7 +73,7 @@ READER = Template("""struct Reader {
     std::size_t place;
 
     Int number() {
-        if (place == key.size()) refuse("a position has too few coordinates");
+        if (place == key.size()) refuse("$misfit");
         unsigned long long n = 0;
         for (int shift = 0;; shift += 7) {
             const unsigned char byte = key[place++];
@@ -93,11 +98,14 @@ Part& added(Parts& parts) {
     return parts.back();
 }"""
 
-ARE_PARTS = """bool are_parts(const Parts& parts) {
-    for (const Part& part : parts)
-        if (part.is_negative) return false;
+ARE_PARTS = Template("""bool are_parts(const Parts& parts) {$signs
     return std::all_of(parts.begin(), parts.end(), is_part);
-}"""
+}""")
+
+SIGNS_FIRST = """
+    for (const Part& part : parts)
+        if (part.is_negative) return false;"""
+"""A part that is negative drops the move before `where` sees another."""
 
 SUM = Template("""// These parts do not add by xor, so a whole sum is one position.
 // It is sorted, and has no part that is over.

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import partial
 
 from nimber.export.lists.cpp_compiler import Compiler
 from nimber.export.lists.cpp_loops import Body, arguments
@@ -51,17 +52,17 @@ class RuleWriter(Compiler):
             scope[name] = value
             self.emit(f"const {spelled(value.type)} {value.text} = reader.{call}();", variable=value.text)
         if plan.may_misfit and rule.rest is None:
-            self.emit('if (reader.place < part.key.size()) refuse("a position has too many coordinates");')
+            self.emit(f'if (reader.place < part.key.size()) refuse("{plan.misfit}");')
         elif plan.shape is not None and rule.rest is not None:
-            refusal = f'refuse("a position must have one number for each of the {plan.shape.size} cells");'
-            self.emit(f"if ({scope[rule.rest].text}.size() != {plan.shape.size}) {refusal}")
+            with self.under(f"if ({scope[rule.rest].text}.size() != {plan.shape.size})"):
+                self.emit(f'refuse("{plan.misfit}");')
         return scope
 
     def is_part(self) -> str:
         where = self._plan.rule.where
         if where is None:
             return "bool is_part(const Part& part) { return !part.is_negative; }"
-        if self._plan.has_numbers:
+        if self._plan.may_be_negative:
             self.emit("if (part.is_negative) return false;")
         scope = self._unpacked()
         self.emit(f"return {self.test(self._plan.prepared(where), scope)[0]};")
@@ -88,7 +89,7 @@ class RuleWriter(Compiler):
             self.emit(f"if ({tested}visit(next)) return true;")
 
         for clause in plan.moves():
-            self._steps(clause.steps, scope, lambda inner, target=clause.item: offer(target, inner), None)  # type: ignore[misc]
+            self._steps(clause.steps, scope, partial(offer, clause.item), None)
         self.emit("return false;" if plan.rule.clauses else "return (void)visit, false;")
         head = "template <class Visit> bool moves(const Part& part, Visit visit)"
         return self._finished(f"// Calls visit with what each move leaves, until it returns true.\n{head}")

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-from nimber.export.costs import most_positions, search_cost
+from nimber.export.costs import search_cost
 from nimber.export.lists.plan import Dialogue, waived_line
+from nimber.export.search.bounds import most_moves, most_positions
 from nimber.export.search.plan import SearchPlan
 from nimber.export.text import game_lines, input_line
 from nimber.model.game import header_text
+from nimber.model.shape import Shape
 from nimber.rules.evaluator import TreeGame
 from nimber.rules.opening import parse_start
 
@@ -18,14 +20,10 @@ def search_header(
 ) -> list[str]:
     rule, lines = plan.rule, game_lines(game, None if start is None else parse_start(start))
     if plan.shape is not None:
-        lines.append(f"Shape: a {plan.shape}. {_cells(plan)}")
+        lines.append(f"Shape: a {plan.shape}. {_cells(plan.shape)}")
     lines.append("Verdict: exact by search. It stops with a message where play returns to a position.")
-    key = f"({header_text(rule.names, rule.rest, None if rule.letters is None else '')})".replace(' of ""', "")
-    key = f"a whole sum of parts {key}" if plan.whole else f"one part {key}" if plan.splits else key
-    if plan.given:
-        key += f", searched anew for each value of {', '.join(plan.given)}"
-    positions = None if plan.whole else most_positions(game, rule.names)
-    lines += search_cost(key, positions, target, stops_early=not plan.values)
+    lines.append(_positions(game, plan))
+    lines += search_cost(target, stops_early=not plan.values, has_items=plan.whole or rule.rest is not None)
     if plan.entry.waived:
         lines.append(waived_line(plan.entry))
     if dialogue is not None:
@@ -33,11 +31,23 @@ def search_header(
     return lines
 
 
-def _cells(plan: SearchPlan) -> str:
-    assert plan.shape is not None
-    if plan.shape.cols:
+def _positions(game: TreeGame, plan: SearchPlan) -> str:
+    rule = plan.rule
+    key = ", ".join(rule.bound) if rule.letters is not None else header_text(rule.names, rule.rest, None)
+    text = f"Positions: {'whole sums of parts' if plan.whole else 'the values of'} ({key}) that play reaches"
+    if not plan.whole and (positions := most_positions(game, rule.names)) is not None:
+        text += f", at most {positions}"
+    if plan.given:
+        text += f", for each value of {', '.join(plan.given)}"
+    if (moves := most_moves(game.rule)) is not None:
+        text += f". {'A part' if plan.whole else 'Each'} has at most {moves} move(s)"
+    return text + "."
+
+
+def _cells(shape: Shape) -> str:
+    if shape.cols:
         order = "Its cells are given row by row"
     else:
-        names = ", ".join(map(str, plan.shape.names[:_NAMES_SHOWN]))
-        order = f"Its cells are the vertices {names}{', ...' if plan.shape.size > _NAMES_SHOWN else ''}"
+        names = ", ".join(map(str, shape.names[:_NAMES_SHOWN]))
+        order = f"Its cells are the vertices {names}{', ...' if shape.size > _NAMES_SHOWN else ''}"
     return f"{order}. With the empty list, (), each holds 1."

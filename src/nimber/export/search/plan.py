@@ -6,6 +6,7 @@ from collections.abc import Callable, Collection
 from typing import NamedTuple
 
 from nimber.export.lists.plan import Function, ListPlan, Signature, all_of
+from nimber.export.search.signs import is_never_negative
 from nimber.export.search.targets import Form, Scope, Targets, coordinates, is_star
 from nimber.export.text import Names
 from nimber.model.errors import InputError
@@ -59,6 +60,7 @@ class SearchPlan(NamedTuple):
     values: bool
     whole: bool
     misere: bool
+    may_be_negative: bool
     words: str | None
     shape: Shape | None
 
@@ -89,11 +91,6 @@ class SearchPlan(NamedTuple):
         return [0 if goal.wins else 1 for goal in self.rule.goals]
 
     @property
-    def has_numbers(self) -> bool:
-        """Whether a key has any, so that a target may be negative."""
-        return bool(self.rule.names) or self.rule.letters is None
-
-    @property
     def has_foreign_letters(self) -> bool:
         """Whether the word of a target may have a letter outside the alphabet."""
         return self.rule.letters is not None and not set(self.words or "") <= set(self.rule.letters)
@@ -114,9 +111,17 @@ class SearchPlan(NamedTuple):
         return not all(_has_plain_parts(target) for target in targets)
 
     @property
+    def misfit(self) -> str:
+        """What is wrong with a target of another length."""
+        if self.shape is not None and self.rule.rest is not None:
+            return f"a position must have one number for each of the {self.shape.size} cells"
+        more = " or more" if self.width is None else ""
+        return f"a position must have {self.width or len(self.rule.names)}{more} coordinate(s)"
+
+    @property
     def can_drop(self) -> bool:
         """Whether some target may be no move."""
-        return self.has_numbers or self.rule.where is not None
+        return self.may_be_negative or self.rule.where is not None
 
 
 def _has_plain_parts(target: Expr) -> bool:
@@ -199,61 +204,77 @@ def _tests_of(given: Given, shape: Shape | None) -> list[Expr]:
     return [test for test in tests if test != Num(1)]
 
 
+def _words(rule: Rule, opening: Rule) -> str | None:
+    texts = quoted_words([*expressions(rule), *expressions(opening)])
+    texts += [letters for letters in (rule.letters, opening.letters) if letters is not None]
+    return "".join(texts) if texts else None
+
+
+def _left_out(game: TreeGame, opening: Rule, outside: Scope) -> dict[str, Expr]:
+    """The names of the header that stay out of the keys, and the values with which they open."""
+    rule, first = game.rule, _opened(game, opening, outside)
+    names = unchanged(rule).intersection(first)
+    if rule.letters is not None and not set(_words(rule, opening) or "") <= set(rule.letters):
+        names -= {rule.rest}  # Its letters are tested where those of a key are.
+    if len(names) == len(rule.bound):
+        return {}
+    return {name: value for name, value in first.items() if name in names}
+
+
+def _keyed(rule: Rule, targets: Targets, scope: Scope, *, as_sums: bool) -> Rule:
+    """`rule` with short loops, and with only the names that make a key."""
+    shortened = (each if is_never_negative(each, scope.ranks) else _clipped(each, scope) for each in rule.clauses)
+    clauses = []
+    for target, steps in strided(rule._replace(clauses=tuple(shortened))).clauses:
+        written = (targets.sum if as_sums else targets.part)(target, scope.after(steps))
+        clauses.append(Clause(written, tuple(map(_as_range, steps))))
+    names = tuple(name for name in rule.names if name not in targets.left_out)
+    keyed = rule._replace(names=names, clauses=tuple(clauses))
+    return keyed._replace(rest=None, letters=None) if rule.rest in targets.left_out else keyed
+
+
 def search_plan(
-    game: TreeGame,
-    opening: Rule,
-    lists: frozenset[str],
-    can_write: Callable[[Signature, Expr], bool],
-    *,
-    grundy: bool,
-    function_only: bool,
+    game: TreeGame, opening: Rule, lists: frozenset[str], can_test: Callable[[Signature, Expr], bool], *, grundy: bool
 ) -> SearchPlan:
     """`opening` maps a case to its position, and `lists` are the parameters that a case gives as lists.
 
-    `can_write` says whether the target has code for a test.
+    `can_test` says whether the program can make a test of the `where` of the opening.
     """
     rule, start = game.rule, opening.clauses[0].target
     inside, outside = _scope(rule, game.unset, lists), _scope(opening, game.unset, lists)
-    _refuse_bare_lists(rule, start, outside)
-    for clause in rule.clauses:
-        _refuse_bare_lists(rule, clause.target, inside.after(clause.steps))
+    starts_and_moves = [(opening.clauses[0], outside), *((clause, inside) for clause in rule.clauses)]
+    for clause, scope in starts_and_moves:
+        _refuse_bare_lists(rule, clause.target, scope.after(clause.steps))
     splits = not all(inside.is_one_part(*clause) for clause in rule.clauses)
     opens_sum = not outside.is_one_part(start)
-    adds, has_sums = game.algebra.has_grundy, splits or opens_sum
-    whole = has_sums and not adds
-    texts = quoted_words([*expressions(rule), *expressions(opening)])
-    texts += [letters for letters in (rule.letters, opening.letters) if letters is not None]
-    words = "".join(texts) if texts else None
+    whole = (splits or opens_sum) and not game.algebra.has_grundy
 
-    first = {} if opens_sum else _opened(game, opening, outside)
-    left_out = unchanged(rule).intersection(first)
-    if rule.letters is not None and not set(words or "") <= set(rule.letters):
-        left_out -= {rule.rest}  # Its letters are tested where those of a key are.
-    if len(left_out) == len(rule.bound):
-        left_out = frozenset()
-    given, names, needed = {}, Names(), []
-    for name in (*(name for name in rule.bound if name in left_out), *game.unset):
+    left_out = {} if opens_sum else _left_out(game, opening, outside)
+    given, names = {}, Names()
+    for name, value in (left_out | {name: Name(name) for name in game.unset}).items():
         is_word = name == rule.rest and rule.letters is not None
-        value = first[name] if name in left_out else Name(name)
         given[name] = Given(f"given_{names[name]}", inside.forms[name] or "single", is_word, value)
-        needed += _tests_of(given[name], game.shape) if name in left_out else []
-
-    targets, clauses = Targets(rule, left_out), []
-    write = targets.sum if splits or whole else targets.part
-    for clause in strided(rule._replace(clauses=tuple(_clipped(each, inside) for each in rule.clauses))).clauses:
-        clauses.append(Clause(write(clause.target, inside.after(clause.steps)), tuple(map(_as_range, clause.steps))))
-    keyed = rule._replace(names=tuple(name for name in rule.names if name not in left_out), clauses=tuple(clauses))
-    if rule.rest in left_out:
-        keyed = keyed._replace(rest=None, letters=None)
 
     signature = Signature(opening.names, opening.rest, opening.letters, game.unset, lists)
     tests = [] if opening.where is None else conjuncts(opening.where)
-    made = [test for test in tests if signature.is_quick(test) and can_write(signature, test) and not function_only]
+    made = [test for test in tests if can_test(signature, test)]
     waived = tuple(test for test in tests if test not in made)
-    valid = Function("is_position", all_of(made + needed), is_test=True) if made + needed else None
-    start = (targets.sum if opens_sum or whole else targets.part)(start, outside)
-    entry = ListPlan(signature, Function("grundy" if grundy else "is_p", start, is_test=not grundy), valid, waived)
-    values = grundy or (has_sums and adds)
+    made += [test for name in left_out for test in _tests_of(given[name], game.shape)]
+    valid = Function("is_position", all_of(made), is_test=True) if made else None
+
+    targets = Targets(rule, frozenset(left_out))
+    first = (targets.sum if opens_sum or whole else targets.part)(start, outside)
+    answer = Function("grundy" if grundy else "is_p", first, is_test=not grundy)
     return SearchPlan(
-        keyed, given, entry, splits or whole, opens_sum or whole, values, whole, game.misere, words, game.shape
+        rule=_keyed(rule, targets, inside, as_sums=splits or whole),
+        given=given,
+        entry=ListPlan(signature, answer, valid, waived),
+        splits=splits or whole,
+        opens_sum=opens_sum or whole,
+        values=grundy or ((splits or opens_sum) and not whole),
+        whole=whole,
+        misere=game.misere,
+        may_be_negative=not all(is_never_negative(clause, scope.ranks) for clause, scope in starts_and_moves),
+        words=_words(rule, opening),
+        shape=game.shape,
     )

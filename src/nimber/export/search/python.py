@@ -15,8 +15,6 @@ from nimber.rules.hoisting import let_value
 from nimber.rules.printer import Written
 from nimber.rules.tree import Comprehension, Expr, For, Name, Op
 
-can_write = python.can_write
-
 _RESERVED = ("joined", "partitions", "solve", "start", "target", "total")
 _INDENT = "    "
 
@@ -53,22 +51,21 @@ class _RuleWriter(Writer):
     def is_part(self) -> str:
         plan, rule, lines = self._plan, self._plan.rule, ["def is_part(part):"]
         if plan.may_misfit:
-            wanted = f"have {plan.width} coordinate(s)"
-            if plan.shape is not None and rule.rest is not None:
-                wanted = f"have one number for each of the {plan.shape.size} cells"
-            lines += [f"    if len(part) != {plan.width}:", f'        raise ValueError("a position must {wanted}")']
+            lines += [f"    if len(part) != {plan.width}:", f'        raise ValueError("{plan.misfit}")']
         if plan.has_foreign_letters:
             lines.append(f"    if part[-1].strip({rule.letters!a}):")
             lines.append('        raise ValueError("a target has a letter outside the alphabet")')
-        if rule.letters is not None:
-            is_natural = "min(part[:-1]) >= 0" if rule.names else "True"
+        if not plan.may_be_negative or (rule.letters is not None and not rule.names):
+            is_natural = "True"
+        elif rule.letters is not None:
+            is_natural = "min(part[:-1]) >= 0"
         elif plan.width == 1:
             is_natural = "part[0] >= 0"
         else:
             is_natural = "min(part) >= 0" if rule.names else "not part or min(part) >= 0"
         if rule.where is None:
             return "\n".join([*lines, f"    return {is_natural}"])
-        if plan.has_numbers:
+        if plan.may_be_negative:
             lines += [f"    if not ({is_natural}):", "        return False"]
         lines += self._unpacked()
         return "\n".join([*lines, statement("return ", self._written(plan.prepared(rule.where)), _INDENT)])
@@ -150,7 +147,7 @@ def _search(plan: SearchPlan) -> list[str]:
 def _are_parts(plan: SearchPlan) -> str:
     """A part that is negative drops the move before `where` sees another."""
     test = "all(map(is_part, parts))"
-    if plan.rule.where is not None and plan.has_numbers:
+    if plan.rule.where is not None and plan.may_be_negative:
         numbers = "part" if plan.rule.letters is None else "part[:-1]"
         test = f"all(x >= 0 for part in parts for x in {numbers}) and {test}"
     return f"def are_parts(parts):\n    return {test}"
