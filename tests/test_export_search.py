@@ -110,6 +110,7 @@ ASKED = {
     "deep": case("n -> n-1; n-2"),
     "deep_values": case("n -> [n-1, 0] if n", grundy=True),
     "cycle": case("n -> n-1 if n != 900; 1000 if n == 900; n if n == 5000"),
+    "wide": case("n, m -> (n >> 9, m) if n; (n, m >> 33) if m"),
     "growing": case("n -> n * n if 1 < n < 2**100"),
     "failing": case("a, b -> (a // b - 1, b)"),
     "short": case("a, b -> (a, b, 0)[a:] if a"),
@@ -226,6 +227,7 @@ def test_random_rules(seed, target, tmp_path):
         ("deep", "300000\n300001\n", "P N"),
         ("deep_values", "100000\n100001 7\n100003\n", "P P N"),
         ("cycle", "899\n1000\n", "N line 2: play can return to a position, so this search cannot decide it"),
+        ("wide", f"{2**64 - 1} 0\n{2**63 - 1} 0\n{2**63 - 1} {2**64 - 1}\n{2**56} 1\n", "P N N P"),
         ("short", "1 0\n2 0\n", "N line 2: a position must have 2 coordinate(s)"),
         ("foreign", "aa\nab\n", "P line 2: a target has a letter outside the alphabet"),
         ("board", "0\n0 0 1 1\n0 1 1\n", "P P line 3: a position must have one number for each of the 3 cells"),
@@ -310,8 +312,8 @@ def test_a_program_has_only_what_its_rule_needs():
 def test_the_head_says_what_a_search_or_a_table_costs():
     said = head(nimber.export(WYTHOFF, "cpp", search=True))
     assert "at most (a + 1) * (b + 1). Each has at most a + b + min(a, b) move(s)" in said
-    assert "up to the first that wins" in said and "Memory: for each position, up to 64 bytes" in said
-    assert "the values of (i) that play reaches, for each value of h." in head(nimber.export(JUMPS, search=True))
+    assert "up to the first that wins" in said and "Memory: up to 64 bytes for each position" in said
+    assert "each (i) that play reaches, for each value of h." in head(nimber.export(JUMPS, search=True))
     said = head(nimber.export("n -> n - 1 - isqrt(n) % 3; n // 3 if is_prime(n)", "cpp", max=999_999, timeout=0.1))
     assert "fills 1,000,000 positions" in said and "Memory: about 4 MB" in said
 

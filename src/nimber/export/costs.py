@@ -37,9 +37,9 @@ def table_cost(table: Table, target: str) -> list[str]:
             moves = f"about {_rounded(cells * usual_moves(table.rule, table.box))} moves"
         except (LimitError, OverflowError):
             moves = "their moves"
-        at_most = "" if table.grundy else "at most "
+        fewer = "" if table.grundy else ", or fewer"
         return [
-            f"Time: before the first answer it fills {cells:,} positions and tries {at_most}{moves}, "
+            f"Time: before the first answer it fills {cells:,} positions and tries {moves}{fewer}, "
             f"at roughly {rate} moves a second. Each case is then one look-up.",
             f"Memory: about {_size(cells * (4 if target == 'cpp' else python_entry))}.",
         ]
@@ -57,8 +57,8 @@ def search_cost(target: str, *, stops_early: bool, has_items: bool) -> list[str]
     slower = ", or fewer in step with the length of a position" if has_items else ""
     if target == "cpp":
         memory = (
-            "for each position, up to 64 bytes and twice its key, which has a byte for every 7 bits of each number or "
-            "letter. Each move of the longest play takes 40 bytes more, and a key"
+            "up to 64 bytes for each position, and twice its key if that passes 8 bytes. A key has a byte for every "
+            "7 bits of each number or letter. Each move of the longest play takes 40 bytes more, and a key"
         )
     else:
         memory = f"for each position, about {_PYTHON_ENTRY} bytes, and {_PYTHON_COORDINATE} to 40 for each number"

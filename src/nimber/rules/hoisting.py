@@ -36,7 +36,7 @@ from nimber.rules.tree import (
 _NEVER_KEPT = ("product", "combinations", "range")
 """The first two are used up by a loop, and a range costs nothing."""
 _PARTIAL = ("index", "put", "remove", "automaton", "split", *SHAPE_FUNCTIONS)
-_STEMS = {"min": "smallest", "max": "largest", "sum": "total", "**": "weight"}
+_STEMS = {"min": "smallest", "max": "largest", "sum": "total", "**": "weight", "slice": "piece"}
 
 
 def constant_of(expr: Expr) -> int | None:

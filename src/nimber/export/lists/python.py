@@ -15,7 +15,7 @@ from nimber.rules.hoisting import is_table, let_value, serial_of, stem_of
 from nimber.rules.printer import ATOM, BINARY, Printer, Written
 from nimber.rules.tree import Comprehension, Expr, For, Name, Op, Step, Text, free_names, is_comparison, walk
 
-_MODULES = ("collections", "functools", "itertools", "math", "operator", "sys")
+_MODULES = ("collections", "functools", "gc", "itertools", "math", "operator", "sys")
 _SPELLINGS = {
     "set": "distinct",
     "join": '"".join',

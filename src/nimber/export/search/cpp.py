@@ -85,7 +85,8 @@ def _keys(plan: SearchPlan, code: str) -> list[str]:
             others = " && ".join(f"c != {letter_text(letter)}" for letter in plan.rule.letters or "")
             rows = wrapped(f"if ({others})", " " * 8)
             check = "\n".join(["", *rows, " " * 12 + 'refuse("a target has a letter outside the alphabet");'])
-        more += parts.LETTERS.substitute(check=check)
+        pack = "return key += c, *this;" if (plan.words or "").isascii() else "return number(c);"
+        more += parts.LETTERS.substitute(check=check, pack=pack)
     signs = parts.SIGNS if plan.may_be_negative else dict.fromkeys(parts.SIGNS, "")
     keys = [
         parts.PART.substitute(signs, more=more),

@@ -29,7 +29,8 @@ List<List<Int>> partitions(Int n) {
 }
 """They may call the helpers for lists."""
 
-PART = Template("""// A position, packed into its key: seven bits of a number to a byte.
+PART = Template("""// A position, packed into its key.
+// A byte holds seven bits of a number, and its top bit says that more follow.
 struct Part {
     std::string key;$flag
 
@@ -39,9 +40,11 @@ struct Part {
     }
     Part& number(Int n) {
         if (n > LARGEST) refuse(TOO_LARGE);$sign
-        unsigned long long rest = (unsigned long long)n;
-        for (; rest >= 128; rest >>= 7) key += char(rest | 128);
-        key += char(rest);
+        const unsigned long long all = (unsigned long long)n;
+        int shift = 0;
+        while (all >> shift >= 128) shift += 7;
+        for (; shift > 0; shift -= 7) key += char(all >> shift | 128);
+        key += char(all & 127);
         return *this;
     }$more
 };""")
@@ -55,13 +58,16 @@ SIGNS = {
 
 NUMBERS = """
     Part& numbers(const List<Int>& list) {
-        for (Int n : list) number(n);
+        for (Int n : list) {
+            if (0 <= n && n < 128) key += char(n);
+            else number(n);
+        }
         return *this;
     }"""
 
 LETTERS = Template("""
     Part& letter(Letter c) {$check
-        return number(c);
+        $pack
     }
     Part& letters(const Word& word) {
         for (Letter c : word) letter(c);
@@ -75,11 +81,8 @@ READER = Template("""struct Reader {
     Int number() {
         if (place == key.size()) refuse("$misfit");
         unsigned long long n = 0;
-        for (int shift = 0;; shift += 7) {
-            const unsigned char byte = key[place++];
-            n |= (byte & 127ULL) << shift;
-            if (byte < 128) return Int(n);
-        }
+        while (key[place] & 128) n = n << 7 | (key[place++] & 127);
+        return Int(n << 7 | key[place++]);
     }$more
 };""")
 
@@ -141,22 +144,29 @@ SUM_GOAL = """int goal_at(const Sum& sum) {
 
 TABLE = """const int UNKNOWN = -1, OPEN = -2, TOO_DEEP = -3;  // Any other value is that of a position.
 
-// A hash table with open addressing. The keys stand end to end in one string.
+// A hash table with open addressing.
 class Table {
     struct Slot {
-        unsigned hash, start, size;
+        unsigned long long word;  // A key of up to 8 bytes; or where a longer one starts in `keys`, and its hash.
+        unsigned size;
         int value;
     };
-    std::vector<Slot> slots = std::vector<Slot>(4, Slot{0, 0, 0, UNKNOWN});
+    std::vector<Slot> slots = std::vector<Slot>(4, Slot{0, 0, UNKNOWN});
     std::string keys;
     std::size_t used = 0;
 
+    // Keys that differ only in their last two bits stand side by side, which spares the cache.
+    std::size_t home(const Slot& slot) const {
+        unsigned long long mixed = (slot.size > 8 ? unsigned(slot.word) : slot.word) >> 2;
+        for (int turn = 0; turn < 2; ++turn) mixed = (mixed ^ mixed >> 32) * 0x9E3779B97F4A7C15ULL;
+        return std::size_t((mixed >> 32) + slot.word % 4) & (slots.size() - 1);
+    }
     void grow() {
-        std::vector<Slot> old(2 * slots.size(), Slot{0, 0, 0, UNKNOWN});
+        std::vector<Slot> old(2 * slots.size(), Slot{0, 0, UNKNOWN});
         old.swap(slots);
         for (const Slot& slot : old) {
             if (slot.value == UNKNOWN) continue;
-            std::size_t i = slot.hash & (slots.size() - 1);
+            std::size_t i = home(slot);
             while (slots[i].value != UNKNOWN) i = (i + 1) & (slots.size() - 1);
             slots[i] = slot;
         }
@@ -167,13 +177,19 @@ public:
     // The value of a new key is UNKNOWN, and the caller must change it.
     int& operator[](const std::string& key) {
         if (4 * used >= 3 * slots.size()) grow();
-        const unsigned hash = unsigned(std::hash<std::string>()(key));
-        std::size_t i = hash & (slots.size() - 1);
-        for (; slots[i].value != UNKNOWN; i = (i + 1) & (slots.size() - 1))
-            if (slots[i].hash == hash && keys.compare(slots[i].start, slots[i].size, key) == 0) return slots[i].value;
+        const bool is_long = key.size() > 8;
+        Slot own = {0, unsigned(key.size()), UNKNOWN};
+        if (is_long) own.word = (unsigned long long)keys.size() << 32 | unsigned(std::hash<std::string>()(key));
+        else for (unsigned char byte : key) own.word = own.word << 8 | byte;
+        std::size_t i = home(own);
+        for (; slots[i].value != UNKNOWN; i = (i + 1) & (slots.size() - 1)) {
+            Slot& slot = slots[i];
+            if (unsigned(slot.word) != unsigned(own.word) || slot.size != own.size) continue;
+            if (is_long ? keys.compare(slot.word >> 32, slot.size, key) == 0 : slot.word == own.word) return slot.value;
+        }
         if (keys.size() + key.size() > 1u << 30) refuse("the keys of the search pass 1 GB");
-        slots[i] = Slot{hash, unsigned(keys.size()), unsigned(key.size()), UNKNOWN};
-        keys += key, ++used;
+        if (is_long) keys += key;
+        slots[i] = own, ++used;
         return slots[i].value;
     }
 };"""

@@ -34,7 +34,7 @@ def search_header(
 def _positions(game: TreeGame, plan: SearchPlan) -> str:
     rule = plan.rule
     key = ", ".join(rule.bound) if rule.letters is not None else header_text(rule.names, rule.rest, None)
-    text = f"Positions: {'whole sums of parts' if plan.whole else 'the values of'} ({key}) that play reaches"
+    text = f"Positions: {'each whole sum of parts' if plan.whole else 'each'} ({key}) that play reaches"
     if not plan.whole and (positions := most_positions(game, rule.names)) is not None:
         text += f", at most {positions}"
     if plan.given:

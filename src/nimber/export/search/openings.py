@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from nimber.export.search.targets import Scope
 from nimber.model.errors import InputError
 from nimber.model.game import Ruleset
 from nimber.rules.binding import bind, integer_params
@@ -63,7 +64,7 @@ def heaps_of(opening: Rule, game: Ruleset, count: int | None) -> Rule:
     if opening.where is not None:
         tests.append(op("all", Comprehension(opening.where, (each,), is_list=False)))
     where = Op("and", tuple(tests)) if len(tests) > 1 else tests[0] if tests else None
-    if (isinstance(target, Op) and target.op in ("[]", "sorted")) or isinstance(target, Comprehension):
+    if Scope({}, {}).form(target) == "list":
         total = Comprehension(Name("piece"), (each, For(("piece",), target)), is_list=True)
     else:
         total = Comprehension(target, (each,), is_list=True)

@@ -26,10 +26,11 @@ from nimber.rules.tree import (
     Num,
     Op,
     Rule,
-    Step,
     expressions,
+    map_rule,
     op,
     quoted_words,
+    substitute,
     walk,
 )
 from nimber.rules.unchanged import unchanged
@@ -158,14 +159,18 @@ def _is_plain(node: Expr) -> bool:
     return isinstance(node, Name | Num) or (isinstance(node, Op) and node.op in ("+", "-", "*", "neg"))
 
 
-def _as_range(step: Step) -> Step:
-    """`0..n-1` as `range(0, n)`, which a program would else spell with `n - 1 + 1`."""
-    match step:
-        case For(values=Op("..", (low, Op("-", (stop, Num(less)))))):
-            return step._replace(values=op("range", low, scalar("-", stop, less - 1)))
-        case For(values=Op("..", (low, high))):
-            return step._replace(values=op("range", low, scalar("+", high, 1)))
-    return step
+def _tidy(name: str, *args: Expr) -> Expr:
+    """An operator as a program spells it best: `0..n-1` is `range(0, n)`, with no `n - 1 + 1`."""
+    match name, args:
+        case "..", (low, Op("-", (stop, Num(less)))) if less > 0:
+            return op("range", low, scalar("-", stop, less - 1))
+        case "..", (low, high):
+            return op("range", low, scalar("+", high, 1))
+        case "+", (Op("-", (number, Num(less))), Num(more)) if less == more:
+            return number
+        case "+" | "-", (Num(), Num()):
+            return scalar(name, *args)
+    return Op(name, args)
 
 
 def _opened(game: TreeGame, opening: Rule, scope: Scope) -> dict[str, Expr]:
@@ -227,9 +232,9 @@ def _keyed(rule: Rule, targets: Targets, scope: Scope, *, as_sums: bool) -> Rule
     clauses = []
     for target, steps in strided(rule._replace(clauses=tuple(shortened))).clauses:
         written = (targets.sum if as_sums else targets.part)(target, scope.after(steps))
-        clauses.append(Clause(written, tuple(map(_as_range, steps))))
+        clauses.append(Clause(written, steps))
     names = tuple(name for name in rule.names if name not in targets.left_out)
-    keyed = rule._replace(names=names, clauses=tuple(clauses))
+    keyed = map_rule(rule._replace(names=names, clauses=tuple(clauses)), lambda expr: substitute(expr, {}, _tidy))
     return keyed._replace(rest=None, letters=None) if rule.rest in targets.left_out else keyed
 
 

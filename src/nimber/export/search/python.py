@@ -166,5 +166,5 @@ def program(plan: SearchPlan, header: list[str], dialogue: Dialogue | None) -> s
     if plan.entry.valid is not None:
         code.append(_RuleWriter(plan, tables).function(plan.entry.valid, plan.entry.signature))
     code[:0] = shape_helpers(plan.shape, re.findall(r"(?<![\w.])(\w+)\(", "\n".join(code)), "python")
-    main = [] if dialogue is None else python_input.main(plan.entry, dialogue)
+    main = [] if dialogue is None else [parts.NO_COLLECTOR, *python_input.main(plan.entry, dialogue)]
     return python.source(header, tables, code, HELPERS | parts.HELPERS, main)

@@ -138,3 +138,5 @@ def solve(start):
     held += len(table) - before
     kept = max(kept, 2 * (len(table) - before))
     return value''')
+
+NO_COLLECTOR = "gc.disable()  # There is nothing for it to free, and it would go through the table again and again."

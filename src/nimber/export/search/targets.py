@@ -101,8 +101,9 @@ class Targets(NamedTuple):
             return Op("if", (part.args[0], *(self.part(way, scope) for way in part.args[1:])))
         if (items := coordinates(part, scope)) is None:
             return Op("as_part", (part,))
-        if len(items) == 1 and is_star(items[0]):
-            return part
+        match items:
+            case [Op("star", (run,))]:
+                return run if scope.form(run) == "tuple" else part
         singles = self.rule.names if self.rule.letters is None else self.rule.bound
         kept = [item for name, item in zip(singles, items, strict=False) if name not in self.left_out]
         if self.rule.rest not in self.left_out:
