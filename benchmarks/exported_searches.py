@@ -48,9 +48,10 @@ def chains(chance):
 
 
 def rings(chance):
-    """The judge gives many cases in one input."""
+    """Cases with other limits share no position, so each is an input."""
     for least in (1, 8, 15):
-        yield [[8191, *(chance.randint(least, 16) for _ in range(20))] for _ in range(10)]
+        for _ in range(4):
+            yield [[8191, *(chance.randint(least, 16) for _ in range(20))]]
 
 
 def digits(_):
