@@ -157,7 +157,7 @@ def exported(
             code = search_program(game, target, format, None if function_only else words, grundy=grundy, heaps=heaps)
         return Exported(code, target, "unknown", None, None, None)
     if game.rules.on is not None:
-        raise InputError(f"there is no law for a game on a {game.rules.on}. {_OR_SEARCH}")
+        raise InputError(f"a game on a {game.rules.on} has no law. {_OR_SEARCH}")
     if game.lists is not None and (schema is None or (contest := _list_contest(game, schema, heaps)) is not None):
         with Budget(timeout, memory):
             law = _list_law(game.lists, grundy=grundy, max=max, heaps=heaps)

@@ -202,7 +202,8 @@ class Writer(ABC):
 
 
 def uses(block: Block) -> Counter[str]:
-    return Counter(word for line in block.walk() for word in re.findall(r"(?<![\w.'])\w+", line.text))
+    code = (re.sub(r'refuse\("[^"]*"\)', "", line.text) for line in block.walk())  # A message names no variable.
+    return Counter(word for text in code for word in re.findall(r"(?<![\w.'])\w+", text))
 
 
 def rendered(block: Block, used: Counter[str], indent: str = "    ") -> list[str]:
