@@ -170,7 +170,7 @@ class TreeGame(Ruleset):
         def body(source: Source, scope: Scope) -> list[str]:
             lines = ["yield from ()"]
             for index, clause in enumerate(self.rule.clauses):
-                heads, inner = source.steps(self._clipped(clause) if clip else clause.steps, scope)
+                heads, inner = source.steps(self.clipped_steps(clause) if clip else clause.steps, scope)
                 lines += [" " * depth + head + ":" for depth, head in enumerate(heads)]
                 lines += [" " * len(heads) + line for line in innermost(index, source, inner)]
             return lines
@@ -188,7 +188,7 @@ class TreeGame(Ruleset):
             parts.append(coordinates)
         return parts if self.rest is None and all(self.takes(len(part)) for part in parts) else None
 
-    def _clipped(self, clause: Clause) -> tuple[Step, ...]:
+    def clipped_steps(self, clause: Clause) -> tuple[Step, ...]:
         ranks, target = rule_ranks(self.rule), clause.target
         if isinstance(target, Op) and target.op == "sort" and len(target.args) > 1:
             target = Op("()", target.args)

@@ -18,7 +18,10 @@ _ALWAYS = ir.IntType(1)(1)
 
 
 class Program:
-    """The functions and the constants of a source. A later definition replaces an earlier one of the same name."""
+    """The functions and the constants of a source. A later definition replaces an earlier one of the same name.
+
+    A constant has its name in capitals. Everything else, such as an import or a class, is only for Python's tools.
+    """
 
     def __init__(self, source: str) -> None:
         self.module = ir.Module()
@@ -30,7 +33,7 @@ class Program:
         for node in ast.parse(source).body:
             if isinstance(node, ast.FunctionDef):
                 self._definitions[node.name] = node
-            elif isinstance(node, ast.Assign):
+            elif isinstance(node, ast.Assign) and ast.unparse(node.targets[0]).isupper():
                 exec(compile(ast.Module([node], []), "<kernel>", "exec"), self.constants)
 
     def function(self, name: str, kinds: Sequence[Any]) -> Function:

@@ -6,7 +6,9 @@ Shifts take their count modulo 64. Nothing checks an index or a divisor.
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import Any, Protocol, overload
+from typing import Any, Protocol, TypeVar, overload
+
+_Function = TypeVar("_Function")
 
 MOST = (1 << 63) - 1
 """The largest word."""
@@ -29,6 +31,11 @@ class Stop(Exception):
 
 class Overflow(Stop):
     """An exact result does not fit a word."""
+
+
+def inner(function: _Function) -> _Function:
+    """Marks a function that is always written into its callers."""
+    return function
 
 
 def _exact(value: int) -> int:

@@ -43,14 +43,14 @@ class Scope(NamedTuple):
     varying: frozenset[str]
 
     def with_value(self, name: str, value: Any) -> Scope:
-        if isinstance(value, Iterator):
-            raise NotRemoval
         if varies(value) != (name in self.varying):
             return Scope(self.values | {name: value}, self.varying ^ {name})
         return Scope(self.values | {name: value}, self.varying)
 
 
 def varies(value: Any) -> bool:
+    if isinstance(value, Iterator):  # To look inside would use it up.
+        raise NotRemoval
     if isinstance(value, Choice | Bits | Word | Some):
         return True
     return isinstance(value, tuple | list) and any(map(varies, value))
