@@ -47,14 +47,21 @@ class Search(Oracle):
 
         return (rule := flat_rule(self.game)) is not None and surely_ends(rule)
 
-    def _refuse_if_hopeless(self, parts: Parts) -> None:
+    @property
+    def stored(self) -> int:
+        return len(self.deep.values) + len(self.deep.outcomes)
+
+    def is_hopeless(self, parts: Parts) -> bool:
         """Judge by how little the deepest line so far has shrunk the position."""
         depth, reached = self.deep.deepest
         if depth < 8 or len(parts) != 1 or current().timeout == inf or self.game.has_goals:
-            return
+            return False
         sizes = [x for x in parts[0] if isinstance(x, int)]
         shrunk = sum(sizes) - sum(x for x in reached if isinstance(x, int))
-        if shrunk > 0 and depth * max(sizes, default=0) > _HOPELESS_DEPTH * shrunk:
+        return shrunk > 0 and depth * max(sizes, default=0) > _HOPELESS_DEPTH * shrunk
+
+    def _refuse_if_hopeless(self, parts: Parts) -> None:
+        if self.is_hopeless(parts):
             raise Declined("a search would be over 10^9 moves deep (--timeout 0 tries it all the same)")
 
     def grundy(self, part: Part) -> int:
@@ -134,9 +141,9 @@ class Glance(Oracle):
 
     basis = "search"
 
-    def __init__(self, search: Search) -> None:
+    def __init__(self, search: Search, seconds: float = _GLANCE) -> None:
         super().__init__(search.game)
-        self._search, self._left = search, _GLANCE
+        self._search, self._left = search, seconds
 
     def _try(self, work: Callable[[], T]) -> T:
         if self._left <= 0:

@@ -61,6 +61,10 @@ class Oracle:
         """
         return Answered(question(self), self)
 
+    def in_any_order(self) -> Oracle:
+        """This oracle for those who want one move only: it may give a move that is at hand before the others."""
+        return self
+
     def outcome(self, parts: Parts) -> Outcome:
         raise Declined
 

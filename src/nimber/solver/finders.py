@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from nimber.discovery.periods import PeriodFinder
 
 T = TypeVar("T")
-_WORTH_A_LAW = 6.0
+WORTH_A_LAW = 6.0
 """A table that would take more seconds than this waits until a law has been looked for."""
 _LONG_LIST = 6
 """From this length on, a law for every length is tried before a law for this one."""
@@ -43,7 +43,7 @@ class Discoverer(Oracle):
         self._found: dict[tuple[int, int, bool], Oracle | Declined] = {}
 
     def cost(self, parts: Parts) -> float:
-        return 0.0 if any(isinstance(law, Oracle) for law in self._found.values()) else _WORTH_A_LAW
+        return 0.0 if any(isinstance(law, Oracle) for law in self._found.values()) else WORTH_A_LAW
 
     def answer(self, question: Callable[[Oracle], T], parts: Parts, *, grundy: bool) -> Answered[T]:
         shape = len(parts), sum(map(len, parts))

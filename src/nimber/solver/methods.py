@@ -10,22 +10,27 @@ from nimber.model.oracle import Oracle
 from nimber.rules.list_family import ListFamily
 from nimber.solver.finders import Discoverer, HeapOracle
 from nimber.solver.list_finder import ListFinder
+from nimber.solver.searches import BeforeLaws, BeforeTable, RemovalFirst, Searches
 
 if TYPE_CHECKING:
     from nimber.solver.list_heaps import HeapSolvers
 
 
-def general_oracles(search: Search, lists: tuple[ListFamily, HeapSolvers] | None = None) -> list[Oracle]:
-    """The glance comes first, and the others are asked in order of their cost."""
-    game = search.game
-    if lists is None:
-        return [Glance(search), HeapOracle(game), TableOracle(game), Discoverer(game), search]
-    finder = ListFinder(search, *lists)
-    return [
-        Glance(search),
-        HeapOracle(game),
-        TableOracle(game),
-        Discoverer(game, finder.of_every_length),
-        finder,
-        search,
-    ]
+class Methods:
+    """Those that come `first` are asked in turn, and then the others `by_cost`."""
+
+    def __init__(self, search: Search, lists: tuple[ListFamily, HeapSolvers] | None = None) -> None:
+        game = search.game
+        self.searches, table = Searches(search), TableOracle(game)
+        self.first: list[Oracle] = [RemovalFirst(self.searches), Glance(search)]
+        self.by_cost: list[Oracle] = [
+            HeapOracle(game),
+            BeforeTable(self.searches, table),
+            table,
+            BeforeLaws(self.searches),
+        ]
+        if lists is None:
+            self.by_cost += [Discoverer(game), self.searches]
+        else:
+            finder = ListFinder(self.searches, *lists)
+            self.by_cost += [Discoverer(game, finder.of_every_length), finder, self.searches]

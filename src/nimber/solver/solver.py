@@ -19,6 +19,7 @@ from nimber.solver.union import Union, tagged
 if TYPE_CHECKING:
     from nimber.engines.search import Search
     from nimber.rules.list_family import ListFamily
+    from nimber.solver.methods import Methods
 
 T = TypeVar("T")
 
@@ -80,10 +81,10 @@ class Solver:
         return Search(self.game)
 
     @cached_property
-    def _general(self) -> Sequence[Oracle]:
-        from nimber.solver.methods import general_oracles
+    def _general(self) -> Methods:
+        from nimber.solver.methods import Methods
 
-        return general_oracles(self.search, None if self._lists is None else (self._lists, Solver))
+        return Methods(self.search, None if self._lists is None else (self._lists, Solver))
 
     @property
     def surely_ends(self) -> bool:
@@ -101,8 +102,8 @@ class Solver:
         current().tick(_STEPS_TO_ASK + len(parts))
         if self._finder is not None:
             yield self._finder
-        glance, *others = (oracle for oracle in self._general if oracle is not self._finder)
-        yield glance  # Even working out the others' costs would take longer than most searches.
+        yield from self._general.first  # Even working out the others' costs would take longer than most searches.
+        others = (oracle for oracle in self._general.by_cost if oracle is not self._finder)
         sample = parts[:FEW_PARTS]  # So would a cost for each part of a long sum.
         yield from sorted(others, key=lambda oracle: oracle.cost(sample))
 
@@ -132,7 +133,7 @@ class Solver:
 
     def _undecided(self, parts: Parts, wanted: str, tried: list[str]) -> str:
         position = sum_text([self.home(part)[1] for part in parts])
-        if searched := len(self.search.deep.values) + len(self.search.deep.outcomes):
+        if searched := self._general.searches.stored:
             tried = [f"a search decided {searched:,} other positions", *tried]
         return f"{wanted} of {position} is not known: " + joined_notes(tried)
 
@@ -144,13 +145,14 @@ class Solver:
             summand, lambda oracle: algebra.value(oracle, summand), algebra.value_name, grundy=algebra.has_grundy
         )
 
-    def _moves(self, algebra: Algebra[Any, T], summand: Parts, target: T) -> Iterator[Move]:
+    def _moves(self, algebra: Algebra[Any, T], summand: Parts, target: T, *, any_order: bool = False) -> Iterator[Move]:
         if self.members and algebra.adds:
             home, own = self.home(summand[0])
-            return (Move(0, tagged(summand[0][0], move.result)) for move in home._moves(algebra, (own,), target))
+            moves = home._moves(algebra, (own,), target, any_order=any_order)
+            return (Move(0, tagged(summand[0][0], move.result)) for move in moves)
         return self._ask(
             summand,
-            lambda oracle: _started(algebra.moves(oracle, summand, target)),
+            lambda oracle: _started(algebra.moves(oracle.in_any_order() if any_order else oracle, summand, target)),
             "each move",
             grundy=algebra.has_grundy,
         )
@@ -219,12 +221,12 @@ class Solver:
     def winning_moves(self, parts: Parts, *, any_will_do: bool = False) -> Iterator[Move]:
         """The distinct moves from an N-position to P-positions, part by part in the rule's order.
 
-        With `any_will_do`, a part is passed over if that would take long, and another is sure to have a move.
+        With `any_will_do`, a move or a part is passed over if it would take long, and another is sure to do.
         """
         if self.game.goal(parts) is not None:
             return iter(())
         if (algebra := self._algebra_for(parts)) is WHOLE:
-            return distinct(parts, self._moves(WHOLE, parts, "P"))
+            return distinct(parts, self._moves(WHOLE, parts, "P", any_order=any_will_do))
 
         def moves(algebra: Algebra[Any, Any], values: Iterable[Any]) -> Iterator[Move]:
             values = list(values)
@@ -238,12 +240,12 @@ class Solver:
     ) -> Iterator[Move]:
         """Where `sure` is given, the other summands have a short try at one move each."""
         if len(summands) == 1:
-            return self._moves(algebra, summands[0], targets[0])
+            return self._moves(algebra, summands[0], targets[0], any_order=sure is not None)
         tries = _UNSURE_PARTS
 
         def moves_in(index: int) -> Iterable[Move]:
             nonlocal tries
-            find = partial(self._moves, algebra, summands[index], targets[index])
+            find = partial(self._moves, algebra, summands[index], targets[index], any_order=sure is not None)
             if sure is None or sure[index]:
                 return find()
             if tries and (first := _attempt(_UNSURE_PART, lambda: list(islice(find(), 1)))) is not None:

@@ -79,7 +79,7 @@ class SolvingFiller(BoxFiller):
             self._patience = timeout / 2
         else:
             self._patience = _PATIENCE if timeout == inf else timeout / 4
-        with current().watching(lambda: len(search.deep.values) + len(search.deep.outcomes)):
+        with current().watching(lambda: search.stored):
             values = super().by_cells(box)
             if self._given_up and not self.grundy:
                 self._explore_together(values)

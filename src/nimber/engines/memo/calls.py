@@ -7,7 +7,22 @@ from functools import reduce
 
 from nimber.engines.memo.expressions import Expressions, found_at, is_star
 from nimber.engines.memo.kinds import (
-    LETTER, NOTHING, NUMBER, WORD, Kind, Unsupported, Value, common, depth_of, is_word, item_of, kept, number, numbers, sequence_of, truth,
+    LETTER,
+    NOTHING,
+    NUMBER,
+    WORD,
+    Kind,
+    Unsupported,
+    Value,
+    common,
+    depth_of,
+    is_word,
+    item_of,
+    kept,
+    number,
+    numbers,
+    sequence_of,
+    truth,
 )
 from nimber.engines.memo.writer import Scope
 from nimber.model.shape import Shape
@@ -70,13 +85,18 @@ class Calls:
         if name not in self._tables:
             self._tables[name] = code.writer.constant(map(getattr(shape, name), range(shape.size)))
         table = self._tables[name]
-        return Value(f"item(state, {table.code}, natural({number(values[0])}))", NUMBER if name in ("parent", "depth") else _NUMBERS)
+        return Value(
+            f"item(state, {table.code}, natural({number(values[0])}))",
+            NUMBER if name in ("parent", "depth") else _NUMBERS,
+        )
 
 
 def _fold(code: Expressions, name: str, values: Expr, first: str, scope: Scope) -> Value:
     loops, item = code.each(values, scope)
     turn = f"total = {_FOLDS[name].format('total', number(item))}"
-    return Value(code.writer.function([f"total = {first}", *loops.around([turn], frees=True), "return total"], scope), NUMBER)
+    return Value(
+        code.writer.function([f"total = {first}", *loops.around([turn], frees=True), "return total"], scope), NUMBER
+    )
 
 
 def _extreme(code: Expressions, name: str, values: Expr, default: Expr | None, scope: Scope) -> Value:
@@ -92,7 +112,9 @@ def _extreme(code: Expressions, name: str, values: Expr, default: Expr | None, s
     return Value(code.writer.function([*lines, "return best"], scope), kind)
 
 
-def _of_any_count(code: Expressions, name: str, arguments: Sequence[Expr], keyword: Expr | None, scope: Scope) -> Value | None:
+def _of_any_count(
+    code: Expressions, name: str, arguments: Sequence[Expr], keyword: Expr | None, scope: Scope
+) -> Value | None:
     """The functions that take any number of arguments."""
     together, is_spread = op("()", *arguments), any(map(is_star, arguments))
     match name:
@@ -113,7 +135,9 @@ def _of_any_count(code: Expressions, name: str, arguments: Sequence[Expr], keywo
         case "xor" | "bit_or" | "gcd" if is_spread:
             return _fold(code, name, together, "0", scope)
         case "xor" | "bit_or" | "gcd":
-            return Value(reduce(_FOLDS[name].format, [code.number(argument, scope) for argument in arguments], "0"), NUMBER)
+            return Value(
+                reduce(_FOLDS[name].format, [code.number(argument, scope) for argument in arguments], "0"), NUMBER
+            )
         case "mex":
             return Value(code.writer.allocating(f"mex(state, {numbers(code.value(together, scope))})"), NUMBER)
         case "sort":
@@ -222,7 +246,9 @@ def _list(name: str, values: Sequence[Value]) -> Value:
         case "split", [wall] if like == WORD and wall.kind == WORD:
             return Value(f"split_at_word(state, {items}, {wall.code})", Kind("tuple", WORD))
         case "split", [wall]:
-            return Value(f"split_at_item(state, {items}, {wall.code}, {_depth_beside(values[0], wall)})", Kind("tuple", like))
+            return Value(
+                f"split_at_item(state, {items}, {wall.code}, {_depth_beside(values[0], wall)})", Kind("tuple", like)
+            )
         case "join", [] if item in (LETTER, WORD, NOTHING):
             return Value(f"join(state, {items})", WORD)
     raise Unsupported

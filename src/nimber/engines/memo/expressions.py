@@ -7,7 +7,23 @@ from functools import reduce
 from typing import Any, NamedTuple
 
 from nimber.engines.memo.kinds import (
-    LETTER, NOTHING, NUMBER, WORD, Kind, Unsupported, Value, common, depth_of, is_sequence, is_word, item_of, kept, number, places_of, sequence_of, truth,
+    LETTER,
+    NOTHING,
+    NUMBER,
+    WORD,
+    Kind,
+    Unsupported,
+    Value,
+    common,
+    depth_of,
+    is_sequence,
+    is_word,
+    item_of,
+    kept,
+    number,
+    places_of,
+    sequence_of,
+    truth,
 )
 from nimber.engines.memo.writer import Scope, Writer, indented
 from nimber.rules.tree import Comprehension, Expr, For, Name, Num, Op, Step, Text, is_comparison, op, walk
@@ -76,6 +92,9 @@ class Expressions:
         if _is_literal(expr):
             return self.writer.constant(_literal(expr))
         assert isinstance(expr, Op)
+        if expr.op in ("in", "not in") and isinstance(span := expr.args[1], Op) and span.op == "..":
+            three = ", ".join(self.number(each, scope) for each in (expr.args[0], *span.args))
+            return Value(f"({'' if expr.op == 'in' else 'not '}is_within({three}))", NUMBER)
         if is_comparison(expr.op):
             values = [self.value(arg, scope) for arg in expr.args]
             return Value(f"({' and '.join(map(self._compared, expr.op.split(','), values, values[1:]))})", NUMBER)
@@ -94,7 +113,9 @@ class Expressions:
                 return Value(f"({self.number(left, scope)} {expr.op} {self.number(right, scope)})", NUMBER)
             case "if", [test, then, otherwise]:
                 first, second = self.value(then, scope), self.value(otherwise, scope)
-                return Value(f"({first.code} if {self.test(test, scope)} else {second.code})", common(first.kind, second.kind))
+                return Value(
+                    f"({first.code} if {self.test(test, scope)} else {second.code})", common(first.kind, second.kind)
+                )
             case "and" | "or", operands:
                 return self._short_circuit(expr.op, [self.value(operand, scope) for operand in operands])
             case "index", [whole, place]:
@@ -182,9 +203,15 @@ class Expressions:
         if isinstance(values, Op) and values.op == "range":
             raise Unsupported
         if isinstance(values, Op) and values.op == "bits":
-            return ["charge(state, 16)", f"for {turn} in bits(natural({self.number(values.args[0], scope)})):"], Value(turn, NUMBER)
+            return ["charge(state, 16)", f"for {turn} in bits(natural({self.number(values.args[0], scope)})):"], Value(
+                turn, NUMBER
+            )
         sequence = self.value(values, scope)
-        head = [f"{source} = {sequence.code}", f"charge(state, length({source}))", f"for {turn} in range(length({source})):"]
+        head = [
+            f"{source} = {sequence.code}",
+            f"charge(state, length({source}))",
+            f"for {turn} in range(length({source})):",
+        ]
         return head, Value(f"cell(state, {source}, {turn})", item_of(sequence.kind))
 
     def _bound(self, step: For, value: Value, scope: Scope) -> tuple[list[str], Scope]:
@@ -209,7 +236,9 @@ class Expressions:
         """The sequence of `items`, of which those with a star are spread."""
         writer, before = self.writer, self.writer.allocations
         pieces = [
-            self.each(item.args[0], scope) if isinstance(item, Op) and is_star(item) else (Loops([], 0, scope), self.value(item, scope))
+            self.each(item.args[0], scope)
+            if isinstance(item, Op) and is_star(item)
+            else (Loops([], 0, scope), self.value(item, scope))
             for item in items
         ]
         kind = sequence_of(form, [value.kind for _, value in pieces])

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from nimber.engines.memo.sequences import cell, length, room, set_cell
 from nimber.engines.memo.state import ITEM, LENGTH, LETTERS, SHORT_KEYS, Outgrown, State
-from nimber.engines.native.words import MOST, Array, inner, upper
+from nimber.engines.native.words import MOST, Array, inner, prefetch, upper
 
 MIX = 0x9E3779B97F4A7C15 - (1 << 64)
 EMPTY, MET, OPEN, KNOWN = 0, 1, 2, 3
@@ -82,13 +82,23 @@ def write_items(state: State, key: Array, sequence: int, all_bits: int) -> None:
 
 
 @inner
-def slot_of(state: State, table: Array, key: Array) -> int:
-    """The index of the fact about `key`, which is EMPTY if the table lacks it."""
+def hash_of(state: State, key: Array) -> int:
     total = 0
     for word in range(key_words(state)):
         total = (total ^ key[word]) * MIX
         total ^= upper(total, 32)
-    number = upper(total * MIX, 32)
+    return upper(total * MIX, 32)
+
+
+@inner
+def fetch(state: State, key: Array) -> None:
+    prefetch(state.table, (hash_of(state, key) & state.slot_mask) * (key_words(state) + 1))
+
+
+@inner
+def slot_of(state: State, table: Array, key: Array) -> int:
+    """The index of the fact about `key`, which is EMPTY if the table lacks it."""
+    number = hash_of(state, key)
     state.steps += 16
     while True:
         slot, differences = (number & state.slot_mask) * (key_words(state) + 1), 0

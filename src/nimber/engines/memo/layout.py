@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 from itertools import islice
-from typing import NamedTuple
 
 from nimber.engines.memo.state import FIRST_NUMBER, ITEM, LENGTH
 
@@ -16,16 +17,17 @@ def _fitted(offset: int, width: int) -> int:
     return offset if offset % 64 + width <= 64 else offset + -offset % 64
 
 
-class Layout(NamedTuple):
+@dataclass(frozen=True)
+class Layout:
     """`sizes` has the greatest length at LENGTH, and for each other field its bits. One that is left out has 0."""
 
     sizes: tuple[int, ...]
 
-    @property
+    @cached_property
     def widths(self) -> list[int]:
         return [self.sizes[LENGTH].bit_length(), *self.sizes[ITEM:]]
 
-    @property
+    @cached_property
     def offsets(self) -> list[int]:
         widths, offsets, end = self.widths, [0] * len(self.sizes), 0
         for field in [LENGTH, *range(FIRST_NUMBER, len(widths)), ITEM]:
@@ -33,7 +35,7 @@ class Layout(NamedTuple):
             end = max(end, offsets[field] + widths[field])
         return offsets
 
-    @property
+    @cached_property
     def words(self) -> int:
         widths, offsets = self.widths, self.offsets
         words = max((offset + width + 63) // 64 for offset, width in zip(offsets, widths, strict=True))
@@ -47,7 +49,11 @@ class Layout(NamedTuple):
 
     def widened(self, sizes: Sequence[int]) -> Layout:
         """One that holds `sizes` too. What grows gets room to spare, so that the search is seldom begun again."""
-        grown = [room if size <= room else max(size, room + room // 2) for size, room in zip(sizes, self.sizes, strict=True)]
+        if self.holds(sizes):
+            return self
+        grown = [
+            room if size <= room else max(size, room + room // 2) for size, room in zip(sizes, self.sizes, strict=True)
+        ]
         layout = Layout((grown[LENGTH], *(min(size, _WIDEST) for size in grown[ITEM:])))
         words = layout.words
         for _ in range(_WIDEST):

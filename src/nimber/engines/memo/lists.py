@@ -3,7 +3,21 @@
 from __future__ import annotations
 
 from nimber.engines.memo.sequences import (
-    append, cell, charge, compare, copied, find_word, held_since, hold, in_order, item, length, room, set_cell, since, stretch,
+    append,
+    cell,
+    charge,
+    compare,
+    copied,
+    find_word,
+    held_since,
+    hold,
+    in_order,
+    item,
+    length,
+    room,
+    set_cell,
+    since,
+    stretch,
 )
 from nimber.engines.memo.state import RuleFails, State
 from nimber.engines.native.words import MOST, add, subtract

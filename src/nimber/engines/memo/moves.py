@@ -6,7 +6,20 @@ from collections.abc import Sequence
 
 from nimber.engines.memo.calls import Calls
 from nimber.engines.memo.expressions import Expressions, is_star
-from nimber.engines.memo.kinds import NOTHING, NUMBER, WORD, Kind, Unsupported, Value, is_sequence, is_word, item_of, number, numbers, places_of
+from nimber.engines.memo.kinds import (
+    NOTHING,
+    NUMBER,
+    WORD,
+    Kind,
+    Unsupported,
+    Value,
+    is_sequence,
+    is_word,
+    item_of,
+    number,
+    numbers,
+    places_of,
+)
 from nimber.engines.memo.state import FIRST_NUMBER
 from nimber.engines.memo.writer import Scope, Writer, indented
 from nimber.rules.evaluator import TreeGame
@@ -31,9 +44,16 @@ class CompiledRule:
         lines = self._unpacking()
         for clause in rule.clauses:
             loops = self._code.loops(game.clipped_steps(clause), self._scope)
-            move = ["begin_move(state)", *self._target(clause.target, loops.scope), "if end_move(state):", " return True"]
+            move = [
+                "begin_move(state)",
+                *self._target(clause.target, loops.scope),
+                "if end_move(state):",
+                " return True",
+            ]
             lines += loops.around(move, frees=True)
-        self.source = "\n".join([*self.writer.functions, "def expand(state, key):", *indented([*lines, "return False"])])
+        self.source = "\n".join(
+            [*self.writer.functions, "def expand(state, key):", *indented([*lines, "return False"])]
+        )
 
     def _unpacking(self) -> list[str]:
         lines = []
@@ -48,21 +68,33 @@ class CompiledRule:
     def _part_lines(self) -> list[str]:
         """The body of the function that is given one part of a target."""
         rule, game, scope = self._rule, self._game, self._scope
-        fields = {field: scope[name].code for field, name in enumerate(rule.names, FIRST_NUMBER) if name not in self.fixed}
+        fields = {
+            field: scope[name].code for field, name in enumerate(rule.names, FIRST_NUMBER) if name not in self.fixed
+        }
         rest = None if rule.rest is None or rule.rest in self.fixed else scope[rule.rest].code
         lines = [f"all_bits = {0 if rest is None else f'item_bits(state, {rest})'}"]
         if rest is not None and game.shape is not None:
             lines.append(f"of_length({rest}, {game.shape.size}, {game.shape.size})")
         if rest is not None and game.letters is not None:
             for letter in sorted(set(self.writer.letters) - set(game.letters)):
-                lines += [f"if find_item(state, {rest}, {self.writer.constant(letter).code}, 0) >= 0:", " raise RuleFails"]
+                lines += [
+                    f"if find_item(state, {rest}, {self.writer.constant(letter).code}, 0) >= 0:",
+                    " raise RuleFails",
+                ]
         # A key holds no sign, so a negative coordinate that is allowed is left to the evaluator.
         dropped = [" state.is_dropped = True", " return"]
-        lines += [f"if {' | '.join(['all_bits', *fields.values()])} < 0:", *([" raise RuleFails"] if game.signed else dropped)]
+        lines += [
+            f"if {' | '.join(['all_bits', *fields.values()])} < 0:",
+            *([" raise RuleFails"] if game.signed else dropped),
+        ]
         if rule.where is not None:
             lines += [f"if not {self._code.test(rule.where, scope)}:", *dropped]
         for place, goal in enumerate(rule.goals):
-            lines += [f"if {self._code.test(goal.test, scope)}:", f" state.goal = min(state.goal, {2 * place + (not goal.wins)})", " return"]
+            lines += [
+                f"if {self._code.test(goal.test, scope)}:",
+                f" state.goal = min(state.goal, {2 * place + (not goal.wins)})",
+                " return",
+            ]
         lines.append("key = new_part(state)")
         lines += [f"write_field(state, key, {field}, {value})" for field, value in fields.items()]
         return lines if rest is None else [*lines, f"write_items(state, key, {rest}, all_bits)"]
@@ -84,14 +116,19 @@ class CompiledRule:
         if value.kind.form != "list":
             return self._whole_part(value, in_sum=False)
         self.splits = True
-        parts, place = self.writer.fresh(), self.writer.fresh()
-        each = self._whole_part(Value(f"cell(state, {parts}, {place})", item_of(value.kind)), in_sum=True)
-        return [f"{parts} = {value.code}", f"for {place} in range(length({parts})):", *indented(each)]
+        listed, place = self.writer.fresh(), self.writer.fresh()
+        each = self._whole_part(Value(f"cell(state, {listed}, {place})", item_of(value.kind)), in_sum=True)
+        return [f"{listed} = {value.code}", f"for {place} in range(length({listed})):", *indented(each)]
 
     def _part(self, part: Expr, scope: Scope, *, in_sum: bool) -> list[str]:
         """Where its form shows the leading numbers, the rest is not copied to put them in front."""
         rule, code, count = self._rule, self._code, len(self._rule.names)
-        if isinstance(part, Op) and part.op == "()" and len(part.args) >= count and not any(map(is_star, part.args[:count])):
+        if (
+            isinstance(part, Op)
+            and part.op == "()"
+            and len(part.args) >= count
+            and not any(map(is_star, part.args[:count]))
+        ):
             leading, rest = [code.number(item, scope) for item in part.args[:count]], part.args[count:]
             if rule.rest is None and not rest:
                 return self._added(leading)
@@ -130,7 +167,12 @@ class CompiledRule:
         if rule.names:
             return self._added([value, "0"])
         item, start = self.writer.fresh(), self.writer.fresh()
-        return [f"{item} = {value}", f"{start} = state.top", f"append(state, {item})", *self._added([f"since(state, {start})"])]
+        return [
+            f"{item} = {value}",
+            f"{start} = state.top",
+            f"append(state, {item})",
+            *self._added([f"since(state, {start})"]),
+        ]
 
     def _added(self, values: Sequence[str]) -> list[str]:
         return [f"{self._add_part}(state, {', '.join(values)})"]

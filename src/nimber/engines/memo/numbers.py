@@ -2,7 +2,21 @@
 
 from __future__ import annotations
 
-from nimber.engines.memo.sequences import append, cell, charge, copied, held_since, hold, in_order, length, room, set_cell, since, stepped, stretch
+from nimber.engines.memo.sequences import (
+    append,
+    cell,
+    charge,
+    copied,
+    held_since,
+    hold,
+    in_order,
+    length,
+    room,
+    set_cell,
+    since,
+    stepped,
+    stretch,
+)
 from nimber.engines.memo.state import RuleFails, State
 from nimber.engines.native.words import MOST, Overflow, bit_length, bits, inner, multiply, subtract
 
@@ -64,6 +78,11 @@ def count_turns(state: State, start: int, stop: int, step: int) -> None:
     if not (-HUGE < start < HUGE and -HUGE < stop < HUGE and -HUGE < step < HUGE):
         raise Overflow
     charge(state, max((stop - start) // step, 0) + 1)
+
+
+@inner
+def is_within(number: int, low: int, high: int) -> bool:
+    return low <= number <= high
 
 
 @inner

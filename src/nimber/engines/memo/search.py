@@ -12,7 +12,18 @@ from nimber.engines.memo import keys, lists, numbers, sequences, state, walk
 from nimber.engines.memo.layout import Layout
 from nimber.engines.memo.moves import CompiledRule
 from nimber.engines.memo.state import (
-    FIRST_NUMBER, ITEM, LENGTH, NoRoomForItems, NoRoomForOptions, NoRoomForPositions, Outgrown, PlayCycles, RuleFails, State, TooManyMoves,
+    FIRST_NUMBER,
+    ITEM,
+    LENGTH,
+    NoRoomForItems,
+    NoRoomForOptions,
+    NoRoomForPositions,
+    NoRoomForValues,
+    Outgrown,
+    PlayCycles,
+    RuleFails,
+    State,
+    TooManyMoves,
 )
 from nimber.engines.native import words
 from nimber.engines.native.kernel import Kernel, source_of
@@ -27,6 +38,9 @@ _SLICE, _FIRST_SLICE, _STEPS_A_STEP = 1 << 24, 1 << 16, 250
 """In the kernels' own steps, which are far shorter than the budget's."""
 _FIRST_WORDS = 1 << 12
 _SMALL_TABLE = 1 << 20
+_DEEPEST_STACK = 1 << 25
+"""In words. Play that goes so deep may never end, and then only a search by breadth can answer."""
+_STEPS_TO_BEGIN = 150
 
 
 def _words(values: Any) -> Any:
@@ -84,6 +98,7 @@ class MemoSearch:
         constants = [*writer.items, *rest]
         entry_words = layout.words + 1
         slots = max(1 << (_FIRST_WORDS // entry_words).bit_length(), 4)
+        current().tick(_STEPS_TO_BEGIN + len(constants) // 16)
         self._fixed, self._layout = fixed, layout
         self._state = State(
             items=np.concatenate([_words(constants), np.zeros(_FIRST_WORDS, np.int64)]),
@@ -127,7 +142,7 @@ class MemoSearch:
             try:
                 return self._run(np.array(self._layout.packed(changing, items), np.uint64))
             except Outgrown:
-                needed = self._state.needed.tolist()
+                needed = np.asarray(self._state.needed).tolist()
                 sizes = self._sizes(needed[FIRST_NUMBER:], needed[LENGTH], needed[ITEM])
             except (PlayCycles, RuleFails, TooManyMoves, words.Overflow):
                 raise Declined from None
@@ -145,7 +160,11 @@ class MemoSearch:
                     raise Declined from None
                 self._grow("items", "held")
             except NoRoomForOptions:
-                self._grow("stack", "marks")
+                if len(self._state.stack) > _DEEPEST_STACK:
+                    raise Declined from None
+                self._grow("stack")
+            except NoRoomForValues:
+                self._grow("marks")
             finally:
                 budget.tick(Kernel.CALL_STEPS + self._state.steps // _STEPS_A_STEP)
             if value != walk.NO_VALUE:
@@ -174,7 +193,7 @@ class MemoSearch:
         if self._fixed is None:
             return
         game, count = self._game, len(self._game.names)
-        entries = self._state.table.reshape(-1, self._layout.words + 1)
+        entries = np.asarray(self._state.table).reshape(-1, self._layout.words + 1)
         for chosen in (entries[:, 0] == keys.KNOWN, entries[:, 0] > keys.KNOWN):
             for fact, *key in entries[np.flatnonzero(chosen)[:most]].tolist():
                 changing, items = self._layout.unpacked(key)
@@ -185,5 +204,6 @@ class MemoSearch:
 
 
 _MOVE_ENTRIES = {
-    is_short: Kernel(f"{source_of(words, state, keys)}\nSHORT_KEYS = {is_short}", "move_entries") for is_short in (False, True)
+    is_short: Kernel(f"{source_of(words, state, keys)}\nSHORT_KEYS = {is_short}", "move_entries")
+    for is_short in (False, True)
 }

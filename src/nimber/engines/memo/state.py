@@ -47,6 +47,10 @@ class NoRoomForOptions(Stop):
     pass
 
 
+class NoRoomForValues(Stop):
+    pass
+
+
 @dataclass
 class State(Record):
     items: Array
@@ -87,6 +91,8 @@ class State(Record):
     seen: int = 0
     has_moved: int = 0
     is_partial: int = 0
+    unseen: int = 0
+    """The options above `fill` that are still to be looked up."""
 
     # The move in hand.
     parts: int = 0

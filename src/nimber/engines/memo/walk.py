@@ -7,8 +7,18 @@ Without GRUNDY a value is 0 for P and 1 for N, and one option of value 0 settles
 
 from __future__ import annotations
 
-from nimber.engines.memo.keys import EMPTY, KNOWN, MET, OPEN, clear_key, key_words, slot_of
-from nimber.engines.memo.state import GRUNDY, MISERE, NO_GOAL, SPLITS, NoRoomForOptions, NoRoomForPositions, PlayCycles, State
+from nimber.engines.memo.keys import EMPTY, KNOWN, MET, OPEN, clear_key, fetch, key_words, slot_of
+from nimber.engines.memo.state import (
+    GRUNDY,
+    MISERE,
+    NO_GOAL,
+    SPLITS,
+    NoRoomForOptions,
+    NoRoomForPositions,
+    NoRoomForValues,
+    PlayCycles,
+    State,
+)
 from nimber.engines.native.words import Array, inner, lowest
 
 PARENT, SEEN, QUOTA, KEY = 0, 1, 2, 3
@@ -16,6 +26,8 @@ PARENT, SEEN, QUOTA, KEY = 0, 1, 2, 3
 NEW, WAITING, FIRST_QUOTA = 0, -1, 64
 NO_PARENT = NO_VALUE = -1
 LONGEST_TURN = 1 << 28
+OUTCOME_BATCH, GRUNDY_BATCH = 8, 32
+"""Options that are looked up together, so that memory fetches their entries side by side."""
 
 
 def expand(state: State, key: Array) -> bool:
@@ -39,7 +51,7 @@ def begin_move(state: State) -> None:
 @inner
 def new_part(state: State) -> Array:
     """Its key, which is written where the part would be pushed."""
-    frame = state.fill + state.parts * frame_words(state)
+    frame = state.fill + (state.unseen + state.parts) * frame_words(state)
     if frame + frame_words(state) > len(state.stack):
         raise NoRoomForOptions
     state.parts += 1
@@ -59,30 +71,67 @@ def note_value(state: State, value: int) -> bool:
 
 
 @inner
+def push(state: State, place: int, key: Array, parent: int) -> None:
+    for word in range(key_words(state)):
+        state.stack[place + KEY + word] = key[word]
+    state.stack[place + PARENT], state.stack[place + QUOTA] = parent, NEW
+
+
+@inner
+def may_wait(state: State) -> bool:
+    """Whether one more option is within the quota."""
+    state.quota -= 1
+    state.is_partial |= state.quota < 0
+    return state.quota >= 0
+
+
+def look_up_options(state: State) -> bool:
+    size, first, count = frame_words(state), state.fill, state.unseen
+    state.unseen = 0
+    for option in range(count):
+        key = state.stack[first + option * size + KEY :]
+        fact = state.table[slot_of(state, state.table, key)]
+        if fact >= KNOWN:
+            if note_value(state, fact - KNOWN):
+                return True
+        elif may_wait(state):
+            push(state, state.fill, key, state.height - size)
+            state.fill += size
+    return False
+
+
+@inner
+def look_up_sum(state: State) -> None:
+    total, size, fill = 0, frame_words(state), state.fill
+    for part in range(state.parts):
+        key = state.stack[state.fill + part * size + KEY :]
+        fact = state.table[slot_of(state, state.table, key)]
+        if fact >= KNOWN:
+            total ^= fact - KNOWN
+        else:
+            push(state, fill, key, NO_PARENT)
+            fill += size
+    if fill == state.fill:
+        note_value(state, total)
+    elif may_wait(state):
+        state.fill, state.is_partial = fill, True
+
+
+@inner
 def end_move(state: State) -> bool:
     if state.is_dropped:
         return False
     state.has_moved = True
     if state.goal != NO_GOAL:
         return note_value(state, state.goal & 1)
-    total, size, fill = int(MISERE and not state.parts), frame_words(state), state.fill
-    for part in range(state.parts if SPLITS else min(state.parts, 1)):
-        key = state.stack[state.fill + part * size + KEY :]
-        fact = state.table[slot_of(state, state.table, key)]
-        if fact >= KNOWN:
-            total ^= fact - KNOWN
-            continue
-        for word in range(key_words(state) if SPLITS else 0):
-            state.stack[fill + KEY + word] = key[word]
-        state.stack[fill + PARENT] = state.height - size if state.parts == 1 else NO_PARENT
-        state.stack[fill + QUOTA] = NEW
-        fill += size
-    if fill == state.fill:
-        return note_value(state, total)
-    state.is_partial |= state.parts > 1 or state.quota == 0
-    if state.quota:
-        state.fill, state.quota = fill, state.quota - 1
-    return False
+    if not state.parts:
+        return note_value(state, int(MISERE))
+    if SPLITS:
+        look_up_sum(state)
+        return False
+    fetch(state, state.stack[state.fill + state.unseen * frame_words(state) + KEY :])
+    state.unseen += 1
+    return state.unseen == (GRUNDY_BATCH if GRUNDY else OUTCOME_BATCH) and look_up_options(state)
 
 
 def turn_over(state: State) -> None:
@@ -100,8 +149,8 @@ def take_turn(state: State, frame: Array) -> int:
     state.turn += 1
     state.top, state.held_count, state.last_step = state.base, 0, state.steps + LONGEST_TURN
     state.fill, state.quota = state.height, frame[QUOTA]
-    state.seen = state.has_moved = state.is_partial = 0
-    if expand(state, frame[KEY:]):
+    state.seen = state.has_moved = state.is_partial = state.unseen = 0
+    if expand(state, frame[KEY:]) or look_up_options(state):
         return 1
     if state.fill > state.height:
         turn_over(state)
@@ -114,7 +163,7 @@ def take_turn(state: State, frame: Array) -> int:
     while value >= 64 and state.marks[value] == state.turn:
         value += 1
         if value == len(state.marks):
-            raise NoRoomForOptions
+            raise NoRoomForValues
     return value
 
 

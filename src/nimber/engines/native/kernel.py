@@ -81,7 +81,7 @@ class Kernel:
     (6, 5)
     """
 
-    CALL_STEPS = 30
+    CALL_STEPS = 80
     """What a call costs, in the budget's steps."""
 
     def __init__(self, source: str, name: str = "kernel", *, vectors: bool = False) -> None:

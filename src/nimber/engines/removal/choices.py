@@ -92,7 +92,9 @@ class Choices:
             return value
         if sum(isinstance(bit, Choice) for bit in value.row) > _FEW_BITS:
             raise NotRemoval
-        return self.lifted(lambda *row: sum(bit << place for place, bit in enumerate(row)) - (row[-1] << len(row)), *value.row)
+        return self.lifted(
+            lambda *row: sum(bit << place for place, bit in enumerate(row)) - (row[-1] << len(row)), *value.row
+        )
 
     def both(self, left: Any, right: Any) -> Any:
         """Of truth values."""

@@ -7,7 +7,19 @@ from __future__ import annotations
 
 from typing import Any
 
-from nimber.engines.native.words import Array, bits, busy_words, load, lowest, only_words, popcount, popcounts, save, spread, upper
+from nimber.engines.native.words import (
+    Array,
+    bits,
+    busy_words,
+    load,
+    lowest,
+    only_words,
+    popcount,
+    popcounts,
+    save,
+    spread,
+    upper,
+)
 from nimber.engines.removal.board import DIRECTED, WORDS, Board
 
 MIX = 0x9E3779B97F4A7C15 - (1 << 64)

@@ -7,19 +7,21 @@ go, and among them one that it needs. So no later position has a move that the f
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from itertools import islice
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice
 from typing import Any, NamedTuple
 
 from nimber.engines.removal.choices import Bits, Choice, NotRemoval, aligned
 from nimber.engines.removal.symbolic import Scope, Symbolic, Word, letters_of
+from nimber.engines.whole import WholePositions
 from nimber.model.budget import current
-from nimber.model.errors import InputError, LimitError
+from nimber.model.errors import InputError
 from nimber.model.game import Part, Parts
 from nimber.rules.evaluator import TreeGame
 
 MOST_MOVES = 2047
 _MOST_CELLS = 1 << 14
+_FIRST_MOVES = 8
 _REPEATS = 4
 """A rule may give each move so many times."""
 
@@ -33,6 +35,13 @@ class Cell(NamedTuple):
     gone: Any
 
 
+class Footprint(NamedTuple):
+    """The cells of a move."""
+
+    needs: tuple[int, ...]
+    removes: tuple[int, ...]
+
+
 def _spelled(part: Part) -> Sequence[Any]:
     return (*part[:-1], *part[-1]) if part and isinstance(part[-1], str | Word) else part
 
@@ -43,7 +52,7 @@ def _members(bits: int) -> Iterator[int]:
         bits &= bits - 1
 
 
-def _cells(root: Sequence[Any], results: Sequence[Parts]) -> list[Cell]:
+def _cells(root: Sequence[Any], results: Iterable[Parts]) -> list[Cell]:
     changes: dict[int, set[Any]] = {}
     for result in results:
         if len(result) != 1 or len(items := _spelled(result[0])) != len(root):
@@ -65,26 +74,15 @@ def _cells(root: Sequence[Any], results: Sequence[Parts]) -> list[Cell]:
 
 
 class Removal:
-    """The moves of `game` from `part` on. `kills[m]` has a bit for each move that the move m rules out."""
+    """`kills[m]` has a bit for each move that the move m rules out."""
 
-    def __init__(self, game: TreeGame, part: Part) -> None:
-        """Raises `NotRemoval` unless the rule only removes."""
-        self._root = _spelled(part)
-        if game.has_goals or game.signed or len(self._root) > _MOST_CELLS:
-            raise NotRemoval
-        results = list(islice(game.moves(part), _REPEATS * MOST_MOVES))
-        self._cells = _cells(self._root, results)
-        try:
-            moves = list(dict.fromkeys(_Reader(game, self._root, self._cells).moves()))
-        except (ArithmeticError, InputError, LimitError, LookupError, RecursionError, TypeError, ValueError):
-            raise NotRemoval from None  # It may have been in a case that play never reaches.
-        if not 0 < len(moves) <= MOST_MOVES:
-            raise NotRemoval
-        self._needed_by = [0] * len(self._cells)
-        for number, (needs, _) in enumerate(moves):
-            for cell in needs:
+    def __init__(self, root: Sequence[Any], cells: Sequence[Cell], moves: Sequence[Footprint]) -> None:
+        self._root, self._cells = root, cells
+        self._needed_by = [0] * len(cells)
+        for number, move in enumerate(moves):
+            for cell in move.needs:
                 self._needed_by[cell] |= 1 << number
-        self.kills = [self._ruled_out(removed) for _, removed in moves]
+        self.kills = [self._ruled_out(move.removes) for move in moves]
 
     def _ruled_out(self, gone: Sequence[int]) -> int:
         moves = 0
@@ -104,6 +102,27 @@ class Removal:
                 gone.append(number)
                 expected[cell.place] = cell.gone if cell.bit is None else expected[cell.place] ^ 1 << cell.bit
         return (1 << len(self.kills)) - 1 & ~self._ruled_out(gone) if expected == list(items) else None
+
+
+def read_removal(game: TreeGame, part: Part) -> Removal | None:
+    """The moves from `part` on, if the rule only removes and has no goals."""
+    root = _spelled(part)
+    if game.has_goals or game.signed or len(root) > _MOST_CELLS:
+        return None
+    results = WholePositions(game).results(part)
+    try:
+        if game.letters is None and not all(type(item) is int and item >= 0 for item in root):
+            return None
+        # A few moves show most of what cannot be followed, before all are listed.
+        first = list(islice(results, _FIRST_MOVES))
+        list(islice(_Reader(game, root, _cells(root, first)).targets(), _FIRST_MOVES))
+        cells = _cells(root, chain(first, islice(results, _REPEATS * MOST_MOVES)))
+        if next(results, None) is not None:
+            return None
+        moves = list(dict.fromkeys(_Reader(game, root, cells).moves()))
+    except (NotRemoval, ArithmeticError, InputError, LookupError, RecursionError, TypeError, ValueError):
+        return None  # An error may be in a case that play never reaches.
+    return Removal(root, cells, moves) if 0 < len(moves) <= MOST_MOVES else None
 
 
 class _Reader:
@@ -150,23 +169,25 @@ class _Reader:
             return self._choices.negated(item.row[-1])
         return self._choices.lifted(lambda value: isinstance(value, str) or value >= 0, item)
 
-    def moves(self) -> Iterator[tuple[tuple[int, ...], tuple[int, ...]]]:
-        """The cells that each move needs, and those that it removes."""
-        choices, scope = self._choices, self._scope(self._items)
-        where_matters = isinstance(self._where(self._items), Choice)
+    def targets(self) -> Iterator[tuple[Any, Sequence[Any]]]:
+        """The items of each target, after the condition on which the rule gives it."""
         for clause in self._game.rule.clauses:
-            for guard, inner in self._symbolic.turns(clause.steps, scope):
-                target = self._target_items(self._symbolic.value(clause.target, inner))
-                current().tick(len(target) // 8)
-                changed = [(new, old) for new, old in zip(target, self._items, strict=True) if new is not old]
-                tests = [guard, *(self._is_natural(new) for new, _ in changed)]
-                condition = choices.every([*tests, self._where(target) if where_matters else True])
-                if isinstance(condition, Choice) or condition:
-                    needs = _needs(condition)
-                    removed = tuple(cell for new, old in changed for cell in self._removed(new, old, needs))
-                    if set(needs).isdisjoint(removed):
-                        raise NotRemoval
-                    yield needs, removed
+            for guard, scope in self._symbolic.turns(clause.steps, self._scope(self._items)):
+                current().tick(len(self._items) // 8)
+                yield guard, self._target_items(self._symbolic.value(clause.target, scope))
+
+    def moves(self) -> Iterator[Footprint]:
+        where_matters = isinstance(self._where(self._items), Choice)
+        for guard, target in self.targets():
+            changed = [(new, old) for new, old in zip(target, self._items, strict=True) if new is not old]
+            tests = [guard, *(self._is_natural(new) for new, _ in changed)]
+            condition = self._choices.every([*tests, self._where(target) if where_matters else True])
+            if isinstance(condition, Choice) or condition:
+                needs = _needs(condition)
+                removes = tuple(cell for new, old in changed for cell in self._removed(new, old, needs))
+                if set(needs).isdisjoint(removes):
+                    raise NotRemoval
+                yield Footprint(needs, removes)
 
     def _removed(self, new: Any, old: Any, needs: Sequence[int]) -> Iterator[int]:
         """The cells of the item `old` that are gone in `new`. The others must be as they were."""

@@ -13,7 +13,7 @@ from nimber.engines.native.tables import aligned_words, reserve_larger
 from nimber.engines.removal import board, couples, likeness, options, ordering, table
 from nimber.engines.removal.board import UNKNOWN, Board, Paused, StackFull, TableFull, TooDeep
 from nimber.model.budget import current
-from nimber.model.oracle import Declined
+from nimber.model.errors import UndecidedError
 
 _WIDTHS = 1, 2, 3, 4, 6, 8, 12, 16, 24, 32
 """The words of a set. Each width is a kernel of its own."""
@@ -122,7 +122,7 @@ class RemovalSearch:
             except StackFull:
                 vars(state).update(self._stacks(4 * len(state.pieces)))
             except TooDeep:
-                raise Declined from None
+                raise UndecidedError("play lasts too many moves for a search of this board") from None
             budget.tick(Kernel.CALL_STEPS + state.steps // _STEPS_A_STEP)
             if value is not None:
                 return int(value)

@@ -21,7 +21,7 @@ from nimber.rules.tree import Comprehension, Expr, For, Name, Op, Step, free_nam
 _BITWISE = {"&": operator.and_, "|": operator.or_, "^": operator.xor}
 _REARRANGE = frozenset(("len", "tuple", "zip", "enumerate", "reversed", "combinations", "product"))
 """They never look at an item."""
-_FOLDS = {"sum": operator.add, "min": min, "max": max, "xor": operator.xor, "bit_or": operator.or_}
+_FOLDS: dict[str, Callable[[int, int], int]] = {"min": min, "max": max, "xor": operator.xor, "bit_or": operator.or_}
 _LONGEST_SHIFT = 1 << 16
 
 
@@ -86,7 +86,9 @@ class Symbolic:
             return
         step = steps[0]
         if isinstance(step, For):
-            cases = [(holds, self._bound(step, value, scope)) for holds, value in self._each(self.value(step.values, scope))]
+            cases = [
+                (holds, self._bound(step, value, scope)) for holds, value in self._each(self.value(step.values, scope))
+            ]
         else:
             cases = [(self.truth(self.value(step.test, scope)), scope)]
         for holds, inner in cases:
@@ -129,7 +131,9 @@ class Symbolic:
     def _operation(self, expr: Op, scope: Scope) -> Any:
         match expr.op, expr.args:
             case "if", (test, then, otherwise):
-                return self._either(self.value(test, scope), lambda: self.value(then, scope), lambda: self.value(otherwise, scope))
+                return self._either(
+                    self.value(test, scope), lambda: self.value(then, scope), lambda: self.value(otherwise, scope)
+                )
             case "and" | "or", _:
                 return self._short_circuit(expr.op == "and", expr.args, scope)
             case "slice", (whole, *ends):
@@ -141,7 +145,11 @@ class Symbolic:
         values: list[Any] = []
         for arg in expr.args:
             is_spread = isinstance(arg, Op) and arg.op == "star"
-            values += _items(self.value(arg.args[0], scope)) if isinstance(arg, Op) and is_spread else [self.value(arg, scope)]
+            values += (
+                _items(self.value(arg.args[0], scope))
+                if isinstance(arg, Op) and is_spread
+                else [self.value(arg, scope)]
+            )
         if is_comparison(expr.op):
             return self.choices.every(map(self._compared, expr.op.split(","), values, values[1:]))
         return self._applied(expr.op, values)
@@ -175,7 +183,9 @@ class Symbolic:
         choices = self.choices
         if _is_word(left) and _is_word(right):
             left, right = letters_of(left), letters_of(right)
-            return len(left) == len(right) and choices.every(choices.lifted(operator.eq, *pair) for pair in zip(left, right, strict=True))
+            return len(left) == len(right) and choices.every(
+                choices.lifted(operator.eq, *pair) for pair in zip(left, right, strict=True)
+            )
         if type(left) is type(right) and type(left) in (tuple, list):
             return len(left) == len(right) and choices.every(map(self._equal, left, right))
         if Bits in (type(left), type(right)) and isinstance(left, int | Bits) and isinstance(right, int | Bits):
@@ -260,7 +270,9 @@ class Symbolic:
             case "&" | "|" | "^", [left, right]:
                 return self.choices.bitwise(_BITWISE[name], left, right)
             case "xor" | "bit_or", [first, *others]:
-                return reduce(lambda left, right: self.choices.bitwise(_FOLDS[name], left, right), others, Bits(row_of(first)))
+                return reduce(
+                    lambda left, right: self.choices.bitwise(_FOLDS[name], left, right), others, Bits(row_of(first))
+                )
             case "~", [number]:
                 return self.choices.bitwise(operator.xor, number, -1)
             case "+" | "-", [left, right]:

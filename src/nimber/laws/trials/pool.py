@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import partial
 from itertools import groupby, islice
 
+from nimber.engines.memo.oracle import MemoOracle
 from nimber.engines.search import Search
 from nimber.formats.text import clipped
 from nimber.laws.list_wording import named_point_text
@@ -16,13 +18,14 @@ from nimber.model.algebra import XOR
 from nimber.model.budget import current
 from nimber.model.errors import InputError, LimitError
 from nimber.model.game import Part, Parts
-from nimber.model.oracle import Declined, NoGrundyValue
+from nimber.model.oracle import Declined, NoGrundyValue, Oracle
 from nimber.proof.list_statement import ListStatement, Point
 
 _SMALL_LISTS, _SMALL_WORDS, _SMALL_A_LENGTH = 10, 14, 260
 _EVERY_TOP = 1 << 30
 _KIN_ATTEMPTS, _TEXT_SHOWN = 40, 400
 _HARVEST = 1500
+_WORTH_COMPILING = 1.5
 _TOPS = (2, 3, 4, 5, 6, 8, 10, 13, 16, 20, 25, 32, 40, 50, 64, 100)
 
 
@@ -53,6 +56,8 @@ class Pool:
         """For each length, the top up to which every member is decided."""
         self._has_gaps: set[int] = set()
         self._harvested: dict[Part, int] = {}
+        self._plain_work = 0.0
+        self._compiled: MemoOracle | None = None
 
     def search(self, point: Point) -> Search:
         parameters = point[: len(self.statement.parameters)]
@@ -90,6 +95,22 @@ class Pool:
 
     def _value(self, point: Point, parts: Parts) -> int:
         search = self.search(point)
+        if (compiled := self._compiled_search(search)) is not None:
+            with suppress(Declined):
+                return self._value_by(compiled, point, parts)
+        before = current().work_done
+        try:
+            return self._value_by(search, point, parts)
+        finally:
+            self._plain_work += current().work_done - before
+
+    def _compiled_search(self, search: Search) -> MemoOracle | None:
+        """Once plain search has cost more than compiling does. Each value of a parameter would need its own kernel."""
+        if self._compiled is None and self._plain_work > _WORTH_COMPILING and not self.statement.parameters:
+            self._compiled = MemoOracle(search, least_share=0)
+        return self._compiled
+
+    def _value_by(self, search: Oracle, point: Point, parts: Parts) -> int:
         if self.statement.grundy:
             return XOR.total(map(search.grundy, parts))
         if (outcome := search.outcome(parts)) == "D":
@@ -127,6 +148,10 @@ class Pool:
             pass
         for parameters, search in self._searches.items():
             self._harvest(parameters, search, _HARVEST // len(self._searches) + 1)
+        for compiled in () if self._compiled is None else self._compiled.searches.values():
+            for part, value in compiled.decided(_HARVEST // 4):
+                if (point := self.point_for((), part)) is not None:
+                    self.values[point] = value if self.statement.grundy else int(value == 0)
 
     def add_kin(self, seconds: float) -> None:
         """Search near the points of the rarer outcome, where a formula that only nearly fits goes wrong."""
