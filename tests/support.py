@@ -105,6 +105,30 @@ class BruteForce:
         return 1 + max(map(self.remoteness, self.options(parts)), default=-1)
 
 
+def questions(brute, part):
+    """Each question about `part`: its kind, whether it needs Grundy values, how it is put, and its answer."""
+    rules, parts = brute.rules, (part,)
+    yield "outcome", False, lambda oracle: oracle.outcome(parts), brute.outcome(parts)
+    if rules.goal(parts) is None:
+
+        def winning(oracle):
+            return list(dict.fromkeys(move.applied(parts) for move in oracle.winning_moves(parts)))
+
+        yield "winning_moves", False, winning, brute.winning_moves(parts)
+    if not rules.algebra.has_grundy:
+        return
+    value = brute.grundy(part)
+    yield "grundy" if value else "grundy of P", True, lambda oracle: oracle.grundy(part), value
+    options = {result: reduce(xor, map(brute.grundy, result), 0) for result in rules.moves(part)}
+    for target in sorted({0, 1, value // 2, value, value + 1}):
+
+        def moves_to(oracle, target=target):
+            return list(dict.fromkeys(oracle.moves_to(part, target)))
+
+        reaching = [result for result in options if options[result] == target]
+        yield "moves_to" if target else "moves_to 0", True, moves_to, reaching
+
+
 def seeds(count, *, always):
     """Seeds for `parametrize`. The first `always` run by default, and the rest only with --sweeps."""
     return [seed if seed < always else pytest.param(seed, marks=pytest.mark.sweep) for seed in range(count)]

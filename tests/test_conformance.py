@@ -5,19 +5,17 @@ Whatever an oracle says must be right, and `duties` states what it may not decli
 
 import random
 from copy import copy
-from functools import reduce
 from itertools import product
-from operator import xor
 
 import pytest
-from support import BruteForce, compiled_table, random_rule, seeds
+from support import BruteForce, compiled_table, questions, random_rule, seeds
 
 import nimber
 from nimber.catalog.index import entries
 from nimber.engines.search import Search
 from nimber.model.budget import Budget
 from nimber.model.oracle import Declined
-from nimber.solver.methods import general_oracles
+from nimber.solver.methods import Methods
 
 OUTCOMES = {"outcome", "winning_moves"}
 MOVES_TO_ZERO = OUTCOMES | {"grundy of P", "moves_to 0"}
@@ -71,6 +69,8 @@ SHAPES = {
 """What a catalogue game is played on, by the kind that its header names."""
 
 GENERAL = ("Glance", "HeapOracle", "TableOracle", "Discoverer", "Search")
+COMPILED = ("RemovalFirst", "BeforeTable", "BeforeLaws", "Searches")
+"""These hand on to the compiled searches, which `test_conformance_memo.py` and `test_conformance_removal.py` hold."""
 
 
 def duties(game):
@@ -89,34 +89,12 @@ def duties(game):
 
 def oracles_of(game):
     rules = game._rules
-    general = {type(oracle).__name__: oracle for oracle in general_oracles(Search(rules))}
+    methods = Methods(Search(rules))
+    general = {type(oracle).__name__: oracle for oracle in (*methods.first, *methods.by_cost, methods.searches.plain)}
+    general = {name: oracle for name, oracle in general.items() if name not in COMPILED}
     assert tuple(general) == GENERAL
     assert len(rules.oracles) == (game.name in THEOREMS)
     return {"theorem": rules.oracles[0], **general} if rules.oracles else general
-
-
-def questions(brute, part):
-    """Each question about `part`: its kind, whether it needs Grundy values, how it is put, and its answer."""
-    rules, parts = brute.rules, (part,)
-    yield "outcome", False, lambda oracle: oracle.outcome(parts), brute.outcome(parts)
-    if rules.goal(parts) is None:
-
-        def winning(oracle):
-            return list(dict.fromkeys(move.applied(parts) for move in oracle.winning_moves(parts)))
-
-        yield "winning_moves", False, winning, brute.winning_moves(parts)
-    if not rules.algebra.has_grundy:
-        return
-    value = brute.grundy(part)
-    yield "grundy" if value else "grundy of P", True, lambda oracle: oracle.grundy(part), value
-    options = {result: reduce(xor, map(brute.grundy, result), 0) for result in rules.moves(part)}
-    for target in sorted({0, 1, value // 2, value, value + 1}):
-
-        def moves_to(oracle, target=target):
-            return list(dict.fromkeys(oracle.moves_to(part, target)))
-
-        reaching = [result for result in options if options[result] == target]
-        yield "moves_to" if target else "moves_to 0", True, moves_to, reaching
 
 
 def hold_oracle(name, oracle, game, parts, brute):

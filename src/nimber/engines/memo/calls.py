@@ -158,7 +158,7 @@ def _rows(code: Expressions, name: str, arguments: Sequence[Expr], repeat: Expr 
     else:
         row = Kind("tuple", NOTHING if columns.kind.item == NOTHING else item_of(item_of(columns.kind)))
     if name == "zip":
-        return Value(code.writer.allocating(f"zipped(state, of_length({columns.code}, 1, MOST))"), Kind("tuple", row))
+        return Value(code.writer.allocating(f"zipped(state, {columns.code})"), Kind("tuple", row))
     factors = f"repeated(state, {columns.code}, natural({code.number(repeat or Num(1), scope)}))"
     return Value(code.writer.allocating(f"product(state, {factors})"), Kind("once", row))
 

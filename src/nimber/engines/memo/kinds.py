@@ -44,6 +44,8 @@ def is_sequence(kind: Kind) -> bool:
 def item_of(kind: Kind) -> Kind:
     if is_word(kind):
         return LETTER
+    if kind == NOTHING:
+        return NOTHING
     if kind.item is None:
         raise Unsupported
     return kind.item

@@ -24,7 +24,7 @@ from nimber.engines.memo.state import FIRST_NUMBER
 from nimber.engines.memo.writer import Scope, Writer, indented
 from nimber.rules.evaluator import TreeGame
 from nimber.rules.strides import strided
-from nimber.rules.tree import Comprehension, Expr, Op, expressions, op, quoted_words
+from nimber.rules.tree import Clause, Comprehension, Expr, Op, expressions, op, quoted_words
 from nimber.rules.unchanged import unchanged
 
 
@@ -32,7 +32,8 @@ class CompiledRule:
     """Raises `Unsupported`. `fixed` has the names of the header that no move changes, and keys leave out."""
 
     def __init__(self, game: TreeGame) -> None:
-        rule = self._rule = strided(game.rule)
+        clauses = tuple(Clause(clause.target, game.clipped_steps(clause)) for clause in game.rule.clauses)
+        rule = self._rule = strided(game.rule._replace(clauses=clauses))
         self._game, self.fixed = game, unchanged(rule)
         self.splits = False
         """Whether a move may leave more than one part."""
@@ -43,7 +44,7 @@ class CompiledRule:
         self._add_part = self.writer.function(self._part_lines(), self._scope).partition("(")[0]
         lines = self._unpacking()
         for clause in rule.clauses:
-            loops = self._code.loops(game.clipped_steps(clause), self._scope)
+            loops = self._code.loops(clause.steps, self._scope)
             move = [
                 "begin_move(state)",
                 *self._target(clause.target, loops.scope),

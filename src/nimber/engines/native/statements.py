@@ -11,9 +11,8 @@ from typing import Any
 
 from llvmlite import ir
 
-from nimber.engines.native.values import WORD, RecordType, Values, refusal
+from nimber.engines.native.values import BYTES, WORD, RecordType, Values, refusal
 
-_ANYWHERE = ir.IntType(8).as_pointer()
 _ALWAYS = ir.IntType(1)(1)
 
 
@@ -49,7 +48,7 @@ class Program:
         That count is 0 for a plain word or for nothing, and otherwise the length of a tuple.
         """
         inner, arguments = self.function(name, kinds), ir.LiteralStructType(kinds)
-        outer = ir.Function(self.module, ir.FunctionType(WORD, [_ANYWHERE, arguments.as_pointer()]), name)
+        outer = ir.Function(self.module, ir.FunctionType(WORD, [BYTES, arguments.as_pointer()]), name)
         builder = ir.IRBuilder(outer.append_basic_block())
         given = builder.load(outer.args[1])
         values = [builder.extract_value(given, place) for place in range(len(kinds))]
@@ -62,7 +61,7 @@ class Function(Values):
 
     def __init__(self, program: Program, definition: ast.FunctionDef, kinds: Sequence[Any]) -> None:
         name = program.module.get_unique_name(f"{definition.name}.code")
-        self.code = ir.Function(program.module, ir.FunctionType(WORD, [_ANYWHERE, *kinds]), name)
+        self.code = ir.Function(program.module, ir.FunctionType(WORD, [BYTES, *kinds]), name)
         super().__init__(self.code, program.constants)
         self.result: Any = WORD
         self._program, self._definition, self._has_returned = program, definition, False
@@ -87,7 +86,7 @@ class Function(Values):
     def call_function(self, name: str, arguments: Sequence[Any]) -> Any:
         builder, callee = self.builder, self._program.function(name, [argument.type for argument in arguments])
         result = self.room(callee.result)
-        status = builder.call(callee.code, [builder.bitcast(result, _ANYWHERE), *arguments])
+        status = builder.call(callee.code, [builder.bitcast(result, BYTES), *arguments])
         with builder.if_then(builder.icmp_unsigned("!=", status, WORD(0)), likely=False):
             builder.ret(status)
         return builder.load(result)

@@ -12,6 +12,7 @@ from llvmlite import ir
 from nimber.engines.instructions import INSTRUCTIONS, VECTOR
 
 WORD = ir.IntType(64)
+BYTES = ir.IntType(8).as_pointer()
 
 _PLAIN = {ast.Add: "add", ast.Sub: "sub", ast.Mult: "mul", ast.BitAnd: "and_", ast.BitOr: "or_", ast.BitXor: "xor"}
 _SIGNS = {ast.Eq: "==", ast.NotEq: "!=", ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">="}
@@ -94,9 +95,15 @@ class Values:
                 place = record.type.pointee.names.index(name)
                 return self.builder.gep(record, [WORD(0), ir.IntType(32)(place)], inbounds=True)
             case ast.Subscript(array, index):
-                first = self.builder.extract_value(self.value(array), 0)
-                return self.builder.gep(first, [self.value(index)], inbounds=True)
+                return self._item_address(self.value(array), self.value(index))
         raise refusal(node)
+
+    def _item_address(self, array: Any, index: Any) -> Any:
+        """Counted in bytes, for LLVM would pad an item of three words to four."""
+        builder = self.builder
+        first = builder.extract_value(array, 0)
+        offset = builder.mul(index, WORD(first.type.pointee.width // 8), flags=["nsw"])
+        return builder.bitcast(builder.gep(builder.bitcast(first, BYTES), [offset]), first.type)
 
     def load(self, address: Any) -> Any:
         kind = address.type.pointee
@@ -115,7 +122,7 @@ class Values:
                 return WORD(self.value(array).type.elements[0].pointee.width // 8)
             case ast.Subscript(array, ast.Slice(ast.expr() as start, None, None)):
                 whole, skipped = self.value(array), self.value(start)
-                first = builder.gep(builder.extract_value(whole, 0), [skipped])
+                first = self._item_address(whole, skipped)
                 return self.joined([first, builder.sub(builder.extract_value(whole, 1), skipped)], whole.type)
             case ast.Name() | ast.Attribute() | ast.Subscript():
                 return self.load(self.address(node))

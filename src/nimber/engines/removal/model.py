@@ -177,11 +177,10 @@ class _Reader:
                 yield guard, self._target_items(self._symbolic.value(clause.target, scope))
 
     def moves(self) -> Iterator[Footprint]:
-        where_matters = isinstance(self._where(self._items), Choice)
         for guard, target in self.targets():
             changed = [(new, old) for new, old in zip(target, self._items, strict=True) if new is not old]
             tests = [guard, *(self._is_natural(new) for new, _ in changed)]
-            condition = self._choices.every([*tests, self._where(target) if where_matters else True])
+            condition = self._choices.every([*tests, self._where(target)])
             if isinstance(condition, Choice) or condition:
                 needs = _needs(condition)
                 removes = tuple(cell for new, old in changed for cell in self._removed(new, old, needs))
