@@ -110,7 +110,7 @@ def with_source(monkeypatch, extra):
 
 
 ONE_COLOUR = """
-def colour(board, piece, colours):
+def colour(board, piece, colours, rounds):
     for move in bits(piece):
         colours[move] = 0
     return 1, True

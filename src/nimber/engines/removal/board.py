@@ -47,6 +47,8 @@ class Board(Record):
     """Both of these."""
     near: Array
     """Those that touch one that it kills."""
+    mutual: Array
+    """Just one set: the moves that kill another which kills them."""
     columns: Array
     """`touches`, `kills` and `killers` again: word 0 of every move, then word 1 of every move, and so on."""
     remoteness: Array
@@ -73,6 +75,7 @@ class Board(Record):
     image: Array
     source: Array
     untried: Array
+    layers: Array
 
     # The options of the positions that are being searched.
     pieces: Array
@@ -81,6 +84,12 @@ class Board(Record):
     options: Array
     ranks: Array
 
+    uses_colours: int = True
+    found_equal: int = 0
+    found_like: int = 0
+    """How often a large piece was an entry's own, and how often it was only proposed as the same game."""
+    uses_couples: int = True
+    searches: int = 0
     most_entries: int = 0
     entries: int = 0
     piece_count: int = 0

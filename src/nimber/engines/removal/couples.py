@@ -12,6 +12,8 @@ from nimber.engines.removal.options import FIRST, KNOWN, LAST, LIKELY, add_optio
 from nimber.engines.removal.ordering import NUMBER, sort_options
 from nimber.engines.removal.table import entry_of
 
+SEARCHES_AN_ENTRY, FEW_SEARCHES = 3, 1000
+"""Where values are large, a piece is asked about one after another, and past this ratio couples no longer pay."""
 DEEPEST = 4096
 """A bound on the depth times the size of a call, which keeps the machine's stack under half a megabyte."""
 
@@ -23,7 +25,12 @@ def piece_value(board: Board, place: int, wanted: int, depth: int) -> int:
         board.piece_entries[place] = entry_of(board, piece)
     entry = board.piece_entries[place]
     if board.table[entry] >= 0 and not (wanted < ANY_VALUE and board.table[entry] >> wanted & 1):
-        search_piece(board, piece, entry, wanted, depth + 1)
+        if board.uses_couples:
+            search_piece(board, piece, entry, wanted, depth + 1)
+            board.searches += 1
+            board.uses_couples &= board.searches < SEARCHES_AN_ENTRY * board.entries + FEW_SEARCHES
+        else:
+            value_outright(board, piece, entry, depth + 1)
         # A slice is counted from its first result, so that it gets further than the one before.
         board.last_step = min(board.last_step, board.steps + board.slice_steps)
     return ~board.table[entry] if board.table[entry] < 0 else UNKNOWN
@@ -60,12 +67,28 @@ def list_options(board: Board, piece: int, wanted: int, depth: int) -> bool:
     return is_in_table(board, board.option_count - 1, wanted, depth)
 
 
-def search_piece(board: Board, piece: int, entry: int, wanted: int, depth: int) -> None:
-    """Add to the facts of `entry` until they tell whether the value is `wanted`. `lacked` has its options' values."""
+def descend(board: Board, depth: int) -> None:
     if board.steps > board.last_step:
         raise Paused
     if depth * (WORDS + 2) > DEEPEST:
         raise TooDeep
+
+
+def value_outright(board: Board, piece: int, entry: int, depth: int) -> None:
+    descend(board, depth)
+    first_piece, first = board.piece_count, board.option_count
+    lacked = piece & 0
+    for move in bits(piece):
+        add_option(board, piece & ~board.kills[move], board.near[move], move)
+    for number in range(first, board.option_count):
+        lacked |= board.single[option_value(board, option_at(board, number), UNKNOWN, depth)]
+    board.table[entry] = ~lowest(~lacked)
+    board.piece_count, board.option_count = first_piece, first
+
+
+def search_piece(board: Board, piece: int, entry: int, wanted: int, depth: int) -> None:
+    """Add to the facts of `entry` until they tell whether the value is `wanted`. `lacked` has its options' values."""
+    descend(board, depth)
     first_piece, first = board.piece_count, board.option_count
     nothing = piece & 0
     lacked = nothing | board.table[entry]
@@ -79,7 +102,8 @@ def search_piece(board: Board, piece: int, entry: int, wanted: int, depth: int) 
             sort_options(board, first, sought)
             for place in range(first, board.option_count):
                 board.table[entry] = narrow(lacked) & MOST
-                value = option_value(board, option_at(board, board.ranks[place] & NUMBER), sought, depth)
+                option = option_at(board, board.ranks[place] & NUMBER)
+                value = option_value(board, option, sought, depth)
                 if value != UNKNOWN:
                     lacked |= board.single[value]
                     if value == sought:

@@ -23,7 +23,8 @@ from nimber.engines.native.words import (
 from nimber.engines.removal.board import DIRECTED, WORDS, Board
 
 MIX = 0x9E3779B97F4A7C15 - (1 << 64)
-ROUNDS = 3
+ROUNDS, MOST_ROUNDS = 3, 64
+"""In each, a colour takes in those of the moves that touch it."""
 PLANES = 3
 """The bits of its colour that a move shows to those that touch it."""
 TOUCHES, KILLS, KILLERS = 0, 1, 2
@@ -47,7 +48,7 @@ def show(board: Board, block: int, colours: Any, first_plane: int) -> None:
         board.plane_bytes[8 * WORDS * (first_plane + k) + block] = busy_words(colours & 1 << 63 - k) & members
 
 
-def colour(board: Board, piece: int, colours: Array) -> tuple[int, int]:
+def colour(board: Board, piece: int, colours: Array, rounds: int) -> tuple[int, int]:
     """Colour each move by its surroundings. Returns a hash of the piece, and whether its colours may come in pairs.
 
     Plane 0 is the piece. Two groups of planes follow, which take turns to be read and to be written.
@@ -68,7 +69,7 @@ def colour(board: Board, piece: int, colours: Array) -> tuple[int, int]:
         save(colours, 8 * block, degrees)
         show(board, block, degrees << 64 - PLANES, shown)
     total = parity = spread(0)
-    for turn in range(ROUNDS):
+    for turn in range(rounds):
         for place in range(count):
             block = board.blocks[place]
             new = load(colours, 8 * block)
@@ -77,7 +78,7 @@ def colour(board: Board, piece: int, colours: Array) -> tuple[int, int]:
             new *= MIX
             new ^= upper(new, 29)
             save(colours, 8 * block, new)
-            if turn < ROUNDS - 1:
+            if turn < rounds - 1:
                 show(board, block, new, 2 + PLANES - shown)
             else:
                 new = only_words(new, board.plane_bytes[block])
@@ -90,7 +91,7 @@ def colour(board: Board, piece: int, colours: Array) -> tuple[int, int]:
     for lane in range(8):
         whole += board.blocks[lane]
         odd ^= board.blocks[8 + lane]
-    board.steps += 20 + 4 * count * WORDS
+    board.steps += 20 + (rounds + 1) * count * WORDS
     return whole * MIX | 1, odd == 0
 
 
@@ -108,11 +109,16 @@ def matches(board: Board, piece: int, other: int, other_colours: Array, is_mirro
     """
     count = popcount(piece)
     done = used = piece & 0
-    reached = board.single[lowest(piece)]
+    reached = layer = board.single[lowest(piece)]
     level, patience, is_new = 0, PATIENCE * count, True
     while level < count:
         if is_new:
-            move = lowest(reached & ~done) if reached & ~done else lowest(piece & ~done)
+            # Layer by layer, so that a wrong choice soon meets a move that has no image.
+            if not layer & ~done:
+                layer = reached if reached & ~done else piece
+            move = lowest(layer & ~done)
+            layer &= reached
+            board.layers[2 * level], board.layers[2 * level + 1] = layer, reached
             board.order[level] = move
             candidates = other & ~used
             if is_mirror:
@@ -120,6 +126,7 @@ def matches(board: Board, piece: int, other: int, other_colours: Array, is_mirro
                 candidates &= board.single[board.source[move]] if used & board.single[move] else ~done
         else:
             move, candidates = board.order[level], board.untried[level]
+            layer, reached = board.layers[2 * level], board.layers[2 * level + 1]
         killed = images(board, board.kills[move] & done)
         killing = images(board, board.killers[move] & done) if DIRECTED else killed
         if killed | killing:
@@ -149,3 +156,13 @@ def matches(board: Board, piece: int, other: int, other_colours: Array, is_mirro
             done ^= board.single[move]
             used ^= board.single[board.image[move]]
     return True
+
+
+def has_mirror(board: Board, piece: int) -> int:
+    """`piece` has its colours. In a large one they must reach further, or too many wrong partners would be tried."""
+    rounds = min(popcount(piece) >> 3, MOST_ROUNDS)
+    if rounds > 2 * ROUNDS:
+        _, may_pair = colour(board, piece, board.colours, rounds)
+        if not may_pair:
+            return False
+    return matches(board, piece, piece, board.colours, True)

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from nimber.engines.native.words import Array, bits, popcount
 from nimber.engines.removal.board import DIRECTED, MISERE, UNKNOWN, WORDS, Board, StackFull
-from nimber.engines.removal.table import glance_at, likely_facts
+from nimber.engines.removal.table import entry_of, glance_at, likely_facts
 
 FIRST, LAST, KNOWN, MOVE, LIKELY, OPTION = 0, 1, 2, 3, 4, 5
 """The words of an option: its first and last piece with no value yet, the xor of the others' values, the move that
@@ -25,10 +25,12 @@ def piece_of(board: Board, rest: int, edge: int) -> int:
     edge &= rest
     reached = layer = edge & -edge
     while layer and edge & ~reached:
-        board.steps += 2 * WORDS
-        touched = layer
+        touched = reached
         for move in bits(layer):
+            board.steps += WORDS
             touched |= board.touches[move]
+            if not edge & ~touched:
+                return rest
         layer = touched & rest & ~reached
         reached |= layer
     return reached if edge & ~reached else rest
@@ -36,7 +38,7 @@ def piece_of(board: Board, rest: int, edge: int) -> int:
 
 def without_twins(board: Board, piece: int, edge: int) -> int:
     """Of two moves that kill the same moves, and are killed by the same, one is enough."""
-    for move in bits(piece & edge):
+    for move in bits(piece & edge & board.mutual[0]):
         killed = board.kills[move] & piece
         for other in bits(killed & board.killers[move] & ~board.single[move]):
             board.steps += WORDS
@@ -48,16 +50,26 @@ def without_twins(board: Board, piece: int, edge: int) -> int:
     return piece
 
 
+def move_piece(board: Board, old: int, new: int) -> None:
+    board.pieces[new] = board.pieces[old]
+    board.piece_hashes[new], board.piece_entries[new] = board.piece_hashes[old], board.piece_entries[old]
+
+
 def add_piece(board: Board, piece: int, first: int) -> None:
+    """The pieces from `first` on rise in size. Two that are the same game cancel."""
+    whole, entry = glance_at(board, piece)
+    for place in range(first, board.piece_count):
+        if board.piece_hashes[place] == whole and entry_of(board, board.pieces[place]) == entry_of(board, piece):
+            board.piece_count -= 1
+            for later in range(place, board.piece_count):
+                move_piece(board, later + 1, later)
+            return
     place = board.piece_count
     board.piece_count += 1
-    if place > first and popcount(board.pieces[place - 1]) > popcount(piece):
-        board.pieces[place] = board.pieces[place - 1]
-        board.piece_hashes[place] = board.piece_hashes[place - 1]
-        board.piece_entries[place] = board.piece_entries[place - 1]
+    while place > first and popcount(board.pieces[place - 1]) > popcount(piece):
+        move_piece(board, place - 1, place)
         place -= 1
-    board.pieces[place] = piece
-    board.piece_hashes[place], board.piece_entries[place] = glance_at(board, piece)
+    board.pieces[place], board.piece_hashes[place], board.piece_entries[place] = piece, whole, entry
 
 
 def add_option(board: Board, rest: int, edge: int, move: int) -> Array:

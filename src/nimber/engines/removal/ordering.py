@@ -85,7 +85,7 @@ def sort_options(board: Board, first: int, value: int) -> None:
     """`ranks` gets the options from `first` on, those first that may have `value` and be cheap to search."""
     for number in range(first, board.option_count):
         insert(board, first, number, rank(board, option_at(board, number), value) << 32 | number)
-    if MISERE or board.ranks[first] >> 32 == SURE:
+    if MISERE or not board.uses_colours or board.ranks[first] >> 32 == SURE:
         return
     looks = 2 * (board.option_count - first - FEW_OPTIONS)
     for place in range(first, min(first + looks, board.option_count)):

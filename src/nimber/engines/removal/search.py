@@ -20,6 +20,8 @@ _WIDTHS = 1, 2, 3, 4, 6, 8, 12, 16, 24, 32
 _FIRST_ENTRIES, _RECENT, _FIRST_STACK = 1 << 12, 1 << 12, 1 << 12
 _SLICE, _STEPS_A_STEP = 1 << 23, 100
 """In the kernels' own steps, which are far shorter than the budget's."""
+_TRIAL_ENTRIES = 1 << 14
+"""Colours make a lookup several times dearer. They are dropped if by then they have merged too few pieces."""
 _DISTANCES, _DISTANCES_OF_MANY, _MANY_MOVES = 24, 4, 512
 _FOR_EACH_MOVE = "blocks", "colours", "other_colours", "order", "image", "source"
 
@@ -63,6 +65,7 @@ class RemovalSearch:
             killers=killers,
             touches=touches,
             near=_sets(killing.astype(np.float32) @ touching > 0),
+            mutual=_sets([(killing & killing.T).sum(axis=1) > 1]),
             columns=np.concatenate([relation.T.ravel() for relation in (touches, kill_sets, killers)]),
             remoteness=_remoteness(touching[:count, :count]),
             recent_pieces=self._no_moves(_RECENT),
@@ -72,6 +75,7 @@ class RemovalSearch:
             plane_words=planes.reshape(-1),
             plane_bytes=planes.reshape(-1).view(np.uint8),
             untried=self._no_moves(64 * width),
+            layers=self._no_moves(2 * 64 * width),
             slice_steps=_SLICE,
             **{name: aligned_words(64 * width) for name in _FOR_EACH_MOVE},
             **self._table(_FIRST_ENTRIES),
@@ -129,6 +133,10 @@ class RemovalSearch:
 
     def _grow(self) -> None:
         state = self._board
+        if state.entries == _TRIAL_ENTRIES and state.uses_colours and state.found_like < state.found_equal:
+            vars(state).update(self._table(state.entries), recent_pieces=self._no_moves(_RECENT))
+            state.uses_colours, state.entries, state.searches = False, 0, 0
+            return
         reserve_larger(state.entries, self._table_words(2 * state.entries))
         larger = self._table(2 * state.entries)
         self._move_entries(state.table, larger["table"])

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from nimber.engines.native.words import Array, narrow, popcount, prefetch, upper
 from nimber.engines.removal.board import MISERE, UNKNOWN, WORDS, Board, TableFull
-from nimber.engines.removal.likeness import MIX, colour, matches
+from nimber.engines.removal.likeness import MIX, ROUNDS, colour, has_mirror, matches
 
 SMALL_PIECE = 8
 """One of so few moves is met so often that it gets its entry at once."""
@@ -30,21 +30,35 @@ def piece_place(slot: int) -> int:
     return (slot + entry_words()) // WORDS - 1
 
 
-def recent_place(board: Board, piece: int) -> int:
+def plain_hash(piece: int) -> int:
     total = 0
     for word in range(WORDS):
         total = (total ^ narrow(upper(piece, 64 * word))) * MIX
         total ^= upper(total, 32)
-    return total & len(board.recent_pieces) - 1
+    return total
+
+
+def recent_place(board: Board, piece: int) -> int:
+    return plain_hash(piece) & len(board.recent_pieces) - 1
+
+
+def hash_of(board: Board, piece: int) -> tuple[int, int]:
+    """As `colour`. Where isomorphism does not pay, only a small piece is coloured."""
+    if board.uses_colours or popcount(piece) <= SMALL_PIECE:
+        return colour(board, piece, board.colours, ROUNDS)
+    return plain_hash(piece) * MIX | 1, False
 
 
 def is_like(board: Board, piece: int, other: int) -> int:
-    """`piece` has its colours already."""
+    """`piece` has just had its hash."""
+    is_large = popcount(piece) > SMALL_PIECE
     if other == piece:
+        board.found_equal += is_large
         return True
-    if popcount(other) != popcount(piece):
+    if popcount(other) != popcount(piece) or (is_large and not board.uses_colours):
         return False
-    colour(board, other, board.other_colours)
+    board.found_like += is_large
+    colour(board, other, board.other_colours, ROUNDS)
     return matches(board, piece, other, board.other_colours, False)
 
 
@@ -53,7 +67,7 @@ def entry_of(board: Board, piece: int) -> int:
     recent = recent_place(board, piece)
     if board.recent_pieces[recent] == piece and board.recent_entries[recent] != UNKNOWN:
         return board.recent_entries[recent]
-    whole, may_pair = colour(board, piece, board.colours)
+    whole, may_pair = hash_of(board, piece)
     slot = home(board.table, whole)
     while board.table[slot]:
         if board.table[slot] == whole and is_like(board, piece, board.table_pieces[piece_place(slot)]):
@@ -64,7 +78,7 @@ def entry_of(board: Board, piece: int) -> int:
             raise TableFull
         board.entries += 1
         board.table[slot], board.table_pieces[piece_place(slot)] = whole, piece
-        if not MISERE and may_pair and matches(board, piece, piece, board.colours, True):
+        if not MISERE and may_pair and has_mirror(board, piece):
             board.table[slot + 1] = ~0
     board.recent_pieces[recent], board.recent_hashes[recent], board.recent_entries[recent] = piece, whole, slot + 1
     return slot + 1
@@ -75,7 +89,7 @@ def glance_at(board: Board, piece: int) -> tuple[int, int]:
     recent = recent_place(board, piece)
     board.steps += 8
     if board.recent_pieces[recent] != piece:
-        whole, may_pair = colour(board, piece, board.colours)
+        whole, may_pair = hash_of(board, piece)
         board.recent_pieces[recent], board.recent_hashes[recent], board.recent_entries[recent] = piece, whole, UNKNOWN
         if (may_pair and not MISERE) or popcount(piece) <= SMALL_PIECE:
             entry_of(board, piece)
