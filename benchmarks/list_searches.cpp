@@ -1,12 +1,11 @@
 // Two memoised searches as one would write them for one game: fixed arrays, packed keys and an open table.
-//   list_searches chomp|sorted grundy|outcome ITEM...
-// Prints the value (for an outcome, 0 is P and 1 is N), and the CPU seconds of the search.
+//   list_searches chomp|sorted ITEM...
+// Prints the Grundy value.
 #include <algorithm>
 #include <array>
 #include <cstdint>
 #include <cstdio>
 #include <cstdlib>
-#include <ctime>
 #include <string>
 #include <vector>
 
@@ -26,7 +25,7 @@ static Entry& entry_of(uint64_t key) {
     return table[slot];
 }
 
-// Each calls `visit` with its options, until that returns true.
+// Each calls `visit` with its options.
 struct Chomp {
     template <class Visit>
     static void moves(const Position& h, Visit visit) {
@@ -34,7 +33,7 @@ struct Chomp {
             for (int j = i == 0; j < h[i]; j++) {
                 Position next = h;
                 for (int k = i; k < length; k++) next[k] = std::min(h[k], j);
-                if (visit(next)) return;
+                visit(next);
             }
     }
 };
@@ -44,47 +43,38 @@ struct Sorted {
     static void moves(const Position& h, Visit visit) {
         auto visit_sorted = [&](Position next) {
             std::sort(next.begin(), next.begin() + length);
-            return visit(next);
+            visit(next);
         };
         for (int i = 0; i < length; i++)
             for (int k = 1; k <= std::min(h[i], 3); k++) {
                 Position next = h;
                 next[i] -= k;
-                if (visit_sorted(next)) return;
+                visit_sorted(next);
             }
         for (int i = 0; i < length; i++)
             for (int j = 0; j < i; j++) {
                 Position next = h;
-                if (--next[i] >= 0 && --next[j] >= 0 && visit_sorted(next)) return;
+                if (--next[i] >= 0 && --next[j] >= 0) visit_sorted(next);
             }
     }
 };
 
-template <class Game, bool grundy>
+template <class Game>
 static int value(const Position& h) {
     uint64_t key = 0;
     for (int i = 0; i < length; i++) key = key << 5 | h[i];
     if (int64_t known = entry_of(key).value) return known - 1;
     unsigned __int128 seen = 0;
-    Game::moves(h, [&](const Position& next) {
-        seen |= (unsigned __int128)1 << value<Game, grundy>(next);
-        return !grundy && (seen & 1);
-    });
+    Game::moves(h, [&](const Position& next) { seen |= (unsigned __int128)1 << value<Game>(next); });
     int mex = 0;
     while (seen >> mex & 1) mex++;
-    if (!grundy) mex = seen & 1;
     entry_of(key) = {key, mex + 1};
     return mex;
 }
 
 int main(int count, char** words) {
     Position start{};
-    for (length = 0; length + 3 < count; length++) start[length] = atoi(words[length + 3]);
-    bool is_chomp = std::string(words[1]) == "chomp", grundy = std::string(words[2]) == "grundy";
-    auto search = is_chomp ? (grundy ? value<Chomp, true> : value<Chomp, false>)
-                           : (grundy ? value<Sorted, true> : value<Sorted, false>);
-    clock_t started = clock();
+    for (length = 0; length + 2 < count; length++) start[length] = atoi(words[length + 2]);
     table.resize(1 << 20);
-    int found = search(start);
-    printf("%d %f\n", found, double(clock() - started) / CLOCKS_PER_SEC);
+    printf("%d\n", std::string(words[1]) == "chomp" ? value<Chomp>(start) : value<Sorted>(start));
 }

@@ -382,6 +382,14 @@ def test_a_long_table_shows_its_progress_and_keeps_its_work(tmp_path, monkeypatc
     assert (read_checkpoint(path)[1][:100] == nimber.table(rule, 99, grundy=True).values).all()
 
 
+@posix
+def test_a_long_search_shows_its_progress():
+    shown = _interrupted_on_a_terminal(
+        r"searching.* [\d,]+ at [\d,]+/s", "solve", "cram", "--on", "7x9", "--timeout", 200
+    )
+    assert shown.rindex("\x1b[?25h") > shown.rindex("\x1b[?25l")
+
+
 # Extras
 
 
