@@ -501,3 +501,25 @@ def test_the_page_offers_no_board():
     with pytest.raises(InputError) as refusal:
         _ = Question({"game": CLEAR}, None).game
     assert "the page cannot show a game on a grid" in failure(refusal.value)["text"]
+
+
+def test_the_edges_of_a_networkx_graph_are_edges():
+    networkx = needs_module("networkx")
+    assert nimber.game("node-kayles", on=networkx.path_graph(4).edges).cells == (0, 1, 2, 3)
+    assert nimber.graph(networkx.path_graph(4, networkx.DiGraph).edges).solve(0).outcome == "N"
+
+
+def test_a_root_that_is_not_the_first_cell_is_named(tmp_path):
+    for text, is_named in ("3\n2 1\n3 2\n", True), ("3\n1 2\n3 2\n", False):
+        (tmp_path / "tree.txt").write_text(text)
+        assert ("The root is 2," in run("solve", "hackenbush", "--on", tmp_path / "tree.txt").stdout) == is_named
+
+
+def test_rows_may_be_text():
+    assert nimber.game("cram", on=(2, 3))(["110", "011"]).parts == ((1, 1, 0, 0, 1, 1),)
+
+
+def test_an_undecided_board_is_named_by_its_shape():
+    result = run("solve", "cram", "7x9", "--memory", "4M")
+    assert result.exit_code == 3
+    assert "the outcome of the position on the 7x9 grid is not known" in result.stderr

@@ -165,6 +165,8 @@ def test_a_search_that_is_cut_short_goes_on_or_turns_to_another_position(monkeyp
         ("*h -> h[1:] if h[1]", (1, 1, 1)),
         ('s of "ab" -> s[1:] + "c" if s[0] == "a"', ("aa",)),
         ("n -> n - 1 for k in 1..10**15 if k * k == n", (9,)),
+        ("n -> n - k for k in 1..n if gcd(k * k + 7, n * n + 1) == n", (10**8,)),
+        ("n -> n - 1; ()[0] if n == 3", (9,)),
     ],
 )
 def test_cycles_errors_and_wide_numbers_are_declined(rule, part):

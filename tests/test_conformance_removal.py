@@ -183,6 +183,12 @@ CRAM = {
     "word": (f's of ".#" -> put(put(s, i, "#"), j, "#") {PAIRS} if s[i] + s[j] == ".."', ("." * 12,)),
     "slices": (f's of ".#" -> s[:i] + "#" + s[i+1:j] + "#" + s[j+1:] {PAIRS} if "#" not in s[i:j+1:j-i]', ("." * 12,)),
     "mask": (f"m -> m & ~(1 << i | 1 << j) {PAIRS} if m >> i & 1 and m >> j & 1", (4095,)),
+    "mask of its own length": (
+        "m -> m ^ d for i in range(bit_length(m)) for j in (i+1, i+w) if j < n and (j - i == w or j % w) "
+        "let d = 1 << i | 1 << j if popcount(m & d) == 2",
+        (4095,),
+    ),
+    "ranges": (f"*h -> put(put(h, i, a), j, b) {PAIRS} for a in range(h[i]) for b in 0..h[j]-1", (1,) * 12),
     "mask by xor": (f"m -> xor(m, d) {PAIRS} let d = 2**i + 2**j if m & d == d", (4095,)),
     "mask by minus": (f"k, m -> (k, m - 2**i - 2**j) {PAIRS} if m // 2**i % 2 and j in bits(m)", (9, 4095)),
     "filling a mask": (f"m -> m | d {PAIRS} let d = 1 << i | 1 << j if not m & d", (0,)),

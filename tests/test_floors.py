@@ -42,7 +42,7 @@ def test_nothing_private_is_touched():
 @pytest.mark.parametrize(
     ("value", "names"),
     [
-        (lambda: nimber.game("nim"), "letters misere name names params rule"),
+        (lambda: nimber.game("nim"), "cells letters misere name names params rule"),
         (lambda: nimber.game("nim")(1), "games parts"),
         (
             lambda: nimber.solve(nimber.game("nim")(1)),

@@ -9,10 +9,12 @@ from list_games import CHOMP, FLIP
 from support import KAYLES, BruteForce, run, run_json
 
 import nimber
+from nimber.engines.removal.model import read_removal
 from nimber.engines.search import Search
 from nimber.engines.table_oracle import TableOracle
 from nimber.laws.trials import pool
 from nimber.model.budget import Budget, reporting_to
+from nimber.positions.solution import solver_for
 from nimber.proof.list_statement import ListStatement
 from nimber.solver.finders import Discoverer
 from nimber.solver.solver import Solver
@@ -76,8 +78,8 @@ def test_published_values(name, on, value):
 
 def test_a_move_that_the_search_has_found_need_not_wait_for_the_ones_before_it():
     """No machine could refute a corner. The centre leaves a mirror."""
-    answer = nimber.solve(nimber.game("cram", on=(10, 11))(), timeout=600)
-    assert [place for place, cell in enumerate(answer.move.parts[0]) if not cell] == [49, 60]
+    answer = nimber.solve(nimber.game("cram", on=(20, 21))(), timeout=600)
+    assert [place for place, cell in enumerate(answer.move.parts[0]) if not cell] == [199, 220]
 
 
 def test_a_sorted_list_is_searched_before_a_table_or_a_law(no_laws, no_tables):
@@ -178,3 +180,35 @@ def test_the_synthesiser_samples_through_the_compiled_search(grundy, monkeypatch
         assert compiled.values[point] == (value if grundy else value == 0), point
     monkeypatch.setattr(pool, "_WORTH_COMPILING", float("inf"))
     assert compiled._compiled.stored > 5 * sum(search.stored for _, search in sampled().searches())
+
+
+def test_many_easy_cases_still_get_their_law():
+    solver, rng = solver_for((game := nimber.game(FLIP))._setup, game._rules), random.Random(1)
+    for _ in range(300):
+        with Budget(600):
+            solver.outcome((("".join(rng.choices("+-", (5, 1), k=rng.randint(85, 120))),),))
+    assert solver.bases > {"search"}
+
+
+def work_for(rule, part):
+    with Budget(600) as budget:
+        return Solver(nimber.game(rule)._rules).grundy((part,)), budget.work_done
+
+
+def test_large_values_of_a_removal_game_are_found_outright():
+    value, work = work_for("n -> n % 2**k for k in bits(n)", (2**250 - 1,))
+    assert value == 250 and work < 2
+
+
+@pytest.mark.parametrize(
+    ("rule", "part"),
+    [
+        ("n -> n-k*k for k in 1..40", (10**3000,)),
+        ("*h -> put(h, i, h[i]-k) for i in range(len(h)) for k in (1, 2, 5)", (1000003,) * 3000),
+        ("a, b -> (a // 3, b) if a; (0, 0)", (500, 500)),
+    ],
+)
+def test_a_rule_of_arithmetic_is_soon_seen_not_to_remove(rule, part):
+    with Budget(600) as budget:
+        assert read_removal(nimber.game(rule)._rules, part) is None
+    assert budget.work_done < 0.05

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Iterator, Mapping
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Set
 from itertools import islice
 from numbers import Integral
 from typing import Any, NamedTuple
@@ -209,7 +209,7 @@ def from_python(source: Any, vertices: Iterable[Hashable] = ()) -> GraphData:
         if not source.is_directed():
             raise InputError("the graph is undirected: to_directed() makes each edge a move both ways")
         source = source.adj
-    if isinstance(source, Mapping):
+    if isinstance(source, Mapping) and not isinstance(source, Set):  # NetworkX's `edges` is both.
         builder.add_vertices([builder.code(vertex) for vertex in source])
         _add_pairs(builder, ((v, end) for v, ends in source.items() for end in _many(ends, v)))
     elif (columns := _columns(source)) is not None:

@@ -105,6 +105,8 @@ def flattened(shape: Shape, coordinates: Sequence[Any]) -> Sequence[Any]:
         return coordinates
     if not (items := list(cells)):
         raise InputError(f"the {shape} takes {counted(shape.size, 'number')}, got none")
+    if shape.cols and all(isinstance(item, str) for item in items):
+        return [*leading, *read_cells(plain("/".join(items)) + "/", shape)]
     if not shape.cols or not all(isinstance(item, Iterable) for item in items):
         return [*leading, *items]
     rows = [list(row) for row in items]

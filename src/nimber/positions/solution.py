@@ -25,6 +25,7 @@ say = Wording(
     P=("{position} is P: the player to move loses.", "{position} 是必败点 P：先手必败。"),
     N=("{position} is N: the player to move wins.", "{position} 是必胜点 N：先手必胜。"),
     D=("{position} is D: a draw, since best play never ends.", "{position} 是平局 D：最优对局永不结束。"),
+    root=("The root is {vertex}, the first vertex that is named.", "根是 {vertex}，即最先写出的顶点。"),
     move_N=("Winning move: to {move}", "必胜走法：走到 {move}"),
     move_D=("Keeping the draw: to {move}", "保持平局：走到 {move}"),
     truncated=("There are more; --limit shows more than {count}.", "还有更多；用 --limit 可显示多于 {count} 种。"),
@@ -57,7 +58,8 @@ class Solution:
 
     def text(self, language: str = "en") -> str:
         position = str(self.position)
-        lines: list[Message | str] = [say(self.outcome, position=position), *self.position.drawn(), *self.reasons]
+        lines: list[Message | str] = [say(self.outcome, position=position), *self.position.drawn()]
+        lines += [*(say("root", vertex=root) for root in self.position.unusual_roots()), *self.reasons]
         moves = self.moves or ([] if self.move is None else [self.move])
         current().reserve(3 * len(position) * len(moves), "the list of moves")  # Alone, worded, and joined.
         lines += [say(f"move_{self.outcome}", move=self.position.text_after(move)) for move in moves]

@@ -87,6 +87,11 @@ class Sum:
                     lines += ["", *board] if lines else board
         return lines
 
+    def unusual_roots(self) -> list[str]:
+        """Those of its trees that are not their first cell, which a reader might take for the root."""
+        shapes = filter(None, (game.rules.shape for game, _, _ in runs(self.games)))
+        return list(dict.fromkeys(str(shape.names[shape.root]) for shape in shapes if shape.root))
+
     def shapes_json(self) -> dict[str, Any]:
         """The key `shapes`, with that of each part; or no key, if none has a shape."""
         shapes = [game.rules.shape for game in self.games]

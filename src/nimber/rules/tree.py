@@ -124,6 +124,10 @@ def quoted_words(exprs: Iterable[Expr]) -> list[str]:
     return [node.value for expr in exprs for node in walk(expr) if isinstance(node, Text)]
 
 
+def is_star(expr: Expr) -> bool:
+    return isinstance(expr, Op) and expr.op == "star"
+
+
 def is_comparison(name: str) -> bool:
     return name.partition(",")[0] in COMPARISONS
 

@@ -16,6 +16,7 @@ from nimber.model.budget import finite_timeout, within
 from nimber.model.errors import InputError
 from nimber.model.game import Part, Parts
 from nimber.model.oracle import Answered, Declined, Oracle
+from nimber.solver.allowance import Allowance
 
 if TYPE_CHECKING:
     from nimber.laws.lists import CheckedList, ListLaw
@@ -39,6 +40,7 @@ class ListFinder(Oracle):
     def __init__(self, search: Oracle, family: ListFamily, heap_solver: HeapSolvers) -> None:
         super().__init__(search.game)
         self._search, self._family, self._heap_solver = search, family, heap_solver
+        self._allowance = Allowance()
         self._found: dict[bool, Oracle | CheckedList | None] = {}
 
     def cost(self, parts: Parts) -> float:
@@ -52,7 +54,7 @@ class ListFinder(Oracle):
             search = partial(self._search.answer, question, parts, grundy=grundy)
             seconds = _SEARCH_OF_HUGE if is_hopeless else _SEARCH_SHARE * finite_timeout()
             with suppress(Declined):
-                if (found := within(seconds, search)) is not None:
+                if (found := self._allowance.attempt(seconds, parts, search)) is not None:
                     return found
         if isinstance(law := self._find(grundy), Oracle):
             return law.answer(question, parts, grundy=grundy)

@@ -14,11 +14,12 @@ from typing import TypeVar
 from nimber.engines.memo.oracle import MemoOracle
 from nimber.engines.removal.oracle import RemovalOracle
 from nimber.engines.search import Glance, Search
-from nimber.model.budget import OutOfBudget, OutOfTime, current, within, work_to_share
+from nimber.model.budget import OutOfBudget, OutOfTime, current, work_to_share
 from nimber.model.game import Part, Parts
 from nimber.model.oracle import Answered, Declined, Oracle, only
 from nimber.rules.evaluator import tree_of
 from nimber.rules.unchanged import unchanged
+from nimber.solver.allowance import Allowance
 from nimber.solver.finders import WORTH_A_LAW
 
 T = TypeVar("T")
@@ -28,6 +29,7 @@ _BEFORE_READING = 0.02
 _FEW_MOVES, _MANY_MOVES = 20, 255
 _SLOW_TABLE, _SHARE_OF_A_TABLE = 3.0, 0.25
 _SMALL_BITS, _HUGE_BITS, _SHORT_TURN = 25, 80, 1.0
+_LATER_POSITIONS = 1.0
 _SAMPLE, _LONGEST_SORTED = 200, 1000
 
 
@@ -63,12 +65,12 @@ class _Turn(Oracle):
 
     def __init__(self, searches: Searches) -> None:
         super().__init__(searches.game)
-        self._searches = searches
+        self._searches, self._allowance = searches, Allowance(_LATER_POSITIONS)
 
-    def _within(self, seconds: float, oracle: Oracle, question: Callable[[Oracle], T]) -> Answered[T]:
+    def _within(self, seconds: float, parts: Parts, work: Callable[[], T]) -> Answered[T]:
         """It gives way when its work or the memory runs out, for another method may need far less."""
         try:
-            found = within(seconds, lambda: Answered(question(oracle), oracle))
+            found = self._allowance.attempt(seconds, parts, lambda: Answered(work(), self))
         except OutOfTime:
             raise
         except OutOfBudget:
@@ -78,24 +80,32 @@ class _Turn(Oracle):
             raise Declined
         return found
 
+    def _by_memo(self, seconds: float, parts: Parts, question: Callable[[Oracle], T]) -> Answered[T]:
+        """Not for a game that only removes, whose own search is the better one."""
+        if self._searches.removal.has_applied:
+            raise Declined
+        return self._within(seconds, parts, lambda: question(self._searches.memo))
+
 
 class RemovalFirst(_Turn):
-    """On a board, or on the bits of a few numbers, no law is likely. A list or a word may still have one."""
+    """On a shape, or on some bits of a few numbers, no law is likely. A list or a word may still have one."""
 
     def answer(self, question: Callable[[Oracle], T], parts: Parts, *, grundy: bool) -> Answered[T]:
         removal, part = self._searches.removal, only(parts)
         if not removal.may_apply:
             raise Declined
-        if not removal.has_searched(part):
-            with suppress(Declined):
-                return Answered(question(Glance(self._searches.plain, _BEFORE_READING)), self)
-            if removal.count_moves(part) < _FEW_MOVES:
-                raise Declined
+
+        def work() -> T:
+            if not removal.has_searched(part):
+                with suppress(Declined):
+                    return question(Glance(self._searches.plain, _BEFORE_READING))
+                if not _FEW_MOVES <= removal.count_moves(part) <= (_MANY_MOVES if self.game.shape is None else inf):
+                    raise Declined
+            return question(removal)
+
         if self.game.shape is not None or self.game.rest is None:
-            return Answered(question(removal), removal)
-        if removal.count_moves(part) > _MANY_MOVES:
-            raise Declined
-        return self._within(work_to_share() / 3, removal, question)
+            return Answered(work(), self)
+        return self._within(work_to_share() / 3, parts, work)
 
 
 class BeforeTable(_Turn):
@@ -111,7 +121,7 @@ class BeforeTable(_Turn):
     def answer(self, question: Callable[[Oracle], T], parts: Parts, *, grundy: bool) -> Answered[T]:
         if (seconds := self._table.cost(parts)) < _SLOW_TABLE:
             raise Declined
-        return self._within(min(_SHARE_OF_A_TABLE * seconds, work_to_share() / 3), self._searches.memo, question)
+        return self._by_memo(min(_SHARE_OF_A_TABLE * seconds, work_to_share() / 3), parts, question)
 
 
 class BeforeLaws(_Turn):
@@ -125,10 +135,10 @@ class BeforeLaws(_Turn):
             raise Declined
         bits = sum(map(self._bits, parts))
         if bits <= _SMALL_BITS:
-            return self._within(work_to_share() / 3, self._searches.memo, question)
+            return self._by_memo(work_to_share() / 3, parts, question)
         if bits > _HUGE_BITS or not self._searches.plain.stored:
             raise Declined
-        return self._within(_SHORT_TURN, self._searches.memo, question)
+        return self._by_memo(_SHORT_TURN, parts, question)
 
     def _bits(self, part: Part) -> float:
         """The logarithm of the count of positions that are no larger than `part`, and look like those met so far."""

@@ -133,6 +133,8 @@ class Solver:
 
     def _undecided(self, parts: Parts, wanted: str, tried: list[str]) -> str:
         position = sum_text([self.home(part)[1] for part in parts])
+        if len(parts) == 1 and (shape := self.home(parts[0])[0].game.shape) is not None:
+            position = f"the position on the {shape}"
         if searched := self._general.searches.stored:
             tried = [f"a search decided {searched:,} other positions", *tried]
         return f"{wanted} of {position} is not known: " + joined_notes(tried)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from nimber.discovery.synthesis.phrasing import plainly
 from nimber.proof.list_statement import ListStatement
 from nimber.rules.binding import bind, integer_params
-from nimber.rules.tree import Comprehension, Expr, For, Name, Num, Op, fresh_name, op, substitute
+from nimber.rules.tree import Comprehension, Expr, For, Name, Num, Op, fresh_name, is_star, op, substitute
 
 
 def opening_target(statement: ListStatement) -> Expr | None:
@@ -19,7 +19,7 @@ def opening_target(statement: ListStatement) -> Expr | None:
 
 def _bare(target: Expr) -> Expr:
     match target:
-        case Op("()", (coordinate,)) if not _is_star(coordinate):
+        case Op("()", (coordinate,)) if not is_star(coordinate):
             return coordinate
         case Op("[]", parts):
             return Op("[]", tuple(map(_bare, parts)))
@@ -55,16 +55,12 @@ def coordinates_at(target: Expr, statement: ListStatement) -> dict[str, Expr]:
     game, count = statement.game, len(statement.game.names)
     if game.rest is None or not count:
         return {game.rest or game.names[0]: target}
-    if isinstance(target, Op) and target.op == "()" and not any(map(_is_star, target.args[:count])):
+    if isinstance(target, Op) and target.op == "()" and not any(map(is_star, target.args[:count])):
         later = target.args[count:]
         rest: Expr = Op("()", later)
-        if len(later) == 1 and (game.letters is not None or _is_star(later[0])):
-            rest = later[0].args[0] if isinstance(later[0], Op) and _is_star(later[0]) else later[0]
+        if len(later) == 1 and (game.letters is not None or is_star(later[0])):
+            rest = later[0].args[0] if isinstance(later[0], Op) and is_star(later[0]) else later[0]
         return {**dict(zip(game.names, target.args, strict=False)), game.rest: rest}
     none = Op("none")
     rest = op("index", target, count) if game.letters is not None else op("slice", target, Num(count), none, none)
     return {**{name: op("index", target, place) for place, name in enumerate(game.names)}, game.rest: rest}
-
-
-def _is_star(expr: Expr) -> bool:
-    return isinstance(expr, Op) and expr.op == "star"

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import reduce
 
-from nimber.engines.memo.expressions import Expressions, found_at, is_star
+from nimber.engines.memo.expressions import Expressions, found_at
 from nimber.engines.memo.kinds import (
     LETTER,
     NOTHING,
@@ -27,18 +27,18 @@ from nimber.engines.memo.kinds import (
 from nimber.engines.memo.writer import Scope
 from nimber.model.shape import Shape
 from nimber.rules.functions import KEYWORD_ARGUMENTS, SHAPE_FUNCTIONS
-from nimber.rules.tree import Expr, Name, Num, Op, op
+from nimber.rules.tree import Expr, Name, Num, Op, is_star, op
 
 _NUMBERS = Kind("tuple", NUMBER)
 _OF_NUMBERS = {
     "abs": "magnitude({})",
-    "isqrt": "isqrt({})",
+    "isqrt": "slow(state, isqrt({}))",
     "popcount": "popcount(natural({}))",
     "bit_length": "bit_length(natural({}))",
     "is_prime": "is_prime(state, {})",
-    "valuation": "valuation({}, {})",
-    "floor_phi": "floor_phi({})",
-    "lowest_fib": "lowest_fib({})",
+    "valuation": "slow(state, valuation({}, {}))",
+    "floor_phi": "slow(state, floor_phi({}))",
+    "lowest_fib": "slow(state, lowest_fib({}))",
 }
 _LISTS_OF_A_NUMBER = {
     "bits": ("set_bits", _NUMBERS),
@@ -47,7 +47,7 @@ _LISTS_OF_A_NUMBER = {
     "prime_factors": ("prime_factors", _NUMBERS),
     "partitions": ("partitions", Kind("once", _NUMBERS)),
 }
-_FOLDS = {"xor": "({} ^ {})", "bit_or": "({} | {})", "gcd": "gcd({}, {})", "sum": "add({}, {})"}
+_FOLDS = {"xor": "({} ^ {})", "bit_or": "({} | {})", "gcd": "slow(state, gcd({}, {}))", "sum": "add({}, {})"}
 
 
 class Calls:

@@ -26,7 +26,7 @@ from nimber.engines.memo.kinds import (
     truth,
 )
 from nimber.engines.memo.writer import Scope, Writer, indented
-from nimber.rules.tree import Comprehension, Expr, For, Name, Num, Op, Step, Text, is_comparison, op, walk
+from nimber.rules.tree import Comprehension, Expr, For, Name, Num, Op, Step, Text, is_comparison, is_star, op, walk
 
 _CHECKED = {
     "+": "add", "-": "subtract", "*": "multiply", "//": "quotient", "%": "remainder",
@@ -46,10 +46,6 @@ class Loops(NamedTuple):
     def around(self, body: Sequence[str], *, frees: bool) -> list[str]:
         """With `frees`, no sequence that is made in one turn lasts into the next."""
         return [line for line in self.lines if frees or not line.endswith(_FREE)] + indented(body, self.depth)
-
-
-def is_star(expr: Expr) -> bool:
-    return isinstance(expr, Op) and expr.op == "star"
 
 
 def _is_literal(expr: Expr) -> bool:
@@ -139,7 +135,8 @@ class Expressions:
         if sign == "*" and is_sequence(right.kind):
             left, right = right, left
         if sign not in ("+", "*") or not is_sequence(left.kind):
-            return Value(f"{_CHECKED[sign]}({number(left)}, {number(right)})", NUMBER)
+            code = f"{_CHECKED[sign]}({number(left)}, {number(right)})"
+            return Value(f"slow(state, {code})" if sign == "**" else code, NUMBER)
         kind = WORD if is_word(left.kind) else left.kind
         if kind.row or kind.form not in ("tuple", "list", "word"):
             raise Unsupported

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from nimber.engines.memo.calls import Calls
-from nimber.engines.memo.expressions import Expressions, is_star
+from nimber.engines.memo.expressions import Expressions
 from nimber.engines.memo.kinds import (
     NOTHING,
     NUMBER,
@@ -24,7 +24,7 @@ from nimber.engines.memo.state import FIRST_NUMBER
 from nimber.engines.memo.writer import Scope, Writer, indented
 from nimber.rules.evaluator import TreeGame
 from nimber.rules.strides import strided
-from nimber.rules.tree import Clause, Comprehension, Expr, Op, expressions, op, quoted_words
+from nimber.rules.tree import Clause, Comprehension, Expr, Op, expressions, is_star, op, quoted_words
 from nimber.rules.unchanged import unchanged
 
 
@@ -141,7 +141,7 @@ class CompiledRule:
     def _whole_part(self, part: Value, *, in_sum: bool) -> list[str]:
         rule, count = self._rule, len(self._rule.names)
         if part.kind == NOTHING:
-            return ["pass"]
+            return ["raise RuleFails"]  # It is an item of an empty sequence.
         if rule.letters is not None and is_word(part.kind) and not count:
             return self._added([part.code])
         if not is_sequence(part.kind) and rule.letters is None and count <= 1:

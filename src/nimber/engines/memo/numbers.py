@@ -24,6 +24,13 @@ HUGE = 1 << 61
 
 
 @inner
+def slow(state: State, number: int) -> int:
+    """Charge for a result that took a loop."""
+    charge(state, 50)
+    return number
+
+
+@inner
 def natural(number: int) -> int:
     if number < 0:
         raise RuleFails

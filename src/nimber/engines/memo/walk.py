@@ -25,7 +25,7 @@ PARENT, SEEN, QUOTA, KEY = 0, 1, 2, 3
 """The words of a frame. Its quota is NEW, or WAITING for its options, or else that of the turn that it needs."""
 NEW, WAITING, FIRST_QUOTA = 0, -1, 64
 NO_PARENT = NO_VALUE = -1
-LONGEST_TURN = 1 << 28
+LONGEST_TURN = 1 << 27
 OUTCOME_BATCH, GRUNDY_BATCH = 8, 32
 """Options that are looked up together, so that memory fetches their entries side by side."""
 

@@ -96,4 +96,6 @@ class Board(Record):
     option_count: int = 0
     steps: int = 0
     slice_steps: int = 0
+    most_steps: int = 0
+    """Where a slice ends even with no result."""
     last_step: int = 0

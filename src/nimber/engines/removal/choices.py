@@ -40,9 +40,20 @@ class Bits:
         raise NotRemoval
 
 
+def leaves(value: Any) -> set[Any]:
+    seen, waiting = {value}, [value]
+    while waiting:
+        if isinstance(each := waiting.pop(), Choice):
+            waiting += {each.kept, each.gone} - seen
+            seen.update((each.kept, each.gone))
+    return {each for each in seen if not isinstance(each, Choice)}
+
+
 def row_of(number: Any) -> tuple[Any, ...]:
     if isinstance(number, Bits):
         return number.row
+    if not isinstance(number, int):
+        raise NotRemoval
     return tuple(number >> place & 1 for place in range(number.bit_length() + 1))
 
 
@@ -118,6 +129,12 @@ class Choices:
 
     def is_nonzero(self, number: Bits) -> Any:
         return self.negated(self.every(map(self.negated, number.row)))
+
+    def bit_length(self, row: Sequence[Any]) -> Any:
+        length: Any = 0
+        for place, bit in enumerate(row, 1):
+            length = self.lifted(lambda is_set, high, low: high if is_set else low, bit, place, length)
+        return length
 
     def bitwise(self, function: Callable[[int, int], int], left: Any, right: Any) -> Bits:
         return Bits(tuple(self._bit(function, a, b) for a, b in aligned(left, right))[:-1])

@@ -12,8 +12,8 @@ from nimber.engines.removal.options import FIRST, KNOWN, LAST, LIKELY, add_optio
 from nimber.engines.removal.ordering import NUMBER, sort_options
 from nimber.engines.removal.table import entry_of
 
-SEARCHES_AN_ENTRY, FEW_SEARCHES = 3, 1000
-"""Where values are large, a piece is asked about one after another, and past this ratio couples no longer pay."""
+SEARCHES_AN_ENTRY, FEW_SEARCHES, LARGE_VALUE = 3, 1000, 32
+"""Where values are large, a piece is asked about one after another. Past these bounds couples no longer pay."""
 DEEPEST = 4096
 """A bound on the depth times the size of a call, which keeps the machine's stack under half a megabyte."""
 
@@ -111,6 +111,7 @@ def search_piece(board: Board, piece: int, entry: int, wanted: int, depth: int) 
         if lowest(~lacked) == sought:
             break
         sought, missing = lowest(~lacked), wanted if goal else UNKNOWN
+        board.uses_couples &= sought < LARGE_VALUE
     board.table[entry] = narrow(lacked) & MOST if lacked & goal else ~sought
     board.piece_count, board.option_count = first_piece, first
 
@@ -118,7 +119,7 @@ def search_piece(board: Board, piece: int, entry: int, wanted: int, depth: int) 
 def ask(board: Board, asked: Array, wanted: int, may_search: int) -> int:
     """The value of the position `asked[0]`; or UNKNOWN if it is not `wanted`, or if that would need a search."""
     board.piece_count = board.option_count = 0
-    board.last_step = MOST
+    board.last_step = board.most_steps
     option = add_option(board, asked[0], asked[0], 0)
     if may_search or likely_value(board, option) == wanted:
         return option_value(board, option, wanted, 0)

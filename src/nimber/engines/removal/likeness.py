@@ -28,7 +28,7 @@ ROUNDS, MOST_ROUNDS = 3, 64
 PLANES = 3
 """The bits of its colour that a move shows to those that touch it."""
 TOUCHES, KILLS, KILLERS = 0, 1, 2
-PATIENCE = 8
+PATIENCE, MIRROR_PATIENCE = 8, 64
 """Steps back for each move, after which a bijection is given up."""
 
 
@@ -110,7 +110,7 @@ def matches(board: Board, piece: int, other: int, other_colours: Array, is_mirro
     count = popcount(piece)
     done = used = piece & 0
     reached = layer = board.single[lowest(piece)]
-    level, patience, is_new = 0, PATIENCE * count, True
+    level, patience, is_new = 0, (MIRROR_PATIENCE if is_mirror else PATIENCE) * count, True
     while level < count:
         if is_new:
             # Layer by layer, so that a wrong choice soon meets a move that has no image.

@@ -104,6 +104,22 @@ class Removal:
         return (1 << len(self.kills)) - 1 & ~self._ruled_out(gone) if expected == list(items) else None
 
 
+def _changes_back(game: TreeGame, part: Part) -> bool:
+    """Whether some bit of a number changes twice in a few first moves, as it soon does in most other games."""
+    changed = [0] * len(part)
+    for _ in range(_FIRST_MOVES):
+        result = next(game.moves(part), None)
+        if result is None or len(result) != 1 or len(result[0]) != len(part):
+            break
+        for place, (old, new) in enumerate(zip(part, result[0], strict=True)):
+            if old != new and isinstance(old, int):
+                if changed[place] & (old ^ new):
+                    return True
+                changed[place] |= old ^ new
+        (part,) = result
+    return False
+
+
 def read_removal(game: TreeGame, part: Part) -> Removal | None:
     """The moves from `part` on, if the rule only removes and has no goals."""
     root = _spelled(part)
@@ -112,6 +128,8 @@ def read_removal(game: TreeGame, part: Part) -> Removal | None:
     results = WholePositions(game).results(part)
     try:
         if game.letters is None and not all(type(item) is int and item >= 0 for item in root):
+            return None
+        if _changes_back(game, part):
             return None
         # A few moves show most of what cannot be followed, before all are listed.
         first = list(islice(results, _FIRST_MOVES))

@@ -94,7 +94,7 @@ def add_option(board: Board, rest: int, edge: int, move: int) -> Array:
 def likely_value(board: Board, option: Array) -> int:
     value = option[KNOWN]
     for place in range(option[FIRST], option[LAST] + 1):
-        facts = likely_facts(board, board.piece_hashes[place])
+        facts = likely_facts(board, place)
         if facts >= 0:
             return UNKNOWN
         value ^= ~facts

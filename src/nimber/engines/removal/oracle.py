@@ -4,10 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from copy import copy
+from itertools import chain, islice
 from sys import byteorder
 from typing import TYPE_CHECKING, Self
 
 from nimber.model.budget import within
+from nimber.model.errors import UndecidedError
 from nimber.model.game import Move, Outcome, Part, Parts, Ruleset
 from nimber.model.oracle import Declined, Oracle, only
 from nimber.rules.evaluator import tree_of
@@ -16,8 +18,8 @@ if TYPE_CHECKING:
     from nimber.engines.removal.model import Removal
     from nimber.engines.removal.search import RemovalSearch
 
-_READING = 10.0
-"""The seconds of work in which a rule must be seen to only remove."""
+_READING, _READING_ON_A_SHAPE = 2.0, 15.0
+"""The seconds of work in which a rule must be seen to only remove. On a shape no law is kept waiting."""
 _FAILURES, _BOARDS_KEPT = 3, 4
 _IN_ORDER = 0.5
 """The seconds of work for the first move in the rule's order, where any move will do."""
@@ -52,6 +54,10 @@ class RemovalOracle(Oracle):
         has_hope = bool(self._boards) or len(self._failed) < _FAILURES
         return has_hope and not self.game.has_goals and byteorder == "little" and tree_of(self.game) is not None
 
+    @property
+    def has_applied(self) -> bool:
+        return bool(self._boards)
+
     def has_searched(self, part: Part) -> bool:
         """Whether `part` is on a board whose search has begun."""
         return any(board.search is not None and board.removal.position(part) is not None for board in self._boards)
@@ -69,7 +75,8 @@ class RemovalOracle(Oracle):
 
         tree = tree_of(self.game)
         assert tree is not None
-        if (removal := within(_READING, lambda: read_removal(tree, part))) is None:
+        seconds = _READING if self.game.shape is None else _READING_ON_A_SHAPE
+        if (removal := within(seconds, lambda: read_removal(tree, part))) is None:
             self._failed.add(part)
             raise Declined
         self._boards[:] = [_Board(removal), *self._boards][:_BOARDS_KEPT]
@@ -108,14 +115,18 @@ class RemovalOracle(Oracle):
                 if search.has_value(after, value, may_search=may_search):
                     yield result
 
+        results = reaching(may_search=True)
         if self._any_order:
             # To refute the moves before the one that the search has found may take far longer than that search.
             first = within(_IN_ORDER, lambda: next(reaching(may_search=True), ()))
             if first is None and not search.has_value(position, value):
                 first = next(reaching(may_search=False), None)
-            if first:
-                yield first
-        yield from reaching(may_search=True)
+            results = chain([first] if first else [], results)
+        yield from islice(results, 1)
+        try:
+            yield from results
+        except Declined:  # It is too late for another method.
+            raise UndecidedError("play lasts too many moves for a search of the other winning moves") from None
 
     def moves_to(self, part: Part, value: int) -> Iterator[Parts]:
         if not self.game.algebra.has_grundy:

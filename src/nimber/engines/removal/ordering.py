@@ -28,6 +28,8 @@ CUT_OFF_MOVE = -124
 
 FEW_OPTIONS = 28
 """For each option beyond these, two of the best are worth a look at their own moves."""
+LOOKING = 1 << 14
+"""A bound on the looks, times the size of each."""
 
 
 def effort(board: Board, option: Array) -> int:
@@ -46,7 +48,7 @@ def rank(board: Board, option: Array, value: int) -> int:
         return SURE if option[LIKELY] == value else HOPELESS
     wanted, facts = value ^ option[KNOWN], -1
     for place in range(option[FIRST], option[LAST] + 1):
-        facts = likely_facts(board, board.piece_hashes[place])
+        facts = likely_facts(board, place)
         if facts < 0:
             wanted ^= ~facts
         elif place < option[LAST]:
@@ -87,7 +89,8 @@ def sort_options(board: Board, first: int, value: int) -> None:
         insert(board, first, number, rank(board, option_at(board, number), value) << 32 | number)
     if MISERE or not board.uses_colours or board.ranks[first] >> 32 == SURE:
         return
-    looks = 2 * (board.option_count - first - FEW_OPTIONS)
+    count = board.option_count - first
+    looks = min(2 * (count - FEW_OPTIONS), LOOKING // (count * WORDS))
     for place in range(first, min(first + looks, board.option_count)):
         ranked = board.ranks[place]
         if ranked >> 32 < HOPELESS:

@@ -13,7 +13,7 @@ from nimber.engines.native.tables import aligned_words, reserve_larger
 from nimber.engines.removal import board, couples, likeness, options, ordering, table
 from nimber.engines.removal.board import UNKNOWN, Board, Paused, StackFull, TableFull, TooDeep
 from nimber.model.budget import current
-from nimber.model.errors import UndecidedError
+from nimber.model.oracle import Declined
 
 _WIDTHS = 1, 2, 3, 4, 6, 8, 12, 16, 24, 32
 """The words of a set. Each width is a kernel of its own."""
@@ -77,6 +77,7 @@ class RemovalSearch:
             untried=self._no_moves(64 * width),
             layers=self._no_moves(2 * 64 * width),
             slice_steps=_SLICE,
+            most_steps=4 * _SLICE,
             **{name: aligned_words(64 * width) for name in _FOR_EACH_MOVE},
             **self._table(_FIRST_ENTRIES),
             **self._stacks(_FIRST_STACK),
@@ -120,13 +121,15 @@ class RemovalSearch:
             try:
                 value = self._ask(state, asked, wanted, may_search)
             except Paused:
+                if state.last_step == state.most_steps:
+                    state.most_steps *= 2
                 budget.report("searching", state.entries)
             except TableFull:
                 self._grow()
             except StackFull:
                 vars(state).update(self._stacks(4 * len(state.pieces)))
             except TooDeep:
-                raise UndecidedError("play lasts too many moves for a search of this board") from None
+                raise Declined from None
             budget.tick(Kernel.CALL_STEPS + state.steps // _STEPS_A_STEP)
             if value is not None:
                 return int(value)

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import reduce
 from typing import Any, NamedTuple
 
-from nimber.engines.removal.choices import Bits, Choice, Choices, NotRemoval, row_of
+from nimber.engines.removal.choices import Bits, Choice, Choices, NotRemoval, leaves, row_of
 from nimber.model.budget import current
 from nimber.model.game import Part
 from nimber.rules import guarded
@@ -240,6 +240,10 @@ class Symbolic:
                 return left + right
             case "bits", [Bits(row)] if not isinstance(row[-1], Choice) and not row[-1]:
                 return Some([(bit, place) for place, bit in enumerate(row)])
+            case "bit_length" | "popcount", [Bits(row)] if not isinstance(row[-1], Choice) and not row[-1]:
+                return self._applied("sum", [row]) if name == "popcount" else choices.bit_length(row)
+            case "range" | "..", [_] | [_, _] if any(map(varies, values)):
+                return self._range(*([0] * (2 - len(values))), *values, is_closed=name == "..")
             case "min" | "max", [items]:
                 return reduce(lambda best, item: self._on_numbers(_FOLDS[name], best, item), _items(items))
         if name in _REARRANGE:
@@ -248,6 +252,11 @@ class Symbolic:
             return self._plainly(name, values)
         number = self._on_bits(name, values)
         return self._on_numbers(OPERATORS[name].call, *values) if number is None else number
+
+    def _range(self, start: Any, stop: Any, *, is_closed: bool) -> Some:
+        start, stop = self._on_numbers(int, start), self._on_numbers(operator.add, stop, int(is_closed))
+        numbers = guarded.each(range(min(leaves(start)), max(leaves(stop))))
+        return Some([(self.choices.lifted(lambda low, n, high: low <= n < high, start, n, stop), n) for n in numbers])
 
     def _plainly(self, name: str, values: list[Any]) -> Any:
         """What no longer varies, such as `range(len(h))`."""

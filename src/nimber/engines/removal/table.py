@@ -97,8 +97,14 @@ def glance_at(board: Board, piece: int) -> tuple[int, int]:
     return board.recent_hashes[recent], board.recent_entries[recent]
 
 
-def likely_facts(board: Board, whole: int) -> int:
-    """Those of the first entry with this hash. They are not confirmed, so they may only decide what is tried first."""
+def likely_facts(board: Board, place: int) -> int:
+    """Those of a piece of an option; or if it has no entry yet, of the first entry with its hash.
+
+    So they are not confirmed, and may only decide what is tried first.
+    """
+    if board.piece_entries[place] != UNKNOWN:
+        return board.table[board.piece_entries[place]]
+    whole = board.piece_hashes[place]
     slot = home(board.table, whole)
     while board.table[slot] and board.table[slot] != whole:
         slot = after(board.table, slot)

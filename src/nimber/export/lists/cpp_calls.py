@@ -7,7 +7,7 @@ from functools import reduce
 
 from nimber.arith import intervals
 from nimber.arith.intervals import Interval, hull
-from nimber.export.lists.cpp_loops import MADE_BY_LOOPS, Loops, arguments, is_star
+from nimber.export.lists.cpp_loops import MADE_BY_LOOPS, Loops, arguments
 from nimber.export.lists.cpp_types import (
     LENGTH,
     LETTER,
@@ -26,7 +26,7 @@ from nimber.export.lists.cpp_writer import Scope, negated
 from nimber.export.lists.plan import Unsupported
 from nimber.rules.functions import FUNCTIONS
 from nimber.rules.printer import ATOM
-from nimber.rules.tree import Expr, Num, Op
+from nimber.rules.tree import Expr, Num, Op, is_star
 
 _FOLDS = {"xor": "^", "bit_or": "|", "gcd": "gcd", "sum": "+"}
 _EXTREMES = {"min": "least", "max": "greatest"}

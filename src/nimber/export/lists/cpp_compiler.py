@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from functools import partial, reduce
 
 from nimber.export.lists.cpp_calls import Calls
-from nimber.export.lists.cpp_loops import is_star, range_ends
+from nimber.export.lists.cpp_loops import range_ends
 from nimber.export.lists.cpp_types import (
     LETTER,
     TRUTH,
@@ -29,7 +29,7 @@ from nimber.export.lists.plan import Function, Signature
 from nimber.rules.functions import FUNCTIONS
 from nimber.rules.hoisting import constant_of, is_dear, is_table
 from nimber.rules.printer import AND, ATOM, COMPARE, NOT, OR, SUM, Written, bracketed
-from nimber.rules.tree import Comprehension, Expr, Name, Num, Op, Text, free_names, is_comparison, walk
+from nimber.rules.tree import Comprehension, Expr, Name, Num, Op, Text, free_names, is_comparison, is_star, walk
 
 _SPELLED_OUT = 6
 """The items of the longest tuple whose `in` is written as comparisons."""

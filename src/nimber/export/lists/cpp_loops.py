@@ -39,10 +39,6 @@ MADE_BY_LOOPS: dict[str, Kind] = {
 }
 
 
-def is_star(expr: Expr) -> bool:
-    return isinstance(expr, Op) and expr.op == "star"
-
-
 def arguments(call: Op) -> tuple[tuple[Expr, ...], Expr | None]:
     """Those that have no keyword, and the value of the one that has."""
     match call.args:

@@ -11,11 +11,10 @@ from nimber.export.lists.cpp_types import LETTER, WORD, Items, Number, Row, Valu
 from nimber.export.lists.cpp_writer import Arithmetic, Needs, Scope, rendered, uses
 from nimber.export.lists.plan import Unsupported
 from nimber.export.search.plan import Given, SearchPlan
-from nimber.export.search.targets import is_star
 from nimber.export.text import Names
 from nimber.rules.functions import SHAPE_FUNCTIONS
 from nimber.rules.hoisting import constant_of
-from nimber.rules.tree import Comprehension, Expr, Op
+from nimber.rules.tree import Comprehension, Expr, Op, is_star
 
 _MOST_FACTORS = 16
 

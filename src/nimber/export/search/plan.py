@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from nimber.export.lists.plan import Function, ListPlan, Signature, all_of
 from nimber.export.search.signs import is_never_negative
-from nimber.export.search.targets import Form, Scope, Targets, coordinates, is_star
+from nimber.export.search.targets import Form, Scope, Targets, coordinates
 from nimber.export.text import Names
 from nimber.model.errors import InputError
 from nimber.model.shape import Shape
@@ -27,6 +27,7 @@ from nimber.rules.tree import (
     Op,
     Rule,
     expressions,
+    is_star,
     map_rule,
     op,
     quoted_words,

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection
+from itertools import accumulate, chain
 from typing import Any
 
 from nimber.export.text import wrapped
@@ -17,9 +18,13 @@ _CPP = {
     if (row < 0 || row >= {rows} || col < 0 || col >= {cols}) refuse("a cell is off the grid");
     return row * {cols} + col;
 }}""",
-    "neighbours": "const List<Int>& neighbours(Int v) {{ return NEIGHBOURS[cell(v)]; }}",
+    "neighbours": """List<Int> neighbours(Int v) {{
+    return NEIGHBOURS.slice(NEIGHBOURS_AT[cell(v)], NEIGHBOURS_AT[cell(v) + 1]);
+}}""",
     "parent": "Int parent(Int v) {{ return PARENT[cell(v)]; }}",
-    "children": "const List<Int>& children(Int v) {{ return CHILDREN[cell(v)]; }}",
+    "children": """List<Int> children(Int v) {{
+    return CHILDREN.slice(CHILDREN_AT[cell(v)], CHILDREN_AT[cell(v) + 1]);
+}}""",
     "depth": "Int depth(Int v) {{ return DEPTH[cell(v)]; }}",
     "subtree": "List<Int> subtree(Int v) {{ return PREORDER.slice(FIRST[cell(v)], PAST[cell(v)]); }}",
     "ancestors": """List<Int> ancestors(Int v) {{
@@ -66,9 +71,12 @@ def _tables(function: str, shape: Shape) -> dict[str, tuple[Any, ...]]:
     return {"PREORDER": shape.order, "FIRST": tuple(first), "PAST": tuple(map(sum, zip(first, sizes, strict=True)))}
 
 
-def _cpp_table(name: str, rows: tuple[Any, ...]) -> str:
-    braces = str(rows).replace(",)", ")").replace("(", "{").replace(")", "}").replace("{}", "List<Int>()")
-    return f"const {'List<List<Int>>' if isinstance(rows[0], tuple) else 'List<Int>'} {name} = {braces};"
+def _cpp_tables(name: str, rows: tuple[Any, ...]) -> list[str]:
+    """Rows stand end to end, since a compiler takes very long over many small lists."""
+    if isinstance(rows[0], tuple):
+        starts = tuple(accumulate(map(len, rows), initial=0))
+        return _cpp_tables(name, tuple(chain(*rows)) or (0,)) + _cpp_tables(f"{name}_AT", starts)
+    return [f"const List<Int> {name} = {{{', '.join(map(str, rows))}}};"]
 
 
 def shape_helpers(shape: Shape | None, called: Collection[str], target: str) -> list[str]:
@@ -82,8 +90,9 @@ def shape_helpers(shape: Shape | None, called: Collection[str], target: str) -> 
     for function, text in (_CPP if target == "cpp" else _PYTHON).items():
         if function not in needed:
             continue
-        tables = _tables(function, shape).items()
-        declared = [_cpp_table(name, rows) if target == "cpp" else f"{name} = {rows}" for name, rows in tables]
+        declared = []
+        for name, rows in _tables(function, shape).items():
+            declared += _cpp_tables(name, rows) if target == "cpp" else [f"{name} = {rows}"]
         if declared:
             code.append("\n".join(row for line in declared for row in wrapped(line)))
         code.append(text.format(size=shape.size, kind=shape.kind, rows=shape.rows, cols=shape.cols))

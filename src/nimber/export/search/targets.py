@@ -80,10 +80,6 @@ def _makes_list(node: Expr) -> bool:
     return node.is_list if isinstance(node, Comprehension) else isinstance(node, Op) and node.op in ("[]", "sorted")
 
 
-def is_star(expr: Expr) -> bool:
-    return isinstance(expr, Op) and expr.op == "star"
-
-
 def coordinates(part: Expr, scope: Scope) -> list[Expr] | None:
     """What `part` is put together from, with a star on each run of coordinates. None if its form is not known."""
     form = scope.form(part)
