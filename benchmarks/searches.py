@@ -20,6 +20,7 @@ from time import process_time
 from harness import Result, Workshop, interleaved, report, require
 
 import nimber
+from nimber.engines.memo.oracle import MemoOracle
 from nimber.engines.search import Search
 
 CRAM = nimber.game("cram").rule
@@ -74,22 +75,27 @@ def cram(shop: Workshop, igs: Path, repeats: int) -> Iterator[Result]:
 
 
 def list_rule(shop: Workshop, built: Path, name: str, repeats: int) -> Iterator[Result]:
-    """nimber's time is the whole of `solve`, with a winning move. The others only find the value."""
+    """A search starts from the rule's text and finds the value. `solve` also chooses it, and finds a winning move."""
     (rule, part), output, values = LISTS[name], shop.directory / "value.txt", set()
 
-    def ours() -> None:
+    def search() -> None:
+        values.add(MemoOracle(Search(nimber.game(rule)._rules)).grundy(part))
+
+    def solve() -> None:
         values.add(nimber.solve(nimber.game(rule)(*part), grundy=True).grundy)
 
     def by_hand() -> None:
         shop.run([built, name, *map(str, part)], output)
         values.add(int(output.read_text()))
 
-    ours()
-    compiled, cpp = interleaved(ours, by_hand, repeats=repeats, clock=all_processes)
-    plain = seconds_of(lambda: values.add(Search(nimber.game(rule)._rules).grundy(part)))
+    solve()
+    times = interleaved(search, solve, by_hand, repeats=repeats, clock=all_processes)
+    compiled, whole, cpp = (1000 * time.best for time in times)
+    plain = 1000 * seconds_of(lambda: values.add(Search(nimber.game(rule)._rules).grundy(part)))
     require(len(values) == 1, f"the values of {name} differ: {values}")
-    yield Result(f"{name}, against C++", 1000 * compiled.best, 1000 * cpp.best, "ms", 2)
-    yield Result(f"{name}, against plain search", 1000 * compiled.best, 1000 * plain, "ms", 100, speedup=True)
+    yield Result(f"{name}, the search against plain search", compiled, plain, "ms", 100, speedup=True)
+    yield Result(f"{name}, the search against C++", compiled, cpp, "ms", 2)
+    yield Result(f"{name}, all of solve against C++", whole, cpp, "ms", 2)
 
 
 def lists(shop: Workshop, repeats: int) -> Iterator[Result]:

@@ -49,6 +49,7 @@ LISTS = """
     tuple(product(h[:2], repeat=a % 5 - 1)); automaton(((1, 0, 1), (0, 1, 0)), h); sorted(runs(h)); max(split(h, 0))
     tuple(x * y for x, y in zip(h, h[1:]) if x); tuple(sum(sort(*h[:i])) for i in range(len(h))); (a, b) in zip(h, h)
     [y for x in h let y = (x, a) if y > (1, 1)]; tuple(y for x, y in runs(h)); set(runs(h)); sort(*(h * 9), a)
+    tuple(put(g, 0, 9) + sort(*g) + g for i in 0..1 let g = put(h, i, 7)); put(put(h, a, 5), b, 6) + h
     tuple(x for r in rotations(h) for x in r[1:] if x in sort(*r[:2])); tuple(x for x in bits(a) for y in h)
 """
 WORDS = """

@@ -75,7 +75,7 @@ class Calls:
         if (found := _number_of_a_list(name, values)) is not None:
             return Value(found, NUMBER)
         value = _list(name, values)
-        return Value(code.writer.allocating(value.code), value.kind)
+        return value._replace(code=code.writer.allocating(value.code))
 
     def _of_the_shape(self, code: Expressions, name: str, values: Sequence[Value]) -> Value:
         shape = self._shape
@@ -144,7 +144,9 @@ def _of_any_count(
             only = arguments[0] if len(arguments) == 1 else None
             items = code.value(only.args[0] if isinstance(only, Op) and is_spread else together, scope)
             kind = Kind("tuple", item_of(items.kind))
-            return Value(code.writer.allocating(f"in_order(state, {items.code}, {depth_of(item_of(kind))})"), kind)
+            return Value(
+                code.writer.allocating(f"sort_in_place(state, {items.changeable}, {depth_of(item_of(kind))})"), kind
+            )
         case "zip" | "product":
             return _rows(code, name, arguments, keyword, scope)
     return None
@@ -216,7 +218,7 @@ def _list(name: str, values: Sequence[Value]) -> Value:
             return Value(f"spliced(state, {items}, {number(place)}, {new.code})", WORD)
         case "put", [place, new]:
             kind = Kind(like.form, common(item, kept(new.kind)))
-            return Value(f"with_item(state, {items}, {number(place)}, {new.code})", kind)
+            return Value(f"with_item(state, {values[0].changeable}, {number(place)}, {new.code})", kind, is_new=True)
         case "remove", [place]:
             return Value(f"spliced(state, {items}, {number(place)}, 0)", like)
         case "enumerate", [] | [_]:

@@ -248,7 +248,7 @@ class Expressions:
         for loops, value in pieces:
             lines += loops.around([f"{'append' if is_direct else 'hold'}(state, {value.code})"], frees=frees)
         lines.append(f"return {'since' if is_direct else 'held_since'}(state, start)")
-        return Value(writer.allocating(writer.function(lines, scope)), kind)
+        return Value(writer.allocating(writer.function(lines, scope)), kind, is_new=True)
 
 
 def found_at(sequence: Value, wanted: Value) -> str:

@@ -23,8 +23,15 @@ class Kind(NamedTuple):
 
 
 class Value(NamedTuple):
+    """With `is_new`, the code makes a sequence that nothing else refers to, so it may be changed in place."""
+
     code: str
     kind: Kind
+    is_new: bool = False
+
+    @property
+    def changeable(self) -> str:
+        return self.code if self.is_new else f"copied(state, {self.code})"
 
 
 NUMBER, LETTER = Kind("number"), Kind("letter")

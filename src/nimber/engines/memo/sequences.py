@@ -140,9 +140,9 @@ def repeated(state: State, sequence: int, times: int) -> int:
 
 @inner
 def with_item(state: State, sequence: int, index: int, value: int) -> int:
-    copy = copied(state, sequence)
-    set_cell(state, copy, place_in(sequence, index), value)
-    return copy
+    """It changes `sequence`."""
+    set_cell(state, sequence, place_in(sequence, index), value)
+    return sequence
 
 
 def spliced(state: State, sequence: int, index: int, middle: int) -> int:
@@ -188,9 +188,9 @@ def find_word(state: State, word: int, wanted: int, start: int) -> int:
 
 
 @inner
-def in_order(state: State, sequence: int, depth: int) -> int:
+def sort_in_place(state: State, ordered: int, depth: int) -> int:
     """By Shell's method, which for a short sequence is plain insertion."""
-    ordered, gap = copied(state, sequence), 1
+    gap = 1
     while 12 * gap < length(ordered):
         gap = 3 * gap + 1
     while gap:
@@ -203,3 +203,7 @@ def in_order(state: State, sequence: int, depth: int) -> int:
             set_cell(state, ordered, hole, value)
         gap //= 3
     return ordered
+
+
+def in_order(state: State, sequence: int, depth: int) -> int:
+    return sort_in_place(state, copied(state, sequence), depth)

@@ -25,11 +25,11 @@ def piece_of(board: Board, rest: int, edge: int) -> int:
     edge &= rest
     reached = layer = edge & -edge
     while layer and edge & ~reached:
+        board.steps += 2 * WORDS
         touched = reached
         for move in bits(layer):
-            board.steps += WORDS
             touched |= board.touches[move]
-            if not edge & ~touched:
+            if DIRECTED and not edge & ~touched:  # There layers are mostly large.
                 return rest
         layer = touched & rest & ~reached
         reached |= layer
