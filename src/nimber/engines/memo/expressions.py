@@ -244,10 +244,11 @@ class Expressions:
         # The items can go straight to their places unless other sequences are made meanwhile.
         is_direct = writer.allocations == before
         frees = not is_direct and kind.item in (NUMBER, LETTER, NOTHING)
-        lines = [f"start = state.{'top' if is_direct else 'held_count'}"]
+        lines = ["end = state.top" if is_direct else "start = state.held_count"]
         for loops, value in pieces:
-            lines += loops.around([f"{'append' if is_direct else 'hold'}(state, {value.code})"], frees=frees)
-        lines.append(f"return {'since' if is_direct else 'held_since'}(state, start)")
+            turn = f"end = placed(state, end, {value.code})" if is_direct else f"hold(state, {value.code})"
+            lines += loops.around([turn], frees=frees)
+        lines.append("return room(state, end - state.top)" if is_direct else "return held_since(state, start)")
         return Value(writer.allocating(writer.function(lines, scope)), kind, is_new=True)
 
 

@@ -69,6 +69,15 @@ def append(state: State, value: int) -> None:
 
 
 @inner
+def placed(state: State, end: int, value: int) -> int:
+    """As `append`, for a loop that keeps the end to itself until it takes the `room`."""
+    if end == len(state.items):
+        raise NoRoomForItems
+    state.items[end] = value
+    return end + 1
+
+
+@inner
 def since(state: State, start: int) -> int:
     """What has been appended from `start` on."""
     return start << 32 | state.top - start
