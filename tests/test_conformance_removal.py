@@ -17,6 +17,11 @@ from nimber.engines.search import Search
 from nimber.model.budget import Budget, OutOfWork
 from nimber.model.oracle import Declined
 
+CHOMP_ON_A_GRID = (
+    "*h on grid -> tuple((0 if y >= r and x >= c else h[at(y, x)]) for y in range(rows) for x in range(cols)) "
+    "for r in range(rows) for c in range(cols) if r + c > 0 and h[at(r, c)] == 1"
+)
+
 
 def hold(game, parts):
     oracle, brute = RemovalOracle(game._rules), BruteForce(game)
@@ -79,11 +84,12 @@ def random_kills(rng, directed):
     return kills
 
 
-def hold_kernels(rng, *, directed, misere, turns=120, padding=0):
+def hold_kernels(rng, *, directed, misere, turns=120, padding=0, without=()):
     for _ in range(turns):
         kills = [killed << padding for killed in random_kills(rng, directed)]
         kills = [*(1 << move for move in range(padding)), *kills]
         compiled, value = RemovalSearch(kills, misere=misere), plain_values(kills, misere)
+        vars(compiled._board).update(dict.fromkeys(without, False))
         whole = (1 << len(kills)) - (1 << padding)
         for position in [
             whole,
@@ -98,6 +104,27 @@ def hold_kernels(rng, *, directed, misere, turns=120, padding=0):
 @pytest.mark.parametrize("directed", [False, True])
 def test_the_kernels_on_random_relations(directed, misere):
     hold_kernels(random.Random(1), directed=directed, misere=misere)
+
+
+@pytest.mark.parametrize("without", [["uses_colours"], ["uses_couples"], ["uses_colours", "uses_couples"]])
+@pytest.mark.parametrize("misere", [False, True])
+def test_the_kernels_without_a_technique(without, misere):
+    hold_kernels(random.Random(3), directed=True, misere=misere, turns=60, without=without)
+
+
+@pytest.mark.parametrize(("name", "pays"), [("chomp", False), ("cram", True)])
+def test_colours_and_couples_are_dropped_only_where_they_do_not_pay(name, pays, monkeypatch):
+    monkeypatch.setattr(search, "_TRIAL_ENTRIES", 1 << 13)
+    if name == "cram":
+        game, expected = nimber.game("cram", on=(5, 6)), 2
+    else:
+        game = nimber.game(CHOMP_ON_A_GRID, on=(6, 14))
+        expected = nimber.solve(nimber.game("chomp")(*[14] * 6), grundy=True, timeout=600).grundy
+    oracle = RemovalOracle(game._rules)
+    assert oracle.grundy((1,) * game._rules.shape.size) == expected
+    board = oracle._boards[0].search._board
+    assert board.entries > search._TRIAL_ENTRIES
+    assert (board.uses_colours, board.uses_couples) == (pays, pays)
 
 
 @pytest.mark.parametrize("padding", [55, 120, pytest.param(250, marks=pytest.mark.sweep)])

@@ -212,6 +212,8 @@ class Values:
                 return self.fitted(builder.ctpop(word), WORD)
             case "upper", [word, places]:
                 return builder.lshr(*self._alike(word, places))
+            case "bool", [word]:
+                return self._widened(builder.icmp_unsigned("!=", word, word.type(0)))
             case "narrow" | "int", [word]:
                 return self.fitted(word, WORD)
             case "add" | "subtract" | "multiply", [left, right]:

@@ -1,4 +1,4 @@
-"""What a kernel may call beside `len`, `min`, `max` and `abs`, with its meaning in Python.
+"""What a kernel may call beside `len`, `min`, `max`, `abs`, `int` and `bool`, with its meaning in Python.
 
 Shifts take their count modulo 64. Nothing checks an index or a divisor.
 """

@@ -42,9 +42,15 @@ def recent_place(board: Board, piece: int) -> int:
     return plain_hash(piece) & len(board.recent_pieces) - 1
 
 
+def is_coloured(board: Board, piece: int) -> bool:
+    """Even where isomorphism seldom pays, it does for the smallest pieces, and for the few that are nearly whole."""
+    size = popcount(piece)
+    return bool(board.uses_colours or size <= SMALL_PIECE or 3 * size >= 2 * len(board.remoteness))
+
+
 def hash_of(board: Board, piece: int) -> tuple[int, int]:
-    """As `colour`. Where isomorphism does not pay, only a small piece is coloured."""
-    if board.uses_colours or popcount(piece) <= SMALL_PIECE:
+    """As `colour`."""
+    if is_coloured(board, piece):
         return colour(board, piece, board.colours, ROUNDS)
     return plain_hash(piece) * MIX | 1, False
 
@@ -55,7 +61,7 @@ def is_like(board: Board, piece: int, other: int) -> int:
     if other == piece:
         board.found_equal += is_large
         return True
-    if popcount(other) != popcount(piece) or (is_large and not board.uses_colours):
+    if popcount(other) != popcount(piece) or not is_coloured(board, piece):
         return False
     board.found_like += is_large
     colour(board, other, board.other_colours, ROUNDS)
