@@ -102,6 +102,22 @@ def test_a_dense_box_still_gets_its_table():
     assert searches.memo.stored == 0
 
 
+def test_a_table_that_would_never_be_filled_gives_search_no_turn():
+    game = nimber.game("*h -> put(h, i, h[i]-k) for i in range(len(h)) for k in 1..3")
+    solver = solver_for(game._setup, game._rules)
+    with Budget(600).share(60) as budget:
+        assert solver.outcome(((101, 200, 300, 400, 500, 600, 700),)) == "N"
+    assert solver.basis == "proof" and solver._general.searches.stored < 2_000_000 and budget.work_done < 30
+
+
+def test_a_large_bar_of_chomp_gets_the_compiled_search():
+    """github.com/Kitatai/chomp-memoized-search gives its one winning bite."""
+    solver = Solver(nimber.game("chomp")._rules)
+    with Budget(600):
+        assert [move.result for move in solver.winning_moves(((11,) * 10,))] == [((11, 11, *[2] * 8),)]
+    assert solver._general.searches.memo.stored > 0
+
+
 def test_a_long_word_still_gets_its_law():
     assert nimber.solve(nimber.game(FLIP)("+" * 5000), timeout=600).basis != "search"
 

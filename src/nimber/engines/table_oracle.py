@@ -36,6 +36,9 @@ class TableOracle(Oracle):
         except Declined:
             return 0.0
 
+    def is_too_slow(self, seconds: float) -> bool:
+        return seconds > _MOST_OVERESTIMATE * current().work_left
+
     def _filler(self, part: Part, *, grundy: bool) -> BoxFiller:
         in_reach = 0 < len(part) <= limits.COORDINATES and all(type(x) is int and 0 <= x < _LONGEST_SIDE for x in part)
         if self._refused or not in_reach or not self.game.takes(len(part)):
@@ -64,7 +67,7 @@ class TableOracle(Oracle):
         budget, seconds = current(), filler.estimate(box)
         if not budget.fits(prod(box) * (4 if grundy else 1)):
             raise Declined("a table up to the position does not fit the memory budget")
-        if seconds > _MOST_OVERESTIMATE * budget.work_left:
+        if self.is_too_slow(seconds):
             raise Declined("a table up to the position would take too long")
         try:
             return filler.by_engine(box)

@@ -14,6 +14,7 @@ from typing import TypeVar
 from nimber.engines.memo.oracle import MemoOracle
 from nimber.engines.removal.oracle import RemovalOracle
 from nimber.engines.search import Glance, Search
+from nimber.engines.table_oracle import TableOracle
 from nimber.model.budget import OutOfBudget, OutOfTime, current, work_to_share
 from nimber.model.game import Part, Parts
 from nimber.model.oracle import Answered, Declined, Oracle, only
@@ -29,6 +30,8 @@ _BEFORE_READING = 0.02
 _FEW_MOVES, _MANY_MOVES = 20, 255
 _SLOW_TABLE, _SHARE_OF_A_TABLE = 3.0, 0.25
 _SMALL_BITS, _HUGE_BITS, _SHORT_TURN = 25, 80, 1.0
+_MOVES_COUNTED, _SECONDS_A_MOVE = 2000, 5e-8
+"""Of the first position, which has about twice as many as most."""
 _LATER_POSITIONS = 1.0
 _SAMPLE, _LONGEST_SORTED = 200, 1000
 
@@ -111,7 +114,7 @@ class RemovalFirst(_Turn):
 class BeforeTable(_Turn):
     """Where few cells of a table's box can be reached, a search ends within a part of the table's time."""
 
-    def __init__(self, searches: Searches, table: Oracle) -> None:
+    def __init__(self, searches: Searches, table: TableOracle) -> None:
         super().__init__(searches)
         self._table = table
 
@@ -119,13 +122,13 @@ class BeforeTable(_Turn):
         return self._table.cost(parts)
 
     def answer(self, question: Callable[[Oracle], T], parts: Parts, *, grundy: bool) -> Answered[T]:
-        if (seconds := self._table.cost(parts)) < _SLOW_TABLE:
+        if (seconds := self._table.cost(parts)) < _SLOW_TABLE or self._table.is_too_slow(seconds):
             raise Declined
         return self._by_memo(min(_SHARE_OF_A_TABLE * seconds, work_to_share() / 3), parts, question)
 
 
 class BeforeLaws(_Turn):
-    """A long turn if few positions can follow; a short one if the glance has got somewhere; else none."""
+    """A long turn if the search is likely to end in it; a short one if it well might; else none."""
 
     def cost(self, parts: Parts) -> float:
         return WORTH_A_LAW
@@ -135,7 +138,9 @@ class BeforeLaws(_Turn):
             raise Declined
         bits = sum(map(self._bits, parts))
         if bits <= _SMALL_BITS:
-            return self._by_memo(work_to_share() / 3, parts, question)
+            moves = sum(1 for _ in islice(self._searches.plain.graph.moves(parts), _MOVES_COUNTED))
+            is_within_reach = 2**bits * moves * _SECONDS_A_MOVE < work_to_share() / 2
+            return self._by_memo(work_to_share() * 2 / 3 if is_within_reach else 3 * _SHORT_TURN, parts, question)
         if bits > _HUGE_BITS or not self._searches.plain.stored:
             raise Declined
         return self._by_memo(_SHORT_TURN, parts, question)

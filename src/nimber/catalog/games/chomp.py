@@ -12,7 +12,7 @@ from nimber.model.game import Move, Outcome, Part, Parts, Ruleset
 from nimber.model.messages import Message, Wording
 from nimber.model.oracle import Declined, only
 
-_HOPELESS_CELLS = 10**6
+_HOPELESS_CELLS, _FEW_CELLS, _LONG_ROWS = 10**6, 90, 60
 
 say = Wording(
     "chomp",
@@ -84,8 +84,19 @@ class TopRows(OutcomeTheorem):
                     self._known[shape] = self._decide(shape)
         return self._known[lower][0]
 
-    def outcome(self, parts: Parts) -> Outcome:
+    def _rows(self, parts: Parts) -> Part:
+        """A large bar whose rows are short for their number is left to the compiled search, which is quicker there."""
         rows = only(parts)
+        count = sum(length > 0 for length in rows)
+        is_compact = count > 1 and rows[0] <= 2 * rows[1] and rows[1] ** 2 < _LONG_ROWS * count
+        if is_compact and sum(rows) > _FEW_CELLS:
+            raise Declined
+        return rows
+
+    def outcome(self, parts: Parts) -> Outcome:
+        return self._outcome(self._rows(parts))
+
+    def _outcome(self, rows: Part) -> Outcome:
         return "P" if rows[0] == self._losing_top(rows[1:]) else "N"
 
     def _bites(self, rows: Part) -> Iterator[tuple[int, int]]:
@@ -94,15 +105,15 @@ class TopRows(OutcomeTheorem):
             yield 0, top
         for row, length in enumerate(rows):
             for column in range(length) if row else range(1, max(lower, default=0)):
-                if self.outcome((_bitten(rows, row, column),)) == "P":
+                if self._outcome(_bitten(rows, row, column)) == "P":
                     yield row, column
 
     def winning_moves(self, parts: Parts) -> Iterator[Move]:
-        rows = only(parts)
+        rows = self._rows(parts)
         return (Move(0, (_bitten(rows, *bite),)) for bite in self._bites(rows))
 
     def explain(self, parts: Parts) -> Sequence[Message]:
-        rows = only(parts)
+        rows = self._rows(parts)
         if (bite := next(self._bites(rows), None)) is None:
             return [say("poison" if sum(rows) == 1 else "loses")]
         return [say("wins", row=bite[0], column=bite[1])]

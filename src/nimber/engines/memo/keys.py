@@ -7,6 +7,8 @@ from nimber.engines.memo.state import ITEM, LENGTH, LETTERS, SHORT_KEYS, Outgrow
 from nimber.engines.native.words import MOST, Array, inner, prefetch, upper
 
 MIX = 0x9E3779B97F4A7C15 - (1 << 64)
+CACHED_SLOTS = 1 << 21
+"""A look into a larger table waits for memory, and counts as more work."""
 EMPTY, MET, OPEN, KNOWN = 0, 1, 2, 3
 """A fact is one of these, or KNOWN + the value. An open position is on the way from the root to the one in hand."""
 
@@ -99,7 +101,7 @@ def fetch(state: State, key: Array) -> None:
 def slot_of(state: State, table: Array, key: Array) -> int:
     """The index of the fact about `key`, which is EMPTY if the table lacks it."""
     number = hash_of(state, key)
-    state.steps += 16
+    state.steps += 24 if state.slot_mask < CACHED_SLOTS else 128
     while True:
         slot, differences = (number & state.slot_mask) * (key_words(state) + 1), 0
         for word in range(key_words(state)):

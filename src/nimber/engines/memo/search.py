@@ -34,7 +34,7 @@ from nimber.model.game import Part
 from nimber.model.oracle import Declined
 from nimber.rules.evaluator import TreeGame
 
-_SLICE, _FIRST_SLICE, _STEPS_A_STEP = 1 << 24, 1 << 16, 250
+_SLICE, _FIRST_SLICE, _STEPS_A_STEP = 1 << 24, 1 << 16, 500
 """In the kernels' own steps, which are far shorter than the budget's."""
 _FIRST_WORDS = 1 << 12
 _SMALL_TABLE = 1 << 20
