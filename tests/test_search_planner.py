@@ -188,6 +188,7 @@ def test_the_synthesiser_samples_through_the_compiled_search(grundy, monkeypatch
                 found.add_random(1.0)
         return found
 
+    monkeypatch.setattr(pool, "_WORTH_COMPILING", 1.0)
     compiled = sampled()
     for point in random.Random(1).sample(sorted(compiled.values), 500):
         value = 0

@@ -25,7 +25,8 @@ _SMALL_LISTS, _SMALL_WORDS, _SMALL_A_LENGTH = 10, 14, 260
 _EVERY_TOP = 1 << 30
 _KIN_ATTEMPTS, _TEXT_SHOWN = 40, 400
 _HARVEST = 1500
-_WORTH_COMPILING = 1.5
+_WORTH_COMPILING = 5.0
+"""Seconds of plain search. Most laws are found with less, and larger examples would only slow their tests."""
 _TOPS = (2, 3, 4, 5, 6, 8, 10, 13, 16, 20, 25, 32, 40, 50, 64, 100)
 
 
@@ -105,7 +106,7 @@ class Pool:
             self._plain_work += current().work_done - before
 
     def _compiled_search(self, search: Search) -> MemoOracle | None:
-        """Once plain search has cost more than compiling does. Each value of a parameter would need its own kernel."""
+        """Once plain search has not been enough. Each value of a parameter would need its own kernel."""
         if self._compiled is None and self._plain_work > _WORTH_COMPILING and not self.statement.parameters:
             self._compiled = MemoOracle(search, least_share=0)
         return self._compiled
