@@ -14,6 +14,8 @@ from nimber.engines.removal.table import entry_of
 
 SEARCHES_AN_ENTRY, FEW_SEARCHES, LARGE_VALUE = 3, 1000, 32
 """Where values are large, a piece is asked about one after another. Past these bounds couples no longer pay."""
+PROVEN_ENTRIES = 1 << 20
+"""A search that has come so far on couples is too large to be done outright."""
 DEEPEST = 4096
 """A bound on the depth times the size of a call, which keeps the machine's stack under half a megabyte."""
 
@@ -28,7 +30,8 @@ def piece_value(board: Board, place: int, wanted: int, depth: int) -> int:
         if board.uses_couples:
             search_piece(board, piece, entry, wanted, depth + 1)
             board.searches += 1
-            board.uses_couples &= board.searches < SEARCHES_AN_ENTRY * board.entries + FEW_SEARCHES
+            if board.entries < PROVEN_ENTRIES:
+                board.uses_couples &= board.searches < SEARCHES_AN_ENTRY * board.entries + FEW_SEARCHES
         else:
             value_outright(board, piece, entry, depth + 1)
         # A slice is counted from its first result, so that it gets further than the one before.
