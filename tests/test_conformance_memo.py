@@ -70,8 +70,9 @@ def test_a_rule_on_a_shape(name, ending):
 
 @pytest.mark.parametrize("name", swept([entry.name for entry in entries() if entry.on is None], 6))
 def test_a_catalogue_game(name):
+    """The moves of Turning Corners multiply its parts, so the brute force can take only its smallest positions."""
     params = dict.fromkeys(nimber.game(name)._rules.parameters, 2)
-    hold(nimber.game(name, params=params), random.Random(4), top=3)
+    hold(nimber.game(name, params=params), random.Random(4), top=1 if name == "turning-corners" else 3)
 
 
 @pytest.mark.parametrize("seed", seeds(40, always=6))

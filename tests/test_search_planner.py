@@ -14,9 +14,11 @@ from nimber.engines.search import Search
 from nimber.engines.table_oracle import TableOracle
 from nimber.laws.trials import pool
 from nimber.model.budget import Budget, reporting_to
+from nimber.model.oracle import Declined
 from nimber.positions.solution import solver_for
 from nimber.proof.list_statement import ListStatement
 from nimber.solver.finders import Discoverer
+from nimber.solver.searches import BeforeTable, Searches
 from nimber.solver.solver import Solver
 
 MASK = (
@@ -104,10 +106,12 @@ def test_a_dense_box_still_gets_its_table():
 
 def test_a_table_that_would_never_be_filled_gives_search_no_turn():
     game = nimber.game("*h -> put(h, i, h[i]-k) for i in range(len(h)) for k in 1..3")
-    solver = solver_for(game._setup, game._rules)
-    with Budget(600).share(60) as budget:
-        assert solver.outcome(((101, 200, 300, 400, 500, 600, 700),)) == "N"
-    assert solver.basis == "proof" and solver._general.searches.stored < 2_000_000 and budget.work_done < 30
+    searches, parts = Searches(Search(game._rules)), ((101, 200, 300, 400, 500, 600, 700),)
+    with Budget(600), pytest.raises(Declined):
+        BeforeTable(searches, TableOracle(game._rules)).answer(
+            lambda oracle: oracle.outcome(parts), parts, grundy=False
+        )
+    assert searches.stored == 0
 
 
 def test_a_large_bar_of_chomp_gets_the_compiled_search():

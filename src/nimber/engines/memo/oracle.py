@@ -75,6 +75,8 @@ class MemoOracle(Oracle):
     def outcome(self, parts: Parts) -> Outcome:
         if (ended := self.game.goal(parts)) is not None:
             return ended
+        if not parts:
+            return self._plain.graph.stuck
         if self._plain.may_loop or self._plain.is_hopeless(parts):
             raise Declined
         if len(parts) == 1 and self._compiled is not None and not self._compiled[1].splits:
