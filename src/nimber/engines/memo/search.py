@@ -27,7 +27,8 @@ from nimber.engines.memo.state import (
 )
 from nimber.engines.native import words
 from nimber.engines.native.kernel import Kernel, source_of
-from nimber.engines.native.tables import aligned_words, reserve_larger
+from nimber.engines.native.tables import reserve_larger
+from nimber.engines.plan import aligned_zeros
 from nimber.model import limits
 from nimber.model.budget import current
 from nimber.model.game import Part
@@ -108,7 +109,7 @@ class MemoSearch:
             widths=_words(layout.widths),
             needed=np.zeros(len(layout.sizes), np.int64),
             fixed=_words([0, len(writer.items) << 32 | len(rest), *fixed[:count]]),
-            table=aligned_words(slots * entry_words),
+            table=aligned_zeros(slots * entry_words),
             stack=np.zeros(_FIRST_WORDS + 4 * entry_words, np.int64),
             marks=np.zeros(_FIRST_WORDS, np.int64),
             base=len(constants),
@@ -184,7 +185,7 @@ class MemoSearch:
         old = self._state
         times = 4 if len(old.table) < _SMALL_TABLE else 2
         reserve_larger(old.stored, times * len(old.table))
-        new = replace(old, table=aligned_words(times * len(old.table)), slot_mask=times * (old.slot_mask + 1) - 1)
+        new = replace(old, table=aligned_zeros(times * len(old.table)), slot_mask=times * (old.slot_mask + 1) - 1)
         _MOVE_ENTRIES[old.key_words == 1](new, old.table)
         new.steps, self._state = old.steps, new
 

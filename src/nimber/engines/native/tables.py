@@ -1,23 +1,11 @@
-"""Memory for the open tables of the searches."""
+"""The limits on the open tables of the searches."""
 
 from __future__ import annotations
 
-from typing import Any
-
-import numpy as np
-
 from nimber.model.budget import OutOfBudget, current
 
-_LINE = 8
-"""The words of a cache line."""
 _MOST_WORDS = 1 << 31
 """The kernels scale 32 bits of a hash by the table's length, which must fit a word."""
-
-
-def aligned_words(count: int) -> Any:
-    """Zeros that start on a cache line."""
-    room = np.zeros(count + _LINE, np.int64)
-    return room[-room.ctypes.data % 64 // 8 :][:count]
 
 
 def reserve_larger(stored: int, words: int) -> None:

@@ -9,7 +9,8 @@ import numpy as np
 
 from nimber.engines.native import words
 from nimber.engines.native.kernel import Kernel, source_of
-from nimber.engines.native.tables import aligned_words, reserve_larger
+from nimber.engines.native.tables import reserve_larger
+from nimber.engines.plan import aligned_zeros
 from nimber.engines.removal import board, couples, likeness, options, ordering, table
 from nimber.engines.removal.board import UNKNOWN, Board, Paused, StackFull, TableFull, TooDeep
 from nimber.model.budget import current
@@ -59,6 +60,7 @@ class RemovalSearch:
         touching = killing | killing.T
         touches, kill_sets, killers = _sets(touching), _sets(killing), _sets(killing.T)
         planes = self._no_moves(1 + 2 * likeness.PLANES)
+        scratch: dict[str, Any] = {name: aligned_zeros(64 * width) for name in _FOR_EACH_MOVE}
         self._board = Board(
             single=_sets(np.eye(64 * width, dtype=bool)),
             kills=kill_sets,
@@ -78,7 +80,7 @@ class RemovalSearch:
             layers=self._no_moves(2 * 64 * width),
             slice_steps=_SLICE,
             most_steps=4 * _SLICE,
-            **{name: aligned_words(64 * width) for name in _FOR_EACH_MOVE},
+            **scratch,
             **self._table(_FIRST_ENTRIES),
             **self._stacks(_FIRST_STACK),
         )
@@ -99,7 +101,7 @@ class RemovalSearch:
         return 2 * entries * (self._words + max(self._words, 2))
 
     def _table(self, entries: int) -> dict[str, Any]:
-        memory = aligned_words(self._table_words(entries))
+        memory = aligned_zeros(self._table_words(entries))
         return {"table": memory, "table_pieces": memory.reshape(-1, self._words), "most_entries": entries}
 
     @property
