@@ -26,6 +26,7 @@ _HOMES = {
     "api.nimbers": ("Nimber",),
     "api.table": ("Table", "table"),
     "api.period": ("Period", "period"),
+    "api.quotient": ("Quotient", "quotient"),
     "api.count": ("Count", "count"),
     "api.chart": ("Chart", "chart"),
     "api.law": ("Law", "discover", "verify"),
@@ -60,6 +61,8 @@ if TYPE_CHECKING:
     from nimber.api.nimbers import Nimber as Nimber
     from nimber.api.period import Period as Period
     from nimber.api.period import period as period
+    from nimber.api.quotient import Quotient as Quotient
+    from nimber.api.quotient import quotient as quotient
     from nimber.api.solve import Answer as Answer
     from nimber.api.solve import solve as solve
     from nimber.api.stress import StressTest as StressTest

@@ -9,6 +9,7 @@ from nimber.api.game import Game, as_game
 from nimber.api.result import Result
 from nimber.formats.files import path_name, read_bytes, save
 from nimber.formats.text import decode
+from nimber.laws.by_quotient import PartialLaw
 from nimber.laws.files import law_text, verified
 from nimber.laws.law import Finding
 from nimber.laws.list_wording import describe_list, list_facts
@@ -29,14 +30,15 @@ class Law(Result):
     """What `discover` found.
 
     - `verdict`: "proved" (for every size), "checked" or "unknown". A checked law agrees with the table up to `max`;
-      one for lists or words of any length has no `max`, and its `text` says what it was tested on.
+      one for lists or words of any length has no `max`, and its `text` says what it was tested on. A "partial" law
+      comes only from `quotient`: it is exact for sums of parts up to `max`.
     - `formula`: text that is true exactly on P-positions, or equals the Grundy value; None where only an
       automaton on digits is known.
     - `names`: the coordinates, then the `symbolic` parameters.
     - `note`: what kept the law from a proof.
     """
 
-    def __init__(self, finding: Finding | ListFinding) -> None:
+    def __init__(self, finding: Finding | ListFinding | PartialLaw) -> None:
         self._finding, statement = finding, finding.statement
         self.verdict, self.grundy, self.names = finding.verdict, statement.grundy, statement.names
         self.formula = None if finding.shown is None else finding.shown.text

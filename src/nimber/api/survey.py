@@ -16,7 +16,7 @@ _WORKER = "nimber.api.survey_worker"
 def survey(
     games: PathName | Iterable[str],
     *,
-    task: Literal["period", "discover"] = "period",
+    task: Literal["period", "discover", "quotient"] = "period",
     grundy: bool = False,
     max: int | None = None,
     timeout: float | None = DEFAULT_TIMEOUT,
@@ -26,7 +26,7 @@ def survey(
     scheduler: str | None = None,
     on_row: Callable[[Row], object] | None = None,
 ) -> list[Row]:
-    """Run `period` or `discover` on each game of a file, or of a list of lines, and give a row for each, in order.
+    """Run `period`, `discover` or `quotient` on each game of a file or a list, and give a row for each, in order.
 
     `timeout` and `memory` are for each game. `jobs` games run at once, on local processes or on the Dask cluster
     at `scheduler`. As a game ends, its row is added to `output` and passed to `on_row`. Games that `output`

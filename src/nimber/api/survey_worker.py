@@ -11,6 +11,9 @@ from nimber.formats.survey import Row, read_line
 from nimber.model.budget import Budget
 from nimber.model.errors import InputError, NimberError
 
+_OF_A_QUOTIENT = ("verdict", "order", "p_portion", "period", "preperiod", "max", "note")
+"""The monoid itself may be megabytes long, so a row leaves it out."""
+
 
 def set_up() -> None:
     os.environ.setdefault("NIMBER_THREADS", "1")  # The other games have the other cores.
@@ -33,6 +36,11 @@ def _result(game: str, task: str, timeout: float | None, memory: int, **asked: A
     if task == "discover":
         return nimber.discover(made, grundy=asked["grundy"], heaps=heaps, timeout=timeout, memory=memory).to_json()
     if heaps is not None:
-        raise InputError("--heaps is for the task discover: a period is that of one heap")
+        raise InputError(
+            "--heaps is for the task discover: a period is that of one heap, and a quotient is for any number"
+        )
     maximum = asked["max"] and read_number(asked["max"])
+    if task == "quotient":
+        found = nimber.quotient(made, maximum, timeout=timeout, memory=memory)
+        return {key: value for key, value in found.to_json().items() if key in _OF_A_QUOTIENT}
     return nimber.period(made, maximum, timeout=timeout, memory=memory).to_json()

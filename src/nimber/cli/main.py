@@ -23,6 +23,7 @@ COMMANDS = (
     "chart",
     "table",
     "period",
+    "quotient",
     "count",
     "discover",
     "check",

@@ -19,7 +19,9 @@ from nimber.model.errors import InputError
 
 Row = dict[str, Any]
 
-VERSION = 1
+VERSION = 2
+TASKS = {"period": 1, "discover": 1, "quotient": 2}
+"""Each with the least version that holds it, in which its rows are written."""
 _KIND = "survey"
 _OPENING = f'{{"format": "nimber {_KIND}"'.encode()
 _LONGEST_ROW = 1 << 29
@@ -71,7 +73,7 @@ def read_line(line: str) -> tuple[str, dict[str, Any]]:
 
 
 def make_row(line: int, game: str, task: str, options: Mapping[str, Any], result: Mapping[str, Any]) -> Row:
-    head = {"format": f"nimber {_KIND}", "version": VERSION, "line": line, "game": game, "task": task}
+    head = {"format": f"nimber {_KIND}", "version": TASKS[task], "line": line, "game": game, "task": task}
     head["options"] = dict(options)
     return head | {key: value for key, value in result.items() if key not in head}
 
@@ -128,7 +130,7 @@ class Results:
             shaped = all(type(row.get(key)) is kind for key, kind in _SHAPE.items())
             if not shaped or not isinstance(row.get("verdict", row.get("error")), str):
                 raise InputError(f"{name} is damaged: it lacks a key that every row has")
-            if row["task"] not in ("period", "discover"):
+            if row["task"] not in TASKS:
                 raise InputError(f"{name} is damaged: its task is {clipped(row['task'], 40)!r}")
         except InputError as error:
             raise InputError(f"{error}. The file was left as it is") from None

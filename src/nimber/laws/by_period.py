@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from operator import not_, xor
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,7 @@ import numpy as np
 from nimber.laws.counting import Counter, Question, Spectrum, Tally, region, transformed
 from nimber.laws.fields import Fields, integers
 from nimber.laws.law import ProvedLaw
-from nimber.model.algebra import XOR
+from nimber.laws.splits import Splits
 from nimber.model.budget import current
 from nimber.model.game import OUTCOMES, Move, Outcome, Part, Parts, Ruleset
 from nimber.model.messages import Message, Wording
@@ -21,11 +22,8 @@ from nimber.proof.claims import PeriodClaim
 from nimber.proof.numeration import BINARY
 from nimber.proof.period_checker import ByWindow
 from nimber.proof.periods import Periodic
-from nimber.proof.shapes import Shape, shape_of
 from nimber.proof.statement import Statement
-from nimber.rules.codes import Code
 
-_LISTED_MOVES = 1 << 16
 _LONGEST_STORED = 1 << 40
 
 say = Wording(
@@ -101,43 +99,8 @@ class PeriodOracle(Oracle):
         return (Move(0, result) for result in self.game.moves(only(parts)) if result and self.outcome(result) == "P")
 
     def moves_to(self, part: Part, value: int) -> Iterator[Parts]:
-        """In the rule's order where the moves are few, and otherwise by the amount taken and the smallest heap."""
         self.grundy(part)
-        shape = shape_of(self.game)
-        assert shape is not None
-        code = None if shape.reach is not None else shape.code
-        if code is not None and not code.repeat and part[0] ** max(code.most_heaps - 1, 1) > _LISTED_MOVES:
-            return self._code_moves(shape, code, part[0], value)
-        return (r for r in self.game.moves(part) if XOR.total(self._value(x) for (x,) in r) == value)
-
-    def _code_moves(self, shape: Shape, code: Code, heap: int, value: int) -> Iterator[Parts]:
-        for taken, digit in enumerate(code.digits):
-            for count in (count for count in range(4) if digit >> count & 1):
-                for left in self._splits(heap - taken, count, 1, value):
-                    if not (code.unequal and taken == 0 and left == (left[0],) * 2):
-                        yield from shape.spelled(heap, left)
-
-    def _splits(self, total: int, count: int, smallest: int, value: int) -> Iterator[tuple[int, ...]]:
-        """The rising tuples of `count` heaps from `smallest` on that hold `total` stones and have `value`."""
-        if count == 0:
-            if total == value == 0:
-                yield ()
-            return
-        if count == 1:
-            if total >= smallest and self._value(total) == value:
-                yield (total,)
-            return
-        # Past the preperiod, the smallest heap can hand a period of stones to the largest. So a whole period
-        # with no split ends the search.
-        heap, barren, budget = smallest, 0, current()
-        while heap * count <= total and barren < self.found.period:
-            budget.tick()
-            if heap >= self.found.preperiod:
-                barren += 1
-            for others in self._splits(total - heap, count - 1, heap, value ^ self._value(heap)):
-                barren = 0
-                yield (heap, *others)
-            heap += 1
+        return Splits(self.game, self.found, xor, not_).moves(part[0], value)
 
     def explain(self, parts: Parts) -> Sequence[Message]:
         (heap,), (start, period, _, _) = only(parts), self.found

@@ -11,6 +11,7 @@ from nimber.arith.decimal import nested_decimals
 from nimber.formats import stored
 from nimber.formats.numbers import read_number
 from nimber.laws.by_automaton import AutomatonLaw
+from nimber.laws.by_quotient import PartialLaw, QuotientLaw
 from nimber.laws.fields import Fields, integers
 from nimber.laws.kinds import KINDS, law_of
 from nimber.laws.law import Checked, Finding, ProvedLaw, Unknown
@@ -23,6 +24,7 @@ from nimber.model.game import part_text
 from nimber.proof.certify import BySpelling, Claim, Corollary, certify
 from nimber.proof.list_statement import ListStatement
 from nimber.proof.prover import Unproved
+from nimber.proof.quotients import QuotientClaim
 from nimber.proof.statement import Statement
 from nimber.rules.evaluator import TreeGame
 from nimber.rules.family import Family
@@ -31,9 +33,9 @@ from nimber.rules.parser import parse_rule
 from nimber.rules.printer import rule_text
 from nimber.rules.tree import Expr
 
-VERSION = 3
+VERSION = 4
 """A law is written in the least version that holds it, so that the most releases read it."""
-_VERSION_OF_LISTS, _VERSION_OF_NUMERATIONS = 2, 3
+_VERSION_OF_LISTS, _VERSION_OF_NUMERATIONS, _VERSION_OF_QUOTIENTS = 2, 3, 4
 _LONGEST_SIDE = 1 << 40
 
 
@@ -47,6 +49,14 @@ class Claimed(NamedTuple):
     claim: Claim | None
 
 
+class ClaimedPartial(NamedTuple):
+    """What a file that says `partial` claims."""
+
+    statement: Statement
+    top: int
+    claim: QuotientClaim
+
+
 def in_its_own_spelling(law: ProvedLaw) -> ProvedLaw | None:
     """A law that came from another spelling, proved afresh for this one; None if that fails. Any other, as it is."""
     if law.proof.parts.original is None:
@@ -57,14 +67,14 @@ def in_its_own_spelling(law: ProvedLaw) -> ProvedLaw | None:
     return None
 
 
-def law_text(law: Finding | ListFinding) -> str:
+def law_text(law: Finding | ListFinding | PartialLaw) -> str:
     """A law that `verified` would refuse in the user's spelling keeps the one that it was proved for."""
     if isinstance(law, ProvedLaw) and law.proof.parts.original is not None and in_its_own_spelling(law) is None:
         return _written(law_of(law.proof.parts.original))
     return _written(law)
 
 
-def _written(law: Finding | ListFinding) -> str:
+def _written(law: Finding | ListFinding | PartialLaw) -> str:
     if isinstance(law, ProvedList) and isinstance(law.proof.evidence, BySpelling):
         law = ProvedList(law.proof.evidence.premise)  # Its plan speaks of the clauses and loops of that spelling.
     if (tree := law.statement.tree) is None:
@@ -82,16 +92,23 @@ def _written(law: Finding | ListFinding) -> str:
         claim = {"grundy": law.statement.grundy, "verdict": law.verdict, "formula": law.shown.text}
         sealed = stored.sealed("law", _VERSION_OF_LISTS, contents | claim | list_contents(law))
     else:
-        automaton = law.proof.evidence.automaton if isinstance(law, AutomatonLaw) else None
-        version = 1 if automaton is None or automaton.numeration.is_classic else _VERSION_OF_NUMERATIONS
-        sealed = stored.sealed("law", version, contents | _fixed_contents(law))
+        sealed = stored.sealed("law", _version_of(law), contents | _fixed_contents(law))
     return "{\n" + ",\n".join(f"  {json.dumps(key)}: {json.dumps(value)}" for key, value in sealed.items()) + "\n}\n"
 
 
-def _fixed_contents(law: ProvedLaw | Checked) -> dict[str, Any]:
+def _version_of(law: ProvedLaw | Checked | PartialLaw) -> int:
+    if isinstance(law, QuotientLaw | PartialLaw):
+        return _VERSION_OF_QUOTIENTS
+    automaton = law.proof.evidence.automaton if isinstance(law, AutomatonLaw) else None
+    return 1 if automaton is None or automaton.numeration.is_classic else _VERSION_OF_NUMERATIONS
+
+
+def _fixed_contents(law: ProvedLaw | Checked | PartialLaw) -> dict[str, Any]:
     family = law.statement.family
     certificate = None
-    if isinstance(law, ProvedLaw):
+    if isinstance(law, QuotientLaw | PartialLaw):
+        certificate = law.stored()
+    elif isinstance(law, ProvedLaw):
         certificate = law.stored()
         if family.heaps is not None and law.proof.parts is law.proof and law.statement.base is not law.statement:
             certificate["whole"] = True  # The heaps were proved together, though they add by xor.
@@ -106,7 +123,7 @@ def _fixed_contents(law: ProvedLaw | Checked) -> dict[str, Any]:
     }
 
 
-def read_law(text: str, name: str) -> tuple[Claimed | Checked | ClaimedList, bool]:
+def read_law(text: str, name: str) -> tuple[Claimed | Checked | ClaimedList | ClaimedPartial, bool]:
     """What a law file claims, and whether the file still has the checksum that it was written with."""
     contents = stored.opened(text, "law", VERSION, name)
     try:
@@ -115,13 +132,15 @@ def read_law(text: str, name: str) -> tuple[Claimed | Checked | ClaimedList, boo
         raise InputError(f"{name} is damaged: {error}") from None
 
 
-def verified(text: str, name: str) -> ProvedLaw | Checked | ListLaw:
+def verified(text: str, name: str) -> ProvedLaw | Checked | ListLaw | PartialLaw:
     """The law in a file, once it has passed. Nothing is guessed. Otherwise `RefutedError` gives the reason."""
     claimed, untouched = read_law(text, name)
     try:
-        law: ProvedLaw | Checked | ListLaw
+        law: ProvedLaw | Checked | ListLaw | PartialLaw
         if isinstance(claimed, ClaimedList):
             law = passed_again(claimed)
+        elif isinstance(claimed, ClaimedPartial):
+            law = _partial_again(claimed)
         else:
             law = _checked_again(claimed) if isinstance(claimed, Checked) else _proved_again(claimed)
         if not untouched:
@@ -161,7 +180,7 @@ def _formula(fields: Fields, statement: Statement) -> Expr | None:
     return None if text is None else statement.family.read_formula(text)
 
 
-def _claimed(fields: Fields) -> Claimed | Checked | ClaimedList:
+def _claimed(fields: Fields) -> Claimed | Checked | ClaimedList | ClaimedPartial:
     if "lists" in fields or fields.get("version", int) == _VERSION_OF_LISTS:
         return claimed_list(fields, _list_statement(fields))
     statement = _statement(fields)
@@ -171,9 +190,13 @@ def _claimed(fields: Fields) -> Claimed | Checked | ClaimedList:
         if formula is None or len(box) != len(statement.names):
             raise InputError("a checked law needs a formula, and a 'max' for each name")
         return Checked(statement, statement.shown(formula), box)
+    if verdict == "partial":
+        return _claimed_partial(fields, statement)
     if verdict != "proved":
         raise InputError(f"its verdict is {verdict[:40]!r}")
     certificate = Fields(fields.get("certificate", dict))
+    if (quotient := QuotientLaw.load(certificate, statement)) is not None:  # It is about sums, and needs no base.
+        return Claimed(statement, formula, statement, None, quotient)
     if statement.base is None:
         raise InputError("its rule is not one that nimber can prove a law of")
     about_itself = "whole" in certificate or ("period" in certificate and statement.is_one_heap)
@@ -181,6 +204,23 @@ def _claimed(fields: Fields) -> Claimed | Checked | ClaimedList:
     claims = (kind.load(certificate, parts) for kind in KINDS.values())
     claim = next((claim for claim in claims if claim is not None), None)
     return Claimed(statement, formula, parts, _formula(certificate, parts) if "formula" in certificate else None, claim)
+
+
+def _claimed_partial(fields: Fields, statement: Statement) -> ClaimedPartial:
+    tops = integers(fields.get("max", list), "'max'", _LONGEST_SIDE)
+    claim = QuotientLaw.load(Fields(fields.get("certificate", dict)), statement)
+    if claim is None or len(tops) != len(statement.family.names) or len(set(tops)) != 1:
+        raise InputError("a partial law needs a quotient, and the same 'max' for each name")
+    if statement.grundy or statement.parameters or fields.get("formula", str, optional=True) is not None:
+        raise InputError("a partial law has no formula, no Grundy values and no symbolic parameter")
+    return ClaimedPartial(statement, tops[0], claim)
+
+
+def _partial_again(claimed: ClaimedPartial) -> PartialLaw:
+    try:
+        return PartialLaw(*claimed)
+    except Unproved as failure:
+        raise RefutedError(f"its proof fails: {failure}") from None
 
 
 def _checked_again(law: Checked) -> Checked:

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from nimber.laws.by_quotient import PartialLaw
 from nimber.laws.law import Checked, Finding, ProvedLaw, Unknown
 from nimber.model.game import NO_POSITION, OUTCOMES, P_CELL, UNDECIDED, part_text
 from nimber.model.messages import Message, Wording
@@ -121,7 +122,9 @@ def _known(law: Unknown) -> list[Message]:
     return [*lines, say("density", share=f"{100 * known['density']:.3g}%"), say("oeis")]
 
 
-def describe(law: Finding) -> list[Message]:
+def describe(law: Finding | PartialLaw) -> list[Message]:
+    if isinstance(law, PartialLaw):
+        return list(law.wording())
     if isinstance(law, Unknown):
         return [say("unknown", note=law.note), *_known(law)]
     statement, lines = law.statement, []
@@ -139,8 +142,8 @@ def describe(law: Finding) -> list[Message]:
     return [*lines, say("guessed", count=law.openings)] if law.openings else lines
 
 
-def facts(law: Finding) -> dict[str, Any]:
+def facts(law: Finding | PartialLaw) -> dict[str, Any]:
     """The keys of `discover --json` that depend on what was found."""
-    if isinstance(law, ProvedLaw):
+    if isinstance(law, ProvedLaw | PartialLaw):
         return law.facts()
     return _seen(law) if isinstance(law, Unknown) else {}

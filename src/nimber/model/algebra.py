@@ -1,7 +1,7 @@
 """A position is a sum of parts, and an algebra says how what is known of the parts decides the sum.
 
-The solver and the searches combine parts only through an `Algebra`. A new one, such as a misère quotient, is one
-more class here, which `Ruleset.algebra` returns for the games that it covers.
+The solver and the searches combine parts only through an `Algebra`. Two hold for a whole game, and `Ruleset.algebra`
+chooses between them. The third, a quotient, must first be found for the parts at hand: see `laws/quotient_oracle.py`.
 """
 
 from __future__ import annotations

@@ -1,4 +1,4 @@
-"""The one interface to every method of answering: theorem, period, proved law, table or search."""
+"""The one interface to every method of answering: theorem, period, proved law, quotient, table or search."""
 
 from __future__ import annotations
 
@@ -10,8 +10,8 @@ from nimber.model.messages import Message, Wording
 
 T = TypeVar("T")
 
-Basis = Literal["theorem", "period", "proof", "search"]
-BASES: tuple[Basis, ...] = ("theorem", "period", "proof", "search")
+Basis = Literal["theorem", "period", "proof", "quotient", "search"]
+BASES: tuple[Basis, ...] = ("theorem", "period", "proof", "quotient", "search")
 """An answer that rests on several bases names the last of them in this order."""
 
 say_basis = Wording(
@@ -19,6 +19,7 @@ say_basis = Wording(
     theorem=("Basis: theorem", "依据：定理"),
     period=("Basis: period", "依据：已证明的周期"),
     proof=("Basis: proof", "依据：机器证明"),
+    quotient=("Basis: quotient", "依据：已证明的商幺半群"),
     search=("Basis: search", "依据：穷举搜索"),
 )
 

@@ -20,6 +20,8 @@ from nimber.proof.period_checker import check_period
 from nimber.proof.pieces.formulas import value_of_piece
 from nimber.proof.pieces.heaps import pieces_of
 from nimber.proof.prover import TOO_LARGE, Prover, Unproved
+from nimber.proof.quotient_checker import check_every_size, check_quotient
+from nimber.proof.quotients import Quotient, QuotientClaim, SumStatement
 from nimber.proof.renaming import Values, renamed
 from nimber.proof.spellings import OTHER_POSITIONS, carried_evidence, check_lists, scope_of
 from nimber.proof.statement import Shown, Statement
@@ -113,15 +115,23 @@ class Respelling(NamedTuple):
     values: Values
 
 
-Claim: TypeAlias = FormulaClaim | AutomatonClaim | PeriodClaim | Corollary | Respelling
+Claim: TypeAlias = FormulaClaim | AutomatonClaim | PeriodClaim | QuotientClaim | Corollary | Respelling
 
 
 @overload
 def certify(statement: Statement, claim: Claim) -> Proof: ...
 @overload
 def certify(statement: ListStatement, claim: SweepClaim | Corollary | Respelling) -> ListProof: ...
-def certify(statement: Statement | ListStatement, claim: Claim | SweepClaim) -> Proof | ListProof:
-    """Raises `Unproved` with the reason, or `OutOfBudget`."""
+@overload
+def certify(statement: SumStatement, claim: QuotientClaim) -> Quotient: ...
+def certify(
+    statement: Statement | ListStatement | SumStatement, claim: Claim | SweepClaim
+) -> Proof | ListProof | Quotient:
+    """Raises `Unproved` with the reason, or `OutOfBudget`. The sums of some parts are no statement about every size."""
+    if isinstance(statement, SumStatement):
+        if not isinstance(claim, QuotientClaim):
+            raise Unproved("only a quotient decides sums of any number of parts")
+        return check_quotient(statement, claim)
     if isinstance(statement, ListStatement):
         return _of_every_length(statement, claim)
     evidence: Evidence
@@ -134,6 +144,8 @@ def certify(statement: Statement | ListStatement, claim: Claim | SweepClaim) -> 
             evidence = _check_automaton(statement, claim)
         case PeriodClaim():
             evidence = check_period(statement, claim)
+        case QuotientClaim():
+            evidence = check_every_size(statement, claim)
         case Corollary():
             return _follows(statement, claim)
         case Respelling():

@@ -13,11 +13,12 @@ from nimber.discovery.guessing import Guessing
 from nimber.discovery.naming import named_for_family
 from nimber.discovery.opening_laws import glance_at_openings, law_of_openings
 from nimber.discovery.periods import PeriodFinder
+from nimber.discovery.quotients.finder import QuotientFinder
 from nimber.discovery.symbolic import LARGE, twins
 from nimber.discovery.tables import MOST_CELLS, has_openings
 from nimber.laws.kinds import law_of
 from nimber.laws.law import Checked, Finding, ProvedLaw, Unknown
-from nimber.model.budget import OutOfBudget, OutOfWork, current
+from nimber.model.budget import OutOfBudget, OutOfTime, OutOfWork, current
 from nimber.model.errors import InputError
 from nimber.model.game import Parts, Ruleset
 from nimber.model.messages import joined_notes
@@ -31,7 +32,7 @@ from nimber.proof.statement import Statement
 from nimber.rules.constants import constants
 from nimber.rules.evaluator import tree_of
 from nimber.rules.family import Family
-from nimber.solver.supplied import supplied_law
+from nimber.solver.supplied import supplied_law, supplied_quotient
 
 _MOST_COORDINATES = 6
 _PERIODS_TO_SEE = 8
@@ -94,6 +95,40 @@ def _by_period(statement: Statement, proof_only: bool) -> Result:
     return finding.proof
 
 
+# A quotient whose heaps have a period
+
+
+def may_have_a_periodic_quotient(game: Ruleset) -> bool:
+    if game.algebra.has_grundy or game.unset:
+        return False
+    return (shape := shape_of(game)) is not None and shape.window is not None
+
+
+def _needs_a_quotient(statement: Statement, *, splits: bool) -> bool:
+    if not may_have_a_periodic_quotient(statement.game) or statement.game.may_split != splits:
+        return False
+    return splits or not statement.family.plain
+
+
+def _has_supplied_quotient(statement: Statement) -> bool:
+    return (quotient := supplied_quotient(statement.game)) is not None and quotient.periodic is not None
+
+
+def by_quotient(statement: Statement, proof_only: bool = True) -> Proof | Unknown:
+    """For a game that `may_have_a_periodic_quotient`."""
+    if (supplied := supplied_quotient(statement.game)) is not None and supplied.periodic is not None:
+        return certify(statement, supplied.claim)
+    finder = QuotientFinder(statement.game)
+    try:
+        finder.take_heaps(inf)
+    except OutOfTime:
+        raise
+    except OutOfBudget as error:
+        how_far = finder.whereabouts or f"the first {finder.count:,} heaps prove no period"
+        return Unknown(statement, f"no quotient was found: {how_far}: {error}", cut_short=True)
+    return certify(statement, finder.claim())
+
+
 # The same game with small numbers
 
 
@@ -141,11 +176,14 @@ def _has_provable_parts(statement: Statement) -> bool:
 
 
 STRATEGIES = (
+    Strategy(_has_supplied_quotient, by_quotient, 0.5),
+    Strategy(lambda statement: _needs_a_quotient(statement, splits=True), by_quotient, 0.3),
     Strategy(lambda statement: _catalogue_formula(statement) is not None, _by_catalogue, 0.25),
     Strategy(lambda statement: _has_window(statement, splits=True), _by_period, 0.5),
     Strategy(lambda statement: _has_large_number(statement, beyond_tables=True), _by_smaller_numbers, 0.3),
     Strategy(_has_provable_parts, _by_guessing_parts, 0.5),
     Strategy(lambda statement: True, _by_guessing, 0.7),
+    Strategy(lambda statement: _needs_a_quotient(statement, splits=False), by_quotient, 0.2),
     Strategy(lambda statement: _has_window(statement, splits=False), _by_period, 0.3),
     Strategy(lambda statement: _has_large_number(statement, beyond_tables=False), _by_smaller_numbers, 0.3),
     Strategy(lambda statement: _has_window(statement, splits=True), _by_period, 1),  # It goes on with its values.

@@ -10,6 +10,7 @@ from nimber.model.oracle import Oracle
 from nimber.rules.list_family import ListFamily
 from nimber.solver.finders import Discoverer, HeapOracle
 from nimber.solver.list_finder import ListFinder
+from nimber.solver.quotients import LongTurn, Quotients, ShortTurn
 from nimber.solver.searches import BeforeLaws, BeforeTable, RemovalFirst, Searches
 
 if TYPE_CHECKING:
@@ -29,6 +30,10 @@ class Methods:
             table,
             BeforeLaws(self.searches),
         ]
+        if not game.algebra.has_grundy:
+            quotients = Quotients(game)
+            self.first.insert(1, ShortTurn(quotients, search))
+            self.by_cost.append(LongTurn(quotients))
         if lists is None:
             self.by_cost += [Discoverer(game), self.searches]
         else:

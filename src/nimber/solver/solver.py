@@ -27,6 +27,7 @@ _STEPS_TO_ASK = 3
 _UNSURE_PART, _UNSURE_PARTS = 0.5, 4
 """Seconds of work for a winning move in a part that may have none, and how many parts may use them up."""
 _QUICKEST_WIN = 2.0
+_FOUND_BASES = frozenset(("period", "proof", "quotient"))
 
 
 def _started(items: Iterator[T]) -> Iterator[T]:
@@ -110,7 +111,7 @@ class Solver:
     def consulted(self) -> Sequence[Oracle]:
         """The theorems and laws that may have had a say so far."""
         known = cast("Sequence[Oracle]", self.game.oracles)
-        if self._found is not None and self.bases & {"period", "proof"}:
+        if self._found is not None and self.bases & _FOUND_BASES:
             return [*known, self._found]
         return known
 
@@ -124,7 +125,7 @@ class Solver:
                     tried += refusal.args
                     continue
                 self.bases.add(source.basis)
-                if source.basis in ("period", "proof") and oracle not in self.game.oracles:
+                if source.basis in _FOUND_BASES and oracle not in self.game.oracles:
                     self._finder, self._found = oracle, source
                 return answer
         except OutOfBudget as error:

@@ -6,15 +6,19 @@ from collections.abc import Callable
 from typing import TypeVar, overload
 
 from nimber.formats.text import clipped
+from nimber.laws.by_quotient import PartialLaw, QuotientLaw
 from nimber.laws.kinds import law_of
 from nimber.laws.law import Finding, ProvedLaw
 from nimber.laws.lists import ListFinding, ProvedList
+from nimber.laws.quotient_oracle import QuotientOracle
 from nimber.model.budget import bounded
 from nimber.model.errors import InputError, UndecidedError
 from nimber.model.game import Part, Parts, Ruleset, value_text
 from nimber.model.oracle import Answered, Declined, Oracle
+from nimber.proof.certify import certify
 from nimber.proof.list_statement import ListStatement
 from nimber.proof.prover import Unproved
+from nimber.proof.quotients import Quotient, SumStatement
 from nimber.proof.statement import Statement
 from nimber.rules.evaluator import TreeGame, tree_of
 from nimber.rules.printer import rule_text
@@ -38,10 +42,10 @@ class _WhileUnchanged(Oracle):
         return self._law.answer(question, parts, grundy=grundy)
 
 
-def supply(game: Ruleset, law: Finding | ListFinding, start: str | None = None) -> None:
+def supply(game: Ruleset, law: Finding | ListFinding | PartialLaw, start: str | None = None) -> None:
     """Let `game` answer from `law`, if that is proved and is about its rule, in any spelling. `start` is the user's."""
     game.refuse_shape("law")
-    if not isinstance(law, ProvedLaw | ProvedList):
+    if not isinstance(law, ProvedLaw | ProvedList | PartialLaw):
         raise InputError(f"this law is {law.verdict}, and only a proved law gives answers")
     theirs, ours = law.statement.tree, tree_of(game)
     assert theirs is not None
@@ -52,6 +56,9 @@ def supply(game: Ruleset, law: Finding | ListFinding, start: str | None = None) 
         raise _refused(theirs, "The law is for {} play, and this is {} play".format(*plays))
     if ours.signed != theirs.signed:
         raise _refused(theirs, "The law is for coordinates from 0, and with --signed they may be negative")
+    if isinstance(law, QuotientLaw | PartialLaw):
+        _supply_quotient(game, ours, law.quotient, theirs)
+        return
     laws: list[ProvedLaw | ProvedList]
     if ours.rule == theirs.with_params({name: ours.params[name] for name in theirs.unset if name in ours.params}).rule:
         laws = [law_of(law.proof.parts), law] if isinstance(law, ProvedLaw) else [law]
@@ -60,8 +67,28 @@ def supply(game: Ruleset, law: Finding | ListFinding, start: str | None = None) 
     for each in laws:
         game.laws[each.statement.key, "supplied"] = each
     if not game.unset:
-        oracle = laws[-1].oracle(game)
-        game.oracles = (*game.oracles, oracle if ours is game else _WhileUnchanged(oracle, ours.rule))
+        _add_oracle(game, ours, laws[-1].oracle(game))
+
+
+def _add_oracle(game: Ruleset, tree: TreeGame, oracle: Oracle) -> None:
+    game.oracles = (*game.oracles, oracle if tree is game else _WhileUnchanged(oracle, tree.rule))
+
+
+def _supply_quotient(game: Ruleset, ours: TreeGame, quotient: Quotient, theirs: TreeGame) -> None:
+    """For another spelling it is checked afresh, which costs less than comparing the rules."""
+    if ours.rule != theirs.rule:
+        game.require_parameters()
+        try:
+            with bounded():
+                quotient = certify(SumStatement(game, ()), quotient.claim)
+        except Unproved as failure:
+            raise _refused(theirs, f"Its quotient fails for this rule: {failure}") from None
+    game.laws[ours.rule, "supplied quotient"] = quotient
+    _add_oracle(game, ours, QuotientOracle(game, quotient))
+
+
+def supplied_quotient(game: Ruleset) -> Quotient | None:
+    return None if (tree := tree_of(game)) is None else game.laws.get((tree.rule, "supplied quotient"))
 
 
 def _respelled(
@@ -97,7 +124,7 @@ def supplied_law(statement: Statement | ListStatement) -> ProvedLaw | ProvedList
     return statement.game.laws.get((statement.key, "supplied"))
 
 
-def game_at(law: Finding, numbers: Part) -> tuple[Ruleset, Parts]:
+def game_at(law: Finding | PartialLaw, numbers: Part) -> tuple[Ruleset, Parts]:
     """The position at these values of the law's names, in a game whose only oracle is the law."""
     statement = law.statement
     if len(numbers) != len(statement.names) or not all(isinstance(x, int) and x >= 0 for x in numbers):
@@ -106,7 +133,10 @@ def game_at(law: Finding, numbers: Part) -> tuple[Ruleset, Parts]:
     family = statement.family.given(numbers[count:])
     if isinstance(parts := family.read(numbers[:count]), str):
         raise InputError(f"{value_text(numbers)} is not a position: {parts}")
-    if not isinstance(law, ProvedLaw):
+    if isinstance(law, PartialLaw):
+        if max(numbers, default=0) > law.top:
+            raise UndecidedError(f"this law is partial, and holds only up to {law.top:,}")
+    elif not isinstance(law, ProvedLaw):
         raise UndecidedError(f"this law is {law.verdict}, and only a proved law gives answers")
     game = family.game.with_params({})
     game.oracles = (law.oracle(game),)

@@ -13,7 +13,7 @@ from threading import Event
 
 from nimber.arith.decimal import to_decimal
 from nimber.formats.files import PathName, text_blocks
-from nimber.formats.survey import Row, listed_games, make_row, open_results
+from nimber.formats.survey import TASKS, Row, listed_games, make_row, open_results
 from nimber.model.budget import Budget
 from nimber.model.errors import InputError
 from nimber.surveys.cluster import on_cluster
@@ -67,10 +67,10 @@ def _question(task: str, grundy: bool, maximum: int | None) -> Row:
     """The options that change what is asked. A period is always that of the Grundy values."""
     if task == "discover":
         if maximum is not None:
-            raise InputError("--max is for the task period: discover chooses its own tables")
+            raise InputError("--max is for the tasks period and quotient: discover chooses its own tables")
         return {"grundy": bool(grundy)}
-    if task != "period":
-        raise InputError(f"the task is period or discover, not {task!r}")
+    if task not in TASKS:
+        raise InputError(f"the task is period, discover or quotient, not {task!r}")
     if maximum is not None and not (isinstance(maximum, int) and maximum >= 0):
         raise InputError("--max is one whole number, 0 or more")
     return {"max": None if maximum is None else to_decimal(maximum)}

@@ -10,6 +10,7 @@ import click
 
 from nimber.api.survey import survey
 from nimber.cli import options, progress
+from nimber.formats.survey import TASKS
 
 
 def _show_row(row: dict[str, Any]) -> None:
@@ -20,9 +21,9 @@ def _show_row(row: dict[str, Any]) -> None:
 
 @click.command("survey")
 @click.argument("file")
-@click.option("--task", type=click.Choice(["period", "discover"]), default="period", help="Default: period.")
+@click.option("--task", type=click.Choice(list(TASKS)), default="period", help="Default: period.")
 @options.grundy_values
-@click.option("--max", type=options.COUNT, help="The largest heap that `period` looks at.")
+@click.option("--max", type=options.COUNT, help="The largest heap that `period` or `quotient` looks at.")
 @click.option("-j", "--jobs", type=options.COUNT, help="Games at once (default: one for each core).")
 @click.option("-o", "--output", metavar="FILE", help="Add the rows to this file, and skip the games that it holds.")
 @click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster.")
