@@ -36,9 +36,8 @@ def _result(game: str, task: str, timeout: float | None, memory: int, **asked: A
     if task == "discover":
         return nimber.discover(made, grundy=asked["grundy"], heaps=heaps, timeout=timeout, memory=memory).to_json()
     if heaps is not None:
-        raise InputError(
-            "--heaps is for the task discover: a period is that of one heap, and a quotient is for any number"
-        )
+        why = "a period is that of one heap" if task == "period" else "a quotient holds for any number of heaps"
+        raise InputError(f"--heaps is for the task discover: {why}")
     maximum = asked["max"] and read_number(asked["max"])
     if task == "quotient":
         found = nimber.quotient(made, maximum, timeout=timeout, memory=memory)

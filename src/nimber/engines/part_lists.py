@@ -99,6 +99,8 @@ class WalkedParts(PartList):
     def __init__(self, game: Ruleset) -> None:
         super().__init__()
         self._game, self._graph = game, WholePositions(game)
+        self.splits = False
+        """Whether some move of a listed part leaves a sum."""
         self._options: list[Options] = []
         self._heights: dict[Part, int] = {}
         self._waiting: dict[Part, _Moves] = {}
@@ -158,6 +160,7 @@ class WalkedParts(PartList):
         for result in results:
             by_width.setdefault(len(result), []).append([self.places[piece] for piece in result])
         groups: list[tuple[Column, ...]] = [tuple(np.array(rows, np.intp).T) for rows in by_width.values()]
+        self.splits |= max(by_width, default=0) > 1
         self._options.append(Options(groups, len(results), stuck, wins))
         self._append(part)
         del self._waiting[part]

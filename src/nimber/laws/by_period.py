@@ -127,17 +127,11 @@ class PeriodCounter:
             raise Declined("with so long a period, --where must leave one run of heaps")
 
     def _histogram(self) -> tuple[list[int], list[int]]:
-        start, period, _, values = self._found
-        size = 1 << int(values.max()).bit_length()
+        size = 1 << int(self._found.values.max()).bit_length()
         counts, totals = [0] * size, [0] * size
-        for heap, value in enumerate(values[: start + period].tolist()):
-            current().tick()
-            first = heap if heap < start else heap + max(-((heap - self._low) // period), 0) * period
-            if self._low <= first <= self._high:
-                number = 1 if heap < start else (self._high - first) // period + 1
-                counts[value] += number
-                totals[value] += number * first + period * (number * (number - 1) // 2)
-        return counts, [total * self._question.factors[0] for total in totals]
+        for value, (number, total) in self._found.histogram(self._low, self._high).items():
+            counts[value], totals[value] = number, total * self._question.factors[0]
+        return counts, totals
 
     def tally(self) -> Tally:
         question = self._question

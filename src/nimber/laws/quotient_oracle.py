@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property, reduce
+from functools import cached_property
 from itertools import accumulate, chain
 from typing import TYPE_CHECKING
 
@@ -43,14 +43,11 @@ class QuotientAlgebra(Algebra[int, int]):
         self._barren: set[tuple[int, int]] = set()
         """The heaps of the window, each with a context in which it has no winning move."""
 
-    def _product(self, values: Iterable[int]) -> int:
-        return reduce(self._quotient.times, values, 0)
-
     def value(self, oracle: Valuer, summand: Parts) -> int:
         return self._quotient.element(summand[0])
 
     def outcome(self, values: Iterable[int]) -> Outcome:
-        return "P" if self._quotient.losing[self._product(values)] else "N"
+        return "P" if self._quotient.losing[self._quotient.product(values)] else "N"
 
     def targets(self, values: Iterable[int]) -> list[int]:
         values, times = list(values), self._quotient.times
@@ -92,7 +89,7 @@ class QuotientAlgebra(Algebra[int, int]):
         generators = ", ".join(f"{name}: {part_text(part)}" for name, part in shown.generators.items())
         lines = [say("monoid", order=self._quotient.order, generators=generators)] if generators else []
         lines += [say("part", part=name, element=shown.name(value)) for name, value in zip(names, values, strict=False)]
-        return [*lines, say(self.outcome(values), product=shown.name(self._product(values)))]
+        return [*lines, say(self.outcome(values), product=shown.name(self._quotient.product(values)))]
 
 
 class QuotientOracle(Oracle):
@@ -105,10 +102,13 @@ class QuotientOracle(Oracle):
         self.quotient, self._algebra = quotient, QuotientAlgebra(game, quotient)
         self._last: tuple[Parts, list[int]] | None = None
 
+    def covers(self, parts: Parts) -> bool:
+        return self.quotient.covers(counted(parts))
+
     def _values(self, parts: Parts) -> list[int]:
         """One answer needs those of the same sum several times."""
         if self._last is None or self._last[0] is not parts:
-            if not self.quotient.covers(parts):
+            if not self.covers(parts):
                 raise Declined
             self._last = parts, [self._algebra.value(self, (part,)) for part in counted(parts)]
         return self._last[1]

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from nimber.model.budget import current
 from nimber.proof.automaton import Array, Automaton, explore
 from nimber.proof.checker import VALUE
 from nimber.proof.deciding import automaton_of
@@ -29,6 +30,19 @@ class Periodic(NamedTuple):
     def value(self, heap: int) -> int:
         laps = max(heap - self.preperiod, 0) // self.period
         return int(self.values[heap - laps * self.period]) + laps * self.saltus
+
+    def histogram(self, low: int, high: int) -> dict[int, tuple[int, int]]:
+        """For each value of a heap from `low` to `high`, how many have it and the sum of their sizes. No saltus."""
+        start, period = self.preperiod, self.period
+        found: dict[int, tuple[int, int]] = {}
+        for heap, value in enumerate(self.values[: self.size].tolist()):
+            current().tick()
+            first = heap if heap < start else heap + max(-((heap - low) // period), 0) * period
+            if low <= first <= high:
+                number = 1 if heap < start else (high - first) // period + 1
+                count, total = found.get(value, (0, 0))
+                found[value] = count + number, total + number * first + period * (number * (number - 1) // 2)
+        return found
 
     def automaton(self, name: str, *, grundy: bool) -> Automaton:
         """Each heap with its value, or else the heaps of value 0. Raises `TooLarge`."""

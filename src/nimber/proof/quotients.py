@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
@@ -67,3 +68,6 @@ class Quotient:
 
     def times(self, left: int, right: int) -> int:
         return int(self.table.item(left, right))
+
+    def product(self, elements: Iterable[int]) -> int:
+        return reduce(self.times, elements, 0)

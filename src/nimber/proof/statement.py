@@ -164,7 +164,9 @@ class Statement:
 
     @cached_property
     def where(self) -> Expr:
-        """Which values of the names are positions. It needs a `base`."""
+        """Which values of the names are positions. It needs a `base`, or else a plain family with a `rule`."""
+        if self.base is None and self.family.plain and self.rule is not None:
+            return scalar("and", *filter(None, [self.rule.where]))
         assert self.base is not None and self.base.rule is not None and self._written is not None
         signs = [scalar(">=", x, 0) for part in self.parts for x in part if not isinstance(x, Name)]
         tests = [*self._written[1], *signs]
@@ -173,5 +175,5 @@ class Statement:
         return scalar("and", *tests)
 
     def sets(self, numeration: Numeration) -> Checker:
-        """What turns formulas into sets of these positions. It knows no move, and needs a `base`."""
+        """What turns formulas into sets of these positions. It knows no move, and needs `where`."""
         return Checker(FlatRule(self.names, self.where, (), ()), numeration, misere=False)

@@ -30,10 +30,10 @@ class Methods:
             table,
             BeforeLaws(self.searches),
         ]
+        self.quotients = Quotients(game)
         if not game.algebra.has_grundy:
-            quotients = Quotients(game)
-            self.first.insert(1, ShortTurn(quotients, search))
-            self.by_cost.append(LongTurn(quotients))
+            self.first.insert(1, ShortTurn(self.quotients, search))
+            self.by_cost.append(LongTurn(self.quotients))
         if lists is None:
             self.by_cost += [Discoverer(game), self.searches]
         else:

@@ -95,6 +95,10 @@ class Solver:
         """The solver of the game that `part` belongs to, and the part's coordinates in that game."""
         return (self.members[part[0]], part[1:]) if self.members else (self, part)
 
+    def expect(self, parts: Iterator[Part]) -> None:
+        """Questions about `parts` will follow, in this order."""
+        self._general.quotients.upcoming = parts
+
     # Asking the oracles
 
     def _oracles(self, parts: Parts) -> Iterator[Oracle]:

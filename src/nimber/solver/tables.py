@@ -79,6 +79,7 @@ class SolvingFiller(BoxFiller):
             self._patience = timeout / 2
         else:
             self._patience = _PATIENCE if timeout == inf else timeout / 4
+        self.solver.expect(part for cell in cells_of(box) for part in self.family.parts(cell) or ())
         with current().watching(lambda: search.stored):
             values = super().by_cells(box)
             if self._given_up and not self.grundy:

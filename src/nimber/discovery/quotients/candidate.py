@@ -154,8 +154,8 @@ class Candidate:
         frames, pool = np.zeros(_FIRST_FRAMES * kernels.FRAME, np.int64), np.zeros(_FIRST_POOL * order, np.uint16)
         frames[: kernels.FRAME], pool[:order] = (0, last, last, 0, order, 1, high is not None), np.arange(order)
         bounds = {"low": np.array([*low, -1], np.int64), "high": np.array([*(high or ()), -1], np.int64)}
-        room = {"table": self._table, "filled": self._filled, "seen": seen, "frames": frames, "pool": pool}
-        job = kernels.Descent(effort=0, depth=0, order=order, **letters, **room, **bounds)
+        room: dict[str, Array] = {"table": self._table, "filled": self._filled, "seen": seen}
+        job = kernels.Descent(effort=0, depth=0, order=order, frames=frames, pool=pool, **letters, **room, **bounds)
         while (status := self._pace.run(kernels.descend, job)) == kernels.NEEDS_ROOM:
             job.frames = frames = with_room(frames, (job.depth + 2) * kernels.FRAME)
             job.pool = pool = with_room(pool, int(frames[job.depth * kernels.FRAME + kernels.END]) + order)

@@ -44,6 +44,11 @@ class QuotientFinder:
         return self._search.monoid.parts
 
     @property
+    def splits(self) -> bool:
+        """False only if no move of a listed part leaves a sum."""
+        return not isinstance(self._parts, WalkedParts) or self._parts.splits
+
+    @property
     def stage(self) -> Stage:
         return Stage(self._search.monoid, self.count)
 

@@ -27,10 +27,10 @@ def from_the_origin(question: Question, *, grundy: bool) -> TableCounter:
     inside = tuple(slice(least, None) for least in question.low)
     kept = values[inside] != NO_POSITION
     if question.where is not None:
-        passes, failed = on_box(question.where, question.family.names, box)
+        holds, failed = on_box(question.where, question.family.names, box)
         for cell in np.argwhere(failed[inside] & kept)[:1] + question.low:
-            _passes(question, tuple(cell.tolist()))  # Raises the error, with its position.
-        kept &= passes[inside] != 0
+            passes(question, tuple(cell.tolist()))  # Raises the error, with its position.
+        kept &= holds[inside] != 0
     return TableCounter(question, values[inside], kept, basis)
 
 
@@ -41,14 +41,14 @@ def one_by_one(question: Question, *, grundy: bool) -> TableCounter:
     for offsets in cells_of(question.sides):
         current().tick(16)
         cell = question.cell_at(offsets)
-        if (parts := family.parts(cell)) is not None and _passes(question, cell):
+        if (parts := family.parts(cell)) is not None and passes(question, cell):
             if (value := filler.solved(parts)) > _LARGEST_VALUE:
                 raise UndecidedError("the Grundy values in the box are too large to count sums by")
             values[offsets] = value
     return TableCounter(question, values, values != NO_POSITION, filler.solver.basis)
 
 
-def _passes(question: Question, cell: Part) -> bool:
+def passes(question: Question, cell: Part) -> bool:
     if question.where is None:
         return True
     if not isinstance(value := evaluate(question.where, question.family.names)(cell), int):

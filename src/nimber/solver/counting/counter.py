@@ -10,7 +10,7 @@ from typing import TypeVar
 from nimber.formats.text import clipped
 from nimber.laws.counting import Counter, Question, Tally
 from nimber.model import limits
-from nimber.model.budget import OutOfBudget, current
+from nimber.model.budget import OutOfBudget, current, work_to_share
 from nimber.model.errors import CyclesError, InputError, LimitError, UndecidedError
 from nimber.model.game import Outcome
 from nimber.model.messages import joined_notes
@@ -23,7 +23,7 @@ from nimber.rules.flat import flat_expr
 from nimber.rules.flat_family import flat_family, largest_values
 from nimber.rules.linear import ONE, linear
 from nimber.rules.tree import Name, Num
-from nimber.solver.counting import by_table
+from nimber.solver.counting import by_quotient, by_table
 from nimber.solver.counting.sums import of_sums
 from nimber.solver.finding import proved_law
 from nimber.solver.supplied import supplied_law
@@ -85,12 +85,31 @@ def _counted(question: Question, heaps: int | None, rising: bool, modulus: int |
                     raise
             else:
                 return of_sums(spectrum, heaps, question.outcome, unordered=rising, modulus=modulus), basis
+        tried: list[str] = []
+        if (seconds := _seconds_for_a_quotient(question, heaps, fits=fits)) > 0:
+            try:
+                return by_quotient.of_sums(question, heaps, seconds, unordered=rising, modulus=modulus), "quotient"
+            except Declined as refusal:
+                tried += refusal.args
         if not fits:
             why = "--list writes them out" if question.listed else "these parts do not add by xor"
             kind = InputError if question.listed else UndecidedError
-            raise kind(f"{why}, so --heaps takes at most {limits.COORDINATES} parts of one coordinate")
+            limit = f"{why}, so --heaps takes at most {limits.COORDINATES} parts of one coordinate"
+            raise kind(joined_notes([*tried, limit]))
         question = question.side_by_side(heaps)
     return _ask(question.only_sorted() if rising else question, lambda counter: counter.tally(), grundy=False)
+
+
+def _seconds_for_a_quotient(question: Question, heaps: int, *, fits: bool) -> float:
+    """Few where the heaps side by side may have a law of their own, and none where they have a quick table."""
+    game = question.family.game
+    if game.algebra.has_grundy or question.listed:
+        return 0.0
+    if fits and _table_seconds(question.side_by_side(heaps), grundy=False) <= _QUICK_TABLE:
+        return 0.0
+    if fits and not game.may_split:
+        return min(_LEAST_FOR_A_LAW, work_to_share() / 4)
+    return work_to_share() / 2
 
 
 def _table_seconds(question: Question, grundy: bool) -> float:

@@ -15,14 +15,14 @@ from nimber.model.errors import LimitError
 from nimber.model.game import Outcome
 
 
-def _admit(bits: int, remedy: str) -> None:
+def admit(bits: int, remedy: str) -> None:
     if bits > limits.BITS:
         raise LimitError(f"the count needs numbers past the limit of {limits.BITS:,} bits: {remedy}")
 
 
 def _ordered(signed: tuple[int, int], heaps: int, modulus: int | None) -> tuple[int, int]:
     if modulus is None:
-        _admit(heaps * max(abs(signed[0]) - 1, 0).bit_length(), "--mod M gives its remainder")
+        admit(heaps * max(abs(signed[0]) - 1, 0).bit_length(), "--mod M gives its remainder")
     others = pow(signed[0], heaps - 1, modulus)
     return others * signed[0], others * signed[1] * heaps
 
@@ -32,7 +32,7 @@ def _multisets(plus: int, minus: int, size: int) -> int:
     most, gap = max(plus, minus), abs(plus - minus)
     if size < 0 or not most:
         return int(size == 0)
-    _admit(min(size, most) * (most + size).bit_length(), "count fewer unordered heaps, or smaller ones")
+    admit(min(size, most) * (most + size).bit_length(), "count fewer unordered heaps, or smaller ones")
     singles, pairs, total = size % 2, size // 2, 0
     term = comb(gap, singles) * comb(most + pairs - 1, pairs)
     while term:
