@@ -19,7 +19,9 @@ from nimber.proof.period_checker import ByWindow
 from nimber.proof.sequence import HeapSequence
 from nimber.proof.statement import Statement
 from nimber.solver.opening_periods import OpeningSequence
+from nimber.solver.quotient_periods import QuotientSequence
 
+_Sequence = HeapSequence | OpeningSequence | QuotientSequence
 _SHOWN = 60
 
 say = Wording(
@@ -44,6 +46,10 @@ say = Wording(
         "结论：已证明，对任意规模成立（算到 {max}，与最大取法等长的一段重复出现）。",
     ),
     checker=("Verdict: proved for every size, by the checker.", "结论：已证明，对任意规模成立（自动机检验）。"),
+    quotient=(
+        "Verdict: proved for every size, by the game's misère quotient.",
+        "结论：已证明，对任意规模成立（由商幺半群得出）。",
+    ),
     checked=(
         "Verdict: checked for heaps up to {max}, but not proved: {note}.",
         "结论：已验证到 {max}，但未证明：{note}。",
@@ -69,13 +75,15 @@ class Period(Result):
     preperiod: int | None
     saltus: int | None
 
-    def __init__(self, game: Game, sequence: HeapSequence | OpeningSequence, finding: PeriodFinding) -> None:
+    def __init__(self, game: Game, sequence: _Sequence, finding: PeriodFinding) -> None:
         self.game, self.verdict, self.grundy = game, finding.verdict, sequence.grundy
         self.preperiod, self.period, self.saltus = finding.found[:3] if finding.found else (None, None, None)
         self.max, self.values = max(finding.heaps - 1, 0), sequence.values[: finding.heaps]
         self.note = finding.note or (None if self.verdict == "proved" else "--max gives more")
         self._wording: str = self.verdict
-        if finding.proof is not None and not isinstance(finding.proof.evidence, ByWindow):
+        if isinstance(sequence, QuotientSequence):
+            self._wording = "quotient"
+        elif finding.proof is not None and not isinstance(finding.proof.evidence, ByWindow):
             self._wording = "checker"
         elif finding.proof is not None and sequence.window is not None:
             self._wording = "guy_smith" if sequence.window.heaps > 1 else "window"
@@ -158,6 +166,10 @@ def period(
         raise InputError(f"a period belongs to a game on one heap, not to {what}: try discover")
     grundy = rules.algebra.has_grundy
     with Budget(None if checkpoint is not None and timeout is DEFAULT_TIMEOUT else timeout, memory):
+        if not grundy and checkpoint is None:
+            by_quotient = QuotientSequence(Statement(game._family(), grundy=False))
+            if (proved := by_quotient.find_period(limit)) is not None:
+                return Period(game, by_quotient, proved)
         kept = None if checkpoint is None else Checkpoint(checkpoint, game._family(), grundy=grundy)
         with kept or nullcontext():
             finder = PeriodFinder(Statement(game._family(), grundy=grundy, resume=kept))

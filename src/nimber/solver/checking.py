@@ -24,10 +24,10 @@ from nimber.rules.evaluator import evaluate
 from nimber.rules.linear import descends
 from nimber.rules.tree import Expr
 from nimber.solver.finders import half_of_the_work
-from nimber.solver.finding import find_law
+from nimber.solver.finding import find_law, may_have_a_periodic_quotient
 from nimber.solver.solver import Solver
 
-_ENOUGH_SECONDS = 1.0
+_ENOUGH_SECONDS, _TO_FIND_A_QUOTIENT = 1.0, 8.0
 
 say = Wording(
     "check",
@@ -89,7 +89,7 @@ class _Check:
             self._box = table.shape
             if tried and seconds > _ENOUGH_SECONDS and not (self._failure and self._failure.flaws):
                 break
-            if not tried and stage > 0:
+            if not tried and (stage > 0 or self._has_quick_quotient()):
                 tried = True
                 if (result := self._prove()) is not None:
                     return result
@@ -98,6 +98,14 @@ class _Check:
         if tables.last is None and has_openings(self._statement):
             return self._by_openings()
         return None if tried else self._prove()
+
+    def _has_quick_quotient(self) -> bool:
+        """The next table would be a search of whole sums, which takes far longer."""
+        statement = self._statement
+        if not (statement.is_one_heap and statement.game.may_split and may_have_a_periodic_quotient(statement.game)):
+            return False
+        with current().share(min(_TO_FIND_A_QUOTIENT, current().work_left / 4)):
+            return isinstance(find_law(statement, proof_only=True), ProvedLaw)
 
     def _raise_error(self, cell: Part) -> NoReturn:
         evaluate(self._formula, self._statement.names)(cell)  # Raises the error, with its position.

@@ -114,19 +114,24 @@ def _has_supplied_quotient(statement: Statement) -> bool:
     return (quotient := supplied_quotient(statement.game)) is not None and quotient.periodic is not None
 
 
-def by_quotient(statement: Statement, proof_only: bool = True) -> Proof | Unknown:
-    """For a game that `may_have_a_periodic_quotient`."""
+def by_quotient(statement: Statement, proof_only: bool = True, *, heaps: int | None = None) -> Proof | Unknown:
+    """For a game that `may_have_a_periodic_quotient`. It looks at no more than so many `heaps`."""
     if (supplied := supplied_quotient(statement.game)) is not None and supplied.periodic is not None:
         return certify(statement, supplied.claim)
     finder = QuotientFinder(statement.game)
     try:
-        finder.take_heaps(inf)
+        finder.take_heaps(inf if heaps is None else heaps - 1)
+        finder.look_for_a_period()
+        if finder.period is not None:
+            return certify(statement, finder.claim())
+        return Unknown(statement, f"the elements of the first {finder.count:,} heaps prove no period")
+    except Unproved as failure:
+        return Unknown(statement, f"the quotient that was found fails the checker: {failure}")
     except OutOfTime:
         raise
     except OutOfBudget as error:
         how_far = finder.whereabouts or f"the first {finder.count:,} heaps prove no period"
         return Unknown(statement, f"no quotient was found: {how_far}: {error}", cut_short=True)
-    return certify(statement, finder.claim())
 
 
 # The same game with small numbers
