@@ -29,6 +29,9 @@ def export(
     input format, such as "T: n m", and `say` its words for a win and a loss, such as "First,Second".
     A list or a word with no `arity` gets a law for every length, which runs in time near linear in it.
 
+    In misère play, a game that splits heaps and a list of heaps in `input` are answered from a quotient, for any
+    number of heaps: of any size if it has a period, and otherwise up to `max`.
+
     With `search`, no law is looked for: the program is a memoised search, for any rule that is not opaque. Its head
     says what it costs.
 

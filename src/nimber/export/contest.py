@@ -9,7 +9,7 @@ from nimber.formats.schema import Schema
 
 
 class Contest(NamedTuple):
-    """`loses` gets the fields in `order`, with a list spread out. `heaps` names the list of parts, if any."""
+    """`loses` gets the fields in `order`, with a list spread out. `heaps` names a list of parts that are xored."""
 
     schema: Schema
     order: Sequence[str]

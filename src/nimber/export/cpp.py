@@ -10,6 +10,8 @@ from textwrap import fill
 from nimber.export import cpp_parts as parts
 from nimber.export.contest import Contest, cpp_main
 from nimber.export.cpp_expressions import LARGEST_INPUT, Expressions, literal
+from nimber.export.monoid import Monoid
+from nimber.export.monoid_parts import cpp_monoid, cpp_sum
 from nimber.export.plan import Function, Plan, Reader, Table
 from nimber.export.text import comment
 from nimber.model.errors import LimitError
@@ -107,11 +109,13 @@ def _functions(plan: Plan, writer: Expressions, *, function_only: bool) -> list[
     core, guard = plan.core, ""
     if plan.limits:
         beyond = plan.beyond(min(top, LARGEST_INPUT) for top in plan.limits)
-        guard = f'    if ({writer.test(beyond)}) refuse("beyond the --max of this table");\n'
+        guard = f'    if ({writer.test(beyond)}) refuse("{plan.too_large}");\n'
     code = [_function(writer, plan.answer, guard)]
     if isinstance(core, Table):
         tests = [_function(writer, function, _fits(writer, function)) for function in core.functions]
         code[:0] = [parts.types(core), *tests, _moves(writer, core), *parts.search(core)]
+    elif isinstance(core, Monoid) and plan.takes_sums:
+        code += cpp_sum(plan.width, plan.expected, function_only=function_only)
     return [*code, _function(writer, plan.valid)] if plan.valid and not function_only else code
 
 
@@ -141,6 +145,8 @@ def program(
         code[:0] = _reader(plan.core, narrow)
     elif isinstance(plan.core, Periodic):
         code[:0] = _period(plan.core)
+    elif isinstance(plan.core, Monoid):
+        code[:0] = cpp_monoid(plan.core)
     if not function_only:
         code.append(parts.loses(plan))
         code += cpp_main(contest, words, list(map(literal, contest.schema.end))) if contest else parts.main(plan, words)

@@ -60,8 +60,8 @@ class Expressions(CodePrinter, Intervals):
 
     def truth(self, expr: Expr) -> Written:
         match expr:
-            case Op("is_part", args):
-                return self.call("is_part", args)
+            case Op("is_part" | "is_losing" as name, args):
+                return self.call(name, args)
             case Op(name, (left, right)) if name in COMPARISONS and left == right:  # A compiler would warn of it.
                 return f"Int(+{self.text(left, ATOM)} + 0) {name} {self.text(right, SUM)}", COMPARE
         return super().truth(expr)

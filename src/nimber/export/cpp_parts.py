@@ -6,6 +6,7 @@ from math import prod
 from string import Template
 
 from nimber.export.contest import cpp_text
+from nimber.export.monoid import Monoid
 from nimber.export.plan import Plan, Table
 
 _WIDE = """__extension__ typedef __int128 Int;  // Arguments go from 0 to LARGEST. The rest is room for arithmetic.
@@ -314,7 +315,7 @@ _MAIN = Template(r"""int main() {
 
 def main(plan: Plan, words: tuple[str, str]) -> list[str]:
     """It reads a position a line."""
-    plus = ' && (at == 0 || line.compare(at - 1, 3, " + ") != 0)' if plan.grundy else ""
+    plus = ' && (at == 0 || line.compare(at - 1, 3, " + ") != 0)' if plan.takes_sums else ""
     return [_READ.substitute(plus=plus), _MAIN.substitute(win=cpp_text(words[0]), lose=cpp_text(words[1]))]
 
 
@@ -322,7 +323,13 @@ def loses(plan: Plan) -> str:
     """It answers for the numbers of one position."""
     width, count = plan.width, len(plan.answer.names)
     lines = ["// Input and output.", "bool loses(const std::vector<Int>& numbers) {"]
-    if plan.grundy:
+    if plan.takes_sums and isinstance(plan.core, Monoid):
+        args = ", ".join(f"numbers[at + {i}]" if i else "numbers[at]" for i in range(width))
+        if plan.valid:
+            lines.append(f"    for (unsigned long at = 0; at + {width} <= numbers.size(); at += {width})")
+            lines.append(f'        if (!is_position({args})) refuse("not a position");')
+        return "\n".join([*lines, "    return is_p(numbers);", "}"])
+    if plan.takes_sums:
         places = [f"at + {i}" if i else "at" for i in range(width)] + [f"end + {i}" for i in range(plan.parameters)]
         args = ", ".join(f"numbers[{place}]" for place in places)
         less = f" - {plan.parameters}" if plan.parameters else ""

@@ -9,6 +9,7 @@ from itertools import islice, product
 from math import prod
 from typing import NamedTuple
 
+from nimber.export.monoid import Monoid
 from nimber.laws.by_period import PeriodLaw
 from nimber.laws.law import Checked, ProvedLaw
 from nimber.model import limits
@@ -98,18 +99,25 @@ class Table(NamedTuple):
 class Plan(NamedTuple):
     """`answer` and `valid` take `width` coordinates, then the parameters. `limits` are their largest values.
 
-    A `Periodic` core is the function `period_value`, which gives the value of a heap.
+    A `Periodic` core is the function `period_value`, which gives the value of a heap. With a `Monoid`, the values
+    of parts are its elements, which are multiplied where Grundy values are xored.
     """
 
     answer: Function
     valid: Function | None
     width: int
-    core: Reader | Periodic | Table | None = None
+    core: Reader | Periodic | Table | Monoid | None = None
     limits: tuple[int, ...] = ()
 
     @property
-    def grundy(self) -> bool:
+    def takes_sums(self) -> bool:
+        """Whether `answer` is the value of a part, so that a position may have any number of them."""
         return not self.answer.is_test
+
+    @property
+    def too_large(self) -> str:
+        """The message for input that passes the `limits`."""
+        return f"beyond the --max of this {'quotient' if isinstance(self.core, Monoid) else 'table'}"
 
     @property
     def parameters(self) -> int:
@@ -118,7 +126,7 @@ class Plan(NamedTuple):
     @property
     def expected(self) -> str:
         """What the numbers of one position are, for a message."""
-        if not self.grundy:
+        if not self.takes_sums:
             return f"expected {len(self.answer.names)} number(s)"
         then = f", then {self.parameters} parameter(s)" if self.parameters else ""
         return f"expected parts of {self.width} number(s){then}"
@@ -133,7 +141,7 @@ def law_plan(law: ProvedLaw | Checked) -> Plan:
     try:
         if isinstance(law, Checked):
             return _plan(statement, number(unroll(law.shown.tree, {})), _valid(statement.family))
-        parts, valid = _positions(statement.family)
+        parts, valid = checked_parts(statement.family)
         if isinstance(law, PeriodLaw) and (statement.grundy or law.shown is None or len(parts) > 1):
             return _period_plan(statement, law.found, parts, valid)
         if law.shown is not None:
@@ -146,7 +154,7 @@ def law_plan(law: ProvedLaw | Checked) -> Plan:
 def automaton_plan(statement: Statement, proof: Proof) -> Plan:
     """`proof` has an automaton, and is about the statement itself or about each of its parts."""
     assert proof.automaton is not None
-    parts, valid = _positions(statement.family)
+    parts, valid = checked_parts(statement.family)
     if proof.statement is statement:
         parts = [tuple(map(Name, statement.family.names))]
     total = fold("^", (Op("read_digits", (*part, *map(Name, statement.parameters))) for part in parts))
@@ -170,7 +178,7 @@ def table_plan(family: Family, box: Sequence[int], *, grundy: bool) -> Plan:
     if tree_of(game) is None:
         raise InputError("an opaque Python function cannot be exported as a table: write it as rule text")
     try:
-        parts, valid = _positions(family)
+        parts, valid = checked_parts(family)
         arities = {len(part) for part in parts}
         if len(arities) != 1 or not game.takes(arity := arities.pop()) or flat_rule(game, arity) is None:
             raise NotFlat
@@ -197,7 +205,7 @@ def _plan(statement: Statement, body: Expr, valid: Expr) -> Plan:
     return Plan(answer, check, len(statement.family.names))
 
 
-def _positions(family: Family) -> tuple[list[Coordinates], Expr]:
+def checked_parts(family: Family) -> tuple[list[Coordinates], Expr]:
     """The parts that the family's names stand for, and the test that they are a position."""
     parts, tests = written_parts(family)
     if family.opening is not None:
@@ -216,10 +224,10 @@ def _positions(family: Family) -> tuple[list[Coordinates], Expr]:
 def _valid(family: Family) -> Expr:
     """The test for a position. Of an opening that is a list or a word, only the `where` of --start is tested."""
     if family.opening is None:
-        return _positions(family)[1]
+        return checked_parts(family)[1]
     if family.game.letters is None:
         with suppress(NotFlat):
-            return _positions(family)[1]
+            return checked_parts(family)[1]
     opening = bind(family.opening, integer_params(family.game))
     if opening.where is None:
         return Num(1)

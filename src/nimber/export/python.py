@@ -6,6 +6,8 @@ from textwrap import fill
 
 from nimber.export import python_parts as parts
 from nimber.export.contest import Contest, python_main
+from nimber.export.monoid import Monoid
+from nimber.export.monoid_parts import python_monoid, python_sum
 from nimber.export.plan import Function, Plan, Reader, Table
 from nimber.export.text import Names, comment
 from nimber.proof.periods import Periodic
@@ -92,11 +94,15 @@ def program(
         code = _reader(core)
     elif isinstance(core, Table):
         code = [*map(writer.function, core.functions), writer.moves(core), *parts.search(core)]
+    elif isinstance(core, Monoid):
+        code = python_monoid(core)
     if plan.limits:
         beyond = writer.text(plan.beyond(plan.limits))
-        guard = f'\n    if {beyond}:\n        raise ValueError("beyond the --max of this table")\n'
+        guard = f'\n    if {beyond}:\n        raise ValueError("{plan.too_large}")\n'
         answer = answer.replace("\n", guard)
     code.append(answer)
+    if isinstance(core, Monoid) and plan.takes_sums:
+        code.append(python_sum(plan.width, plan.expected))
     if not function_only:
         code += [writer.function(plan.valid)] if plan.valid else []
         code += [parts.loses(plan), *(python_main(contest, words) if contest else [parts.main(plan, words)])]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from nimber.export.monoid import Monoid
 from nimber.export.plan import Plan, Table
 
 SYMBOLS = '''def symbols(numbers, padding=0):
@@ -117,7 +118,7 @@ _MAIN = """def main():
     for number, line in enumerate(sys.stdin, 1):
         words = line.partition("#")[0]{plus}.split()
         try:
-            if not all(word.isascii() and word.isdigit() for word in words):
+            if any(word.strip("0123456789") for word in words):
                 raise ValueError("expected whole numbers from 0")
             if words:
                 print({lose} if loses(list(map(int, words))) else {win})
@@ -132,7 +133,7 @@ if __name__ == "__main__":
 
 def main(plan: Plan, words: tuple[str, str]) -> str:
     """It reads a position a line."""
-    plus = '.replace(" + ", " ")' if plan.grundy else ""
+    plus = '.replace(" + ", " ")' if plan.takes_sums else ""
     return _MAIN.format(plus=plus, win=ascii(words[0]), lose=ascii(words[1]))
 
 
@@ -140,7 +141,13 @@ def loses(plan: Plan) -> str:
     """It answers for the numbers of one position."""
     width, refusal = plan.width, f'        raise ValueError("{plan.expected}")'
     lines = ["# Input and output.", "def loses(numbers):"]
-    if plan.grundy:
+    if plan.takes_sums and isinstance(plan.core, Monoid):
+        if plan.valid:
+            lines.append(f"    for at in range({width}, len(numbers) + 1, {width}):")
+            lines.append(f"        if not is_position(*numbers[at - {width} : at]):")
+            lines.append('            raise ValueError("not a position")')
+        lines.append("    return is_p(*numbers)")
+    elif plan.takes_sums:
         less, then = (f" - {plan.parameters}", " + numbers[end:]") if plan.parameters else ("", "")
         uneven = f" or end % {width}" if width > 1 else ""
         lines += [f"    end, total = len(numbers){less}, 0", f"    if end < 1{uneven}:", refusal]

@@ -9,12 +9,14 @@ from collections.abc import Iterable, Sequence
 from textwrap import TextWrapper, wrap
 
 from nimber.export.costs import table_cost
+from nimber.export.monoid import Monoid
 from nimber.export.plan import Plan, Reader, Table
 from nimber.laws.law import Finding
 from nimber.model.game import Ruleset
 from nimber.proof.periods import Periodic
 from nimber.rules.binding import integer_params
 from nimber.rules.evaluator import tree_of
+from nimber.rules.family import Family
 from nimber.rules.functions import LIST_FUNCTIONS, OPERATORS
 from nimber.rules.printer import expr_text, rule_text
 from nimber.rules.tree import Num, Rule, literal
@@ -96,10 +98,35 @@ def input_line(shape: Iterable[str], input: str | None, words: tuple[str, str]) 
 
 
 def header(
-    finding: Finding, plan: Plan, target: str, *, function_only: bool, input: str | None, words: tuple[str, str]
+    family: Family, plan: Plan, about: Sequence[str], *, function_only: bool, input: str | None, words: tuple[str, str]
 ) -> list[str]:
-    family, game = finding.statement.family, finding.statement.game
-    lines = game_lines(game, family.opening)
+    """`about` says what the program answers from."""
+    lines = [*game_lines(family.game, family.opening), *about]
+    if not function_only:
+        shape = [*family.names, *(["..."] if plan.takes_sums else []), *family.game.unset]
+        lines.append(input_line(shape, input, words))
+    return lines
+
+
+def quotient_lines(plan: Plan) -> list[str]:
+    monoid = plan.core
+    assert isinstance(monoid, Monoid)
+    order = monoid.order - monoid.goals
+    law = (
+        f"Law: P when the product of the parts' elements is in the P-portion, in a quotient of order {order} "
+        f"with a P-portion of size {sum(element < order for element in monoid.p_portion)}"
+    )
+    if monoid.goals:
+        law += ". A part that is at a goal decides the sum"
+    if monoid.start is None:
+        bounds = _bounds(plan.answer.names, plan.limits)
+        return [f"Verdict: partial; exact for every sum with {bounds}, and larger input is refused", law]
+    period = len(monoid.elements) - monoid.start
+    return ["Verdict: proved", f"{law}. The elements of the heaps have the period {period} from {monoid.start}"]
+
+
+def law_lines(finding: Finding, plan: Plan, target: str) -> list[str]:
+    lines = []
     if plan.limits:
         lines.append(f"Verdict: no proved law; exact by search for {_bounds(finding.statement.names, plan.limits)}")
         lines += table_cost(plan.core, target) if isinstance(plan.core, Table) else []
@@ -111,9 +138,7 @@ def header(
         elif isinstance(plan.core, Periodic):
             lines.append(f"Law: the values of a heap have the period {plan.core.period} from {plan.core.preperiod}")
         elif finding.shown is not None:
-            lines.append(f"Law: {'the Grundy value is' if plan.grundy else 'P when'} {finding.shown.text}")
+            lines.append(f"Law: {'the Grundy value is' if plan.takes_sums else 'P when'} {finding.shown.text}")
     if (doubt := warning(finding, plan)) is not None:
         lines.append(f"WARNING: {doubt}")
-    if not function_only:
-        lines.append(input_line([*family.names, *(["..."] if plan.grundy else []), *game.unset], input, words))
     return lines

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from math import inf
 from typing import NamedTuple
 
 from nimber.export import cpp, python
@@ -10,21 +9,19 @@ from nimber.export.contest import Contest
 from nimber.export.lists import cpp as list_cpp
 from nimber.export.lists import python as list_python
 from nimber.export.lists.plan import Dialogue, list_header, list_plan, list_warning
-from nimber.export.plan import law_plan, table_plan
-from nimber.export.text import header, warning
+from nimber.export.text import header
 from nimber.formats.schema import Binding, Schema, parse_say, parse_schema
-from nimber.laws.law import ProvedLaw, Unknown
 from nimber.laws.lists import ListLaw, UnknownList
-from nimber.model.budget import DEFAULT_TIMEOUT, Budget
+from nimber.model.budget import Budget
 from nimber.model.errors import InputError, UndecidedError
 from nimber.positions.arguments import Limits, read_limits
 from nimber.positions.naming import variant
+from nimber.positions.plans import Chooser
 from nimber.positions.setup import Setup
 from nimber.positions.variants import binding_for
 from nimber.proof.list_statement import ListStatement
 from nimber.proof.statement import Statement
 from nimber.rules.list_family import ListFamily
-from nimber.solver.finding import find_law
 from nimber.solver.list_laws import find_list_law
 from nimber.solver.tables import box_for
 
@@ -32,14 +29,13 @@ _PROGRAMS = {"python": python.program, "cpp": cpp.program}
 _THEOREMS = ("mona", "walnut", "dot", "latex")
 TARGETS = (*_PROGRAMS, *_THEOREMS)
 _LIST_TARGETS = {"python": list_python, "cpp": list_cpp}
-_SECONDS_BEFORE_TABLE = 10.0
 _OR_SEARCH = "With --search, the program searches each position instead"
 
 
 class Exported(NamedTuple):
     """What `nimber export --json` prints. A table has the verdict of the law it stands in for, and a `max`.
 
-    A search looks for no law, so its verdict is "unknown".
+    A quotient with a `max` has the verdict "partial". A search looks for no law, so its verdict is "unknown".
     """
 
     code: str
@@ -69,14 +65,15 @@ def _fitted(game: Setup, schema: Schema, heaps: int | None) -> tuple[Setup, Cont
     binding, rules = _binding(game, schema, heaps), game.rules
     counts = {field.name: field.count for field in schema.fields}
     listed = binding.heaps or binding.rest
-    if listed is not None and (binding.rest is not None or not rules.algebra.has_grundy):
-        if not isinstance(count := counts[listed], int):
-            reason = "a law has a fixed number of coordinates" if binding.rest else "these heaps do not add by xor"
-            raise InputError(f"the list {listed} needs a fixed length, as in {listed}[3], since {reason}")
-        if binding.rest is None:
-            heaps = count
-        else:
-            game = variant(game, {}, arity=len(rules.names) + count)
+    if binding.rest is not None:
+        if not isinstance(count := counts[binding.rest], int):
+            raise InputError(
+                f"the list {listed} needs a fixed length, as in {listed}[3], since a law has a fixed number of "
+                "coordinates"
+            )
+        game = variant(game, {}, arity=len(rules.names) + count)
+    elif listed is not None and not rules.algebra.has_grundy and isinstance(count := counts[listed], int):
+        heaps = count
     elif listed is None and game.start is None and len(binding.coordinates) < len(rules.names):
         game = variant(game, {}, start=game.opening)
     order = [*binding.coordinates, *([] if listed is None else [listed]), *rules.unset]
@@ -163,26 +160,22 @@ def exported(
             law = _list_law(game.lists, grundy=grundy, max=max, heaps=heaps)
         with Budget(None, memory):
             return list_program(law, target, None if function_only else Dialogue(words, contest), input)
+    takes_any_count = False
     if schema is not None:
         game, contest, heaps = _fitted(game, schema, heaps)
-        grundy = grundy or (contest.heaps is not None and heaps is None)
+        takes_any_count = contest.heaps is not None and heaps is None
+        if game.rules.algebra.has_grundy:
+            grundy = grundy or takes_any_count
+        else:
+            contest = contest._replace(heaps=None)
     family = game.family(heaps)
     box = None if max is None else box_for(family, read_limits(max))
-    table_will_do = box is not None and timeout is DEFAULT_TIMEOUT
-    with Budget(timeout, memory).share(_SECONDS_BEFORE_TABLE if table_will_do else inf):
-        finding = find_law(Statement(family, grundy=grundy))
+    chooser = Chooser(Statement(family, grundy=grundy), box, target, timeout, memory)
+    if takes_any_count and not grundy:
+        choice = chooser.for_a_list()
+    else:
+        choice = chooser.for_positions(only_one=contest is not None)
     with Budget(None, memory):
-        if box is not None and not isinstance(finding, ProvedLaw):
-            plan = table_plan(family, box, grundy=grundy)
-        elif isinstance(finding, Unknown):
-            raise UndecidedError(
-                f"no law was found: {finding.note}. With --max N, the program fills the table up to N instead, "
-                "and with --search it searches each position"
-            )
-        else:
-            plan = law_plan(finding)
-        head = header(finding, plan, target, function_only=function_only, input=input, words=words)
-        code = _PROGRAMS[target](plan, head, function_only=function_only, contest=contest, words=words)
-    limits = list(plan.limits) or None
-    formula = None if limits or finding.shown is None else finding.shown.text
-    return Exported(code, target, finding.verdict, formula, limits, warning(finding, plan))
+        head = header(family, choice.plan, choice.about, function_only=function_only, input=input, words=words)
+        code = _PROGRAMS[target](choice.plan, head, function_only=function_only, contest=contest, words=words)
+    return Exported(code, target, choice.verdict, choice.formula, list(choice.plan.limits) or None, choice.warning)

@@ -17,7 +17,7 @@ _KEYS = tuple(Exported.__annotations__)
 @click.option("--grundy", is_flag=True, help="Use Grundy values, so that a line may hold a sum of heaps.")
 @click.option("--search", is_flag=True, help="Write a memoised search, for a game with no law.")
 @click.option("--function-only", is_flag=True, help="Leave out input and output.")
-@options.maximum(required=False, note="With no proved law, export the table up to here.")
+@options.maximum(required=False, note="With no proved law, export a quotient or a table up to here.")
 @options.heaps
 @options.input_schema
 @options.say
@@ -34,6 +34,7 @@ def command(request: options.Request, output: str | None, as_json: bool, **asked
       nimber export wythoff --target cpp -o wythoff.cpp
       nimber export bash --input "T: n m" --say first,second --target cpp
       nimber export nim --grundy --target python
+      nimber export kayles --misere --input "T: n; h[n]" --target cpp
       nimber export "n -> n-k*k for k in 1..isqrt(n)" --max 10^5 --target cpp
       nimber export "*h -> put(h, i, h[i]-1) for i in range(len(h))" --input "T: k; h[k]"
       nimber export "n -> [i, n-i] for i in 1..(n-1)//2" --search --target cpp

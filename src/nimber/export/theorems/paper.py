@@ -11,7 +11,9 @@ from itertools import islice
 from nimber.export.text import wrapped
 from nimber.export.theorems.mathematics import Mathematics, glossary, prose, typewritten
 from nimber.export.theorems.proofs import evidence_text, proof_text
+from nimber.export.theorems.quotients import heap_table, quotient_claim
 from nimber.export.theorems.transitions import digits_text, transitions
+from nimber.laws.by_quotient import QuotientLaw
 from nimber.laws.law import Checked, ProvedLaw
 from nimber.laws.lists import CheckedList, ListLaw
 from nimber.model.game import Ruleset
@@ -151,6 +153,13 @@ def _claim(law: ProvedLaw | Checked | ListLaw, math: Mathematics) -> tuple[str, 
     """The sentence, and the tables to which it refers."""
     statement, subject = law.statement, _subject(law.statement, math)
     loses = f"The {subject} is a $\\mathcal P$-position (the player to move loses) if and only if"
+    if isinstance(law, QuotientLaw):
+        claim = quotient_claim(law)
+        if law.shown is not None:
+            claim += f"\n{loses} ${math.test(law.shown.tree)}$."
+        elif statement.family.opening is not None:
+            claim += "\nEach opening is such a sum."
+        return claim, heap_table(law)
     if law.shown is not None and statement.grundy:
         return f"The Grundy value of the {subject} is ${math.text(law.shown.tree)}$.", []
     if law.shown is not None:

@@ -13,6 +13,8 @@ from nimber.proof.certify import ByPieces, BySpelling, ListProof, Proof
 from nimber.proof.claims import ByAutomaton, ByPowers
 from nimber.proof.numeration import Numeration
 from nimber.proof.period_checker import ByWindow
+from nimber.proof.quotient_checker import ByQuotient
+from nimber.proof.quotients import Quotient
 from nimber.proof.statement import Statement
 from nimber.proof.termination import Ranking, plain_ranking
 from nimber.rules.printer import rule_text
@@ -39,6 +41,8 @@ def evidence_text(law: Checked | CheckedList) -> str:
 def proof_text(proof: Proof | ListProof, math: Mathematics) -> list[str]:
     if isinstance(proof, ListProof):
         return _of_every_length(proof, math)
+    if isinstance(proof.evidence, ByQuotient):
+        return _by_quotient(proof.evidence.quotient)
     parts = proof.parts.statement
     if isinstance(proof.evidence, ByWindow):
         lines = _by_window(parts, proof.evidence)
@@ -135,6 +139,20 @@ def _by_window(statement: Statement, evidence: ByWindow) -> list[str]:
         f"The program {_NIMBER} computed the values of the first ${window.needs(found.preperiod, found.period)}$ "
         f"heaps, and found that they repeat with the period ${found.period}$ from the heap ${found.preperiod}$ on.",
         "By the periodicity theorem of Guy and Smith (1956), they then do so for ever.",
+    ]
+
+
+def _by_quotient(quotient: Quotient) -> list[str]:
+    return [
+        r"A move leaves only smaller heaps, so play ends. Hence the claimed $\mathcal P$-positions are the true ones "
+        "if no move joins two of them, no sum without a move is among them, and every other sum with a move has one "
+        "to them.",
+        r"Whether a move in a heap leads to one depends only on the product of the other heaps, and $\mathcal Q$ is "
+        f"finite. So the program {_NIMBER} could check these conditions for all sums of heaps up to "
+        f"${len(quotient.claim.parts) - 1}$, and that some product tells any two elements apart.",
+        r"Up to that heap $\Phi$ has the stated period. By the periodicity theorem for quotients (Plambeck and Siegel, "
+        "2008), a larger heap has the same element as one of those, and so have its options. So the conditions hold "
+        "for every sum.",
     ]
 
 
