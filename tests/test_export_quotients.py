@@ -195,7 +195,7 @@ def test_what_has_no_quotient_names_the_cause(monkeypatch):
     assert result.exit_code == 3 and "no quotient" in result.stderr and "--max N" in result.stderr
     monkeypatch.setattr(limits, "EXPORTED_VALUES", 100)
     for options in ({}, {"input": LIST}):
-        with pytest.raises(nimber.NimberError, match=r"order 40 .* at most 100"):
+        with pytest.raises(nimber.NimberError, match=r"order 40 .* room for 250"):
             nimber.export(misere("kayles"), **options)
 
 

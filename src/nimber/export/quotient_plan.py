@@ -18,6 +18,9 @@ from nimber.rules.items import NotFlat
 from nimber.rules.scalars import fold, scalar
 from nimber.rules.tree import TRUE, Expr, Name, Num, Op
 
+_BYTES_A_VALUE = 2.5
+"""The packed tables get about as much room as the values of a period take. The whole program is then under 64 KB."""
+
 
 def periodic_plan(family: Family, quotient: Quotient) -> Plan:
     """For heaps of every size."""
@@ -88,10 +91,11 @@ def _with_cells(family: Family, quotient: Quotient, sides: Sequence[int]) -> Mon
 
 def _plan(family: Family, monoid: Monoid, places: Sequence[Expr]) -> Plan:
     """`places` say where the elements of one position stand. Without `--heaps`, any number of positions are added."""
-    if (count := sum(map(len, monoid.tables.values()))) > limits.EXPORTED_VALUES:
+    size, room = monoid.width * sum(map(len, monoid.tables.values())), int(_BYTES_A_VALUE * limits.EXPORTED_VALUES)
+    if size > room:
         raise LimitError(
-            f"a quotient of order {monoid.order:,} with {len(monoid.steps)} generators takes {count:,} values, and a "
-            f"program lists at most {limits.EXPORTED_VALUES:,}"
+            f"a quotient of order {monoid.order:,} with {len(monoid.steps)} generators takes {size:,} bytes, and a "
+            f"program has room for {room:,}"
         )
     elements: list[Expr] = [Op("element_at", (place,)) for place in places]
     product = reduce(lambda left, right: Op("product_of", (left, right)), elements or [Num(0)])
