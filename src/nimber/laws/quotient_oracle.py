@@ -116,9 +116,13 @@ class QuotientOracle(Oracle):
     def outcome(self, parts: Parts) -> Outcome:
         return self._algebra.outcome(self._values(parts))
 
-    def winning_moves(self, parts: Parts) -> Iterator[Move]:
-        targets = self._algebra.targets(self._values(parts))
+    def contexts(self, parts: Parts) -> list[int]:
+        """For each part, the product of the others."""
         current().tick(len(parts))
+        return self._algebra.targets(self._values(parts))
+
+    def winning_moves(self, parts: Parts) -> Iterator[Move]:
+        targets = self.contexts(parts)
         found = once_each(parts, lambda index: self._algebra.moves(self, (parts[index],), targets[index]))
         return (Move(index, move.result) for index, move in found)
 

@@ -13,9 +13,7 @@ from nimber.export.theorems.script import Script
 from nimber.export.theorems.transitions import mirrored
 from nimber.export.theorems.walnut import Walnut
 from nimber.formats.text import clipped
-from nimber.laws.by_quotient import QuotientLaw
 from nimber.laws.files import in_its_own_spelling
-from nimber.laws.kinds import law_of
 from nimber.laws.law import Checked, ProvedLaw, Unknown
 from nimber.laws.lists import ListLaw, ProvedList, UnknownList, tested_text
 from nimber.laws.wording import box_text
@@ -24,8 +22,8 @@ from nimber.model.errors import InputError, UndecidedError
 from nimber.positions.setup import Setup
 from nimber.proof.adders import adder
 from nimber.proof.automaton import TooLarge
-from nimber.proof.certify import Corollary, Proof, attempt, certify
-from nimber.proof.claims import AutomatonClaim, ByAutomaton, ByPowers, FormulaClaim
+from nimber.proof.certify import Proof, attempt
+from nimber.proof.claims import AutomatonClaim, ByAutomaton, ByPowers
 from nimber.proof.list_statement import ListStatement
 from nimber.proof.period_checker import ByWindow
 from nimber.proof.prover import RULE_OUTSIDE, TOO_LARGE, Unproved
@@ -62,8 +60,6 @@ def stated(
             return _of_every_length(list_law, target)
     with Budget(timeout, memory):
         law = find_law(Statement(game.family(heaps), grundy=grundy))
-        if isinstance(law, QuotientLaw) and target != "latex":
-            law = _without_sums(law)
     if isinstance(law, Unknown):
         raise UndecidedError(f"no law was found: {law.note}")
     formula = None if law.shown is None else law.shown.text
@@ -88,23 +84,6 @@ def stated(
                 f"try --target walnut, or else {_LATEX}"
             )
         return Stated(script_text(subject, _PROVERS[target]), law.verdict, formula)
-
-
-def _without_sums(law: QuotientLaw) -> ProvedLaw:
-    """Where play stays in a fixed few numbers, an automaton may prove the statement too. Otherwise, `law` itself."""
-    statement = law.statement
-    if statement.base is None:
-        return law
-    if statement.base is not statement:
-        of_parts = find_law(statement.base)
-        premise = _without_sums(of_parts) if isinstance(of_parts, QuotientLaw) else of_parts
-        if not isinstance(premise, ProvedLaw) or isinstance(premise, QuotientLaw):
-            return law
-        return law_of(certify(statement, Corollary(premise.proof)))
-    if law.shown is None:
-        return law
-    result = attempt(statement, FormulaClaim(law.shown.tree), _SHARE_OF_EQUATION * work_to_share())
-    return law_of(result) if isinstance(result, Proof) else law
 
 
 def _conjecture(law: Checked, target: str) -> Stated:

@@ -24,7 +24,7 @@ from nimber.rules.evaluator import evaluate
 from nimber.rules.linear import descends
 from nimber.rules.tree import Expr
 from nimber.solver.finders import half_of_the_work
-from nimber.solver.finding import find_law, may_have_a_periodic_quotient
+from nimber.solver.finding import find_law, needs_a_quotient
 from nimber.solver.solver import Solver
 
 _ENOUGH_SECONDS, _TO_FIND_A_QUOTIENT = 1.0, 8.0
@@ -77,6 +77,8 @@ class _Check:
 
     def _decide(self) -> Result | None:
         """A proof is tried after the second table, since most wrong formulas fail sooner on a table."""
+        if self._has_quick_quotient() and (result := self._prove()) is not None:
+            return result
         tables, error_at, tried = self._tables, None, False
         for stage, table in enumerate(tables):
             before = current().work_done
@@ -89,7 +91,7 @@ class _Check:
             self._box = table.shape
             if tried and seconds > _ENOUGH_SECONDS and not (self._failure and self._failure.flaws):
                 break
-            if not tried and (stage > 0 or self._has_quick_quotient()):
+            if not tried and stage > 0:
                 tried = True
                 if (result := self._prove()) is not None:
                     return result
@@ -100,9 +102,9 @@ class _Check:
         return None if tried else self._prove()
 
     def _has_quick_quotient(self) -> bool:
-        """The next table would be a search of whole sums, which takes far longer."""
+        """Even the first table would be a search of whole sums, which takes far longer."""
         statement = self._statement
-        if not (statement.is_one_heap and statement.game.may_split and may_have_a_periodic_quotient(statement.game)):
+        if not (statement.is_one_heap and needs_a_quotient(statement.game)):
             return False
         with current().share(min(_TO_FIND_A_QUOTIENT, current().work_left / 4)):
             return isinstance(find_law(statement, proof_only=True), ProvedLaw)

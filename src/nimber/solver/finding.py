@@ -36,7 +36,7 @@ from nimber.solver.supplied import supplied_law, supplied_quotient
 
 _MOST_COORDINATES = 6
 _PERIODS_TO_SEE = 8
-_SECONDS_TO_WRITE = 3.0
+_SECONDS_TO_WRITE, _SECONDS_FOR_A_LATE_QUOTIENT = 3.0, 5.0
 
 Result: TypeAlias = Proof | Checked | Unknown | None
 
@@ -104,10 +104,15 @@ def may_have_a_periodic_quotient(game: Ruleset) -> bool:
     return (shape := shape_of(game)) is not None and shape.window is not None
 
 
-def _needs_a_quotient(statement: Statement, *, splits: bool) -> bool:
-    if not may_have_a_periodic_quotient(statement.game) or statement.game.may_split != splits:
+def needs_a_quotient(game: Ruleset) -> bool:
+    """Whether even a lone heap leads to sums that do not add, so that no other law could be proved."""
+    return may_have_a_periodic_quotient(game) and (shape := shape_of(game)) is not None and shape.splits
+
+
+def _has_sums_of_whole_heaps(statement: Statement) -> bool:
+    if not may_have_a_periodic_quotient(statement.game) or needs_a_quotient(statement.game):
         return False
-    return splits or not statement.family.plain
+    return statement.base is None or not statement.base.is_one_heap
 
 
 def _has_supplied_quotient(statement: Statement) -> bool:
@@ -132,6 +137,13 @@ def by_quotient(statement: Statement, proof_only: bool = True, *, heaps: int | N
     except OutOfBudget as error:
         how_far = finder.whereabouts or f"the first {finder.count:,} heaps prove no period"
         return Unknown(statement, f"no quotient was found: {how_far}: {error}", cut_short=True)
+
+
+def _by_small_quotient(statement: Statement, proof_only: bool) -> Result:
+    """A quotient may be infinite, so it does not get all the work even when it is the last strategy."""
+    with current().share(_SECONDS_FOR_A_LATE_QUOTIENT):
+        found = by_quotient(statement)
+    return found if isinstance(found, Proof) else None
 
 
 # The same game with small numbers
@@ -182,13 +194,13 @@ def _has_provable_parts(statement: Statement) -> bool:
 
 STRATEGIES = (
     Strategy(_has_supplied_quotient, by_quotient, 0.5),
-    Strategy(lambda statement: _needs_a_quotient(statement, splits=True), by_quotient, 0.3),
+    Strategy(lambda statement: needs_a_quotient(statement.game), by_quotient, 0.3),
     Strategy(lambda statement: _catalogue_formula(statement) is not None, _by_catalogue, 0.25),
     Strategy(lambda statement: _has_window(statement, splits=True), _by_period, 0.5),
     Strategy(lambda statement: _has_large_number(statement, beyond_tables=True), _by_smaller_numbers, 0.3),
     Strategy(_has_provable_parts, _by_guessing_parts, 0.5),
     Strategy(lambda statement: True, _by_guessing, 0.7),
-    Strategy(lambda statement: _needs_a_quotient(statement, splits=False), by_quotient, 0.2),
+    Strategy(_has_sums_of_whole_heaps, _by_small_quotient, 0.2),
     Strategy(lambda statement: _has_window(statement, splits=False), _by_period, 0.3),
     Strategy(lambda statement: _has_large_number(statement, beyond_tables=False), _by_smaller_numbers, 0.3),
     Strategy(lambda statement: _has_window(statement, splits=True), _by_period, 1),  # It goes on with its values.

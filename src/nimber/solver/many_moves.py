@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import cached_property
 from itertools import islice, starmap
 from typing import TYPE_CHECKING, Literal
@@ -19,6 +19,8 @@ if TYPE_CHECKING:
     from nimber.solver.move_sets import MoveSets
 
 Take = Literal["least", "most"]
+_ByPart = dict[Part, tuple["MoveSets", Part, int | None]]
+"""For each distinct part: its wanted moves, its coordinates, and the Grundy value to reach (None for P)."""
 
 _FEW = 1 << 12
 _STEPS_TO_MEASURE = 6
@@ -71,34 +73,46 @@ class WinningMoves:
         return max(sum(x for x in changes if x > 0), -sum(x for x in changes if x < 0))
 
     @cached_property
-    def _by_law(self) -> dict[Part, tuple[MoveSets, Part, int | None]] | None:
-        """For each distinct part: its game's law, its coordinates, and the Grundy value to reach (None for P)."""
+    def _by_law(self) -> _ByPart | None:
         solver, parts = self._solver, self._parts
         if next(islice(solver.winning_moves(parts), _FEW + 4 * len(parts), None), None) is None:
             return None
-        from nimber.solver.move_sets import MoveSets
-
-        targets: dict[Part, int | None]
+        targets: dict[Part, int | None] | None = None
         if len(parts) == 1 and not solver.game.may_split:
             targets = {parts[0]: None}
         elif (values := solver.values(parts)) is not None:
             targets = dict(zip(parts, solver.game.algebra.targets(values), strict=True))
-        else:
-            return None
-        laws: dict[tuple[int, int], MoveSets] = {}
-        found = {}
         try:
             with current().share(current().work_left / 2):
-                for part, target in targets.items():
-                    game, own = self._home(part)
-                    if (key := (id(game), len(own))) not in laws:
-                        laws[key] = MoveSets(game, len(own), grundy=target is not None)
-                    found[part] = laws[key], own, target
+                found = self._in_contexts() if targets is None else self._to_targets(targets)
         except Declined:
             current().check()
             return None
-        solver.bases.update(law.basis for law in laws.values())
+        solver.bases.update(law.basis for law, _, _ in found.values())
         return found
+
+    def _to_targets(self, targets: Mapping[Part, int | None]) -> _ByPart:
+        from nimber.solver.move_sets import MovesByLaw
+
+        laws: dict[tuple[int, int], MoveSets] = {}
+        found: _ByPart = {}
+        for part, target in targets.items():
+            game, own = self._home(part)
+            if (key := (id(game), len(own))) not in laws:
+                laws[key] = MovesByLaw(game, len(own), grundy=target is not None)
+            found[part] = laws[key], own, target
+        return found
+
+    def _in_contexts(self) -> _ByPart:
+        from nimber.laws.quotient_oracle import QuotientOracle
+        from nimber.solver.move_sets import MovesInContext
+
+        for oracle in self._solver.consulted():
+            if isinstance(oracle, QuotientOracle) and oracle.quotient.periodic is not None:
+                contexts = dict(zip(self._parts, oracle.contexts(self._parts), strict=True))
+                laws = {each: MovesInContext(oracle.game, oracle.quotient, each) for each in set(contexts.values())}
+                return {part: (laws[context], part, None) for part, context in contexts.items()}
+        raise Declined
 
     def count(self) -> int:
         if self._by_law is None:

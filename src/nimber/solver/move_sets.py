@@ -1,7 +1,8 @@
-"""The moves to a given value as automata, from a proved law: they can be counted without being listed."""
+"""The moves to a given value as automata, from a proved law or a quotient: they can be counted without being listed."""
 
 from __future__ import annotations
 
+from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from functools import reduce
 from operator import or_
@@ -10,47 +11,48 @@ from nimber.model.budget import OutOfWork
 from nimber.model.errors import InputError
 from nimber.model.game import Part, Parts, Ruleset
 from nimber.model.oracle import Basis, Declined
-from nimber.proof.automaton import Automaton, TooLarge
+from nimber.proof.automaton import Array, Automaton, TooLarge
 from nimber.proof.boxes import Boxed
 from nimber.proof.checker import Checker
-from nimber.proof.logic import Member, all_of, equal
+from nimber.proof.logic import FALSE, TRUE, Formula, Member, all_of, any_of, equal
 from nimber.proof.members import Solutions
+from nimber.proof.numeration import BINARY
+from nimber.proof.quotients import Quotient
 from nimber.proof.statement import Statement
 from nimber.proof.translate import Unsupported
 from nimber.rules.family import Family
-from nimber.rules.flat import FlatClause
+from nimber.rules.flat import FlatClause, flat_rule
 from nimber.rules.linear import Facts
 from nimber.rules.scalars import fold, scalar
 from nimber.rules.tree import Name
 from nimber.solver.finding import proved_law
 
 _STONES = "=stones"
+_FAILURES = (InputError, OutOfWork, TooLarge, Unsupported)
 
 
-class MoveSets:
-    """With `grundy`, moves to a Grundy value; otherwise moves to P-positions. It may raise `Declined`."""
+class MoveSets(ABC):
+    """The results of a part's moves that are wanted. Making one may raise `Declined`."""
 
-    def __init__(self, game: Ruleset, arity: int, *, grundy: bool) -> None:
-        try:
-            statement = Statement(Family(game, arity=arity), grundy=grundy)
-            law = proved_law(statement)
-            if (automaton := law.proof.automaton) is None or statement.rule is None:
-                raise Declined
-            self.basis: Basis = law.basis
-            self._checker = Checker(statement.rule, automaton.numeration, misere=game.misere)
-            self._given = statement.tracks
-            by_parts: dict[int, list[Automaton]] = {}
-            for clause in self._checker.rule.clauses:
-                by_parts.setdefault(len(clause.parts), []).append(self._results(clause, automaton, grundy))
-            self._sets = {parts: reduce(or_, sets).arranged(sets[0].tracks) for parts, sets in by_parts.items()}
-        except (InputError, OutOfWork, TooLarge, Unsupported):
-            raise Declined from None
+    basis: Basis
 
-    def _results(self, clause: FlatClause, law: Automaton, grundy: bool) -> Automaton:
+    def _build(self, checker: Checker, given: tuple[str, ...]) -> None:
+        """`given` are the tracks of a question: the part, and perhaps the value to reach."""
+        self._checker, self._given = checker, given
+        by_parts: dict[int, list[Automaton]] = {}
+        for clause in checker.rule.clauses:
+            by_parts.setdefault(len(clause.parts), []).append(self._results(clause))
+        self._sets = {parts: reduce(or_, sets).arranged(sets[0].tracks) for parts, sets in by_parts.items()}
+
+    @abstractmethod
+    def _wanted(self, clause: FlatClause, tracks: tuple[str, ...]) -> Formula:
+        """That the move is legal and wanted. The coordinates of its result are on `tracks`."""
+
+    def _results(self, clause: FlatClause) -> Automaton:
         checker = self._checker
         targets = {f"={i}": x for i, x in enumerate(x for part in clause.parts for x in part)}
         lands = scalar("and", *(scalar("==", Name(track), x) for track, x in targets.items()))
-        claims = [checker.reaches(clause, law, grundy=grundy), checker.translator.test(lands, checker.turns(clause))]
+        claims = [self._wanted(clause, tuple(targets)), checker.translator.test(lands, checker.turns(clause))]
         return checker.set_of(
             all_of(claims, [loop.name for loop in clause.loops]), *self._given[len(checker.names) :], *targets
         )
@@ -89,6 +91,60 @@ class MoveSets:
             for found in Solutions(ranked, known).of(_given(part, value)):
                 yield tuple(found[at : at + len(part)] for at in range(known + 1, len(found), len(part)))
                 break
+
+
+class MovesByLaw(MoveSets):
+    """With `grundy`, moves to a Grundy value; otherwise moves to P-positions."""
+
+    def __init__(self, game: Ruleset, arity: int, *, grundy: bool) -> None:
+        try:
+            statement = Statement(Family(game, arity=arity), grundy=grundy)
+            law = proved_law(statement)
+            if (automaton := law.proof.automaton) is None or statement.rule is None:
+                raise Declined
+            self.basis, self._law, self._grundy = law.basis, automaton, grundy
+            self._build(Checker(statement.rule, automaton.numeration, misere=game.misere), statement.tracks)
+        except _FAILURES:
+            raise Declined from None
+
+    def _wanted(self, clause: FlatClause, tracks: tuple[str, ...]) -> Formula:
+        return self._checker.reaches(clause, self._law, grundy=self._grundy)
+
+
+class MovesInContext(MoveSets):
+    """The moves of a heap that win beside parts whose product is `context`, in a quotient with a period."""
+
+    basis = "quotient"
+
+    def __init__(self, game: Ruleset, quotient: Quotient, context: int) -> None:
+        if (rule := flat_rule(game)) is None or quotient.periodic is None:
+            raise Declined
+        self._quotient, self._found, self._context = quotient, quotient.periodic, context
+        try:
+            self._build(Checker(rule, BINARY, misere=game.misere), rule.names)
+        except _FAILURES:
+            raise Declined from None
+
+    def _wanted(self, clause: FlatClause, tracks: tuple[str, ...]) -> Formula:
+        return all_of([self._checker.move(clause), self._losing(self._context, tracks)])
+
+    def _losing(self, context: int, tracks: tuple[str, ...]) -> Formula:
+        """That the heaps on `tracks` make a P-position with `context`."""
+        quotient, elements = self._quotient, self._found.values[: self._found.size]
+        if not tracks:
+            return TRUE if quotient.losing[context] else FALSE
+        if len(tracks) == 1:
+            return self._among(quotient.losing[quotient.table[context, elements]], tracks[0])
+        products = quotient.table[context, elements]
+        return any_of(
+            [
+                all_of([self._among(products == product, tracks[0]), self._losing(product, tracks[1:])])
+                for product in sorted(set(products.tolist()))
+            ]
+        )
+
+    def _among(self, chosen: Array, track: str) -> Formula:
+        return Member(self._found._replace(values=~chosen).automaton(track, grundy=False), (track,))
 
 
 def _given(part: Part, value: int | None) -> tuple[int, ...]:

@@ -26,10 +26,10 @@ class QuotientSequence:
     def find_period(self, limit: int | None) -> PeriodFinding | None:
         """None unless a quotient proves one from the first `limit` heaps."""
         from nimber.laws.by_quotient import QuotientLaw
-        from nimber.solver.finding import by_quotient, may_have_a_periodic_quotient
+        from nimber.solver.finding import by_quotient, needs_a_quotient
 
         game = self._statement.game
-        if not (game.may_split and may_have_a_periodic_quotient(game)):
+        if not needs_a_quotient(game):
             return None
         with current().share(_SHARE * work_to_share()):
             proof = by_quotient(self._statement, heaps=limit)
