@@ -46,9 +46,9 @@ def test_nothing_private_is_touched():
         (lambda: nimber.game("nim")(1), "games parts"),
         (
             lambda: nimber.solve(nimber.game("nim")(1)),
-            "basis count explanation grundy move moves outcome part position remoteness text to_json truncated",
+            "basis count explanation genus grundy move moves outcome part position remoteness text to_json truncated",
         ),
-        (lambda: nimber.table("nim", 1), "basis game grundy names params save values"),
+        (lambda: nimber.table("nim", 1), "basis first_wild game genus grundy names params save values"),
         (lambda: nimber.graph([(1, 2)]), "basis grundy misere moves outcomes remoteness save solve vertices"),
     ],
 )

@@ -21,13 +21,15 @@ class Answer(Result):
       `part` is the index of the part that was moved.
     - `grundy`: None where there is no Grundy value, or where it was not asked for and would cost more work.
     - `moves`, `truncated`, `count` (of winning moves), `remoteness` and `explanation` come only on request.
+    - `genus`, on request: None with a goal or a cycle. `str` gives its symbol, and it has `grundy`, `exponents` (at
+      least seven; the last two alternate for ever) and `tame`.
     """
 
     def __init__(self, position: Position, outcome: Outcome, found: Solution | None = None) -> None:
         found = found or Solution(position._sum, outcome)
         self.position, self.outcome, self._found = position, outcome, found
         self.basis, self.grundy = found.basis, found.grundy
-        self.count, self.remoteness = found.count, found.remoteness
+        self.count, self.remoteness, self.genus = found.count, found.remoteness, found.genus
         self.move = None if found.move is None else position._after(found.move)
         self.part = None if found.move is None else found.move.part
         self.moves, self.truncated = None, found.truncated
@@ -41,7 +43,7 @@ class Answer(Result):
 
     def _as_it_stands(self) -> Solution:
         """With a new sum, which keeps the lists that it has written: the caller may change these."""
-        facts = {name: getattr(self, name) for name in ("outcome", "basis", "grundy", "count", "remoteness")}
+        facts = {name: getattr(self, name) for name in ("outcome", "basis", "grundy", "genus", "count", "remoteness")}
         return replace(self._found, position=self.position._sum, **facts)
 
     def text(self, language: str = "en") -> str:
@@ -69,6 +71,7 @@ def solve(
     position: Position,
     *,
     grundy: bool = False,
+    genus: bool = False,
     all: bool = False,
     limit: int = DEFAULT_LIMIT,
     count: bool = False,
@@ -82,7 +85,8 @@ def solve(
 
     `all` lists the winning moves, up to `limit` (0 for no limit), and `count` counts them. The move is the
     one that takes "least" or "most" with `take`, and the quickest win with `remoteness`. `timeout` is
-    in seconds (0 or None for no limit), and `memory` in bytes.
+    in seconds (0 or None for no limit), and `memory` in bytes. `genus` adds Conway's genus, which is the same in
+    both conventions of play.
 
     >>> import nimber
     >>> answer = nimber.solve(nimber.game("nim")(3, 4, 5))
@@ -92,5 +96,5 @@ def solve(
     require(position, Position, "nimber.game('nim')(3, 4, 5)")
     asked = {"grundy": grundy, "all": all, "count": count, "remoteness": remoteness, "explain": explain}
     with Budget(timeout, memory):
-        found = solution_of(position._sum, limit=limit, take=take, **asked)
+        found = solution_of(position._sum, limit=limit, take=take, genus=genus, **asked)
         return Answer(position, found.outcome, found)

@@ -22,7 +22,7 @@ from nimber.model.game import Parts
 from nimber.model.oracle import Declined
 from nimber.positions.reading import Resolver, read_position
 from nimber.positions.setup import Setup
-from nimber.positions.solution import UNDECIDED_JSON, solution_with, solver_for
+from nimber.positions.solution import solution_with, solver_for, undecided_json
 from nimber.positions.sums import Sum
 from nimber.positions.variants import CaseVariants, binding_for
 from nimber.rules.evaluator import TreeGame
@@ -170,7 +170,8 @@ class Batch:
                 forget()
             count, first = self.undecided or (0, f"line {number}: {error}")
             self.undecided = count + 1, first
-            return json.dumps(UNDECIDED_JSON | {"error": str(error)}) if self._json else "?"
+            keys = undecided_json(genus=bool(self._asked.get("genus")))
+            return json.dumps(keys | {"error": str(error)}) if self._json else "?"
 
     def _line(self, data: dict[str, Any]) -> str:
         if self._json:
@@ -180,6 +181,8 @@ class Batch:
         if self._asked.get("count"):
             return str(data["count"])
         extras = [data[key] for key in ("grundy", "remoteness") if self._asked.get(key)]
+        if self._asked.get("genus"):
+            extras.append(data["genus"] and data["genus"]["symbol"])
         shown = ["-" if extra is None else str(extra) for extra in extras]
         return " ".join([spoken(data["outcome"], self._words), *shown])
 

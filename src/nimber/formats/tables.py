@@ -45,7 +45,7 @@ class TableData(NamedTuple):
         return head | {"params": dict(zip(self.params, self.labels, strict=True))} if self.params else head
 
 
-def _cell(value: int, *, grundy: bool) -> str:
+def cell_text(value: int, *, grundy: bool) -> str:
     if value < 0:
         return "?" if value == UNDECIDED else "."
     return str(value) if grundy else "PND"[value]
@@ -63,7 +63,7 @@ def _rows(table: TableData, pattern: str, *, codes: bool = False) -> Iterator[st
         for axis, texts in enumerate(labels):
             columns[axis] = [texts[index] for index in columns[axis]]
         values = flat[at].tolist()
-        words = {value: _cell(value, grundy=table.grundy or codes) for value in set(values)}
+        words = {value: cell_text(value, grundy=table.grundy or codes) for value in set(values)}
         yield "".join(map(pattern.__mod__, zip(*columns, map(words.get, values), strict=True)))
 
 
@@ -80,18 +80,23 @@ def _grid(table: TableData) -> Iterator[str]:
     for head, row in zip(heads, rows, strict=True):
         yield f"\n{head:>{left}} "
         for start in range(0, size, _BLOCK):
-            cells = (_cell(value, grundy=table.grundy) for value in row[start : start + _BLOCK].tolist())
+            cells = (cell_text(value, grundy=table.grundy) for value in row[start : start + _BLOCK].tolist())
             yield "".join(f" {cell:>{width}}" for cell in cells)
     yield "\n"
+
+
+def padded_pattern(table: TableData) -> str:
+    """For the coordinates at the start of a row of text."""
+    texts = [*table.labels, *([str(size - 1)] for size in table.values.shape[len(table.params) :])]
+    widths = [max(map(len, (name, *axis))) for name, axis in zip(table.names, texts, strict=True)]
+    return "".join(f"%{width}s  " for width in widths)
 
 
 def _text(table: TableData) -> Iterator[str]:
     if table.params and len(table.names) == len(table.params) + 1:
         yield from _grid(table)
         return
-    texts = [*table.labels, *([str(size - 1)] for size in table.values.shape[len(table.params) :])]
-    widths = [max(map(len, (name, *axis))) for name, axis in zip(table.names, texts, strict=True)]
-    pattern = "".join(f"%{width}s  " for width in widths) + "%s\n"
+    pattern = padded_pattern(table) + "%s\n"
     yield pattern % (*table.names, table.kind)
     yield from _rows(table, pattern)
 
@@ -157,7 +162,11 @@ def format_for(path: str) -> str:
     return suffix if suffix in FORMATS else "text"
 
 
-def table_pieces(table: TableData, form: str) -> Iterator[str | bytes]:
+def require_format(form: str) -> None:
     if form not in FORMATS:
         raise InputError(f"unknown format {form!r}: the formats are {', '.join(FORMATS)}")
+
+
+def table_pieces(table: TableData, form: str) -> Iterator[str | bytes]:
+    require_format(form)
     return _WRITERS[form](table)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from nimber.arith.decimal import to_decimal
 from nimber.model.budget import current
@@ -17,6 +17,9 @@ from nimber.positions.naming import entry_of
 from nimber.positions.setup import Setup
 from nimber.positions.sums import Sum, games_after, untagged
 from nimber.solver.solver import Solver
+
+if TYPE_CHECKING:
+    from nimber.model.genus import Genus
 
 UNDECIDED_JSON = dict.fromkeys(("outcome", "grundy", "move", "basis"))
 
@@ -35,8 +38,16 @@ say = Wording(
         "Grundy value: none, since it needs normal play, no goal and no cycle",
         "SG 函数值：不存在（需要正常规则、没有目标且无环）",
     ),
+    tame=("Genus: {symbol} (tame)", "属（genus）：{symbol}（驯服）"),
+    wild=("Genus: {symbol} (wild)", "属（genus）：{symbol}（野性）"),
+    no_genus=("Genus: none, since it needs no goal and no cycle", "属（genus）：不存在（需要没有目标且无环）"),
     remoteness=("Remoteness: {moves} (moves left in best play)", "最优对局还要走 {moves} 步"),
 )
+
+
+def undecided_json(*, genus: bool) -> dict[str, None]:
+    """The keys that `--json` prints when there is no answer."""
+    return UNDECIDED_JSON | {"genus": None} if genus else UNDECIDED_JSON
 
 
 @dataclass
@@ -55,6 +66,8 @@ class Solution:
     reasons: list[Message] = field(default_factory=list)
     grundy_asked: bool = False
     remoteness_asked: bool = False
+    genus: Genus | None = None
+    genus_asked: bool = False
 
     def text(self, language: str = "en") -> str:
         position = str(self.position)
@@ -71,6 +84,10 @@ class Solution:
             lines.append(say("count", count=to_decimal(self.count)))
         if self.grundy_asked:
             lines.append(say("no_grundy") if self.grundy is None else say("grundy", value=to_decimal(self.grundy)))
+        if self.genus is not None:
+            lines.append(say("tame" if self.genus.tame else "wild", symbol=str(self.genus)))
+        elif self.genus_asked:
+            lines.append(say("no_genus"))
         if self.remoteness is not None:
             lines.append(say("remoteness", moves=self.remoteness))
         lines.append(say_basis(self.basis))
@@ -94,6 +111,8 @@ class Solution:
             data |= {"moves": list(map(self.position.json_after, self.moves)), "truncated": self.truncated}
         if self.count is not None:
             data["count"] = to_decimal(self.count)
+        if self.genus_asked:
+            data["genus"] = None if self.genus is None else self.genus.to_json()
         if self.remoteness_asked:
             data["remoteness"] = self.remoteness
         if self.reasons:
@@ -118,6 +137,7 @@ def solution_with(
     parts: Parts,
     *,
     grundy: bool = False,
+    genus: bool = False,
     all: bool = False,
     limit: int = DEFAULT_LIMIT,
     count: bool = False,
@@ -132,9 +152,15 @@ def solution_with(
     if take is not None and remoteness:
         raise InputError("--take and --remoteness each choose the move: ask for one of them")
     solver.bases.clear()
+    found_genus = None
+    if genus:
+        from nimber.solver.genus.oracle import genus_with
+
+        found_genus, solver = genus_with(solver, parts)
     value = solver.grundy(parts) if grundy else None
     outcome: Outcome = solver.outcome(parts) if value is None else "N" if value else "P"
     answer = Solution(position, outcome, grundy_asked=grundy, remoteness_asked=remoteness)
+    answer.genus, answer.genus_asked = found_genus, genus
     answer.grundy = value if grundy else _free_grundy(solver, parts)
     move: Move | None
     if remoteness and outcome != "D":

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import suppress
 from itertools import product
 from math import prod
@@ -26,6 +26,8 @@ from nimber.solver.tables import box_for, require_tabulable, tabulate
 
 _GLIMPSE_WORK, _GLIMPSE_TIMEOUT = 1.0, 5.0
 
+_Axes = dict[str, tuple[int, ...]]
+
 
 def table(
     game: Setup,
@@ -37,13 +39,9 @@ def table(
     checkpoint: PathName | None = None,
 ) -> tuple[Setup, TableData]:
     """`game` with `params` set, unless some are axes, and its table."""
-    params = dict(Snapshot(read_params(params)))
-    refuse_unused(params, game.rules.parameters)
-    axes = _axes(game, {**game.rules.params, **params})
+    game, params, axes = _with_params(game, params)
     if axes and checkpoint is not None:
         raise InputError(f"a checkpoint holds one game, so {next(iter(axes))} needs one value")
-    if params and not axes:
-        game = variant(game, params, name=game.rules.name)
     family = game.family(heaps)
     box = box_for(family, read_limits(maximum))
     if not axes:
@@ -51,16 +49,46 @@ def table(
         return game, TableData(family.names, values, grundy, basis)
     require_tabulable(shape := (*map(len, axes.values()), *box))
     current().reserve(prod(shape) * (8 if grundy else 2), "the table")
-    rows = []
-    for setting in product(*axes.values()):
-        current().check()
-        one = variant(game, {**params, **dict(zip(axes, setting, strict=True))}, name=game.rules.name)
-        rows.append(tabulate(one.family(heaps), box, grundy=grundy))
+    rows = [tabulate(one.family(heaps), box, grundy=grundy) for one in _settings(game, params, axes)]
     values, basis = np.stack([row for row, _ in rows]), max((basis for _, basis in rows), key=BASES.index)
     return game, TableData((*axes, *family.names), values.reshape(shape), grundy, basis, axes)
 
 
-def _axes(game: Setup, settings: Mapping[str, Any]) -> dict[str, tuple[int, ...]]:
+def genus_table(
+    game: Setup, maximum: Limits, *, grundy: bool, heaps: int | None, params: Mapping[str, Any] | None
+) -> tuple[Setup, TableData, NDArray[Any]]:
+    """What `table` gives, and the genus of each cell."""
+    from nimber.solver.genus.tables import tabulate_genus
+
+    game, params, axes = _with_params(game, params)
+    family = game.family(heaps)
+    box = box_for(family, read_limits(maximum))
+    require_tabulable(shape := (*map(len, axes.values()), *box))
+    current().reserve(prod(shape) * 32, "the table")
+    games = _settings(game, params, axes) if axes else [game]
+    values, bases, genera = zip(*(tabulate_genus(one.family(heaps), box, grundy=grundy) for one in games), strict=True)
+    data = TableData((*axes, *family.names), np.stack(values).reshape(shape), grundy, max(bases, key=BASES.index), axes)
+    return game, data, np.stack(genera).reshape(shape)
+
+
+def _with_params(game: Setup, params: Mapping[str, Any] | None) -> tuple[Setup, dict[str, Any], _Axes]:
+    """`game` with `params` set unless some are axes; those parameters, read; and the axes."""
+    params = dict(Snapshot(read_params(params)))
+    refuse_unused(params, game.rules.parameters)
+    axes = _axes(game, {**game.rules.params, **params})
+    if params and not axes:
+        game = variant(game, params, name=game.rules.name)
+    return game, params, axes
+
+
+def _settings(game: Setup, params: Mapping[str, Any], axes: _Axes) -> Iterator[Setup]:
+    """`game` at each setting of the axes, in row order."""
+    for setting in product(*axes.values()):
+        current().check()
+        yield variant(game, {**params, **dict(zip(axes, setting, strict=True))}, name=game.rules.name)
+
+
+def _axes(game: Setup, settings: Mapping[str, Any]) -> _Axes:
     """The parameters that the rule uses as numbers, and that have several values."""
     several = [name for name in game.rules.parameters if isinstance(settings.get(name), Collection)]
     if not several or (tree := tree_of(game.rules)) is None:

@@ -14,15 +14,16 @@ from nimber.formats.schema import parse_say, parse_schema, spoken
 from nimber.formats.text import plain
 from nimber.model.budget import Budget
 from nimber.model.errors import InputError, UndecidedError
-from nimber.positions.solution import UNDECIDED_JSON, solution_of
+from nimber.positions.solution import solution_of, undecided_json
 
-_EXTRAS = ("grundy", "all", "count", "take", "remoteness", "explain")
+_EXTRAS = ("grundy", "genus", "all", "count", "take", "remoteness", "explain")
 
 
 @click.command("solve", cls=PositionCommand)
 @options.takes_game
 @click.argument("position", nargs=-1)
 @click.option("--grundy", is_flag=True, help="Give the Grundy value too.")
+@click.option("--genus", is_flag=True, help="Give Conway's genus too, and say whether the position is tame.")
 @click.option("--all", is_flag=True, help="List every winning move.")
 @options.limit
 @click.option("--count", is_flag=True, help="Count the winning moves without listing them.")
@@ -52,6 +53,7 @@ def command(
       nimber solve wythoff 10^100 10^100+7
       nimber solve "n -> n-k for k in 1..m" 23 -p m=2
       nimber solve wythoff 8 13 + 3 5 + nim 4
+      nimber solve kayles 5 9 --misere --genus
       nimber solve cram --on 3x4 --grundy
       nimber solve bash --input "T: n m" --say first,second < input.txt
     """
@@ -61,7 +63,7 @@ def command(
             raise InputError(f"the positions come from --batch or stdin, so {position[0]} is one too many")
         _batch(request, "-" if batch is None else batch, columns, input, words, as_json, asked)
         return
-    with json_if_undecided(as_json, UNDECIDED_JSON):
+    with json_if_undecided(as_json, undecided_json(genus=asked["genus"])):
         with Budget(asked.pop("timeout"), asked.pop("memory")) as budget:
             answer = solution_of(request.position(position), **asked)
         with writing(budget):
@@ -112,7 +114,7 @@ def _batch(
 
     if not as_json and (asked["all"] or asked["explain"] or asked["take"]):
         raise InputError("with many positions, --all, --explain and --take need --json")
-    if not as_json and asked["count"] and (asked["grundy"] or asked["remoteness"] or words):
+    if not as_json and asked["count"] and (asked["grundy"] or asked["genus"] or asked["remoteness"] or words):
         raise InputError("with many positions, --count is the whole answer: add --json to ask for more")
     if columns is not None and input is not None:
         raise InputError("--columns and --input both describe the input: keep one")

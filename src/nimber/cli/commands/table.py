@@ -6,11 +6,11 @@ from typing import Any
 
 import click
 
-from nimber.api.table import Table, data_of, table
+from nimber.api.table import Table, pieces_of, table
 from nimber.cli import options
-from nimber.cli.output import deliver, json_if_undecided, writing
+from nimber.cli.output import deliver, json_if_undecided, language, writing
 from nimber.formats.numbers import read_parameters
-from nimber.formats.tables import FORMATS, format_for, require_one_index, table_pieces
+from nimber.formats.tables import FORMATS, format_for, require_one_index
 from nimber.model.errors import InputError, UndecidedError
 from nimber.model.game import UNDECIDED
 
@@ -33,6 +33,7 @@ def _keeping_lists(command: options.Command) -> options.Command:
 @options.takes_game
 @options.maximum()
 @options.grundy_values
+@click.option("--genus", is_flag=True, help="Add Conway's genus, and say whether all positions are tame.")
 @options.heaps
 @click.option("--format", "form", type=click.Choice(FORMATS, False), help="By default text, or the suffix of -o.")
 @options.output("FILE", "Write to a file.")
@@ -45,20 +46,27 @@ def command(request: options.Request, form: str | None, output: str | None, as_j
     \b
       nimber table '{1,3,4}' --max 30 --grundy
       nimber table bash -p m=1..6 --max 20
+      nimber table kayles --max 20 --genus
       nimber table wythoff --max 1000 -o wythoff.npy
     """
     if as_json and form not in (None, "json"):
         raise InputError(f"--json and --format {form} ask for different things")
     form, budget = "json" if as_json else form or format_for(output or ""), options.given_budget()
     to_file = output not in (None, "-")
+    undecided = {"values": None, "basis": None}
+    if asked["genus"]:
+        from nimber.formats.genus_tables import require_genus_format
+
+        require_genus_format(form)
+        undecided["genus"] = None
     if form == "npy" and not to_file and sys.stdout.isatty():
         raise InputError("npy is a binary format: give it a file with -o")
     if form == "bfile":
         require_one_index(len(request.setup.family(asked["heaps"]).names))
-    with json_if_undecided(form == "json" and not to_file, {"values": None, "basis": None}):
+    with json_if_undecided(form == "json" and not to_file, undecided):
         result = table(request.game, **asked)
     with writing(budget):
-        deliver(table_pieces(data_of(result), form), output)
+        deliver(pieces_of(result, form, language()), output)
     refuse_undecided(result)
 
 

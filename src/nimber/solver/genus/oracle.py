@@ -1,0 +1,89 @@
+"""A position whose first exponent is 0 is P in misère play, so once the genus is known no other search is needed."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from copy import copy
+from weakref import WeakKeyDictionary
+
+from nimber.model.algebra import XOR
+from nimber.model.budget import current
+from nimber.model.game import Move, Outcome, Parts, Ruleset, counted, once_each
+from nimber.model.genus import Genus, heap_genus, is_fickle, misere_value
+from nimber.model.oracle import NoGrundyValue, Oracle
+from nimber.solver.genus.finder import GenusFinder
+from nimber.solver.solver import Solver
+
+_kept: WeakKeyDictionary[Solver, tuple[GenusFinder, Solver | None]] = WeakKeyDictionary()
+"""For as long as a solver lives, as it does through a batch: its finder, and in misère play a solver that asks it."""
+
+
+def genus_with(solver: Solver, parts: Parts) -> tuple[Genus | None, Solver]:
+    """The genus of `parts`, if they have one, and the solver that knows most about them. It shares `solver.bases`."""
+    if solver.game.has_goals:
+        return None, solver
+    if solver not in _kept:
+        finder = GenusFinder(solver.game, solver.bases)
+        _kept[solver] = finder, _asking(finder, solver) if solver.game.misere else None
+    finder, informed = _kept[solver]
+    try:
+        return finder.genus(parts), informed or solver
+    except NoGrundyValue:
+        return None, solver
+
+
+def _asking(finder: GenusFinder, solver: Solver) -> Solver:
+    game = copy(solver.game)
+    game.oracles = (*game.oracles, GenusOracle(game, finder))
+    return Solver(game, solver.bases)
+
+
+class GenusOracle(Oracle):
+    """For misère play that cannot cycle. The finder itself notes what each genus rests on."""
+
+    basis = "theorem"
+
+    def __init__(self, game: Ruleset, finder: GenusFinder, *, tame_first: bool = False) -> None:
+        super().__init__(game)
+        self._finder, self._tame_first = finder, tame_first
+
+    def in_any_order(self) -> Oracle:
+        return GenusOracle(self.game, self._finder, tame_first=True)
+
+    def outcome(self, parts: Parts) -> Outcome:
+        return "N" if misere_value(self._finder.genus(parts)) else "P"
+
+    def winning_moves(self, parts: Parts) -> Iterator[Move]:
+        genera = {part: self._finder.genus((part,)) for part in dict.fromkeys(counted(parts))}
+        if len(parts) > 1 and all(genus.tame for genus in genera.values()):
+            return self._of_tame_sum(parts, [genera[part] for part in parts])
+
+        def winning(index: int) -> Iterator[Parts]:
+            results = self._finder.results(parts[index], None)
+            return (result for result in results if self._wins(parts, Move(index, result)))
+
+        return (Move(index, result) for index, result in once_each(parts, winning))
+
+    def _wins(self, parts: Parts, move: Move) -> bool:
+        current().tick(1 + len(parts))
+        return self.outcome(move.applied(parts)) == "P"
+
+    def _of_tame_sum(self, parts: Parts, genera: list[Genus]) -> Iterator[Move]:
+        """A move to a wild part needs a search of the whole sum. Unless all parts equal 0, a tame move wins too."""
+        skips_wild = self._tame_first and any(genus != heap_genus(0) for genus in genera)
+        total = XOR.total(genus.grundy for genus in genera)
+        firm = [not is_fickle(genus) for genus in genera]
+        firm_count = sum(firm)
+
+        def winning(index: int) -> Iterator[Parts]:
+            others, others_are_fickle = total ^ genera[index].grundy, firm_count == firm[index]
+            for result in self._finder.results(parts[index], (others, others ^ 1)):
+                left = self._finder.genus(result)
+                if left.tame:
+                    losing_total = 1 if others_are_fickle and is_fickle(left) else 0
+                    if others ^ left.grundy == losing_total:
+                        yield result
+                elif not skips_wild and self._wins(parts, Move(index, result)):
+                    yield result
+
+        return (Move(index, result) for index, result in once_each(parts, winning))
