@@ -71,6 +71,8 @@ SHAPES = {
 GENERAL = ("Glance", "HeapOracle", "TableOracle", "Discoverer", "Search")
 COMPILED = ("RemovalFirst", "BeforeTable", "BeforeLaws", "Searches")
 """These hand on to the compiled searches, which `test_conformance_memo.py` and `test_conformance_removal.py` hold."""
+OF_SUMS = ("ShortTurn", "LongTurn")
+"""These answer from a quotient, which `test_quotient_answers.py` holds."""
 
 
 def duties(game):
@@ -91,7 +93,7 @@ def oracles_of(game):
     rules = game._rules
     methods = Methods(Search(rules))
     general = {type(oracle).__name__: oracle for oracle in (*methods.first, *methods.by_cost, methods.searches.plain)}
-    general = {name: oracle for name, oracle in general.items() if name not in COMPILED}
+    general = {name: oracle for name, oracle in general.items() if name not in COMPILED + OF_SUMS}
     assert tuple(general) == GENERAL
     assert len(rules.oracles) == (game.name in THEOREMS)
     return {"theorem": rules.oracles[0], **general} if rules.oracles else general

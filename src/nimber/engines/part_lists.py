@@ -98,7 +98,7 @@ class WalkedParts(PartList):
 
     def __init__(self, game: Ruleset) -> None:
         super().__init__()
-        self._game, self._graph = game, WholePositions(game)
+        self.game, self._graph = game, WholePositions(game)
         self.splits = False
         """Whether some move of a listed part leaves a sum."""
         self._options: list[Options] = []
@@ -131,7 +131,7 @@ class WalkedParts(PartList):
             current().tick(_STEPS_A_PART)
             results = list(dict.fromkeys(self._graph.results(part)))
             current().tick(_STEPS_A_MOVE * len(results))
-            endings = list(map(self._game.goal, results))
+            endings = list(map(self.game.goal, results))
             going_on = [result for result, ending in zip(results, endings, strict=True) if ending is None]
             self._waiting[part] = _Moves(going_on, stuck=not results, wins="P" in endings)
         return self._waiting[part]

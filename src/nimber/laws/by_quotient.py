@@ -30,7 +30,7 @@ _LONGEST_STORED = 1 << 40
 
 say = Wording(
     "quotient_law",
-    proved=(
+    every_size=(
         "Verdict: proved for every size, by a quotient that is checked on all sums of heaps up to {max}.",
         "结论：已证明，对任意规模成立（商幺半群已对 {max} 以内的堆的所有和验证）。",
     ),
@@ -75,7 +75,7 @@ class QuotientLaw(ProvedLaw):
         return QuotientOracle(game, self.quotient)
 
     def wording(self) -> Sequence[Message]:
-        return [*self.presentation.wording(), say("proved", max=f"{self.top:,}")]
+        return [*self.presentation.wording(), say("every_size", max=f"{self.top:,}")]
 
     def facts(self) -> dict[str, Any]:
         return super().facts() | {"quotient": self.presentation.facts()}

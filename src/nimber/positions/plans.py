@@ -8,11 +8,12 @@ from typing import NamedTuple
 
 from nimber.export.plan import Plan, law_plan, table_plan
 from nimber.export.text import law_lines, quotient_lines, warning
-from nimber.laws.by_quotient import QuotientLaw
+from nimber.laws.by_quotient import PartialLaw, QuotientLaw
 from nimber.laws.law import Finding, ProvedLaw, Unknown
 from nimber.model.budget import DEFAULT_TIMEOUT, Budget
 from nimber.model.errors import CyclesError, InputError, LimitError, UndecidedError
 from nimber.positions.quotient_programs import Box, found_plan, quotient_plan, reaches_sums, supplied_plan
+from nimber.proof.certify import Proof
 from nimber.proof.statement import Statement
 from nimber.solver.finding import find_law, may_have_a_periodic_quotient
 
@@ -33,7 +34,8 @@ class Choice(NamedTuple):
 
 
 def _by_quotient(plan: Plan) -> Choice:
-    return Choice(plan, quotient_lines(plan), "partial" if plan.limits else "proved")
+    """Only a quotient whose period `certify` has accepted gives a plan with no limits."""
+    return Choice(plan, quotient_lines(plan), PartialLaw.verdict if plan.limits else Proof.verdict)
 
 
 class Chooser:

@@ -58,12 +58,12 @@ def check_every_size(statement: Statement, claim: QuotientClaim) -> ByQuotient:
 
 
 def check_quotient(statement: SumStatement, claim: QuotientClaim) -> Quotient:
-    game, claim = statement.game, _own_copy(claim)
+    game, walked, claim = statement.game, claim.walked, _own_copy(claim)
     table = _table(claim.steps)
     _check_least(claim, table)
     if claim.losing[0] == game.misere:
         raise Unproved("it has the wrong outcome for a position with no move")
-    parts = _part_list(game, claim)
+    parts = _part_list(game, claim, walked)
     if claim.period is not None:
         _check_period(game, claim)
     _check_winning_moves(table, _check_parts(parts, claim, table))
@@ -120,7 +120,9 @@ def _check_least(claim: QuotientClaim, table: Array) -> None:
         raise Unproved("two of its elements win and lose alike, so it is not the least")
 
 
-def _part_list(game: Ruleset, claim: QuotientClaim) -> PartList:
+def _part_list(game: Ruleset, claim: QuotientClaim, walked: WalkedParts | None) -> PartList:
+    if walked is not None and walked.game is game and walked.parts[: len(claim.parts)] == list(claim.parts):
+        return walked
     shape = shape_of(game) if _are_heaps(claim) else None
     if shape is not None and shape.splits and shape.code is not None:
         heaps = CodeHeaps(shape.code)

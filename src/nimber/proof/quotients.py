@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from nimber.engines.part_lists import WalkedParts
 from nimber.model.game import Part, Ruleset
 from nimber.proof.automaton import Array
 from nimber.proof.claims import PeriodClaim
@@ -29,7 +30,7 @@ class QuotientClaim(NamedTuple):
 
     The elements are numbered from the identity, 0. `steps` has a row for each generator, with its product with each
     element. A move leaves only earlier parts. With a `period`, the parts are the heaps from 0, and their elements
-    go on repeating for ever.
+    go on repeating for ever. `walked` saves reading the moves again, if it lists the same parts of the same game.
     """
 
     steps: Array
@@ -37,6 +38,7 @@ class QuotientClaim(NamedTuple):
     parts: Sequence[Part]
     elements: Array
     period: PeriodClaim | None = None
+    walked: WalkedParts | None = None
 
 
 class Quotient:

@@ -11,12 +11,15 @@ from nimber.model.errors import CyclesError, UndecidedError
 from nimber.model.oracle import NoGrundyValue
 from nimber.proof.certify import certify
 from nimber.proof.prover import Unproved
+from nimber.proof.quotients import QuotientClaim
 from nimber.proof.statement import Statement
 from nimber.rules.family import Family
 
-_SHARE_TO_SEARCH = 0.75
+_SHARE_TO_SEARCH = 0.7
 """Of the timeout. The rest is for checking what was found."""
 _LEAST_TO_CHECK = 5.0
+_EARLY = 1.0
+"""What was found in so many seconds of work is kept, in case the check of everything runs out of the budget."""
 
 
 class Grown(NamedTuple):
@@ -30,23 +33,34 @@ def grown(family: Family, top: int | None) -> Grown:
     """Up to the size `top`, or else until a period is proved or the budget ends."""
     statement, budget = Statement(family, grundy=False), current()
     finder, note = QuotientFinder(family.game), None
-    reached, stage = -1, finder.stage
+    early = last = (-1, finder.stage)
     try:
         with budget.overtime(_SHARE_TO_SEARCH * budget.seconds_left):
-            while reached != top and finder.period is None:
-                finder.take(parts_up_to(family, reached + 1, reached + 1))
-                reached, stage = reached + 1, finder.stage
+            while last[0] != top and finder.period is None:
+                size = last[0] + 1
+                finder.take(parts_up_to(family, size, size))
+                last = size, finder.stage
+                if size == 0 or budget.work_done <= _EARLY:
+                    early = last
             finder.look_for_a_period()
     except NoGrundyValue as cycle:
         raise CyclesError(f"a quotient needs play to end, and {cycle}") from None
     except OutOfBudget as error:
         note = ": ".join(filter(None, [finder.whereabouts, str(error)]))
-    if reached < 0:
+    if last[0] < 0:
         raise UndecidedError(f"no quotient was found: {note}")
     try:
-        with budget.overtime(max(budget.seconds_left, _LEAST_TO_CHECK)):
-            if finder.period is not None:
-                return Grown(QuotientLaw(certify(statement, finder.claim())))
-            return Grown(PartialLaw(statement, reached, finder.claim(stage)), note)
+        return Grown(_checked(statement, last[0], finder.claim(None if finder.period else last[1])), note)
+    except OutOfBudget as error:
+        note = f"a quotient up to {last[0]:,} was found, but not checked: {error}"
+        return Grown(_checked(statement, early[0], finder.claim(early[1])), note)
+
+
+def _checked(statement: Statement, size: int, claim: QuotientClaim) -> QuotientLaw | PartialLaw:
+    try:
+        with current().overtime(max(current().seconds_left, _LEAST_TO_CHECK)):
+            if claim.period is not None:
+                return QuotientLaw(certify(statement, claim))
+            return PartialLaw(statement, size, claim)
     except Unproved as failure:
         raise UndecidedError(f"the quotient that was found fails the checker: {failure}") from None

@@ -63,7 +63,7 @@ class Candidate:
     def __init__(self, monoid: Monoid, parts: PartList, pace: Pace) -> None:
         order = monoid.order
         if order > MOST_ELEMENTS:
-            raise OutOfBudget(f"a monoid on trial has {order:,} elements, and the limit is {MOST_ELEMENTS:,}")
+            raise OutOfBudget(f"nimber tries none of more than {MOST_ELEMENTS:,}")
         current().reserve(order * order * 17 // 8, f"a monoid of {order:,} elements")
         self.monoid, self._parts, self._pace = monoid, parts, pace
         self._everything = (1 << order) - 1

@@ -100,9 +100,9 @@ class QuotientFinder:
             self.period = PeriodClaim(max(found.preperiod, 1), found.period)
 
     def claim(self, stage: Stage | None = None) -> QuotientClaim:
-        """As things stand, or stood at `stage`. With a period, it has just the heaps that the theorem needs."""
-        monoid, count = stage or self.stage
-        if self.period is not None and self.window is not None:
-            count = self.window.needs(self.period.preperiod, self.period.period)
-        listed = self._parts.parts[:count]
-        return QuotientClaim(monoid.steps, monoid.losing, listed, monoid.elements[:count], self.period)
+        """As things stand, with just the heaps that a period needs; or as they stood at `stage`, with no period."""
+        (monoid, count), period = stage or self.stage, None if stage else self.period
+        if period is not None and self.window is not None:
+            count = self.window.needs(period.preperiod, period.period)
+        listed, walked = self._parts.parts[:count], self._parts if isinstance(self._parts, WalkedParts) else None
+        return QuotientClaim(monoid.steps, monoid.losing, listed, monoid.elements[:count], period, walked)
