@@ -133,7 +133,7 @@ def test_a_file_with_a_wrong_law_is_refused_whatever_its_checksum(tmp_path):
         ({"lists": []}, "its 'lists' is not an object"),
         ({"lists": None}, "'lists'"),
         ({"formula": "len(t) == 0"}, "unknown name t"),
-        ({"version": 4}, "version 4"),
+        ({"version": 5}, "version 5"),
     ],
 )
 def test_a_damaged_file_is_bad_input(changes, message, tmp_path):

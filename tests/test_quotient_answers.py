@@ -1,4 +1,4 @@
-"""What is answered from a quotient, against plain search. Large random sums behave as in normal play: these are small."""
+"""Answers from a quotient, against plain search. The sums are small, since large ones behave as in normal play."""
 
 import random
 from itertools import combinations_with_replacement, product

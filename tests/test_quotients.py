@@ -102,6 +102,7 @@ def test_nim_has_the_tame_quotients(top):
     [
         "n -> [i, n-k-i] for k in (1, 2) for i in 0..n-k",
         "pins -> [pins-k-left, left] for k in 1..2 for left in 0..(pins-k)//2",
+        "n where n > 0 -> [] if n < 3; n-1; n-2; [i, n-k-i] for k in (1, 2) for i in 1..n",
     ],
 )
 def test_a_code_is_known_in_any_spelling(rule):

@@ -152,7 +152,7 @@ def test_a_file_cut_anywhere_keeps_its_whole_rows(tmp_path):
         (b"my notes", "not a survey file"),
         (b"\0\0\0", "not a survey file"),
         (b'{"format": "nimber law", "version": 1}', "not a nimber survey file"),
-        (b'{"format": "nimber survey", "version": 2}\n{"format": "nim', "upgrade nimber"),
+        (b'{"format": "nimber survey", "version": 3}\n{"format": "nim', "upgrade nimber"),
         (b'{"format": "nimber survey", "version": 1}\n', "lacks a key"),
         (b'{"format": "nimber survey", "ver\n' + SAMPLE.read_bytes(), "line 1 "),
         (SAMPLE.read_bytes() + b"my notes", "line 4 "),

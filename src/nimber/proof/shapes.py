@@ -97,6 +97,7 @@ class Shape:
         if not (ours.set_of(at_most({"": 1}, {rule.names[0]: 1})) & ~ours.domain).empty:
             return None
         moves = self._moves(ours)
+        moves = (moves & ours.domain).arranged(moves.tracks)  # A heap of 0 that is no position has no move.
         return code if (moves ^ self._moves(theirs).renamed(moves.tracks)).empty else None
 
     @cached_property

@@ -126,6 +126,8 @@ class Candidate:
     def _suspects(self, wins: int) -> Iterator[int]:
         """The elements that no move joins to a P-position, those first that need the least checking."""
         order, loses_with = self.monoid.order, self._loses_with
+        if len(loses_with) < order:
+            current().reserve(4 * order * order, f"a monoid of {order:,} elements")
         charge(1, order * (30 + order // 32))
         suspects = [each for each in range(order) if not loses_with[each] & wins and (wins | loses_with[each]) & 1]
         return iter(sorted(suspects, key=lambda each: self._new_contexts(each, wins).bit_count()))
