@@ -11,8 +11,9 @@ from support import run, run_json
 
 import nimber
 from nimber.model.budget import Budget
-from nimber.solver.genus import tables
+from nimber.solver import genus_tables as tables
 from nimber.solver.genus.finder import GenusFinder
+from nimber.solver.solver import Solver
 
 CYCLE, GOAL = "n -> (n+1) % 3", "n -> n-1; wins if n == 2"
 KAYLES_5 = {"symbol": "4^146", "grundy": "4", "exponents": ["1", "4", "6", "4", "6", "4", "6"], "tame": False}
@@ -41,7 +42,10 @@ def test_exponents_go_on_until_they_alternate():
 @pytest.mark.parametrize("rule", [CYCLE, GOAL])
 def test_no_genus_with_a_cycle_or_a_goal(rule):
     assert run_json("solve", rule, 1, "--genus") == run_json("solve", rule, 1) | {"genus": None}
-    assert "Genus: none, since it needs no goal and no cycle" in run("solve", rule, 1, "--genus", "--misere").stdout
+    assert (
+        "Genus: none, since the game has a goal or play can cycle"
+        in run("solve", rule, 1, "--genus", "--misere").stdout
+    )
     assert run("solve", rule, "--genus", "--batch", "-", input="1\n").stdout.endswith(" -\n")
     result = run("table", rule, "--max", 2, "--genus")
     assert result.exit_code == 2 and "no genus" in result.stderr
@@ -55,7 +59,7 @@ def test_out_of_budget_is_undecided():
 
 
 def test_a_search_that_was_stopped_goes_on():
-    finder, stops = GenusFinder(nimber.game("kayles")._rules, set()), 0
+    finder, stops = GenusFinder(nimber.game("kayles")._rules, set(), Solver), 0
     while True:
         try:
             with Budget().share(0.002):

@@ -2,6 +2,7 @@
 
 import random
 from itertools import combinations_with_replacement, product
+from types import SimpleNamespace
 
 import pytest
 from support import BruteForce, random_rule, run, run_json, seeds
@@ -13,6 +14,8 @@ from nimber.model.oracle import Declined
 from nimber.solver import many_moves
 from nimber.solver.counting import by_quotient, counter
 from nimber.solver.quotients import Quotients
+from nimber.solver.solver import Solver
+from nimber.solver.tame_sums import TameSums
 
 RECTANGLES = "a, b where a > 0 and b > 0 -> [(i, b), (a-i, b)] for i in 1..a//2; [(a, i), (a, b-i)] for i in 1..b//2"
 FLIPS = 's of "+-" -> [s[:i], s[i+2:]] for i in range(len(s)-1) if s[i:i+2] == "++"'
@@ -135,7 +138,7 @@ def test_a_huge_heap_has_its_winning_moves_counted():
 
 
 def test_a_sum_of_several_games():
-    position = misere("kayles")(*[5] * 40, 9) + misere("nim")(*[3] * 41) + misere("wythoff")(1, 2)
+    position = misere("kayles")(*[5] * 40, 9) + misere("nim")(*[3] * 41) + misere("wythoff")(2, 3)
     answer = nimber.solve(position)
     assert (answer.outcome, answer.basis, nimber.solve(answer.move).outcome) == ("N", "quotient", "P")
 
@@ -173,20 +176,17 @@ def test_a_chart_of_two_heaps():
     assert table.values[200, 200] == 0
 
 
-@pytest.mark.parametrize(("spec", "options"), [("kayles", {"heaps": 3}), ("0.123", {"heaps": 5})])
-def test_discover_proves_a_law_of_several_heaps(spec, options, tmp_path):
+@pytest.mark.parametrize(("spec", "heaps"), [("kayles", 3), ("0.123", 5)])
+def test_discover_proves_a_law_of_several_heaps(spec, heaps, tmp_path, monkeypatch):
+    monkeypatch.setattr("nimber.solver.finding.Guessing.run", lambda _: None)  # It would look for a formula first.
     game, rng = misere(spec), random.Random(5)
-    law = (
-        nimber.discover(game, timeout=600, **options)
-        if spec == "kayles"
-        else nimber.discover(misere(spec, law=nimber.quotient(spec).law), **options)
-    )
+    law = nimber.discover(game, heaps=heaps, timeout=600)
     law.save(tmp_path / "law.json")
     again, brute = nimber.verify(tmp_path / "law.json"), BruteForce(game)
     assert (law.verdict, again.to_json()) == ("proved", law.to_json())
     for _ in range(60):
-        heaps = rng.choices(range(9), k=options["heaps"])
-        assert again.outcome(*heaps) == brute.outcome(tuple(zip(heaps)))
+        sizes = rng.choices(range(9), k=heaps)
+        assert again.outcome(*sizes) == brute.outcome(tuple(zip(sizes)))
 
 
 def test_a_partial_law_answers_up_to_its_heap_and_no_further(tmp_path):
@@ -209,6 +209,51 @@ def test_a_law_file_holds_parts_of_any_kind(spec, options, tmp_path):
     found = nimber.quotient(nimber.game(spec, **options), 5)
     found.save(tmp_path / "law.json")
     assert nimber.verify(tmp_path / "law.json").to_json() == found.law.to_json()
+
+
+def test_a_law_whose_rule_has_no_heap_of_0_is_proved_again(tmp_path):
+    nimber.quotient("n where n > 0 -> n-1; n-2").save(tmp_path / "law.json")
+    law = nimber.verify(tmp_path / "law.json")
+    answer = nimber.solve(misere("n where n > 0 -> n-2; n-1", law=law)(10**18, 2))
+    assert (law.verdict, answer.basis, answer.outcome) == ("proved", "quotient", "P")
+
+
+def test_a_supplied_quotient_takes_no_other_law_away():
+    game = misere("n -> n-1; n-2", law=nimber.quotient("n -> n-1; n-2").law)
+    assert nimber.count(game, 10**9, heaps=2, list=True, limit=2).positions == [(0, 1), (1, 0)]
+
+
+def test_the_law_of_an_opaque_function_gives_no_answers():
+    def moves(n):
+        return eval("[[i, n - 1 - i] for i in range(n)]", {"n": n})
+
+    with pytest.raises(nimber.InputError, match="opaque"):
+        misere(moves, law=nimber.quotient(nimber.game(moves), 6).law)
+
+
+@pytest.mark.parametrize("seed", seeds(60, always=10))
+def test_tame_sums(seed):
+    rng = random.Random(seed)
+    subtraction = "{" + ",".join(map(str, rng.sample(range(1, 7), 2))) + "}"
+    specs = rng.sample([subtraction, "nim", "lasker", "n -> n-k*k for k in 1..isqrt(n)", "n -> n-k for k in 1..n"], 2)
+    games = list(map(misere, specs))
+    for _ in range(10):
+        position = games[0](rng.randrange(8)) + games[1](*rng.choices(range(6), k=rng.randint(1, 2)))
+        rules, parts = position._sum.as_one_game()
+        brute = BruteForce(SimpleNamespace(_rules=rules))
+        with Budget(600):
+            oracle = TameSums(rules, Solver).oracle_for(parts, 600)
+            assert oracle.outcome(parts) == brute.outcome(parts)
+            assert {move.applied(parts) for move in oracle.winning_moves(parts)} == set(brute.winning_moves(parts))
+
+
+def test_tame_sums_too_large_for_a_quotient():
+    answer = nimber.solve(misere("n -> n-k for k in 1..1000")(123456789, 987654321, 5555), explain=True, timeout=600)
+    left = [heap % 1001 for (heap,) in answer.move.parts]
+    assert (answer.outcome, left[0] ^ left[1] ^ left[2]) == ("N", 0)
+    assert answer.explanation[2] == "Part 3 has the genus 550."
+    with Budget(600), pytest.raises(Declined):
+        TameSums(misere("kayles")._rules, Solver).oracle_for(((5,), (3,)), 600)
 
 
 @pytest.mark.parametrize("by_period", [False, True])

@@ -170,6 +170,7 @@ def test_what_was_found_early_is_kept_if_the_rest_cannot_be_checked(monkeypatch)
     ("words", "cause"),
     [
         (["n -> n-1; n if n == 3"], "a quotient needs play to end, and play can return to 3"),
+        (["n -> n+1; n-1", "--max", "9"], "play can return to 0"),
         (["bash"], "the parameter m has no value"),
         (["cram", "--on", "2x2"], "a game on a grid has no quotient"),
         (["*h -> h[1:] if h"], "--arity"),
@@ -179,6 +180,12 @@ def test_what_was_found_early_is_kept_if_the_rest_cannot_be_checked(monkeypatch)
 def test_bad_input(words, cause):
     result = run("quotient", *words)
     assert result.exit_code == 2 and cause in result.stderr
+
+
+@pytest.mark.parametrize(("rule", "top"), [("n where n <= 5 -> n+1; n+2", 5), ("n -> n+1; n+3; wins if n >= 10", 9)])
+def test_a_finite_game_comes_to_an_end(rule, top):
+    found = nimber.quotient(rule, timeout=600)
+    assert (found.verdict, found.max) == ("partial", top)
 
 
 def test_both_languages():

@@ -16,13 +16,7 @@ from nimber.positions.arguments import whole
 from nimber.positions.naming import variant
 from nimber.solver.growing import Grown, grown
 
-say = Wording(
-    "quotient_search",
-    unknown=(
-        "It is exact for every sum of positions up to {max}.\nVerdict: unknown beyond that: {note}.",
-        "对 {max} 以内的局面的任意和是精确的。\n结论：更大的情形未知：{note}。",
-    ),
-)
+say = Wording("quotient_search", unknown=("Verdict: unknown beyond that: {note}.", "结论：更大的情形未知：{note}。"))
 
 
 class Quotient(Result):
@@ -34,7 +28,7 @@ class Quotient(Result):
     - `period`, `preperiod`: the least p, then the least n0 from 1, such that the heaps n and n + p have the same
       element for all n >= n0. They are None unless the verdict is "proved".
     - `generators` (each name with its part), `relations` (pairs of equal words) and `p_elements` give the monoid,
-      and `elements` has the word of each part.
+      and `elements` has the word of each part, such as `(3,)`, up to `max` or the end of the first period.
     - `law` answers for these sums when it is given to `game` as `law=`.
     """
 
@@ -70,7 +64,7 @@ class Quotient(Result):
     def text(self, language: str = "en") -> str:
         lines = list(self._found.wording())
         if self.note is not None:
-            lines[-1] = say("unknown", max=f"{self.max:,}", note=self.note)
+            lines[-1] = say("unknown", note=self.note)
         return "\n".join(line.text(language) for line in lines)
 
     def to_json(self, language: str = "en") -> dict[str, Any]:

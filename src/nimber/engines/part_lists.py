@@ -66,17 +66,24 @@ class CodeHeaps(PartList):
     def options(self, place: int) -> Options:
         code, moves = self._code, 0
         groups: list[tuple[Column, ...]] = []
+        whole: list[int] = []
+        """The heaps that a move may leave in one piece. A heap of 0 stands for nothing."""
         for taken in range(place + 1 if code.repeat else min(place + 1, len(code.digits))):
-            for group, size in _leaving(place - taken, code.digit(taken), unequal=code.unequal and not taken):
-                groups.append(group)
-                moves += size
-        return Options(groups, moves, stuck=not moves)
+            digit, stones = code.digit(taken), place - taken
+            if digit & (ONE_HEAP if stones else NOTHING):
+                whole.append(stones)
+            if digit >= TWO_HEAPS:
+                for group, size in _splits(stones, digit, unequal=code.unequal and not taken):
+                    groups.append(group)
+                    moves += size
+        if whole:
+            current().tick(len(whole) // 4)
+            groups.append((np.array(whole, np.intp),))
+        return Options(groups, moves + len(whole), stuck=not groups)
 
 
-def _leaving(stones: int, digit: int, *, unequal: bool) -> Iterator[tuple[tuple[Column, ...], int]]:
-    """The groups of ways in which `digit` lets `stones` be left, each with its size."""
-    if digit & (ONE_HEAP if stones else NOTHING):
-        yield (slice(stones, stones + 1),), 1
+def _splits(stones: int, digit: int, *, unequal: bool) -> Iterator[tuple[tuple[Column, ...], int]]:
+    """The groups of ways in which `digit` lets `stones` be left as several heaps, each with its size."""
     if digit & TWO_HEAPS and (half := (stones - unequal) // 2) > 0:
         yield (slice(1, half + 1), slice(stones - 1, stones - half - 1, -1)), half
     if digit & THREE_HEAPS and stones >= 3:
@@ -140,7 +147,8 @@ class WalkedParts(PartList):
         return (piece for result in self._moves(part).results for piece in result)
 
     def _walk(self, root: Part, reached: dict[Part, None]) -> None:
-        path = {root: self._pieces(root)}
+        path: dict[Part, Iterator[Part]] = {}
+        self._enter(root, path)
         while path:
             part = next(reversed(path))
             piece = next((each for each in path[part] if each not in self.places and each not in reached), None)
@@ -149,10 +157,14 @@ class WalkedParts(PartList):
                 self._heights[part] = 1 + max(totals, default=-1)
                 reached[part] = None
                 path.popitem()
-            elif piece in path:
-                raise NoGrundyValue(f"play can return to {part_text(piece)}")
             else:
-                path[piece] = self._pieces(piece)
+                self._enter(piece, path)
+
+    def _enter(self, part: Part, path: dict[Part, Iterator[Part]]) -> None:
+        """A move back is looked for first, since another move may lead away for ever."""
+        path[part] = self._pieces(part)
+        if (again := next(filter(path.__contains__, self._pieces(part)), None)) is not None:
+            raise NoGrundyValue(f"play can return to {part_text(again)}")
 
     def _place(self, part: Part) -> None:
         results, stuck, wins = self._moves(part)

@@ -34,10 +34,9 @@ say = Wording(
         "Verdict: proved for every size, by a quotient that is checked on all sums of heaps up to {max}.",
         "结论：已证明，对任意规模成立（商幺半群已对 {max} 以内的堆的所有和验证）。",
     ),
-    partial=(
-        "Verdict: partial. It is exact for every sum of positions up to {max}, and says nothing of larger ones.",
-        "结论：部分解。对 {max} 以内的局面的任意和是精确的，对更大的不作断言。",
-    ),
+    positions=("It is exact for every sum of positions up to {max}.", "对 {max} 以内的局面的任意和是精确的。"),
+    openings=("It is exact for every sum of openings up to {max}.", "对 {max} 以内的开局的任意和是精确的。"),
+    partial=("Verdict: partial. It says nothing of larger ones.", "结论：部分解，对更大的不作断言。"),
 )
 
 
@@ -128,7 +127,8 @@ class PartialLaw:
         return QuotientOracle(game, self.quotient)
 
     def wording(self) -> Sequence[Message]:
-        return [*self.presentation.wording(), say("partial", max=f"{self.top:,}")]
+        scope = say("positions" if self.statement.family.opening is None else "openings", max=f"{self.top:,}")
+        return [*self.presentation.wording(), scope, say("partial")]
 
     def facts(self) -> dict[str, Any]:
         return {"quotient": self.presentation.facts()}

@@ -47,6 +47,8 @@ class Oracle:
     """
 
     basis: Basis
+    has_reasons = False
+    """Whether it can `explain` its answers, though their basis may be no law."""
 
     def __init__(self, game: Ruleset) -> None:
         self.game = game

@@ -62,7 +62,7 @@ class Chooser:
         if self._box is None and not may_have_a_periodic_quotient(self._game):
             raise InputError(
                 "these heaps do not add by xor, and no theorem gives their quotient a period: bound them with "
-                f"--max N, or {_FOR_A_LIST}"
+                f"--max N, write the rule on a list `*h` for a law of every length, or {_FOR_A_LIST}"
             )
         try:
             with self._budget:

@@ -40,7 +40,10 @@ say = Wording(
     ),
     tame=("Genus: {symbol} (tame)", "属（genus）：{symbol}（驯服）"),
     wild=("Genus: {symbol} (wild)", "属（genus）：{symbol}（野性）"),
-    no_genus=("Genus: none, since it needs no goal and no cycle", "属（genus）：不存在（需要没有目标且无环）"),
+    no_genus=(
+        "Genus: none, since the game has a goal or play can cycle",
+        "属（genus）：不存在（游戏有目标，或对局可能循环）",
+    ),
     remoteness=("Remoteness: {moves} (moves left in best play)", "最优对局还要走 {moves} 步"),
 )
 
@@ -154,7 +157,7 @@ def solution_with(
     solver.bases.clear()
     found_genus = None
     if genus:
-        from nimber.solver.genus.oracle import genus_with
+        from nimber.solver.genus_answers import genus_with
 
         found_genus, solver = genus_with(solver, parts)
     value = solver.grundy(parts) if grundy else None

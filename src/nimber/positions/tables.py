@@ -58,7 +58,7 @@ def genus_table(
     game: Setup, maximum: Limits, *, grundy: bool, heaps: int | None, params: Mapping[str, Any] | None
 ) -> tuple[Setup, TableData, NDArray[Any]]:
     """What `table` gives, and the genus of each cell."""
-    from nimber.solver.genus.tables import tabulate_genus
+    from nimber.solver.genus_tables import tabulate_genus
 
     game, params, axes = _with_params(game, params)
     family = game.family(heaps)

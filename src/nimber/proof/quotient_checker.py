@@ -95,7 +95,7 @@ def _table(steps: Array) -> Array:
         _charge(steps.size)
         if not np.array_equal(step[steps], steps[:, step]):
             raise Unproved("its generators do not commute")
-    current().reserve(_BYTES_A_CELL * order * order, f"a monoid of {order:,} elements")
+    current().reserve(_BYTES_A_CELL * order * order, "the check of the quotient")
     table = np.empty((order, order), np.uint16)
     table[0] = np.arange(order)
     reached, queue = {0}, [0]
@@ -121,17 +121,17 @@ def _check_least(claim: QuotientClaim, table: Array) -> None:
 
 
 def _part_list(game: Ruleset, claim: QuotientClaim, walked: WalkedParts | None) -> PartList:
-    if walked is not None and walked.game is game and walked.parts[: len(claim.parts)] == list(claim.parts):
-        return walked
     shape = shape_of(game) if _are_heaps(claim) else None
-    if shape is not None and shape.splits and shape.code is not None:
-        heaps = CodeHeaps(shape.code)
+    if shape is not None and (code := shape.code_of_sums) is not None:
+        heaps = CodeHeaps(code)
         heaps.include(claim.parts)
         return heaps
     for part in claim.parts:
         current().tick()
         if not game.takes(len(part)) or game.fault(part) is not None or game.goal((part,)) is not None:
             raise Unproved(f"{part_text(part)} is not a part of a game that is still going on")
+    if walked is not None and walked.game is game and walked.parts[: len(claim.parts)] == list(claim.parts):
+        return walked
     walked = WalkedParts(game)
     if not walked.include_in_order(claim.parts):
         raise Unproved(f"a move from {part_text(claim.parts[len(walked.parts)])} leaves a part that is not before it")

@@ -72,6 +72,11 @@ class Shape:
     def splits(self) -> bool:
         return self._rule is not None and self._rule.splits
 
+    @property
+    def code_of_sums(self) -> Code | None:
+        """The code from which a quotient takes its moves: one that splits, or on which the window rests."""
+        return self.code if self.splits or (self.reach is None and self.window is not None) else None
+
     @cached_property
     def code(self) -> Code | None:
         try:

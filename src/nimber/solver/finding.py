@@ -115,10 +115,6 @@ def _has_sums_of_whole_heaps(statement: Statement) -> bool:
     return statement.base is None or not statement.base.is_one_heap
 
 
-def _has_supplied_quotient(statement: Statement) -> bool:
-    return (quotient := supplied_quotient(statement.game)) is not None and quotient.periodic is not None
-
-
 def by_quotient(statement: Statement, proof_only: bool = True, *, heaps: int | None = None) -> Proof | Unknown:
     """For a game that `may_have_a_periodic_quotient`. It looks at no more than so many `heaps`."""
     if (supplied := supplied_quotient(statement.game)) is not None and supplied.periodic is not None:
@@ -193,7 +189,6 @@ def _has_provable_parts(statement: Statement) -> bool:
 
 
 STRATEGIES = (
-    Strategy(_has_supplied_quotient, by_quotient, 0.5),
     Strategy(lambda statement: needs_a_quotient(statement.game), by_quotient, 0.3),
     Strategy(lambda statement: _catalogue_formula(statement) is not None, _by_catalogue, 0.25),
     Strategy(lambda statement: _has_window(statement, splits=True), _by_period, 0.5),

@@ -18,6 +18,7 @@ from nimber.rules.family import Family
 _SHARE_TO_SEARCH = 0.7
 """Of the timeout. The rest is for checking what was found."""
 _LEAST_TO_CHECK = 5.0
+_EMPTY_CELLS = 20_000
 _EARLY = 1.0
 """What was found in so many seconds of work is kept, in case the check of everything runs out of the budget."""
 
@@ -30,18 +31,23 @@ class Grown(NamedTuple):
 
 
 def grown(family: Family, top: int | None) -> Grown:
-    """Up to the size `top`, or else until a period is proved or the budget ends."""
+    """Up to the size `top`, or else until a period is proved, the positions give out or the budget ends."""
     statement, budget = Statement(family, grundy=False), current()
     finder, note = QuotientFinder(family.game), None
-    early = last = (-1, finder.stage)
+    early = last = last_with_parts = (-1, finder.stage)
     try:
         with budget.overtime(_SHARE_TO_SEARCH * budget.seconds_left):
             while last[0] != top and finder.period is None:
                 size = last[0] + 1
-                finder.take(parts_up_to(family, size, size))
+                finder.take(parts := parts_up_to(family, size, size))
                 last = size, finder.stage
                 if size == 0 or budget.work_done <= _EARLY:
                     early = last
+                if parts:
+                    last_with_parts = last
+                elif top is None and _is_over(family, max(last_with_parts[0], 0), size):
+                    last = last_with_parts if last_with_parts[0] >= 0 else last
+                    break
             finder.look_for_a_period()
     except NoGrundyValue as cycle:
         raise CyclesError(f"a quotient needs play to end, and {cycle}") from None
@@ -54,6 +60,12 @@ def grown(family: Family, top: int | None) -> Grown:
     except OutOfBudget as error:
         note = f"a quotient up to {last[0]:,} was found, but not checked: {error}"
         return Grown(_checked(statement, early[0], finder.claim(early[1])), note)
+
+
+def _is_over(family: Family, filled: int, size: int) -> bool:
+    """Whether so many cells past the size `filled` have held no game that a finite one is likely."""
+    width = len(family.names)
+    return bool(size**width - filled**width > _EMPTY_CELLS)
 
 
 def _checked(statement: Statement, size: int, claim: QuotientClaim) -> QuotientLaw | PartialLaw:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from math import inf
+
 import numpy as np
 
 from nimber.discovery.periods import PeriodFinding, least_period
@@ -11,7 +13,7 @@ from nimber.proof.automaton import Array
 from nimber.proof.certify import Proof
 from nimber.proof.statement import Statement
 
-_SHARE = 0.2
+_SHARE, _SECONDS_A_HEAP = 0.2, 0.02
 
 
 class QuotientSequence:
@@ -31,7 +33,7 @@ class QuotientSequence:
         game = self._statement.game
         if not needs_a_quotient(game):
             return None
-        with current().share(_SHARE * work_to_share()):
+        with current().share(min(_SHARE * work_to_share(), (limit or inf) * _SECONDS_A_HEAP)):
             proof = by_quotient(self._statement, heaps=limit)
         if not isinstance(proof, Proof):
             return None

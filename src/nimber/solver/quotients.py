@@ -25,7 +25,7 @@ T = TypeVar("T")
 
 _MOMENT, _MOMENT_A_QUESTION = 0.08, 0.001
 """The seconds of plain search that come first, and what each further question adds to them."""
-_SHORT_TURN, _LONG_SHARE = 0.5, 0.4
+_SHORT_TURN, _LONG_SHARE = 0.25, 0.4
 _FIRST_WALK, _LONGEST_WALK = 0.1, 1.5
 """The seconds of work for listing the parts: in the short turn, and in the long one."""
 _AHEAD_A_CHECK = 6
@@ -35,8 +35,14 @@ _MOST_HEAPS = 20_000
 _SMALL_NUMBER = 1000
 
 
-def _has_sums(game: Ruleset, parts: Parts) -> bool:
+def has_sums(game: Ruleset, parts: Parts) -> bool:
     return len(parts) > 1 or (game.may_split and len(parts) == 1)
+
+
+def cost_beside_laws(game: Ruleset, parts: Parts) -> float:
+    """Huge heaps that never split are likelier to have a law of a few numbers, so that is looked for first."""
+    is_small = all(not isinstance(x, int) or abs(x) <= _SMALL_NUMBER for part in parts for x in part)
+    return WORTH_A_LAW if is_small or game.may_split else 2 * WORTH_A_LAW
 
 
 class Quotients:
@@ -49,6 +55,7 @@ class Quotients:
         self._spent = self._walked = self._last_check = 0.0
         """Seconds of work: since the last success, on listing parts in vain, and on the last check."""
         self._is_hopeless = False
+        self._flaw: str | None = None
 
     @cached_property
     def _finder(self) -> QuotientFinder:
@@ -131,13 +138,15 @@ class Quotients:
         before = current().work_done
         try:
             quotient = certify(SumStatement(self.game, ()), self._finder.claim())
-        except Unproved:
-            self._is_hopeless = True
-            raise Declined from None
+        except Unproved as failure:
+            self._is_hopeless, self._flaw = True, f"the quotient that was found fails the checker: {failure}"
+            raise Declined(self._flaw) from None
         self._last_check = current().work_done - before
         return QuotientOracle(self.game, quotient)
 
     def _how_far(self) -> list[str]:
+        if self._flaw is not None:
+            return [self._flaw]
         if "_finder" not in vars(self) or (whereabouts := self._finder.whereabouts) is None:
             return []
         return [f"no quotient was found: {whereabouts}"]
@@ -153,7 +162,7 @@ class ShortTurn(Oracle):
         self._quotients, self._search, self._moment = quotients, search, _MOMENT
 
     def answer(self, question: Callable[[Oracle], T], parts: Parts, *, grundy: bool) -> Answered[T]:
-        if not _has_sums(self.game, parts):
+        if not has_sums(self.game, parts):
             raise Declined
         if (oracle := self._quotients.at_hand(parts)) is None:
             with suppress(Declined):
@@ -181,12 +190,10 @@ class LongTurn(Oracle):
         self._quotients = quotients
 
     def cost(self, parts: Parts) -> float:
-        """Huge heaps that never split are likelier to have a law of a few numbers."""
-        is_small = all(not isinstance(x, int) or abs(x) <= _SMALL_NUMBER for part in parts for x in part)
-        return WORTH_A_LAW if is_small or self.game.may_split else 2 * WORTH_A_LAW
+        return cost_beside_laws(self.game, parts)
 
     def answer(self, question: Callable[[Oracle], T], parts: Parts, *, grundy: bool) -> Answered[T]:
-        if not _has_sums(self.game, parts):
+        if not has_sums(self.game, parts):
             raise Declined
         oracle = self._quotients.covering(parts, _LONG_SHARE * work_to_share(), only_for_sums=True)
         return oracle.answer(question, parts, grundy=grundy)

@@ -68,6 +68,8 @@ class Solver:
         """The oracle that has found a period or a law. From then on it answers for small positions too."""
         self._found: Oracle | None = None
         """What it has found."""
+        self._with_reasons: Oracle | None = None
+        """The oracle of the last answer, if it `has_reasons`."""
         self._last: tuple[Parts, Algebra[Any, Any], set[Basis], list[Any]] | None = None
         """The sum that was valued last, with the bases of its values. One answer needs them several times."""
 
@@ -85,7 +87,7 @@ class Solver:
     def _general(self) -> Methods:
         from nimber.solver.methods import Methods
 
-        return Methods(self.search, None if self._lists is None else (self._lists, Solver))
+        return Methods(self.search, None if self._lists is None else (self._lists, Solver), Solver)
 
     @property
     def surely_ends(self) -> bool:
@@ -115,6 +117,8 @@ class Solver:
     def consulted(self) -> Sequence[Oracle]:
         """The theorems and laws that may have had a say so far."""
         known = cast("Sequence[Oracle]", self.game.oracles)
+        if self._with_reasons is not None:
+            return [*known, self._with_reasons]
         if self._found is not None and self.bases & _FOUND_BASES:
             return [*known, self._found]
         return known
@@ -131,6 +135,7 @@ class Solver:
                 self.bases.add(source.basis)
                 if source.basis in _FOUND_BASES and oracle not in self.game.oracles:
                     self._finder, self._found = oracle, source
+                self._with_reasons = source if source.has_reasons else None
                 return answer
         except OutOfBudget as error:
             raise type(error)(self._undecided(parts, wanted, [*tried, str(error)])) from None

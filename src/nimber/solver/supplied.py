@@ -48,7 +48,8 @@ def supply(game: Ruleset, law: Finding | ListFinding | PartialLaw, start: str | 
     if not isinstance(law, ProvedLaw | ProvedList | PartialLaw):
         raise InputError(f"this law is {law.verdict}, and only a proved law gives answers")
     theirs, ours = law.statement.tree, tree_of(game)
-    assert theirs is not None
+    if theirs is None:
+        raise InputError("this law is of an opaque Python function, which may have changed since: it gives no answers")
     if ours is None:
         raise _not_proved(theirs, "this Python function is opaque")
     if ours.misere != theirs.misere:

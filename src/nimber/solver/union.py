@@ -21,6 +21,9 @@ class Union(Ruleset):
         self.has_goals = any(member.has_goals for member in members)
         self.may_split = any(member.may_split for member in members)
 
+    def takes(self, count: int) -> bool:
+        return any(member.takes(count - 1) for member in self.members)
+
     def moves(self, part: Part) -> Iterator[Parts]:
         return (tagged(part[0], result) for result in self.members[part[0]].moves(part[1:]))
 

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 FEW_SETTINGS, _SMALL = 16, 1000
 """Up to this many settings, on numbers up to this size, solving each costs less than a law for all."""
-_MOST_LAWS = 12
+_MOST_LAWS, _FEW_HEAPS = 12, 3
 
 _SHARED = ("written", "name", "parameters", "misere", "signed", "names", "rest", "letters", "has_goals", "may_split")
 """What a `TreeGame` holds that no value of a parameter changes."""
@@ -86,7 +86,11 @@ class Variants:
         if small and not self._laws:
             return
         from nimber.discovery.symbolic import region_of
+        from nimber.solver.finding import may_have_a_periodic_quotient
 
+        is_law_unlikely = len(parts) > _FEW_HEAPS or (len(parts) > 1 and self._made <= FEW_SETTINGS)
+        if is_law_unlikely and not self._rules.laws and may_have_a_periodic_quotient(rules):
+            return  # Each setting is soon settled by itself.
         grundy = rules.algebra.has_grundy and (grundy or len(parts) > 1)
         parts = rules.algebra.summands(parts)[0]
         for region in ((), region_of(params, self._names)):

@@ -64,7 +64,7 @@ class Candidate:
         order = monoid.order
         if order > MOST_ELEMENTS:
             raise OutOfBudget(f"nimber tries none of more than {MOST_ELEMENTS:,}")
-        current().reserve(order * order * 17 // 8, f"a monoid of {order:,} elements")
+        current().reserve(order * order * 17 // 8, "the monoid's table")
         self.monoid, self._parts, self._pace = monoid, parts, pace
         self._everything = (1 << order) - 1
         self._loses_with, self._letters = _LosingContexts(monoid), _Letters(monoid)
@@ -127,7 +127,7 @@ class Candidate:
         """The elements that no move joins to a P-position, those first that need the least checking."""
         order, loses_with = self.monoid.order, self._loses_with
         if len(loses_with) < order:
-            current().reserve(4 * order * order, f"a monoid of {order:,} elements")
+            current().reserve(4 * order * order, "the quotient")
         charge(1, order * (30 + order // 32))
         suspects = [each for each in range(order) if not loses_with[each] & wins and (wins | loses_with[each]) & 1]
         return iter(sorted(suspects, key=lambda each: self._new_contexts(each, wins).bit_count()))

@@ -30,7 +30,7 @@ class QuotientFinder:
 
     def __init__(self, game: Ruleset) -> None:
         shape = shape_of(game)
-        code = shape.code if shape is not None and shape.splits else None
+        code = None if shape is None else shape.code_of_sums
         self.window = None if shape is None else shape.window
         self.takes_every_heap = code is not None or self.window is not None
         self.period: PeriodClaim | None = None

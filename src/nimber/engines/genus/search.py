@@ -28,7 +28,11 @@ class GenusSearch:
         self._known: dict[Part, int] = {}
 
     def of_part(self, part: Part) -> Genus:
-        return self._tame.genus(part) or self._forms.genus(self._form(part))
+        return self.if_all_tame(part) or self._forms.genus(self._form(part))
+
+    def if_all_tame(self, part: Part) -> Genus | None:
+        """None if play can reach a wild part."""
+        return self._tame.genus(part)
 
     def of_sum(self, parts: Parts) -> Genus:
         """By canonical forms, even where all is tame."""

@@ -1,1 +1,1 @@
-"""The genus of a position or of each in a table, and the misère outcomes that follow from it."""
+"""The genus of a position, and the misère outcomes that follow from it."""

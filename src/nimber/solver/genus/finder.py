@@ -11,7 +11,7 @@ from nimber.model.errors import UndecidedError
 from nimber.model.game import Part, Parts, Ruleset, counted, sum_text
 from nimber.model.genus import Genus, is_fickle, tame_sum
 from nimber.model.oracle import Basis, Declined
-from nimber.solver.genus.theorems import GenusTheorems
+from nimber.solver.genus.theorems import GenusTheorems, Solvers
 from nimber.solver.union import Union, tagged
 
 _FIRST_LOOK, _LEAST_LOOK = 0.5, 0.001
@@ -21,10 +21,10 @@ _FIRST_LOOK, _LEAST_LOOK = 0.5, 0.001
 class GenusFinder:
     """For a game with no goals. It keeps its searches, and adds the basis of each answer to `bases`."""
 
-    def __init__(self, game: Ruleset, bases: set[Basis]) -> None:
+    def __init__(self, game: Ruleset, bases: set[Basis], solver_for: Solvers) -> None:
         self._game, self._bases, self._search = game, bases, GenusSearch(game)
         members = game.members if isinstance(game, Union) else [game]
-        self._theorems = [GenusTheorems(member, bases) for member in members]
+        self._theorems = [GenusTheorems(member, bases, solver_for) for member in members]
         self._look = _FIRST_LOOK
 
     def genus(self, parts: Parts) -> Genus:
@@ -80,3 +80,19 @@ class GenusFinder:
         if len(parts) == 1 and self._game.shape is not None:
             return f"the position on the {self._game.shape}"
         return sum_text([self._home(part)[1] for part in parts])
+
+
+class TameFinder(GenusFinder):
+    """It declines a part from which a wild one can be reached, and so never searches a sum."""
+
+    def genus(self, parts: Parts) -> Genus:
+        return self._of_sum(parts)
+
+    def _of_part(self, part: Part) -> Genus:
+        theorems, own = self._home(part)
+        with suppress(Declined):
+            return theorems.genus(own)
+        if (genus := self._search.if_all_tame(part)) is None:
+            raise Declined
+        self._bases.add("search")
+        return genus

@@ -2,46 +2,31 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from copy import copy
-from weakref import WeakKeyDictionary
+from collections.abc import Iterator, Sequence
 
 from nimber.model.algebra import XOR
 from nimber.model.budget import current
 from nimber.model.game import Move, Outcome, Parts, Ruleset, counted, once_each
 from nimber.model.genus import Genus, heap_genus, is_fickle, misere_value
-from nimber.model.oracle import NoGrundyValue, Oracle
+from nimber.model.messages import PARTS_SHOWN, Message, Wording
+from nimber.model.oracle import Basis, Oracle
 from nimber.solver.genus.finder import GenusFinder
-from nimber.solver.solver import Solver
 
-_kept: WeakKeyDictionary[Solver, tuple[GenusFinder, Solver | None]] = WeakKeyDictionary()
-"""For as long as a solver lives, as it does through a batch: its finder, and in misère play a solver that asks it."""
-
-
-def genus_with(solver: Solver, parts: Parts) -> tuple[Genus | None, Solver]:
-    """The genus of `parts`, if they have one, and the solver that knows most about them. It shares `solver.bases`."""
-    if solver.game.has_goals:
-        return None, solver
-    if solver not in _kept:
-        finder = GenusFinder(solver.game, solver.bases)
-        _kept[solver] = finder, _asking(finder, solver) if solver.game.misere else None
-    finder, informed = _kept[solver]
-    try:
-        return finder.genus(parts), informed or solver
-    except NoGrundyValue:
-        return None, solver
-
-
-def _asking(finder: GenusFinder, solver: Solver) -> Solver:
-    game = copy(solver.game)
-    game.oracles = (*game.oracles, GenusOracle(game, finder))
-    return Solver(game, solver.bases)
+say = Wording(
+    "genus",
+    part=("Part {place} has the genus {symbol}.", "第 {place} 部分的属（genus）是 {symbol}。"),
+    whole=(
+        "The position has the genus {symbol}, so its misère value is {value}. The player to move loses when that is 0.",
+        "局面的属（genus）是 {symbol}，所以反常规则下的值是 {value}。值为 0 时先手必败。",
+    ),
+)
 
 
 class GenusOracle(Oracle):
     """For misère play that cannot cycle. The finder itself notes what each genus rests on."""
 
-    basis = "theorem"
+    basis: Basis = "theorem"
+    has_reasons = True
 
     def __init__(self, game: Ruleset, finder: GenusFinder, *, tame_first: bool = False) -> None:
         super().__init__(game)
@@ -63,6 +48,12 @@ class GenusOracle(Oracle):
             return (result for result in results if self._wins(parts, Move(index, result)))
 
         return (Move(index, result) for index, result in once_each(parts, winning))
+
+    def explain(self, parts: Parts) -> Sequence[Message]:
+        genus = self._finder.genus(parts)
+        shown = parts[:PARTS_SHOWN] if len(parts) > 1 else ()
+        lines = [say("part", place=at, symbol=str(self._finder.genus((part,)))) for at, part in enumerate(shown, 1)]
+        return [*lines, say("whole", symbol=str(genus), value=misere_value(genus))]
 
     def _wins(self, parts: Parts, move: Move) -> bool:
         current().tick(1 + len(parts))

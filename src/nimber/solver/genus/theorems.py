@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cached_property
+from typing import Protocol, TypeAlias
 
 from nimber.catalog.nimlike import NimLike
 from nimber.catalog.tame import Tame
@@ -11,17 +12,24 @@ from nimber.model.game import Part, Parts, Ruleset
 from nimber.model.genus import Genus, heap_genus, tame_genus
 from nimber.model.oracle import Basis, Declined
 from nimber.rules.evaluator import TreeGame, tree_of
-from nimber.solver.solver import Solver
 
-_SMALL_HEAP = 20_000
+
+class NormalSolver(Protocol):
+    def grundy(self, parts: Parts, /) -> int | None: ...
+
+
+Solvers: TypeAlias = Callable[[Ruleset, set[Basis]], NormalSolver]
+"""It makes a solver for a game, which adds the bases that it uses to the set."""
+
+_SMALL_HEAP = 200
 """Such a heap of a subtraction game is searched sooner than the rule is known to be one."""
 
 
 class GenusTheorems:
     """What is known of one game. The basis of each answer is added to `bases`."""
 
-    def __init__(self, game: Ruleset, bases: set[Basis]) -> None:
-        self._game, self._bases = game, bases
+    def __init__(self, game: Ruleset, bases: set[Basis], solver_for: Solvers) -> None:
+        self._game, self._bases, self._solver_for = game, bases, solver_for
         self._theorem = next((oracle for oracle in game.oracles if isinstance(oracle, NimLike | Tame)), None)
 
     @property
@@ -57,7 +65,7 @@ class GenusTheorems:
         return grundy
 
     @cached_property
-    def _normal_subtraction(self) -> Solver | None:
+    def _normal_subtraction(self) -> NormalSolver | None:
         """For the rule in normal play, if it is that of a finite subtraction set."""
         if (tree := tree_of(self._game)) is None or tree.may_split:
             return None
@@ -65,4 +73,4 @@ class GenusTheorems:
 
         if (shape := shape_of(tree)) is None or shape.reach is None:
             return None
-        return Solver(TreeGame(tree.written, tree.name, tree.params), self._bases)
+        return self._solver_for(TreeGame(tree.written, tree.name, tree.params), self._bases)

@@ -39,7 +39,7 @@ def tabulate_genus(family: Family, box: Sequence[int], *, grundy: bool) -> tuple
     values: Values = np.full(box, UNDECIDED, np.int64 if grundy else np.int8)
     genera = np.full(box, None, object)
     solver, distinct, given_up = Solver(game), dict[Genus, Genus](), False
-    finder, patience = GenusFinder(game, solver.bases), _patience(solver)
+    finder, patience = GenusFinder(game, solver.bases, Solver), _patience(solver)
     for done, cell in enumerate(cells_of(box)):
         budget.tick(16)
         if done % _REPORT_EVERY == 0:
