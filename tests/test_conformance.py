@@ -69,7 +69,7 @@ SHAPES = {
 """What a catalogue game is played on, by the kind that its header names."""
 
 GENERAL = ("Glance", "HeapOracle", "TableOracle", "Discoverer", "Search")
-COMPILED = ("RemovalFirst", "BeforeTable", "BeforeLaws", "Searches")
+COMPILED = ("RemovalFirst", "BeforeTable", "BeforeQuotient", "BeforeLaws", "Searches")
 """These hand on to the compiled searches, which `test_conformance_memo.py` and `test_conformance_removal.py` hold."""
 OF_SUMS = ("ShortTurn", "LongTurn")
 """These answer from a quotient, which `test_quotient_answers.py` holds."""

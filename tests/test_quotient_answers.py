@@ -11,6 +11,7 @@ import nimber
 from nimber.catalog.index import entries
 from nimber.model.budget import Budget
 from nimber.model.oracle import Declined
+from nimber.positions.solution import solution_of
 from nimber.solver import many_moves
 from nimber.solver.counting import by_quotient, counter
 from nimber.solver.quotients import Quotients
@@ -138,7 +139,7 @@ def test_a_huge_heap_has_its_winning_moves_counted():
 
 
 def test_a_sum_of_several_games():
-    position = misere("kayles")(*[5] * 40, 9) + misere("nim")(*[3] * 41) + misere("wythoff")(2, 3)
+    position = misere("kayles")(*[5] * 40, 9) + misere("nim")(*[3] * 41) + misere("wythoff")(1, 2)
     answer = nimber.solve(position)
     assert (answer.outcome, answer.basis, nimber.solve(answer.move).outcome) == ("N", "quotient", "P")
 
@@ -254,6 +255,13 @@ def test_tame_sums_too_large_for_a_quotient():
     assert answer.explanation[2] == "Part 3 has the genus 550."
     with Budget(600), pytest.raises(Declined):
         TameSums(misere("kayles")._rules, Solver).oracle_for(((5,), (3,)), 600)
+
+
+@pytest.mark.parametrize(("code", "heaps"), [("0.644", range(9 * 10**8, 9 * 10**8 + 30)), ("0.07", (33, 33, 33))])
+def test_no_other_method_holds_up_a_quotient_for_long(code, heaps):
+    with Budget(600) as budget:
+        answer = solution_of(misere(code)(*heaps)._sum)
+    assert answer.basis == "quotient" and budget.work_done < 5
 
 
 @pytest.mark.parametrize("by_period", [False, True])

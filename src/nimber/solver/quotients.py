@@ -1,6 +1,6 @@
 """The quotient as a method: for sums whose parts do not add by xor, it is found for the parts at hand.
 
-It has a short turn before most of the search, and a long one later. Each goes on from where the last one stopped.
+It has a short turn before most of the search, and longer ones later. Each goes on from where the last one stopped.
 """
 
 from __future__ import annotations
@@ -25,9 +25,9 @@ T = TypeVar("T")
 
 _MOMENT, _MOMENT_A_QUESTION = 0.08, 0.001
 """The seconds of plain search that come first, and what each further question adds to them."""
-_SHORT_TURN, _LONG_SHARE = 0.25, 0.4
+_SHORT_TURN = 0.25
 _FIRST_WALK, _LONGEST_WALK = 0.1, 1.5
-"""The seconds of work for listing the parts: in the short turn, and in the long one."""
+"""The seconds of work for listing the parts: in the short turn, and in all."""
 _AHEAD_A_CHECK = 6
 """After the first quotient, the search goes on beyond the question for so many times the work of the last check."""
 _MOST_HEAPS = 20_000
@@ -183,11 +183,13 @@ class ShortTurn(Oracle):
 
 
 class LongTurn(Oracle):
+    """It has a `share` of the work, less what earlier turns have spent in vain."""
+
     basis = "quotient"
 
-    def __init__(self, quotients: Quotients) -> None:
+    def __init__(self, quotients: Quotients, share: float) -> None:
         super().__init__(quotients.game)
-        self._quotients = quotients
+        self._quotients, self._share = quotients, share
 
     def cost(self, parts: Parts) -> float:
         return cost_beside_laws(self.game, parts)
@@ -195,5 +197,5 @@ class LongTurn(Oracle):
     def answer(self, question: Callable[[Oracle], T], parts: Parts, *, grundy: bool) -> Answered[T]:
         if not has_sums(self.game, parts):
             raise Declined
-        oracle = self._quotients.covering(parts, _LONG_SHARE * work_to_share(), only_for_sums=True)
+        oracle = self._quotients.covering(parts, self._share * work_to_share(), only_for_sums=True)
         return oracle.answer(question, parts, grundy=grundy)

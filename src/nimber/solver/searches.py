@@ -22,6 +22,7 @@ from nimber.rules.evaluator import tree_of
 from nimber.rules.unchanged import unchanged
 from nimber.solver.allowance import Allowance
 from nimber.solver.finders import WORTH_A_LAW
+from nimber.solver.quotients import has_sums
 
 T = TypeVar("T")
 
@@ -168,3 +169,12 @@ class BeforeLaws(_Turn):
         met = [*islice(deep.values, _SAMPLE), *(part for parts in islice(deep.outcomes, _SAMPLE) for part in parts)]
         steps = [(a, b) for part in met for a, b in pairwise(part[count:])]
         return bool(steps) and (all(a <= b for a, b in steps) or all(a >= b for a, b in steps))
+
+
+class BeforeQuotient(BeforeLaws):
+    """A short turn for sums that do not add by xor, since their quotient may take far less than the whole search."""
+
+    def _by_memo(self, seconds: float, parts: Parts, question: Callable[[Oracle], T]) -> Answered[T]:
+        if not has_sums(self.game, parts):
+            raise Declined
+        return super()._by_memo(min(seconds, _SHORT_TURN), parts, question)

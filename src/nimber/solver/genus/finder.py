@@ -85,6 +85,8 @@ class GenusFinder:
 class TameFinder(GenusFinder):
     """It declines a part from which a wild one can be reached, and so never searches a sum."""
 
+    _probed = 1
+
     def genus(self, parts: Parts) -> Genus:
         return self._of_sum(parts)
 
@@ -92,7 +94,17 @@ class TameFinder(GenusFinder):
         theorems, own = self._home(part)
         with suppress(Declined):
             return theorems.genus(own)
+        if not all(map(self._search.if_all_tame, self._smaller(part))):
+            raise Declined
         if (genus := self._search.if_all_tame(part)) is None:
             raise Declined
         self._bases.add("search")
         return genus
+
+    def _smaller(self, part: Part) -> Iterator[Part]:
+        """Heaps of doubling size show a wild game long before a descent from a large one would reach them."""
+        if self._game.one_coordinate and isinstance(heap := part[0], int):
+            while self._probed < heap:
+                if self._game.fault((self._probed,)) is None:
+                    yield (self._probed,)
+                self._probed *= 2
