@@ -150,6 +150,14 @@ def test_search_takes_over_where_the_quotient_stalls():
     assert (answer.basis, answer.outcome) == ("search", BruteForce(game).outcome(((30,), (30,), (29,), (28,))))
 
 
+def test_what_was_found_before_a_stall_serves_later_questions():
+    quotients = Quotients(misere("grundy")._rules)
+    with Budget(600):
+        with pytest.raises(Declined, match="at heap 29"):
+            quotients.covering(((40,), (3,)), 0.5)
+        assert quotients.covering(((28,), (20,)), 0.5).quotient.order == 48
+
+
 def test_a_cycle_leaves_the_sum_to_search():
     with Budget(600), pytest.raises(Declined):
         Quotients(misere("n -> n-1; n if n == 3")._rules).covering(((4,), (5,)), 10)

@@ -51,7 +51,6 @@ KAYLES_RELATIONS = (
     "a^2=1 b^3=b bc^2=b c^3=c bd=bc cd=b^2 d^3=d be=bc ce=b^2 e^2=de bf=ab cf=ab^2c d^2f=f f^2=b^2 b^2g=g c^2g=g "
     "dg=cg eg=cg fg=ag g^2=b^2"
 )
-"""As in Plambeck and Siegel, Misère quotients for impartial games (2008)."""
 
 
 def rules_of(spec, misere=True):
@@ -83,7 +82,7 @@ def test_published_partial_quotients(code, top, order):
     assert (found.verdict, found.order, found.max, found.period, found.note) == ("partial", order, top, None, None)
 
 
-def test_kayles_is_presented_as_it_is_published():
+def test_the_presentation_of_kayles():
     found = nimber.quotient("kayles")
     assert found.generators == dict(zip("abcdefg", zip((1, 2, 5, 9, 12, 25, 27)), strict=True))
     assert " ".join(map("=".join, found.relations)) == KAYLES_RELATIONS

@@ -76,14 +76,16 @@ class Quotients:
         """Raises `Declined`. Work that has led to nothing so far is taken off the `seconds`."""
         if (oracle := self.at_hand(parts)) is not None:
             return oracle
-        if self._is_hopeless or self._spent >= seconds or self.game.goal(parts) is not None:
+        is_found = "_finder" in vars(self) and self._finder.has(parts)
+        if self._is_hopeless or (self._spent >= seconds and not is_found) or self.game.goal(parts) is not None:
             raise Declined(*self._how_far())
         budget, distinct = current(), list(dict.fromkeys(parts))
         before = budget.work_done
         try:
-            with budget.share(seconds - self._spent):
-                self._list(distinct, seconds_to_walk, needs_a_split=only_for_sums and len(parts) == 1)
-                self._finder.take(distinct)
+            if not is_found:
+                with budget.share(seconds - self._spent):
+                    self._list(distinct, seconds_to_walk, needs_a_split=only_for_sums and len(parts) == 1)
+                    self._finder.take(distinct)
             self._go_ahead()
             self._proved = self._certified()
         except (NoGrundyValue, InputError):  # The rule may fail at a part that the answer does not need.
@@ -96,7 +98,8 @@ class Quotients:
             raise Declined(*self._how_far()) from None
         finally:
             self._spent += budget.work_done - before
-        self._spent = 0.0
+        if not is_found:
+            self._spent = 0.0
         return self._proved
 
     def _list(self, parts: list[Part], seconds: float, *, needs_a_split: bool) -> None:
@@ -121,7 +124,8 @@ class Quotients:
         if self._proved is None:
             return
         finder = self._finder
-        with suppress(OutOfWork), current().share(min(_AHEAD_A_CHECK * self._last_check, current().work_left / 4)):
+        seconds = min(_AHEAD_A_CHECK * self._last_check, current().work_left / 4)
+        with suppress(OutOfBudget), current().share(seconds):  # If the time is up, the check notices.
             if finder.takes_every_heap:
                 finder.take_heaps(2 * finder.count)
                 return

@@ -61,6 +61,11 @@ class QuotientFinder:
         name = f"heap {part[0]}" if self.takes_every_heap else f"the part {part_text(part)}"
         return f"at {name}, a monoid of {order:,} elements was not yet enough"
 
+    def has(self, parts: Iterable[Part]) -> bool:
+        """Whether each of `parts` has its element already."""
+        places, count = self._parts.places, self.count
+        return all(places.get(part, count) < count for part in parts)
+
     def list_parts(self, parts: Iterable[Part]) -> None:
         """The first step of `take`. Raises `NoGrundyValue` if play can cycle."""
         if not self.takes_every_heap:
