@@ -162,7 +162,7 @@ def test_one_far_position():
         (["nim", "--max", 9, "--sum", "n*n"], 2, "linear"),
         (["nim", "--max", 9, "--mod", 0], 2, "from 1"),
         (["nim", "--max", 9, "--where", "9 // n"], 2, "division by zero"),
-        (["nim", "--max", 9, "--heaps", 99, "--misere"], 3, "xor"),
+        (["nim", "--max", "10^9", "--heaps", 99, "--misere"], 3, "xor"),
         (["n -> n-d for d in divisors(n) if d < n", "--max", "10^18"], 3, "no law was proved"),
     ],
 )

@@ -178,6 +178,7 @@ def test_equal_parts_are_valued_once(monkeypatch):
 )
 def test_a_search_of_a_wide_sum_counts_its_width(spec, misere, work, monkeypatch):
     solver, parts = solver_for(spec, range(10, 20_010) if spec == "nim" else [*range(10, 50)] * 500, misere)
+    monkeypatch.setattr("nimber.solver.quotients._SHORT_TURN", 0)  # A quotient would answer at once.
     built, vertex = [], solver.search.graph.vertex
     monkeypatch.setattr(solver.search.graph, "vertex", lambda parts: built.append(len(parts)) or vertex(parts))
     with Budget(0):

@@ -510,8 +510,8 @@ def test_a_period_goes_on_with_the_time_that_is_left(monkeypatch):
 @pytest.mark.parametrize(
     ("rule", "options", "reason"),
     [
-        ("n -> n-k for k in 1..3", {"start": "n -> [n, 1]", "misere": True}, "add only in normal play"),
-        ("kayles", {"misere": True}, "add only in normal play"),
+        ("n -> n-k for k in 1..n", {"start": "n -> [n, 1]", "misere": True}, "add only in normal play"),
+        ("lasker", {"misere": True}, "add only in normal play"),
         ("n -> n-k for k in 1..3", {"start": "n -> popcount(n)"}, "--start is outside"),
         ("n -> n-d for d in divisors(n) if d < n", {"start": "n -> n+1"}, "the rule is outside"),
     ],

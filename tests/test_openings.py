@@ -174,5 +174,6 @@ def test_a_law_of_openings_is_exported_though_they_are_words():
 
 
 def test_cheap_openings_still_get_whole_tables():
-    law = nimber.discover(nimber.game("n -> n-k for k in 1..3", start="n -> [n, 1]", misere=True))
+    """With a goal, no quotient proves the law."""
+    law = nimber.discover(nimber.game("n -> n-k for k in 1..3; wins if n < 0", start="n -> [n, 1]", misere=True))
     assert (law.verdict, law.formula) == ("checked", "n % 4 == 0") and law.max[0] >= 511

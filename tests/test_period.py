@@ -4,7 +4,7 @@ import json
 import random
 from functools import reduce
 from itertools import islice
-from operator import xor
+from operator import not_, xor
 
 import pytest
 from support import BruteForce, run, run_json
@@ -12,6 +12,7 @@ from support import BruteForce, run, run_json
 import nimber
 from nimber.discovery.periods import PeriodFinder
 from nimber.laws.by_period import PeriodOracle
+from nimber.laws.splits import Splits
 from nimber.model.budget import Budget
 from nimber.proof.periods import Periodic, Window
 from nimber.proof.shapes import shape_of
@@ -145,7 +146,8 @@ def test_misere_play_has_a_period_of_outcomes():
     finder = PeriodFinder(Statement(nimber.game("kayles", misere=True)._family(), grundy=False))
     with Budget().share(0.3):  # The values that were searched outlive the budget.
         assert (finder.run().heaps > 10, finder.finding.cut_short) == (True, True)
-    assert nimber.period(nimber.game("4.0", misere=True), 14).verdict == "checked"
+    assert nimber.period(nimber.game("4.0", misere=True), 14).verdict == "proved"
+    assert nimber.period(nimber.game("0.07", misere=True), 30).verdict == "checked"
 
 
 def test_a_period_must_be_right_about_what_is_a_position():
@@ -169,9 +171,9 @@ def test_moves_by_the_code_are_all_the_moves(game):
         periodic = Periodic(len(found.values), 1, 0, found.values)
     else:
         periodic = Periodic(found.preperiod, found.period, 0, found.values)
-    oracle, shape = PeriodOracle(rules, periodic), shape_of(rules)
+    oracle, code = PeriodOracle(rules, periodic), shape_of(rules).code
     for heap, value in [(0, 0), (1, 0), (2, 1), (9, 2), (200, 0), (201, 3), (255, 5)]:
-        by_code = list(oracle._code_moves(shape, shape.code, heap, value))
+        by_code = Splits(rules, periodic, xor, not_).by_code(code, heap, value)
         assert set(by_code) == set(oracle.moves_to((heap,), value)), (heap, value)
 
 

@@ -12,8 +12,10 @@ from nimber.catalog.index import entries
 from nimber.model.budget import Budget
 from nimber.model.oracle import Declined
 from nimber.positions.solution import solution_of
+from nimber.proof.statement import Statement
 from nimber.solver import many_moves
 from nimber.solver.counting import by_quotient, counter
+from nimber.solver.finding import by_quotient as find_by_quotient
 from nimber.solver.quotients import Quotients
 from nimber.solver.solver import Solver
 from nimber.solver.tame_sums import TameSums
@@ -196,6 +198,32 @@ def test_discover_proves_a_law_of_several_heaps(spec, heaps, tmp_path, monkeypat
     for _ in range(60):
         sizes = rng.choices(range(9), k=heaps)
         assert again.outcome(*sizes) == brute.outcome(tuple(zip(sizes)))
+
+
+def test_openings_that_are_sums_get_a_proved_formula(tmp_path):
+    game = misere("n -> n-k for k in 1..3", start="n -> [n, 1]")
+    nimber.discover(game, timeout=600).save(tmp_path / "law.json")
+    law = nimber.verify(tmp_path / "law.json")
+    assert (law.verdict, law.formula) == ("proved", "n % 4 == 0")
+    assert nimber.count(game, 10**18, timeout=600).count == 10**18 // 4 + 1
+
+
+@pytest.mark.parametrize(
+    ("spec", "start"),
+    [
+        ("kayles", "n -> [n, 9-n]"),
+        ("0.123", "a, b where a < b -> [2*a, b, 1]"),
+        ("n where n > 0 -> [] if n < 3; n-1; n-2; [i, n-k-i] for k in (1, 2) for i in 1..n", "n -> [n-1, 4]"),
+    ],
+)
+def test_the_automaton_of_openings(spec, start):
+    game = misere(spec, start=start)
+    family, brute = game._family(), BruteForce(game)
+    with Budget(600):
+        automaton = find_by_quotient(Statement(family, grundy=False)).automaton
+    for cell in product(range(12 // len(family.names)), repeat=len(family.names)):
+        parts = family.parts(cell)
+        assert automaton.accepts(cell) == (parts is not None and brute.outcome(parts) == "P"), cell
 
 
 def test_a_partial_law_answers_up_to_its_heap_and_no_further(tmp_path):

@@ -126,7 +126,8 @@ def test_a_long_word_still_gets_its_law():
     assert nimber.solve(nimber.game(FLIP)("+" * 5000), timeout=600).basis != "search"
 
 
-def test_a_misere_sum_is_searched_as_a_sorted_list():
+def test_a_misere_sum_is_searched_as_a_sorted_list(monkeypatch):
+    monkeypatch.setattr("nimber.solver.quotients.has_sums", lambda *_: False)  # No quotient is looked for.
     solver = Solver(nimber.game(KAYLES, misere=True)._rules)
     with Budget(600):
         outcomes = "".join(solver.outcome(((n,),)) for n in range(45))

@@ -106,7 +106,7 @@ def test_the_size_of_a_chart_does_not_depend_on_the_clock(monkeypatch):
     sizes = []
     for step in (0, 1e-3):  # What passes each time that the clock is read.
         monkeypatch.setattr(budget, "monotonic", count(0, step).__next__)
-        sizes.append(worker.answer("chart", {"game": "kayles", "misere": "1"}, 10**6, None)["max"])
+        sizes.append(worker.answer("chart", {"game": "officers", "misere": "1"}, 10**6, None)["max"])
     assert sizes[0] == sizes[1] < [59]
 
 

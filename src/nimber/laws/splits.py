@@ -9,6 +9,7 @@ from nimber.model.budget import current
 from nimber.model.game import Parts, Ruleset
 from nimber.proof.periods import Periodic
 from nimber.proof.shapes import shape_of
+from nimber.rules.codes import Code
 
 _LISTED_MOVES = 1 << 16
 
@@ -30,8 +31,12 @@ class Splits(NamedTuple):
         assert shape is not None
         code = None if shape.reach is not None else shape.code
         if code is None or code.repeat or heap ** max(code.most_heaps - 1, 1) <= _LISTED_MOVES:
-            yield from (result for result in self.game.moves((heap,)) if self._reaches(result, start))
-            return
+            return (result for result in self.game.moves((heap,)) if self._reaches(result, start))
+        return self.by_code(code, heap, start)
+
+    def by_code(self, code: Code, heap: int, start: int) -> Iterator[Parts]:
+        shape = shape_of(self.game)
+        assert shape is not None
         for taken, digit in enumerate(code.digits):
             for count in (count for count in range(4) if digit >> count & 1):
                 for left in self._splits(heap - taken, count, 1, start):

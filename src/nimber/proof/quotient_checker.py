@@ -13,17 +13,19 @@ from functools import cached_property
 import numpy as np
 
 from nimber.engines.part_lists import CodeHeaps, Options, PartList, WalkedParts
-from nimber.model.budget import current
+from nimber.model.budget import current, within
 from nimber.model.game import Ruleset, part_text
 from nimber.proof.automaton import Array, Automaton
 from nimber.proof.period_checker import ByWindow
 from nimber.proof.periods import Periodic
 from nimber.proof.prover import Unproved
+from nimber.proof.quotient_sets import losing_openings
 from nimber.proof.quotients import MOST_ELEMENTS, Quotient, QuotientClaim, SumStatement
 from nimber.proof.shapes import shape_of
 from nimber.proof.statement import Shown, Statement
 
 _STEPS_A_CALL, _CELLS_A_STEP = 30, 300
+_SECONDS_FOR_OPENINGS = 3.0
 _BYTES_A_CELL, _CELLS_AT_ONCE = 6, 1 << 20
 
 
@@ -46,9 +48,11 @@ class ByQuotient:
     def shown(self) -> Shown | None:
         return None if self._lone_heap is None else self._lone_heap.shown
 
-    @property
+    @cached_property
     def automaton(self) -> Automaton | None:
-        return None if self._lone_heap is None else self._lone_heap.automaton
+        if self._lone_heap is not None:
+            return self._lone_heap.automaton
+        return within(_SECONDS_FOR_OPENINGS, lambda: losing_openings(self._statement, self.quotient))
 
 
 def check_every_size(statement: Statement, claim: QuotientClaim) -> ByQuotient:

@@ -136,6 +136,10 @@ class Statement:
         return (parts, tests) if all(is_total(x) and free_names(x) <= set(self.names) for x in used) else None
 
     @property
+    def has_written_parts(self) -> bool:
+        return self._written is not None
+
+    @property
     def parts(self) -> list[tuple[Expr, ...]]:
         assert self._written is not None
         return self._written[0]
@@ -164,14 +168,15 @@ class Statement:
 
     @cached_property
     def where(self) -> Expr:
-        """Which values of the names are positions. It needs a `base`, or else a plain family with a `rule`."""
-        if self.base is None and self.family.plain and self.rule is not None:
-            return scalar("and", *filter(None, [self.rule.where]))
-        assert self.base is not None and self.base.rule is not None and self._written is not None
+        """Which values of the names are positions. It needs a `base`, or else written parts of one heap each."""
+        assert self._written is not None
+        rule = flat_rule(self.game) if self.base is None else self.base.rule
+        assert rule is not None
         signs = [scalar(">=", x, 0) for part in self.parts for x in part if not isinstance(x, Name)]
         tests = [*self._written[1], *signs]
-        if (where := self.base.rule.where) is not None:
-            tests += [replaced(where, scope) for scope in self.scopes()]
+        if rule.where is not None:
+            scopes = [{rule.names[0]: heap} for (heap,) in self.parts] if self.base is None else self.scopes()
+            tests += [replaced(rule.where, scope) for scope in scopes]
         return scalar("and", *tests)
 
     def sets(self, numeration: Numeration) -> Checker:

@@ -27,6 +27,7 @@ from nimber.proof.automaton import TooLarge
 from nimber.proof.certify import Claim, Corollary, Proof, certify
 from nimber.proof.claims import AutomatonClaim, FormulaClaim
 from nimber.proof.prover import Unproved
+from nimber.proof.quotient_checker import ByQuotient
 from nimber.proof.shapes import shape_of
 from nimber.proof.statement import Statement
 from nimber.rules.constants import constants
@@ -274,7 +275,8 @@ def _tried(strategy: Strategy, statement: Statement, proof_only: bool) -> Result
 def _carried_over(statement: Statement, proof: Proof, proof_only: bool) -> Proof:
     """The proof of `statement`, from one of it or of its parts."""
     if proof.statement is statement:
-        return proof
+        has_no_formula_yet = isinstance(proof.evidence, ByQuotient) and statement.family.opening is not None
+        return named_for_family(proof) if has_no_formula_yet and not proof_only and proof.automaton else proof
     proof = certify(statement, Corollary(proof))
     if proof_only or (proof.shown is not None and statement.family.heaps is not None):
         return proof

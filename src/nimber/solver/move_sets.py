@@ -4,19 +4,20 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
-from functools import reduce
+from functools import partial, reduce
 from operator import or_
 
 from nimber.model.budget import OutOfWork
 from nimber.model.errors import InputError
 from nimber.model.game import Part, Parts, Ruleset
 from nimber.model.oracle import Basis, Declined
-from nimber.proof.automaton import Array, Automaton, TooLarge
+from nimber.proof.automaton import Automaton, TooLarge
 from nimber.proof.boxes import Boxed
 from nimber.proof.checker import Checker
-from nimber.proof.logic import FALSE, TRUE, Formula, Member, all_of, any_of, equal
+from nimber.proof.logic import Formula, Member, all_of, equal
 from nimber.proof.members import Solutions
 from nimber.proof.numeration import BINARY
+from nimber.proof.quotient_sets import losing_sum
 from nimber.proof.quotients import Quotient
 from nimber.proof.statement import Statement
 from nimber.proof.translate import Unsupported
@@ -119,32 +120,19 @@ class MovesInContext(MoveSets):
     def __init__(self, game: Ruleset, quotient: Quotient, context: int) -> None:
         if (rule := flat_rule(game)) is None or quotient.periodic is None:
             raise Declined
-        self._quotient, self._found, self._context = quotient, quotient.periodic, context
+        self._quotient, self._context = quotient, context
         try:
             self._build(Checker(rule, BINARY, misere=game.misere), rule.names)
         except _FAILURES:
             raise Declined from None
 
     def _wanted(self, clause: FlatClause, tracks: tuple[str, ...]) -> Formula:
-        return all_of([self._checker.move(clause), self._losing(self._context, tracks)])
+        heaps = [partial(_is_among, track) for track in tracks]
+        return all_of([self._checker.move(clause), losing_sum(self._quotient, self._context, heaps)])
 
-    def _losing(self, context: int, tracks: tuple[str, ...]) -> Formula:
-        """That the heaps on `tracks` make a P-position with `context`."""
-        quotient, elements = self._quotient, self._found.values[: self._found.size]
-        if not tracks:
-            return TRUE if quotient.losing[context] else FALSE
-        if len(tracks) == 1:
-            return self._among(quotient.losing[quotient.table[context, elements]], tracks[0])
-        products = quotient.table[context, elements]
-        return any_of(
-            [
-                all_of([self._among(products == product, tracks[0]), self._losing(product, tracks[1:])])
-                for product in sorted(set(products.tolist()))
-            ]
-        )
 
-    def _among(self, chosen: Array, track: str) -> Formula:
-        return Member(self._found._replace(values=~chosen).automaton(track, grundy=False), (track,))
+def _is_among(track: str, chosen: Automaton) -> Formula:
+    return Member(chosen, (track,))
 
 
 def _given(part: Part, value: int | None) -> tuple[int, ...]:
