@@ -13,6 +13,7 @@ from select import select
 from typing import TypeVar
 
 from nimber.model.errors import InputError, LimitError
+from nimber.model.phrases import phrase
 
 T = TypeVar("T")
 
@@ -119,7 +120,17 @@ def first_few(words: Iterable[str], most: int, separator: str = " ") -> str:
 
 
 def counted(count: int, noun: str) -> str:
-    return f"1 {noun}" if count == 1 else f"{count} {noun}s"
+    """`noun` is one of case, cell, column, letter, move, number and row."""
+    one, several = {
+        "case": (phrase("1 case"), phrase("{count} cases", count=count)),
+        "cell": (phrase("1 cell"), phrase("{count} cells", count=count)),
+        "column": (phrase("1 column"), phrase("{count} columns", count=count)),
+        "letter": (phrase("1 letter"), phrase("{count} letters", count=count)),
+        "move": (phrase("1 move"), phrase("{count} moves", count=count)),
+        "number": (phrase("1 number"), phrase("{count} numbers", count=count)),
+        "row": (phrase("1 row"), phrase("{count} rows", count=count)),
+    }[noun]
+    return one if count == 1 else several
 
 
 def _wide_encoding(start: bytes) -> str | None:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from nimber.arith.decimal import brief
 from nimber.model.errors import InputError
+from nimber.model.phrases import clauses, joined, translated
 
 LANGUAGES = ("en", "zh")
 PARTS_SHOWN = 24
@@ -25,8 +26,14 @@ class Message(NamedTuple):
     templates: tuple[str, str]
 
     def text(self, language: str = "en") -> str:
-        shown = {name: brief(v) if isinstance(v, int) else v for name, v in self.values.items()}
+        shown = {name: _shown(value, language) for name, value in self.values.items()}
         return self.templates[language_index(language)].format_map(shown)
+
+
+def _shown(value: object, language: str) -> object:
+    if isinstance(value, int):
+        return brief(value)
+    return translated(value, language) if isinstance(value, str) else value
 
 
 class Wording:
@@ -47,5 +54,5 @@ class Wording:
 
 def joined_notes(notes: Iterable[str]) -> str:
     """Each clause of `notes` once, at its last place, so that advice such as "--timeout gives more" ends them."""
-    clauses = [clause for note in notes if note for clause in note.split("; ")]
-    return "; ".join(reversed(dict.fromkeys(reversed(clauses))))
+    every = [clause for note in notes if note for clause in clauses(note)]
+    return joined("; ", reversed(dict.fromkeys(reversed(every))))

@@ -10,11 +10,17 @@ from nimber.arith.decimal import brief
 from nimber.model import limits
 from nimber.model.budget import current
 from nimber.model.errors import InputError, LimitError
+from nimber.model.phrases import phrase
 
 KINDS = ("grid", "graph", "tree")
 
 _NAME_SHOWN = 60
 _BYTES_A_VERTEX, _BYTES_AN_EDGE = 300, 32
+
+
+def kind_word(kind: str) -> str:
+    """One of `KINDS`, for a message."""
+    return {"grid": phrase("grid"), "graph": phrase("graph"), "tree": phrase("tree")}[kind]
 
 
 def require_room(cells: int, edges: int = 0) -> None:

@@ -1,0 +1,118 @@
+"""Errors, notes and reasons: English text that remembers how it was put together, so that it can be translated.
+
+The Chinese for each template is in `chinese/`, one file for each package.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from functools import cache, lru_cache
+from string import Formatter
+
+_CHINESE_SEPARATORS = {", ": "、", "; ": "；", ": ": "：", ". ": "。", " or ": " 或 ", " and ": " 和 "}
+_FORMATTER = Formatter()
+
+
+class Phrase(str):
+    """It is its English text wherever a `str` will do.
+
+    It survives `str`, `+`, an exception, and being a value of `phrase` or of a `Message`. An f-string, a slice or
+    a method of `str` gives plain English.
+    """
+
+    def chinese(self) -> str:
+        raise NotImplementedError
+
+    def __str__(self) -> str:
+        return self
+
+    def __add__(self, other: str, /) -> str:
+        return joined("", (self, other)) if isinstance(other, str) else NotImplemented
+
+    def __radd__(self, other: str, /) -> str:
+        return joined("", (other, self)) if isinstance(other, str) else NotImplemented
+
+
+class _Filled(Phrase):
+    template: str
+    blanks: Mapping[str, str]
+
+    def chinese(self) -> str:
+        if (template := chinese_templates().get(self.template)) is None:
+            return self[:]
+        return template.format_map({name: translated(text, "zh") for name, text in self.blanks.items()})
+
+
+class _Joined(Phrase):
+    separator: str
+    pieces: tuple[str, ...]
+
+    def chinese(self) -> str:
+        separator = _CHINESE_SEPARATORS.get(self.separator, self.separator)
+        return separator.join(translated(piece, "zh") for piece in self.pieces)
+
+
+@lru_cache(maxsize=2048)
+def _parsed(template: str) -> tuple[tuple[str, str | None, str | None, str | None], ...]:
+    return tuple(_FORMATTER.parse(template))
+
+
+def _filled(text: str, template: str, blanks: Mapping[str, str]) -> Phrase:
+    made = _Filled(text)
+    made.template, made.blanks = template, blanks
+    return made
+
+
+def phrase(template: str, /, **values: object) -> str:
+    """`template`, which is a literal, filled in as by `str.format`. Only the text of each value is kept.
+
+    >>> said = phrase("line {number}: {error}", number=3, error=phrase("division by zero"))
+    >>> said, translated(said, "zh")
+    ('line 3: division by zero', '第 3 行：除数为 0')
+    """
+    pieces: list[str] = []
+    blanks: dict[str, str] = {}
+    for literal, name, specification, conversion in _parsed(template):
+        pieces.append(literal)
+        if name is not None:
+            value = _FORMATTER.convert_field(values[name], conversion)
+            blanks[name] = format(value, specification) if specification else str(value)
+            pieces.append(blanks[name])
+    return _filled("".join(pieces), template, blanks)
+
+
+def foreign(text: str) -> str:
+    """A message of Python or of the system. It is translated if `chinese/foreign.toml` has it."""
+    return text if isinstance(text, Phrase) else _filled(text, text, {})
+
+
+def joined(separator: str, pieces: Iterable[str]) -> str:
+    """`separator.join(pieces)`, with each piece still translatable."""
+    kept = tuple(pieces)
+    made = _Joined(separator.join(kept))
+    made.separator, made.pieces = separator, kept
+    return made
+
+
+def clauses(text: str) -> list[str]:
+    """The pieces that were `joined` by semicolons. Any other phrase is one clause."""
+    if isinstance(text, _Joined) and text.separator == "; ":
+        return [clause for piece in text.pieces for clause in clauses(piece)]
+    return [text] if isinstance(text, Phrase) else text.split("; ")
+
+
+def translated(text: str, language: str) -> str:
+    """Text that is no `Phrase`, such as a user's own, stays as it is."""
+    return text.chinese() if language == "zh" and isinstance(text, Phrase) else text
+
+
+@cache
+def chinese_templates() -> dict[str, str]:
+    import tomllib
+    from importlib.resources import files
+
+    templates: dict[str, str] = {}
+    for file in (files("nimber.model") / "chinese").iterdir():
+        if file.name.endswith(".toml"):
+            templates |= tomllib.loads(file.read_text(encoding="utf-8"))
+    return templates
