@@ -37,7 +37,7 @@ class Chart:
             refuse_past_limit(values.size)
             return grid.grids(names, values)
         refuse_past_limit(values.size * len(set(self.rounds.reshape(-1).tolist())))
-        return grid.marking(names, values, self.rounds, language)
+        return grid.marking(names, values, self.rounds, language, goals=self.table.game._rules.has_goals)
 
     def text(self, language: str = "en", *, colour: bool = False) -> str:
         key = grid.legend(self.table.values, grundy=self.table.grundy, language=language)

@@ -131,6 +131,10 @@ def verify(path: str | os.PathLike[str], *, timeout: float | None = DEFAULT_TIME
         return Law(verified(decode(read_bytes(path, limits.LAW_BYTES), name), name))
 
 
+def finding_of(law: Law) -> Finding | ListFinding | PartialLaw:
+    return law._finding
+
+
 def attach(law: Law, game: Game) -> None:
     """Let `game`, which nothing else holds yet, answer from `law`."""
     if not isinstance(law, Law):

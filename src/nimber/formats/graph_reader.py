@@ -300,6 +300,13 @@ def read_graph(
     if base is not None and header is False:
         raise InputError("--base belongs to a header `n m`, so it cannot go with --no-header")
     name, blocks = "the input" if path == "-" else path_name(path), _joined(text_blocks(path))
+    return read_graph_text(name, blocks, header=header, base=base, directed=directed)
+
+
+def read_graph_text(
+    name: str, blocks: Iterator[str], *, header: bool | None, base: int | None, directed: bool
+) -> GraphData:
+    """Each of `blocks` is whole lines. Errors call the text by `name`."""
     start = start_of(blocks)
     refuse_foreign(name, "".join(start), all_is_data=header is False)
     reader = _Reader(name, header if base is None else True, base, directed, start[0])

@@ -11,6 +11,7 @@ from nimber.formats.files import PathName, path_name
 from nimber.formats.numbers import grid_size
 from nimber.formats.text import clipped
 from nimber.model.errors import InputError
+from nimber.model.phrases import phrase
 from nimber.model.shape import Shape, require_room
 
 if TYPE_CHECKING:
@@ -58,6 +59,19 @@ def shape_for(kind: str, source: Any) -> Shape:
         return _linked(kind, data, counted=bool(source.header) or source.base is not None)
     except InputError as error:
         raise type(error)(f"{'the input' if source.path == '-' else path_name(source.path)}: {error}") from None
+
+
+def typed_shape(kind: str, text: str, name: str, *, header: bool | None, base: int | None) -> Shape:
+    """From a size, or from what a graph's file would hold. It never opens a file."""
+    if (size := grid_size(text.strip())) is not None:
+        return Shape.grid(*size, kind)
+    if kind == "grid":
+        raise InputError(phrase("a grid is its rows and columns, such as 5x7, not {text!r}", text=clipped(text)))
+    from nimber.formats.graph_reader import read_graph_text
+
+    lines = "".join(f"{line}\n" for line in text.splitlines())
+    data = read_graph_text(name, iter([lines]), header=header, base=base, directed=False)
+    return _linked(kind, data, counted=bool(header) or base is not None)
 
 
 def _size(source: Any) -> tuple[int, int] | None:

@@ -112,7 +112,7 @@ class Pool:
         line.cancel()
         self.replenish()
         self._end(worker)
-        return _STOPPED if self._closed else failure or _failure("fault", "the worker process died")
+        return _STOPPED if self._closed else failure or _failure("died", "the worker process died")
 
     async def _watch(self, worker: Worker, line: _Line, seconds: float, unwanted: Callable[[], bool]) -> bytes | None:
         """Wait for `line`. If the wait is given up, say why."""

@@ -2,66 +2,40 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+import json
+from collections.abc import Callable, Mapping
 from functools import cached_property
 from typing import Any, NoReturn
 
 from nimber.formats.numbers import read_number, read_setting
 from nimber.formats.text import clipped, plain
-from nimber.model.budget import OutOfBudget, OutOfTime, OutOfWork, current
-from nimber.model.errors import InputError, NimberError, RuleError, UndecidedError
-from nimber.model.messages import LANGUAGES
+from nimber.model.budget import current
+from nimber.model.errors import InputError
+from nimber.model.game import Part, part_text
+from nimber.model.phrases import phrase
+from nimber.model.shape import Shape
 from nimber.positions.naming import build
 from nimber.positions.reading import read_position
 from nimber.positions.setup import Setup
+from nimber.positions.shapes import typed_shape
 from nimber.positions.sums import Sum
 from nimber.rules.family import Family
-
-Reply = dict[str, Any]
+from nimber.web.failures import Reply, UnsetError, blaming, failure, worded
 
 MOST_MOVES = 2000
+USUAL_SHAPES = {
+    "grid": "3x4",
+    "graph": "a b\nb c\nc d\nd e\ne a\nb f\nf g\ng c\ne h",
+    "tree": "0 1\n0 2\n1 3\n1 4\n2 5\n4 6\n4 7\n5 8",
+}
+_FIRST_LINES: dict[str, dict[str, Any]] = {"edge": {"header": False}, "0": {"base": 0}, "1": {"base": 1}}
+"""What the field `head` says of a graph's first line: that it is an edge, or `n m` with vertices from 0 or from 1."""
 _MOST_COORDINATES = 6
 _USUAL_ARITY = 3
 
 
-class _FieldError(InputError):
-    """The error in `__cause__` belongs to the field that `args[0]` names."""
-
-
-class _UnsetError(InputError):
-    """The parameter that `args[0]` names has no value."""
-
-
-@contextmanager
-def blaming(field: str) -> Iterator[None]:
-    try:
-        yield
-    except (_FieldError, _UnsetError):
-        raise
-    except InputError as error:
-        raise _FieldError(field) from error
-
-
-def failure(error: BaseException) -> Reply:
-    """An error for the page, which has its own words for every `kind` but "input", "undecided" and "fault"."""
-    match error:
-        case _FieldError(__cause__=BaseException() as cause):
-            return failure(cause) | {"field": error.args[0]}
-        case _UnsetError():
-            return {"kind": "unset", "text": f"the parameter {error} has no value", "name": str(error)}
-        case RuleError():
-            place = {"line": error.line, "column": error.column, "source": error.source}
-            return {"kind": "input", "text": error.reason, **place}
-        case OutOfBudget():
-            return {"kind": "time" if isinstance(error, OutOfTime | OutOfWork) else "memory", "text": str(error)}
-        case NimberError():
-            return {"kind": "undecided" if isinstance(error, UndecidedError) else "input", "text": str(error)}
-    return {"kind": "fault", "text": f"a fault in nimber: {type(error).__name__}: {error}"}
-
-
 def _one_game_only(word: str) -> NoReturn:
-    raise InputError(f"{clipped(word)!r} is not a number, and the page plays one game at a time")
+    raise InputError(phrase("{word!r} is not a number, and the page plays one game at a time", word=clipped(word)))
 
 
 class Question:
@@ -69,10 +43,12 @@ class Question:
 
     def __init__(self, fields: Mapping[str, str], memory: int | None) -> None:
         self._fields, self._memory = fields, memory
-        self.language = self["lang"] if self["lang"] in LANGUAGES else LANGUAGES[0]
 
     def __getitem__(self, name: str) -> str:
         return plain(self._fields.get(name, "")).strip()
+
+    def worded(self, wording: Callable[[str], Any] | str) -> Any:
+        return worded(self["lang"], wording)
 
     def number(self, name: str, default: int, least: int, most: int) -> int:
         """The field's value, moved into the range."""
@@ -83,17 +59,14 @@ class Question:
         """A share of the question's time, as the arguments of a public function."""
         return {"timeout": current().timeout * share, "memory": self._memory}
 
-    def _build(self, params: Mapping[str, Any], **shape: Any) -> Setup:
-        return build(self._fields.get("game", ""), params, misere=bool(self["misere"]), **shape)
+    def _build(self, **more: Any) -> Setup:
+        return build(self._fields.get("game", ""), self._params, misere=bool(self["misere"]), on=self._shape, **more)
 
     @cached_property
     def bare(self) -> Setup:
         """The rule alone."""
         with blaming("game"):
-            game = self._build({})
-            if game.rules.on is not None:
-                raise InputError(f"the page cannot show a game on a {game.rules.on}: use nimber solve or nimber play")
-            return game
+            return build(self._fields.get("game", ""), {}, misere=bool(self["misere"]))
 
     @cached_property
     def _params(self) -> dict[str, Any]:
@@ -105,32 +78,47 @@ class Question:
         return params
 
     @cached_property
+    def _shape(self) -> Shape | None:
+        if (kind := self.bare.rules.on) is None:
+            return None
+        first_line = {"header": None, "base": None} | _FIRST_LINES.get(self["head"], {})
+        with blaming("on"):
+            return typed_shape(kind, self["on"] or USUAL_SHAPES[kind], phrase("the list of edges"), **first_line)
+
+    @cached_property
     def game(self) -> Setup:
         """The game whose positions are played: any number of heaps, and no family of openings."""
         with blaming("game"):
-            return self._build(self._params) if self._params else self.bare
+            return self._build() if self._params or self._shape else self.bare
 
     @cached_property
     def opened(self) -> Setup:
         """The game as its first position is written."""
         game = self.game
         with blaming("start"):
-            return self._build(self._params, start=self._fields["start"]) if self["start"] else game
+            return self._build(start=self._fields["start"]) if self["start"] else game
+
+    @property
+    def kind(self) -> str:
+        """How its positions are written: as "numbers", a "list" or a "word"; or else they are on a "shape"."""
+        header = self.opened.header
+        if self.bare.rules.on is not None:
+            return "shape"
+        return "numbers" if header.rest is None else "list" if header.letters is None else "word"
 
     @cached_property
     def charted(self) -> Setup:
-        """The game as charts and formulas range over it."""
-        header = self.opened.header
-        if header.rest is None or header.letters is not None:
+        """The game as charts and formulas range over it. A list has a fixed length, unless `every` is set."""
+        if self.kind != "list" or self["every"]:
             return self.opened
-        fewest = max(len(header.names), 1)
+        fewest = max(len(self.opened.header.names), 1)
         arity = self.number("arity", max(_USUAL_ARITY, fewest + 1), fewest, max(_MOST_COORDINATES, fewest))
         with blaming("start"):
-            return self._build(self._params, start=self["start"] or None, arity=arity)
+            return self._build(start=self["start"] or None, arity=arity)
 
     @property
     def takes_heaps(self) -> bool:
-        return self.charted.header.rest is None and len(self.charted.family().names) == 1
+        return self.kind == "numbers" and len(self.charted.family().names) == 1
 
     @cached_property
     def heaps(self) -> int | None:
@@ -139,9 +127,6 @@ class Question:
 
     @cached_property
     def family(self) -> Family:
-        if (header := self.charted.header).letters is not None:
-            example = "" if header.names or self["start"] else f', such as n -> "{header.letters[0]}"*n'
-            raise InputError(f"{header.rest} is a word, and a chart needs numbers: name them under Openings{example}")
         return self.charted.family(self.heaps)
 
     @property
@@ -154,7 +139,7 @@ class Question:
 
     def require_parameters(self) -> None:
         if unset := self.game.rules.unset:
-            raise _UnsetError(unset[0])
+            raise UnsetError(unset[0])
 
     def position(self, name: str, game: Setup | None = None) -> Sum:
         """A field such as `3 5 + 1 2`. A blank one is the position with no parts."""
@@ -164,11 +149,43 @@ class Question:
                 return Sum(self.game, ())
             return read_position(game or self.game, self[name].split(), _one_game_only)
 
+    def exact(self, name: str) -> Sum:
+        """A field that holds a position in JSON, as replies give them: `[["3", "5"], ["1", "2"]]`."""
+        self.require_parameters()
+        with blaming(name):
+            try:
+                parts = json.loads(self._fields.get(name, ""))
+            except (ValueError, RecursionError):
+                parts = None
+            if not isinstance(parts, list) or not all(map(_is_row_of_text, parts)):
+                raise InputError(phrase("{text!r} is not a position", text=clipped(self[name])))
+            return Sum(self.game, tuple(map(self._part, parts)))
+
+    def _part(self, cells: list[str]) -> Part:
+        rules = self.game.rules
+        numbers = len(cells) - (rules.letters is not None)
+        part = (*map(read_number, cells[:numbers]), *cells[numbers:])
+        if not rules.takes(len(part)) or rules.fault(part) is not None:
+            raise InputError(phrase("{text!r} is not a position", text=clipped(part_text(part))))
+        return part
+
+
+def _is_row_of_text(row: object) -> bool:
+    return isinstance(row, list) and all(isinstance(cell, str) for cell in row)
+
 
 def shape(question: Question) -> Reply:
-    """Which fields the game needs. The parameters are listed even if the value of one is wrong."""
-    reply: Reply = {"parameters": question.bare.rules.parameters, "grundy": question.has_grundy}
+    """Which fields the game needs. The parameters and the shape are listed even if the value of one is wrong."""
+    rules = question.bare.rules
+    reply: Reply = {"parameters": rules.parameters, "grundy": question.has_grundy, "letters": rules.letters}
+    if rules.on is not None:
+        reply |= {"on": rules.on, "usual": USUAL_SHAPES[rules.on]}
     try:
-        return reply | {"arity": question.charted.arity, "heaps": question.takes_heaps and (question.heaps or 1)}
+        return reply | {
+            "kind": question.kind,
+            "arity": question.charted.arity,
+            "heaps": question.takes_heaps and (question.heaps or 1),
+            "names": question.opened.header.names,
+        }
     except InputError as error:
-        return reply | {"error": failure(error)}
+        return reply | {"error": failure(error, question["lang"])}

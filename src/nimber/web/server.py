@@ -19,15 +19,17 @@ from starlette.routing import Route
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from nimber.model.errors import InputError
-from nimber.web.catalogue import catalogue
+from nimber.model.phrases import foreign, phrase
+from nimber.web.catalogue import EXAMPLES, catalogue
 from nimber.web.pool import Pool
 
 DEFAULT_PORT = 8765
 REQUEST_BYTES = 1 << 17
 
 _SHARES = {
-    "shape": 0.2, "chart": 0.5, "cell": 0.2, "formula": 1.0, "code": 1.0,
-    "opening": 0.2, "turn": 0.2, "move": 0.2, "reply": 0.2, "why": 0.2,
+    "shape": 0.2, "chart": 0.5, "cell": 0.2, "lengths": 0.5, "analysis": 0.5,
+    "formula": 1.0, "quotient": 1.0, "code": 1.0,
+    "opening": 0.2, "step": 0.2, "turn": 0.2, "move": 0.2, "reply": 0.2, "why": 0.2,
 }  # fmt: skip
 """Each question that the page may ask, with its share of the timeout."""
 
@@ -63,7 +65,7 @@ def _refusal(status: int, text: str) -> Response:
 
 def application(pool: Pool, timeout: float, language: str | None) -> ASGIApp:
     static = {file.name: file for file in (files("nimber.web") / "static").iterdir()}
-    opening = {"language": language, "games": catalogue()}
+    opening = {"language": language, "games": catalogue(), "examples": EXAMPLES}
 
     async def page(request: Request) -> Response:
         name = request.path_params.get("name", "index.html")
@@ -113,8 +115,10 @@ def _listen(port: int | None) -> socket.socket:
         listener.close()
         if port is None:
             return _listen(0)
-        reason = "is in use" if error.errno == errno.EADDRINUSE else f"cannot be used ({error.strerror})"
-        raise InputError(f"port {port} {reason}: choose another, or --port 0 for any free one") from None
+        reason = phrase("port {port} cannot be used ({cause})", port=port, cause=foreign(str(error.strerror)))
+        if error.errno == errno.EADDRINUSE:
+            reason = phrase("port {port} is in use", port=port)
+        raise InputError(phrase("{reason}: choose another, or --port 0 for any free one", reason=reason)) from None
     return listener
 
 

@@ -6,16 +6,21 @@ from collections.abc import Callable
 
 from nimber.engines import compiled
 from nimber.model.budget import Budget
-from nimber.web import charts, laws, playing
-from nimber.web.question import Question, Reply, failure, shape
+from nimber.web import analysis, charts, laws, lengths, openings, playing, programs
+from nimber.web.failures import Reply, failure
+from nimber.web.question import Question, shape
 
 _ANSWERS: dict[str, Callable[[Question], Reply]] = {
     "shape": shape,
     "chart": charts.chart,
     "cell": charts.cell,
+    "lengths": lengths.lengths,
+    "analysis": analysis.analysis,
     "formula": laws.formula,
-    "code": laws.code,
-    "opening": playing.opening,
+    "quotient": laws.misere_quotient,
+    "code": programs.code,
+    "opening": openings.opening,
+    "step": playing.step,
     "turn": playing.turn,
     "move": playing.move,
     "reply": playing.reply,
@@ -31,7 +36,7 @@ def answer(question: str, fields: dict[str, str], seconds: float, memory: int | 
         with Budget(seconds, memory):
             return _ANSWERS[question](Question(fields, memory))
     except Exception as error:
-        return {"error": failure(error)}
+        return {"error": failure(error, fields.get("lang", ""))}
 
 
 def set_up() -> None:

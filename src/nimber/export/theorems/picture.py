@@ -15,6 +15,7 @@ from nimber.proof.statement import Statement
 from nimber.rules.evaluator import evaluate
 from nimber.rules.printer import expr_text
 from nimber.rules.tree import Expr, Num, Op, free_names
+from nimber.views.diagram import Diagram
 from nimber.views.dot import automaton_dot
 
 _WIDTH, _QUOTED, _SYMBOLS_A_LINE = 80, 400, 3
@@ -35,9 +36,15 @@ def _title(lines: Sequence[str]) -> list[str]:
     return ["", *(row for line in kept for row in wrap(clipped(line, _QUOTED), _WIDTH, subsequent_indent="    "))]
 
 
+def diagram(automaton: Automaton) -> Diagram:
+    """A state that rejects everything is left out."""
+    rows = transitions(automaton) or {0: []}
+    return Diagram({state: bool(automaton.accepting[state]) for state in rows}, list(_edges(rows)))
+
+
 def picture(statement: Statement, automaton: Automaton) -> str:
     """`automaton` is proved to decide `statement`."""
-    rows = transitions(automaton) or {0: []}
+    drawn = diagram(automaton)
     tracks = ", ".join([*statement.names, *(["the Grundy value"] if statement.grundy else [])])
     accepted = "each position with its value" if statement.grundy else "the P-positions"
     lines = [
@@ -45,13 +52,13 @@ def picture(statement: Statement, automaton: Automaton) -> str:
         f"It reads the digits of ({tracks}) in {automaton.numeration.name}, the highest first, and is proved to accept "
         f"just {accepted}.",
     ]
-    if len(rows) < len(automaton):
+    if len(drawn.states) < len(automaton):
         lines.append("A missing arrow leads to a state that rejects everything, which is left out.")
-    return automaton_dot({state: bool(automaton.accepting[state]) for state in rows}, _edges(rows), _title(lines))
+    return automaton_dot(drawn.states, drawn.edges, _title(lines))
 
 
-def list_picture(law: ListLaw) -> str | None:
-    """None unless the whole formula is an automaton on the items or letters."""
+def list_diagram(law: ListLaw) -> tuple[Diagram, str] | None:
+    """With the expression that it reads. None unless the whole formula is an automaton on the items or letters."""
     states: dict[int, str | bool]
     match law.shown.tree:
         case Op("index", (Op("()", values), Op("automaton", (table, symbols)))) if law.statement.grundy:
@@ -65,10 +72,17 @@ def list_picture(law: ListLaw) -> str | None:
         return None
     nexts = evaluate(table, ())(())
     rows: Rows = {state: [((symbol,), to) for symbol, to in enumerate(row)] for state, row in enumerate(nexts)}
+    return Diagram(states, list(_edges(rows))), expr_text(symbols)
+
+
+def list_picture(law: ListLaw) -> str | None:
+    if (found := list_diagram(law)) is None:
+        return None
+    drawn, symbols = found
     ending = "a state shows its Grundy value after the /" if law.statement.grundy else "it accepts the P-positions"
     lines = [
         *game_lines(law.statement.game, law.statement.family.opening)[1:],
-        f"It reads {expr_text(symbols)}, and {ending}.",
+        f"It reads {symbols}, and {ending}.",
         "Verdict: proved" if law.verdict == "proved" else "Verdict: checked, but not proved",
     ]
-    return automaton_dot(states, _edges(rows), _title(lines))
+    return automaton_dot(drawn.states, drawn.edges, _title(lines))

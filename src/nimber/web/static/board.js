@@ -1,53 +1,56 @@
-// A position of one or two numbers as a token on a board.
+// A position of one or two numbers as a token on a board. The field `hover` holds the square that is pointed at.
 
 import { $ } from "./dom.js";
 import { BLUE, FAINT, Grid, INK, usualRow } from "./grid.js";
+import { get, update } from "./state.js";
+import { say } from "./words.js";
 
 const LARGEST = { 1: 400, 2: 60 };
 const SQUARES = [[238, 243, 248], [220, 229, 238]].map((rgb) => ({ rgb, ink: FAINT, text: "" }));
+const [TRAIL, LAST_MOVE] = ["#9aa5b1", "#d9730d"];
 
-let choose = () => {};
-let drawMarks = () => {};
-let shownTurn = null;
-
-const point = (cell) =>
-  grid.mark((pen) => {
-    drawMarks(pen);
-    pen.ring(cell, INK, 1.2);
-  });
-const grid = new Grid($("board"), { point, step: point, choose: (cell) => choose(cell) });
+const point = (cell) => String(cell ?? "") === get("hover") || update({ hover: String(cell ?? "") });
+const events = { point, step: point, choose() {} };
+const grid = new Grid($("board"), events);
 
 const cellOf = (parts) => parts?.flat().map(Number);
 
-export function fitsBoard(opening, positions) {
+export function fitsBoard({ opening, positions }) {
   const count = opening.at.flat().length;
   const fits = (parts) => parts.flat().length === count && parts.flat().every((x) => x <= LARGEST[count]);
-  return !opening.splits && !opening.counters.length && count > 0 && positions.every(fits);
+  return !opening.counters.length && count > 0 && positions.every(fits);
 }
 
-/** `attempt` is called with the position of the cell that the player chooses. */
-export function showBoard(opening, positions, turn, active, attempt) {
-  const here = cellOf(turn.at);
-  const targets = (turn.moves ?? []).map((move) => cellOf(move.to));
-  const seen = [...positions.map(cellOf), ...targets];
-  const along = (axis) => seen.map((cell) => cell[axis] ?? 0);
+export function boardLook(match, hint) {
+  const { opening, mayMove } = match;
+  const [trail, here] = [match.positions.map(cellOf), cellOf(match.at)];
+  const moves = (match.moves ?? []).filter((move) => move.to.flat().length === here.length);
+  const along = (axis) => [...trail, ...moves.map((move) => cellOf(move.to))].map((cell) => cell[axis]);
   const max = here.map((_, axis) => Math.min(Math.max(3, ...along(axis)), LARGEST[here.length]));
-  const perRow = usualRow(max[0]);
-  const look = ([x, y]) => SQUARES[(y === undefined ? (x % perRow) + Math.floor(x / perRow) : x + y) % 2];
-  const names = opening.names.length === here.length ? opening.names : ["a", "b"];
   const least = here.map((_, axis) => Math.min(opening.least, ...along(axis)));
-  grid.show({ names, least, max, perRow, look });
-  if (shownTurn !== turn) grid.cursor = here;
-  shownTurn = turn;
-  choose = (cell) => active && attempt([cell]);
-  drawMarks = (pen) => {
-    positions.slice(0, -1).forEach((parts, i) => {
-      if (here.length === 2) pen.line(cellOf(parts), cellOf(positions[i + 1]), "#9aa5b1");
-      pen.disc(cellOf(parts), "#9aa5b1", 0.2);
-    });
-    if (active) for (const cell of targets) pen.disc(cell, BLUE, 0.13);
-    pen.star(cellOf(turn.hint));
-    pen.disc(here, INK, here.length === 2 ? 0.38 : 0.27);
+  const names = opening.names.length === here.length ? opening.names : ["a", "b"];
+  grid.show([String(names), String(least), String(max)], () => {
+    const perRow = usualRow(max[0]);
+    const look = ([x, y]) => SQUARES[(y === undefined ? (x % perRow) + Math.floor(x / perRow) : x + y) % 2];
+    return { names, least, max, perRow, look };
+  });
+  const pointed = get("hover") ? get("hover").split(",").map(Number) : null;
+  grid.cursor = grid.has(pointed) ? pointed : here;
+  events.choose = (cell) => {
+    const move = moves.find(({ to }) => String(to) === String(cell));
+    if (mayMove && move) match.play(move, { hover: "" });
+    else if (mayMove) update({ attempt: cell.join(" "), hover: String(cell) });
   };
-  grid.mark(drawMarks);
+  grid.mark((pen) => {
+    trail.slice(0, -1).forEach((cell, ply) => {
+      const colour = ply === trail.length - 2 ? LAST_MOVE : TRAIL;
+      if (here.length === 2) pen.line(cell, trail[ply + 1], colour);
+      pen.disc(cell, colour, 0.2);
+    });
+    if (mayMove) for (const move of moves) pen.disc(cellOf(move.to), BLUE, 0.13);
+    pen.star(cellOf(hint?.to));
+    pen.disc(here, INK, here.length === 2 ? 0.38 : 0.27);
+    pen.ring(pointed, INK, 1.2);
+  });
+  return { help: say("pickSquare") };
 }

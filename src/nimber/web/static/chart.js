@@ -1,12 +1,14 @@
 // The chart: its size, its marking rounds, and the cell that is pointed at.
 
-import { D, N, NO_POSITION, P, UNDECIDED, UNMARKED, showCell } from "./cell.js";
-import { $, element, fill } from "./dom.js";
-import { showInputs } from "./editor.js";
+import { ask, waited } from "./answers.js";
+import { cellPanel } from "./cell.js";
+import { $, element, fill, note } from "./dom.js";
+import { labelled } from "./editor.js";
+import { currentGame } from "./game.js";
 import { FAINT, Grid, INK, usualRow } from "./grid.js";
-import { Channel } from "./server.js";
-import { familyFields, get, pick, update } from "./state.js";
-import { language, showProblem } from "./words.js";
+import { D, N, NO_POSITION, P, UNDECIDED, UNMARKED, problem } from "./parts.js";
+import { get, pick, update } from "./state.js";
+import { said, say } from "./words.js";
 
 const LOOKS = new Map([
   [P, { rgb: [179, 38, 30], ink: "#fff", text: "P", bold: true }],
@@ -16,164 +18,156 @@ const LOOKS = new Map([
   [UNMARKED, { rgb: [247, 247, 245], ink: FAINT, text: "" }],
 ]);
 const [LOW, HIGH] = [[232, 241, 250], [70, 125, 185]];
-const PREVIEW_SIZE = 40;
-const PREVIEW_AFTER = 150;
+const [PREVIEW_SIZE, PREVIEW_AFTER] = [40, 150];
 
-const [channel, previews] = [new Channel(), new Channel()];
-let chart = null;
-let hovered = null;
-let drawn = null;
-let previewing;
-
+const pin = (cell) => update({ hover: "", cell: String(cell ?? "") });
 const grid = new Grid($("chart"), {
-  point(cell) {
-    if (String(cell) === String(hovered)) return;
-    hovered = cell;
-    showPointed();
-  },
+  point: (cell) => String(cell ?? "") === get("hover") || update({ hover: String(cell ?? "") }),
   step: pin,
   choose: (cell) => (String(cell) === get("cell") ? update({ cell: "" }) : pin(cell)),
 });
 
-function pin(cell) {
-  hovered = null;
-  update({ cell: String(cell) });
-}
+const cellIn = (field) => (/^\d+(,\d+)?$/.test(get(field)) ? get(field).split(",").map(Number) : null);
 
-const step = () => Math.max(0, Math.min(parseInt(get("step")) || 0, chart.captions.length - 1));
-const indexOf = ([x, y]) => (y === undefined ? x : x * (chart.max[1] + 1) + y);
+/** The server's chart, at the marking round that the state names. `whole` is the size of which it is a corner. */
+class Chart {
+  constructor(reply, whole) {
+    Object.assign(this, reply, { reply, whole, captions: said(reply.captions) ?? [] });
+    this.step = Math.max(0, Math.min(parseInt(get("step")) || 0, this.captions.length - 1));
+    this.perRow = Math.max(1, Math.min(parseInt(get("row")) || reply.row || usualRow(this.max[0]), 100));
+  }
 
-/** What a cell shows at the current step. Beyond a preview, nothing is marked yet. */
-function valueAt(cell, upTo = chart.steps && step()) {
-  if (cell[0] > chart.max[0] || cell[1] > chart.max[1]) return UNMARKED;
-  const value = chart.values[indexOf(cell)];
-  return chart.steps && value >= 0 && chart.steps[indexOf(cell)] > upTo ? UNMARKED : value;
-}
+  cellAt(index) {
+    return this.max.length === 1 ? [index] : [Math.floor(index / (this.max[1] + 1)), index % (this.max[1] + 1)];
+  }
 
-function looks() {
-  if (!chart.grundy) return (value) => LOOKS.get(value);
-  const highest = chart.values.reduce((a, b) => Math.max(a, b), 5);
-  const known = new Map([...LOOKS].filter(([value]) => value < 0)).set(0, { ...LOOKS.get(P), text: "0" });
-  return (value) => {
-    if (value > 0 && !known.has(value)) {
-      const rgb = LOW.map((low, i) => low + ((HIGH[i] - low) * (value - 1)) / (highest - 1));
-      known.set(value, { rgb, ink: "#10161c", text: String(value) });
-    }
-    return known.get(value);
-  };
-}
+  valueAt([x, y]) {
+    if (x > this.max[0] || y > this.max[1]) return UNMARKED;
+    const index = y === undefined ? x : x * (this.max[1] + 1) + y;
+    return this.values[index] >= 0 && this.steps?.[index] > this.step ? UNMARKED : this.values[index];
+  }
 
-/** The first row and column that hold a position. */
-function firstUsed() {
-  if (chart.max.length === 1) return [0];
-  const [height, least] = [chart.max[1] + 1, chart.max.slice(0, 2)];
-  chart.values.forEach((value, i) => {
-    if (value === NO_POSITION) return;
-    least[0] = Math.min(least[0], Math.floor(i / height));
-    least[1] = Math.min(least[1], i % height);
-  });
-  return least.map((x, axis) => (x === chart.max[axis] ? 0 : x));
-}
+  /** The cells that this round marks. */
+  fresh() {
+    const isFresh = (marked, index) => marked === this.step && this.values[index] >= 0;
+    return (this.steps ?? []).flatMap((marked, index) => (isFresh(marked, index) ? [this.cellAt(index)] : []));
+  }
 
-function draw() {
-  if (!chart) return;
-  const perRow = Math.max(1, Math.min(parseInt(get("row")) || usualRow(chart.max[0]), 100));
-  const upTo = chart.steps && step();
-  if (drawn !== `${perRow} ${upTo}`) {
-    drawn = `${perRow} ${upTo}`;
-    const look = looks();
-    const max = chart.max.slice(0, 2).map((x) => chart.whole ?? x);
-    grid.show({ names: chart.names, least: firstUsed(), max, perRow, look: (cell) => look(valueAt(cell, upTo)) });
-    const keys = chart.legend.map(([value, text]) => {
-      const swatch = element("i");
-      swatch.style.background = `rgb(${look(value).rgb})`;
-      return element("li", {}, swatch, text);
+  /** The first row and column that hold a position. */
+  least() {
+    if (this.max.length === 1) return [0];
+    const least = this.max.slice(0, 2);
+    this.values.forEach((value, index) => {
+      if (value !== NO_POSITION) this.cellAt(index).forEach((x, axis) => (least[axis] = Math.min(least[axis], x)));
     });
-    const held = chart.names.slice(2).map((name, i) => `${name} = ${chart.max[i + 2]}`);
-    fill($("legend"), ...keys, held.length && element("li", { className: "code" }, held.join(", ")));
+    return least.map((x, axis) => (x === this.max[axis] ? 0 : x));
   }
-  showControls(perRow);
-  showPointed();
+
+  /** From a value to how its cell looks. */
+  looks() {
+    if (!this.grundy) return (value) => LOOKS.get(value);
+    const highest = this.values.reduce((a, b) => Math.max(a, b), 5);
+    const known = new Map([...LOOKS].filter(([value]) => value < 0)).set(0, { ...LOOKS.get(P), text: "0" });
+    return (value) => {
+      if (value > 0 && !known.has(value)) {
+        const rgb = LOW.map((low, i) => low + ((HIGH[i] - low) * (value - 1)) / (highest - 1));
+        known.set(value, { rgb, ink: "#10161c", text: String(value) });
+      }
+      return known.get(value);
+    };
+  }
 }
 
-function showControls(perRow) {
-  const isLine = chart.max.length === 1;
-  $("row-label").hidden = !isLine;
-  $("row-label").lastElementChild.placeholder = perRow;
-  $("slider").max = isLine ? 999 : 200;
-  $("slider").value = get("size") || chart.max[0];
-  if (document.activeElement !== $("size")) $("size").value = chart.whole ?? chart.max[0];
-  const slices = chart.names.slice(2).map((name, i) => [`slice.${i + 2}`, name, "3"]);
-  showInputs($("slices"), slices, { type: "number", min: 0 });
-  for (const button of document.querySelectorAll("[data-field=grundy]")) {
-    button.ariaPressed = String(Boolean(button.value) === chart.grundy);
+/** The `chart` if there is one to show, or an `error`. It is busy while only a corner has arrived, or nothing. */
+function currentChart({ family, isPending }) {
+  if (!family) return { isBusy: isPending };
+  const fields = { ...family, ...pick("size", "slice.", "grundy"), steps: get("step") && "1" };
+  let reply = ask("chart", fields);
+  const kept = cellIn("cell");
+  if (reply?.max && !fields.size && kept?.length === Math.min(reply.max.length, 2) && Math.max(...kept) > reply.max[0]) {
+    reply = ask("chart", { ...fields, size: String(Math.max(...kept)) });
   }
-  $("stepper").hidden = !chart.captions?.length;
-  $("marking").ariaPressed = String(Boolean(chart.steps));
-  if ($("stepper").hidden) return;
-  $("caption").textContent = chart.captions[step()];
-  $("earlier").ariaDisabled = String(step() === 0);
-  $("later").ariaDisabled = String(step() === chart.captions.length - 1);
+  if (reply) return reply.error ? reply : { chart: new Chart(reply) };
+  const whole = Number(fields.size);
+  if (whole > 2 * PREVIEW_SIZE && whole < 500 && !fields.steps && waited(JSON.stringify(fields), PREVIEW_AFTER)) {
+    const corner = ask("chart", { ...fields, size: String(PREVIEW_SIZE) });
+    if (corner?.max?.length > 1) return { chart: new Chart(corner, whole), isBusy: true };
+  }
+  return { isBusy: true };
 }
 
-function showPointed() {
-  if (!chart) return;
-  const pinned = get("cell") ? get("cell").split(",").map(Number) : null;
-  const cell = [hovered, pinned].find((each) => grid.has(each));
-  if (grid.has(pinned)) grid.cursor = pinned;
-  const fresh = [];
-  const [upTo, height] = [chart.steps && step(), chart.max[1] + 1];
-  chart.steps?.forEach((marked, i) => {
-    if (marked === upTo && chart.values[i] >= 0) fresh.push(height ? [Math.floor(i / height), i % height] : [i]);
+function showPicture(chart) {
+  grid.show([chart.reply, chart.whole, chart.step, chart.perRow], () => {
+    const look = chart.looks();
+    const max = chart.max.slice(0, 2).map((x) => chart.whole ?? x);
+    const { names, perRow } = chart;
+    return { names, least: chart.least(), max, perRow, look: (cell) => look(chart.valueAt(cell)) };
   });
-  showCell(chart, cell, valueAt, (draw) =>
-    grid.mark((pen) => {
-      if (!cell) for (const each of fresh) pen.ring(each, INK);
-      draw(pen);
-    }),
+  const keys = said(chart.legend).map(([value, text]) => {
+    return element("li", {}, element("i", { style: { background: `rgb(${LOOKS.get(value).rgb})` } }), text);
+  });
+  const held = chart.names.slice(2).map((name, i) => `${name} = ${chart.max[i + 2]}`);
+  const period = chart.period && say("period", chart.period.start, chart.period.length);
+  fill(
+    $("legend"),
+    keys,
+    held.length > 0 && element("li", { class: "code" }, held.join(", ")),
+    period && element("li", { id: "period" }, period),
   );
 }
 
-function receive(reply, fields) {
-  clearTimeout(previewing);
-  previews.drop();
-  $("chart").ariaBusy = "false";
-  $("chart").classList.toggle("stale", Boolean(reply.error) && !chart?.whole);
-  // The editor shows what is wrong with the game itself.
-  showProblem($("chart-problem"), /^(game|start|p\..*)$/.test(reply.error?.field) ? null : reply.error);
-  if (reply.error) return;
-  [chart, drawn] = [{ ...reply, fields }, null];
-  draw();
-}
-
-/** While a large chart takes its time, its corner is drawn. */
-function preview(fields) {
-  const whole = Number(fields.size);
-  if (!(whole > 2 * PREVIEW_SIZE && whole < 500) || fields.steps) return;
-  previews.ask("chart", { ...fields, size: String(PREVIEW_SIZE) }, (reply) => {
-    if (reply.error || reply.max.length === 1) return;
-    [chart, drawn] = [{ ...reply, fields, whole }, null];
-    $("chart").classList.remove("stale");
-    draw();
-  });
+function showChartControls(chart, isBusy) {
+  $("marking").ariaPressed = String(Boolean(get("step")));
+  if (document.activeElement !== $("size")) $("size").value = chart?.whole ?? chart?.max[0] ?? get("size");
+  if (!chart && isBusy) return;
+  $("stepper").hidden = !chart?.captions.length;
+  if (!chart) return;
+  const isLine = chart.max.length === 1;
+  $("row-label").hidden = !isLine;
+  $("row").placeholder = chart.perRow;
+  $("slider").max = isLine ? 999 : 200;
+  $("slider").value = get("size") || chart.max[0];
+  const held = (name, i) => labelled(name, `slice.${i + 2}`, { type: "number", min: 0, placeholder: 3 });
+  fill($("slices"), chart.names.slice(2).map(held));
+  $("caption").textContent = chart.captions[chart.step] ?? "";
+  for (const [id, step] of [["earlier", chart.step - 1], ["later", chart.step + 1]]) {
+    $(id).ariaDisabled = String(!(step in chart.captions));
+    $(id).onclick = () => step in chart.captions && update({ step });
+  }
 }
 
 export function showChart() {
-  if (get("view") === "play") return;
-  const steps = get("step") && "1";
-  const fields = { ...familyFields(), ...pick("size", "slice.", "grundy"), steps, lang: language() };
-  if (channel.ask("chart", fields, (reply) => receive(reply, fields))) {
-    $("chart").ariaBusy = "true";
-    clearTimeout(previewing);
-    previews.drop();
-    previewing = setTimeout(() => preview(fields), PREVIEW_AFTER);
+  const game = currentGame();
+  if (game.stage !== "chart") return;
+  const { chart, error, isBusy } = currentChart(game);
+  $("chart").ariaBusy = String(Boolean(isBusy));
+  fill($("chart-problem"), problem(error));
+  showChartControls(chart, isBusy);
+  if (!chart) {
+    // The last picture stays, faded, while the next is awaited.
+    if (!isBusy) {
+      grid.clear();
+      fill($("legend"));
+    }
+    grid.mark(() => {});
+    return fill($("cell"), note(say(isBusy ? "working" : "noChart")));
   }
-  draw();
+  showPicture(chart);
+  const [hovered, kept] = [cellIn("hover"), cellIn("cell")].map((cell) => (grid.has(cell) ? cell : null));
+  grid.cursor = kept ?? hovered;
+  const cell = hovered ?? kept;
+  if (cell) {
+    const { content, marks } = cellPanel(game, chart, cell);
+    fill($("cell"), content);
+    grid.mark(marks);
+  } else {
+    fill($("cell"), note(say("point")));
+    grid.mark((pen) => chart.fresh().forEach((each) => pen.ring(each, INK)));
+  }
 }
 
 for (const id of ["size", "slider"]) $(id).addEventListener("input", ({ target }) => update({ size: target.value }));
-$("size").addEventListener("blur", draw);
-$("marking").addEventListener("click", () => update(chart?.steps ? { step: "" } : { step: "0", grundy: "", cell: "" }));
-$("earlier").addEventListener("click", () => update({ step: Math.max(step() - 1, 0) }));
-$("later").addEventListener("click", () => update({ step: Math.min(step() + 1, chart.captions.length - 1) }));
-$("chart").addEventListener("keydown", ({ key }) => key === "Escape" && update({ cell: "" }));
+$("size").addEventListener("blur", () => update({}));
+$("marking").addEventListener("click", () => update(get("step") ? { step: "" } : { step: "0", grundy: "", cell: "" }));
+$("grundy").addEventListener("click", () => update({ step: "" }));
+$("chart").addEventListener("keydown", ({ key }) => key === "Escape" && pin(null));

@@ -1,85 +1,56 @@
-// Choosing the game: the menu, the rule, its parameters, and what is wrong with them.
+// The rule, the fields that it needs, and what is wrong with them.
 
 import { $, element, fill } from "./dom.js";
-import { Channel } from "./server.js";
-import { familyFields, gameName, get, isTyped, update, without } from "./state.js";
-import { inLanguage, language, say, showProblem } from "./words.js";
+import { currentGame } from "./game.js";
+import { PLACES, listing, ownRule, ruleText } from "./menu.js";
+import { problem } from "./parts.js";
+import { get, go, isTyped, update, without } from "./state.js";
+import { inLanguage, say } from "./words.js";
 
-const GAME_FIELDS = ["p.", "slice.", "start", "heaps", "arity", "size", "row", "cell", "step", "from", "look"];
-const channel = new Channel();
-let games = [];
-let fault = null;
-let menuLanguage = null;
-
-export function setCatalogue(listed) {
-  games = listed;
+/** A labelled input for a field. */
+export function labelled(label, field, attributes = {}) {
+  const input = element("input", { "data-field": field, autocomplete: "off", ...attributes });
+  return element("label", { class: "code" }, `${label} =`, input);
 }
 
-const chosen = () => (isTyped() ? undefined : games.find((game) => game.name === gameName()));
-
-/** Labelled inputs for `[field, label, placeholder]`. They are kept while they stay the same, and so is the focus. */
-export function showInputs(box, wanted, properties) {
-  const key = JSON.stringify(wanted);
-  if (box.dataset.key === key) return;
-  box.dataset.key = key;
-  const labels = wanted.map(([field, label, placeholder = ""]) => {
-    const input = element("input", { value: get(field), placeholder, ...properties });
-    input.dataset.field = field;
-    return element("label", { className: "code" }, `${label} =`, input);
-  });
-  fill(box, ...labels);
+function showShapeFields({ on, usual }) {
+  $("on-label").hidden = !on;
+  $("on-name").textContent = say(on === "grid" ? "gridSize" : "edges");
+  $("on").placeholder = on ? usual : "";
+  $("on").rows = on === "grid" ? 1 : 3;
+  const mayHaveHeader = /^\s*\d+[\s,]+\d+\s*\n/.test(get("on"));
+  $("head-label").hidden = !on || on === "grid" || !(mayHaveHeader || get("head"));
 }
 
-function showFault() {
-  showProblem($("fault"), isTyped() && !get("rule").trim() ? null : fault);
-  for (const input of document.querySelectorAll("#rule, input[data-field]")) {
+export function showEditor() {
+  const { form, error, stage, kind } = currentGame();
+  $("summary").textContent = listing() ? inLanguage(listing().summary) : say("ruleHelp");
+  $("convention").textContent = say(get("misere") ? "misereMeans" : "normalMeans");
+  if ($("rule").value !== ruleText()) $("rule").value = ruleText();
+  fill($("parameters"), form.parameters.map((name) => labelled(name, `p.${name}`)));
+  $("heaps-label").hidden = stage !== "chart" || !form.heaps;
+  $("arity-label").hidden = stage !== "chart" || kind !== "list";
+  $("arity").placeholder = form.arity ?? "";
+  showShapeFields(form);
+  $("start-label").hidden = !get("start") && !get("openings");
+  $("add-start").hidden = !$("start-label").hidden;
+  $("grundy").disabled = !form.grundy;
+  $("grundy").title = form.grundy ? "" : say("noGrundy");
+  const fault = ruleText().trim() ? error : null;
+  fill($("fault"), problem(fault));
+  for (const input of $("editor").querySelectorAll("#rule, [data-field]:not(button)")) {
     input.ariaInvalid = String(fault?.field === (input.dataset.field ?? "game"));
   }
 }
 
-function showShape(shape) {
-  fault = shape.error;
-  if (shape.parameters) {
-    showInputs($("parameters"), shape.parameters.map((name) => [`p.${name}`, name]), { autocomplete: "off" });
-    $("grundy").disabled = !shape.grundy;
-    $("grundy").title = shape.grundy ? "" : say("noGrundy");
-  }
-  if (!fault) {
-    $("heaps-label").hidden = !shape.heaps;
-    $("arity-label").hidden = !shape.arity;
-    $("arity-label").lastElementChild.placeholder = shape.arity ?? "";
-  }
-  if (fault?.field === "start") $("options").open = true;
-  showFault();
-}
-
-export function showEditor() {
-  if (menuLanguage !== language()) {
-    menuLanguage = language();
-    const label = ({ name, chinese }) => inLanguage([name, chinese ? `${chinese} ${name}` : name]);
-    const options = games.map((game) => element("option", { value: game.name }, label(game)));
-    fill($("games"), element("option", { value: "" }, say("ownRule")), ...options);
-  }
-  const game = chosen();
-  const text = game?.rule ?? familyFields().game;
-  $("games").value = game?.name ?? "";
-  $("summary").textContent = game ? inLanguage(game.summary) : say("ruleHelp");
-  if ($("rule").value !== text) $("rule").value = text;
-  showFault();
-  channel.ask("shape", familyFields(), showShape);
-}
-
-$("games").addEventListener("change", ({ target }) => {
-  const game = games.find(({ name }) => name === target.value);
-  if (!game) return update({ rule: $("rule").value, game: "" });
-  $("options").open = "start" in game.fields;
-  update({ ...without(...GAME_FIELDS), ...game.fields, game: game.name, rule: null });
-});
-
 $("rule").addEventListener("input", ({ target }) => {
-  // A rule that replaces a catalogue game does not inherit its openings, unless it keeps its coordinates.
-  const head = (rule) => rule.split("->")[0];
-  const game = chosen();
-  const inherited = game && head(game.rule) !== head(target.value) ? without("start", "from", "heaps") : {};
-  update({ ...inherited, rule: target.value, game: "" });
+  const header = (rule) => (rule.includes("->") ? rule.split("->")[0].trim() : "");
+  const elsewhere = header(target.value) === header(ruleText()) ? {} : without(...PLACES);
+  (isTyped() ? update : go)({ ...elsewhere, ...ownRule(target.value) });
 });
+
+$("add-start").addEventListener("click", () => {
+  update({ openings: "1" });
+  $("start").focus();
+});
+$("start").addEventListener("focus", () => update({ openings: "1" }));

@@ -2,13 +2,13 @@
 // With two coordinates, the first runs to the right and the second upwards. One is wrapped into rows, like text.
 
 import { element } from "./dom.js";
+import { ARROWS, isMeantFor, isPlain } from "./keys.js";
 
 export const INK = "#1f2933";
 export const FAINT = "#52606d";
 export const BLUE = "#1f528c";
 export const GOLD = "#ffb000";
 
-const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 const TICKS = [1, 2, 5, 10, 20, 50, 100, 200, 500];
 
 export class Grid {
@@ -16,6 +16,7 @@ export class Grid {
   #cells = element("canvas");
   #marks = element("canvas");
   #picture = null;
+  #basis = [];
   #drawMarks = () => {};
   #cursor = null;
 
@@ -28,28 +29,37 @@ export class Grid {
     box.addEventListener("pointerleave", () => events.point(null));
     box.addEventListener("click", (event) => {
       const cell = this.#under(event);
-      if (cell) events.choose((this.#cursor = cell));
+      if (cell) events.choose(cell);
     });
-    box.addEventListener("keydown", (event) => {
-      if (!this.#picture || event.altKey || event.ctrlKey || event.metaKey) return;
+    addEventListener("keydown", (event) => {
+      if (!this.#picture) return;
       const from = this.has(this.#cursor) ? this.#cursor : null;
-      if (event.key in ARROWS) {
+      if (isMeantFor(box, event)) {
         const [column, row] = this.#place(from ?? this.#picture.least);
         const [right, down] = ARROWS[event.key].map((step) => (from ? step * (event.shiftKey ? 10 : 1) : 0));
-        events.step((this.#cursor = this.#cellAt(column + right, row + down) ?? from));
-      } else if ([" ", "Enter"].includes(event.key) && from) events.choose(from);
-      else return;
+        box.focus({ preventScroll: true });
+        events.step(this.#cellAt(column + right, row + down) ?? from);
+      } else if (event.target === box && isPlain(event) && [" ", "Enter"].includes(event.key) && from) {
+        events.choose(from);
+      } else return;
       event.preventDefault();
     });
   }
 
   /**
-   * `picture` has the `names`, `least` and `max` of each coordinate, the cells `perRow` if there is only one,
-   * and `look(cell)`, which gives `{rgb, ink, text}`, or null for a hole.
+   * Draws the picture that `make` gives, unless the items of `basis` are those of the last one. A picture has the
+   * `names`, `least` and `max` of each coordinate, the cells `perRow` if there is only one, and `look(cell)`, which
+   * gives `{rgb, ink, text}`, or null for a hole.
    */
-  show(picture) {
-    this.#picture = picture;
+  show(basis, make) {
+    if (this.#picture && basis.every((item, index) => item === this.#basis[index])) return;
+    [this.#basis, this.#picture] = [basis, make()];
     this.#draw();
+  }
+
+  clear() {
+    this.#picture = null;
+    for (const canvas of [this.#cells, this.#marks]) canvas.width = 0;
   }
 
   /** Where the arrow keys go on from. */
@@ -168,7 +178,8 @@ export class Grid {
     for (let row = 0; row < rows; row++) {
       const y = this.#isLine ? row : max[1] - row;
       const label = this.#isLine ? row * perRow : y;
-      if (y % every((this.#isLine ? 1.2 : 1.8) * em) === 0) this.#write(pen, label, left - 0.4 * em, top + (row + 0.5) * side, 0.8 * em);
+      const isLabelled = y % every((this.#isLine ? 1.2 : 1.8) * em) === 0;
+      if (isLabelled) this.#write(pen, label, left - 0.4 * em, top + (row + 0.5) * side, 0.8 * em);
     }
     pen.fillStyle = INK;
     const [upright, indent] = this.#isLine ? [names[0], -0.4 * em] : [names[1], 0.8 * em];

@@ -1,56 +1,62 @@
-// The formula with its verdict, and the code.
+// The formula with its verdict, the misère quotient, and the code.
 
-import { $, element, fill, note } from "./dom.js";
-import { Channel } from "./server.js";
-import { familyFields, get, pick, update } from "./state.js";
-import { language, say, showProblem } from "./words.js";
+import { ask, once, retry } from "./answers.js";
+import { automatonPicture } from "./automaton.js";
+import { $, element, fill, note, paragraphs } from "./dom.js";
+import { currentGame } from "./game.js";
+import { problemBox } from "./parts.js";
+import { quotientTables } from "./quotient.js";
+import { get, pick, update } from "./state.js";
+import { said, say } from "./words.js";
 
-const BUTTONS = { find: "formula", python: "python", cpp: "cpp" };
-const channel = new Channel();
-let pressed = false;
+const BUTTONS = { find: "formula", quotient: "quotient", python: "python", cpp: "cpp" };
 
-function formula({ verdict, formula: text, lead, lines }) {
-  const badge = element("span", { id: "verdict", className: `verdict ${verdict}` }, say(verdict));
+function finding({ verdict, formula, lead, lines, automaton, quotient }) {
+  const badge = element("span", { id: "verdict", class: ["verdict", verdict] }, say(verdict));
   return [
-    element("div", { className: "row" }, badge, lead),
-    text && element("p", { id: "formula" }, text),
-    ...lines.map(note),
+    element("div", { class: "row" }, badge, said(lead)),
+    formula && element("p", { id: "formula" }, formula),
+    element("div", { class: "note lines" }, paragraphs(said(lines))),
+    automaton && automatonPicture(automaton),
+    quotient && quotientTables(quotient),
   ];
 }
 
-function code({ code: text }) {
-  const listing = element("pre", { id: "code", tabIndex: 0, ariaLive: "off" }, text);
-  const copy = element("button", {}, say("copy"));
-  copy.onclick = () =>
-    navigator.clipboard.writeText(text).then(
-      () => fill(copy, say("copied")),
-      () => getSelection().selectAllChildren(listing),
+function program({ code, note: caveat }) {
+  const copy = () =>
+    navigator.clipboard.writeText(code).then(
+      () => update({ copied: "1" }),
+      () => getSelection().selectAllChildren($("code")),
     );
-  return [listing, element("div", { className: "row" }, copy)];
+  return [
+    element("div", { class: "row" }, element("button", { onclick: copy }, say(get("copied") ? "copied" : "copy"))),
+    caveat && element("p", { id: "caveat" }, said(caveat)),
+    element("pre", { id: "code", tabindex: 0, "aria-live": "off" }, code),
+  ];
 }
 
 export function showLaw() {
-  const fields = { ...familyFields(), ...pick("grundy") };
-  const wanted = Object.values(BUTTONS).includes(get("law")) && get("law");
-  if (!wanted) {
-    channel.drop();
-    return fill($("law"));
+  const { family, kind } = currentGame();
+  $("find").hidden = kind === "shape";
+  $("quotient").hidden = kind !== "numbers";
+  const wanted = Object.entries(BUTTONS).some(([id, law]) => law === get("law") && !$(id).hidden) && get("law");
+  if (!wanted || !family) return fill($("law"));
+  const isCode = wanted === "python" || wanted === "cpp";
+  const fields = { ...family, ...pick("grundy") };
+  const reply = isCode ? ask("code", { ...fields, ...pick("size", "slice."), target: wanted }) : ask(wanted, fields);
+  if (!reply) return fill($("law"), note(say(wanted === "quotient" ? "searchingQuotient" : "searching")));
+  fill($("law"), reply.error ? problemBox(reply.error) : isCode ? program(reply) : finding(reply));
+  if (get("pressed")) {
+    once("reveal the law", () => {
+      $("law").querySelector("#formula, #caveat, .lines, .problem, .row:has(button)")?.scrollIntoView({ block: "nearest" });
+      update({ pressed: "" });
+    });
   }
-  const [question, show] = wanted === "formula" ? ["formula", formula] : ["code", code];
-  const asked = channel.ask(question, { ...fields, target: wanted, lang: language() }, (reply) => {
-    const problem = element("div", { className: "problem" });
-    showProblem(problem, reply.error);
-    fill($("law"), ...(reply.error ? [problem] : show(reply)));
-    if (pressed) $("law").scrollIntoView({ block: "nearest" });
-    pressed = false;
-  });
-  if (asked) fill($("law"), note(say("searching")));
 }
 
 for (const [id, law] of Object.entries(BUTTONS)) {
   $(id).addEventListener("click", () => {
-    pressed = true;
-    channel.drop();
-    update({ law });
+    update({ law, pressed: "1" });
+    retry();
   });
 }

@@ -1,29 +1,50 @@
 // Starts the page, and ties each control with a `data-field` to that field of the state.
 
+import { showAnalysis } from "./analysis.js";
+import { draw, drawWith, isCutOff, retry } from "./answers.js";
 import { showChart } from "./chart.js";
-import { setCatalogue, showEditor } from "./editor.js";
+import { $ } from "./dom.js";
+import { showEditor } from "./editor.js";
+import { currentGame, hasGrundy } from "./game.js";
 import { showLaw } from "./law.js";
+import { showLengths } from "./lengths.js";
+import { setMenu, showMenu } from "./menu.js";
 import { showPlay } from "./play.js";
-import { get, notify, update, watch } from "./state.js";
+import { get, go, update, watch } from "./state.js";
 import { language, prefer, translate } from "./words.js";
 
+/** Switches that Back undoes. */
+const STEPS = ["view", "misere", "first"];
+
+/** An element's `data-for` lists the stages that it belongs to. */
+function showStage() {
+  const { stage } = currentGame();
+  for (const node of document.querySelectorAll("[data-for]")) node.hidden = !node.dataset.for.split(" ").includes(stage);
+}
+
 function showControls() {
-  const view = get("view") === "play" ? "play" : "chart";
-  for (const section of document.querySelectorAll("[data-view]")) section.hidden = section.dataset.view !== view;
+  const shown = { lang: language(), grundy: hasGrundy() ? get("grundy") && "1" : "" };
   for (const control of document.querySelectorAll("[data-field]")) {
-    const value = control.dataset.field === "lang" ? language() : get(control.dataset.field);
+    const value = shown[control.dataset.field] ?? get(control.dataset.field);
     if (control.tagName === "BUTTON") control.ariaPressed = String(control.value === value);
     else if (control.value !== value) control.value = value;
   }
+  $("offline").hidden = !isCutOff();
 }
 
-for (const [type, selector] of [["click", "button[data-field]"], ["input", "input[data-field]"]]) {
-  addEventListener(type, ({ target }) => target.matches(selector) && update({ [target.dataset.field]: target.value }));
-}
+addEventListener("click", ({ target }) => {
+  if (!target.matches("button[data-field]")) return;
+  (STEPS.includes(target.dataset.field) ? go : update)({ [target.dataset.field]: target.value });
+});
+addEventListener("input", ({ target }) => target.dataset.field && update({ [target.dataset.field]: target.value }));
+$("reconnect").addEventListener("click", retry);
 
-const { games, language: chosen } = await (await fetch("api/games")).json();
-prefer(chosen);
-setCatalogue(games);
-for (const show of [translate, showControls, showChart, showEditor, showLaw, showPlay]) watch(show);
+const menu = await (await fetch("api/games")).json();
+prefer(menu.language);
+setMenu(menu);
+drawWith([
+  translate, showStage, showMenu, showEditor, showChart, showLengths, showAnalysis, showLaw, showPlay, showControls,
+]);
+watch(draw);
 document.querySelector("main").hidden = false;
-notify();
+draw();

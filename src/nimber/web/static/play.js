@@ -1,207 +1,147 @@
-// A game against the engine. The field `line` holds the position after each move, so a link keeps the game.
+// The panels of play: whose turn it is, the table, the advice, and the moves so far.
+//
+// A look draws the table. It is a function of the match and of the move that a hint proposes, and gives the `content`,
+// a line of `help`, and what the player's marks have `meant`: a legal move, an `attempt`, or a `refusal`.
 
-import { fitsBoard, showBoard } from "./board.js";
-import { $, element, fill, note, positionText } from "./dom.js";
-import { Channel } from "./server.js";
-import { gameFields, get, update } from "./state.js";
-import { Selection, afterMove, showStones } from "./stones.js";
-import { language, say, showProblem } from "./words.js";
+import { ask, once, waited } from "./answers.js";
+import { boardLook, fitsBoard } from "./board.js";
+import { coinsLook } from "./coins.js";
+import { $, element, fill, note, paragraphs, single } from "./dom.js";
+import { currentGame } from "./game.js";
+import { currentMatch, isYours } from "./match.js";
+import { chips, problem, problemBox } from "./parts.js";
+import { cellsLook } from "./picking.js";
+import { brief, shown, typed } from "./positions.js";
+import { get, go, update } from "./state.js";
+import { stonesLook } from "./stones.js";
+import { said, say } from "./words.js";
 
+/** The time to see one's own move before the engine's. */
 const PAUSE = 500;
-const MOST_CHIPS = 200;
+const CHIPS_AT_FIRST = 18;
+const LOOKS = { stones: stonesLook, board: boardLook, coins: coinsLook, cells: cellsLook };
 
-const [openings, turns, engine, helper] = Array.from({ length: 4 }, () => new Channel());
-let opening = null;
-/** The position on show, with its `moves` and `ending` once they are known, and the player's unfinished move. */
-let turn = null;
-let unsureAt = null;
-let pausing;
+const moveText = (match, move) => move.label ?? shown(match.opening, move.to);
+/** A sentence says "move to" of a position, and "play" of the cells of a shape. */
+const sayMove = (key, match, move, most) => say(move.label ? `${key}At` : key, brief(moveText(match, move), most));
 
-const withWord = (part, change) => (opening.letters ? [...part.slice(0, -1), change(part.at(-1))] : part);
-const quoted = (word) => word || '""';
-/** In a link a word is the places of its letters, since any sign may be a letter. */
-const packed = (word) => [...word].map((letter) => `w${[...opening.letters].indexOf(letter)}`).join("") || "w";
-const unpacked = (text) => (text.match(/[0-9]+/g) ?? []).map((at) => [...opening.letters][at] ?? "").join("");
-const words = (parts) => parts.map((part) => withWord(part, quoted).join(" ")).join(opening.letters ? " " : " + ");
-const encoded = (parts) => parts.map((part) => withWord(part, packed).join(".")).join("-") || "x";
-const decoded = (text) => (text === "x" ? [] : text.split("-").map((part) => withWord(part.split("."), unpacked)));
-const line = () => [opening.at, ...get("line").split("_").filter(Boolean).map(decoded)];
-const isYours = (ply) => (ply % 2 === 0) !== (get("first") === "engine");
-const keyOf = (positions) => JSON.stringify([get("first"), positions]);
-const asking = () => ({ ...gameFields(), at: words(turn.at), lang: language() });
-const mayMove = () => Boolean(turn?.moves && !turn.ending && isYours(turn.ply));
-
-function moveTo(parts) {
-  update({ line: [...line().slice(1), parts].map(encoded).join("_") });
+/** Plays the engine's move once it is there. Gives the error, if that is what came. */
+function engineMoves(match) {
+  const reply = ask("reply", match.fields);
+  const name = JSON.stringify([match.fields, match.ply]);
+  if (waited(name, PAUSE) && reply?.to) {
+    once(name, () => match.play({ ...reply.move, to: reply.to }, { unsure: reply.sure ? "" : "1" }));
+  }
+  return reply?.error;
 }
 
-/** A move that is not in the list goes to the server, which plays it or says why not. */
-function attempt(text) {
-  if (!mayMove()) return;
-  helper.drop();
-  helper.ask("move", { ...asking(), to: text }, (reply) => (reply.error ? complain(reply.error) : moveTo(reply.to)));
+/** Plays a move that is not in the list if the server finds it legal. Gives the reason if it does not. */
+function attempted(match) {
+  const fields = { ...match.fields, to: get("attempt") };
+  const reply = ask("move", fields);
+  const wasTyped = get("typed").trim() === get("attempt");
+  if (reply?.to) once(JSON.stringify(fields), () => match.play(reply, wasTyped ? { typed: "" } : {}));
+  return reply?.error;
 }
 
-function complain(error) {
-  showProblem($("play-problem"), /^(game|p\..*)$/.test(error?.field) ? null : error);
+function showStatus(match, error) {
+  const yours = isYours(match.ply);
+  const result = match.ending && ((match.ending === "N") === yours ? "won" : "lost");
+  let text = error ? "" : say("thinking");
+  if (result) text = say(result);
+  else if (match.mayMove && match.ply) text = sayMove("engineMoved", match, { ...match.played.at(-1), to: match.at });
+  else if (match.mayMove) text = say("yourTurn");
+  $("status").className = result || "";
+  $("status").textContent = text;
+  if (result) once("show the winner", () => $("status").scrollIntoView({ block: "nearest" }));
 }
 
-/** The turn cannot go on. The next change of the state, a new game included, starts it afresh. */
-function stall(error) {
-  turn.key = null;
-  complain(error);
-  draw();
+function showTable(match, hint) {
+  const looks = match.opening.looks.filter((look) => look !== "board" || fitsBoard(match));
+  const look = looks.includes(match.look) ? match.look : looks[0];
+  $("board").hidden = look !== "board";
+  $("table").hidden = look === "board";
+  const choice = (value) => {
+    const attributes = { "aria-pressed": String(value === look), onclick: () => update({ look: value }) };
+    return element("button", attributes, say(`look_${value}`));
+  };
+  fill($("looks"), looks.length > 1 && looks.map(choice));
+  const { content, help, meant } = LOOKS[look](match, hint);
+  fill($("table"), content);
+  $("help").textContent = match.ending ? "" : help + (match.opening.uncancelled ? say("uncancelled") : "");
+  const chosen = match.mayMove && (meant ?? (get("marks") ? null : hint));
+  $("confirm").textContent = chosen?.to ? sayMove("confirm", match, chosen) : say("move");
+  offer("confirm", chosen, () => (chosen.to ? match.play(chosen) : update(chosen)));
 }
 
-function leaveTurn() {
-  clearTimeout(pausing);
-  for (const channel of [turns, engine, helper]) channel.drop();
-  turn = null;
-  fill($("advice"));
-  $("to").value = "";
-  complain(null);
+/** A button stays where it is, and keeps the focus, while it cannot be used. */
+function offer(id, isUsable, action) {
+  $(id).ariaDisabled = String(!isUsable);
+  $(id).onclick = isUsable ? action : null;
 }
 
-function enterTurn(key, positions) {
-  leaveTurn();
-  const at = positions.at(-1);
-  turn = { key, at, ply: positions.length - 1, before: positions.at(-2), selection: new Selection(at, opening) };
-  if (unsureAt === key) fill($("advice"), note(say("unsure")));
-  turns.ask("turn", asking(), (reply) => {
-    if (reply.error) return stall(reply.error);
-    const moves = reply.moves.map((move) => ({ ...move, to: afterMove(at, move.part, move.result) }));
-    Object.assign(turn, reply, { moves });
-    if (!turn.ending && !isYours(turn.ply)) answer();
-    draw();
-  });
+/** Gives the move that a hint proposes, if there is one. */
+function showAdvice(match) {
+  const hint = get("advice") === "hint" && match.mayMove ? (ask("reply", match.fields) ?? {}) : null;
+  const proposed = hint?.to && { ...hint.move, to: hint.to };
+  let lines = [hint && note(say("thinking"))];
+  if (proposed) lines = [element("p", {}, sayMove(hint.sure ? `hint${hint.outcome}` : "hintUnsure", match, proposed, 80))];
+  else if (hint?.error) lines = [problemBox(hint.error)];
+  fill($("hinted"), lines, get("unsure") && note(say("unsure")));
+  const why = get("advice") === "why" && match.moves ? (ask("why", match.fields) ?? {}) : null;
+  if (why?.lines) {
+    const [verdict, ...reasons] = said(why.lines);
+    const turn = !match.ending && note(say(isYours(match.ply) ? "youToMove" : "engineToMove"));
+    fill($("advice"), element("h2", {}, verdict), turn, paragraphs(reasons));
+  } else fill($("advice"), why && (why.error ? problemBox(why.error) : note(say("thinking"))));
+  if (why?.lines || why?.error) once("show the advice", () => $("advice").scrollIntoView({ block: "nearest" }));
+  return proposed || null;
 }
 
-function answer() {
-  const asked = performance.now();
-  engine.ask("reply", asking(), (reply) => {
-    if (reply.error) return stall(reply.error);
-    const play = () => {
-      unsureAt = reply.sure ? null : keyOf([...line(), reply.to]);
-      moveTo(reply.to);
-    };
-    pausing = setTimeout(play, PAUSE - (performance.now() - asked)); // Time to see one's own move first.
-  });
-}
-
-function showStatus() {
-  const yours = isYours(turn.ply);
-  const result = turn.ending && ((turn.ending === "N") === yours ? "won" : "lost");
-  const waiting = yours ? (turn.ply ? "engineMoved" : "yourTurn") : "thinking";
-  $("status").className = `grow ${result ?? ""}`;
-  const key = turn.moves ? (result ?? waiting) : "thinking";
-  $("status").textContent = turn.key ? say(key, brief(turn.at)) : "";
-}
-
-function draw() {
-  const active = mayMove();
-  const positions = line();
-  const fits = !opening.letters && fitsBoard(opening, positions);
-  const onBoard = fits && (get("look") || opening.look) === "board";
-  for (const button of $("looks").children) button.ariaPressed = String((button.value === "board") === onBoard);
-  $("looks").hidden = !fits;
-  $("board").hidden = !onBoard;
-  $("stones").hidden = onBoard;
-  $("confirm").hidden = onBoard || Boolean(opening.letters);
-  if (onBoard) showBoard(opening, positions, turn, active, (parts) => attempt(words(parts)));
-  else if (opening.letters) fill($("stones"), element("p", { className: "word" }, positionText(turn.at)));
-  else showStones(opening, turn, active, () => (complain(null), draw()));
-  showStatus();
-  const meant = active && turn.selection.meant(turn.moves);
-  $("confirm").textContent = meant?.legal ? say("confirmTo", brief(meant.to)) : say("confirm");
-  const usable = { confirm: meant, hint: active, why: turn.moves, undo: lastOwnMove() >= 0 };
-  for (const [id, able] of Object.entries(usable)) $(id).ariaDisabled = String(!able);
-  const chip = ({ to }) => element("button", { className: "chip", onclick: () => moveTo(to) }, positionText(to));
-  const chips = active ? turn.moves.slice(0, MOST_CHIPS).map(chip) : [];
-  const more = active && (turn.more || turn.moves.length > MOST_CHIPS);
+function showLists(match) {
+  const chip = (move) => element("button", { class: "chip", onclick: single(() => match.play(move)) }, moveText(match, move));
   const hadFocus = $("moves").contains(document.activeElement);
-  fill($("moves"), ...chips, more && note(say("firstMoves", MOST_CHIPS)));
-  if (hadFocus) $("moves").focus({ preventScroll: true });
-  $("choices").hidden = Boolean(turn.ending);
-  const played = positions.slice(1).map((parts, ply) => {
-    const mover = element("span", { className: "note" }, say(isYours(ply) ? "you" : "engine"), " → ");
-    return element("li", {}, mover, positionText(parts));
-  });
-  fill($("history"), ...played);
-  $("history").scrollTop = $("history").scrollHeight;
+  const listed = match.mayMove ? chips("moves", match.moves, chip, CHIPS_AT_FIRST) : [];
+  fill($("moves"), listed, match.mayMove && match.more && note(say("firstMoves", match.moves.length)));
+  if (hadFocus && !$("moves").contains(document.activeElement)) $("moves").focus({ preventScroll: true });
+  $("choices").hidden = Boolean(match.ending);
+  const entry = (move, ply) => {
+    const mover = element("span", { class: "note" }, say(isYours(ply) ? "you" : "engine"), " → ");
+    return element("li", {}, mover, moveText(match, { ...move, to: match.positions[ply + 1] }));
+  };
+  fill($("history"), match.played.map(entry));
 }
 
-function brief(parts) {
-  const text = positionText(parts);
-  return text.length > 24 ? `${text.slice(0, 23)}…` : text;
-}
-
-const lastOwnMove = () => (isYours(turn.ply - 1) ? turn.ply - 1 : turn.ply - 2);
-
-function clear() {
-  leaveTurn();
-  opening = null;
-  for (const id of ["stones", "status", "moves", "history"]) fill($(id));
-  for (const id of ["board", "looks", "confirm"]) $(id).hidden = true;
-  $("stones").hidden = false;
+function showNothing(error) {
+  for (const id of ["status", "table", "help", "looks", "hinted", "advice", "moves", "history"]) fill($(id));
+  for (const id of ["confirm", "hint", "why", "undo"]) offer(id, false);
+  [$("board").hidden, $("table").hidden] = [true, false];
+  $("confirm").textContent = say("move");
+  $("typing").onsubmit = (event) => event.preventDefault();
+  fill($("play-problem"), problem(error));
 }
 
 export function showPlay() {
-  if (get("view") !== "play") return leaveTurn();
-  const asked = openings.ask("opening", { ...gameFields(), from: get("from") }, (reply) => {
-    if (reply.error) return complain(reply.error);
-    opening = reply;
-    $("from").placeholder = words(reply.at);
-    showPlay();
-  });
-  if (asked) clear();
-  if (!opening) return;
-  const positions = line();
-  const key = keyOf(positions);
-  if (turn?.key !== key) enterTurn(key, positions);
-  draw();
+  const game = currentGame();
+  if (game.stage !== "play") return;
+  const match = currentMatch(game);
+  if (!match.opening) return showNothing(match.error);
+  if (!get("from")) $("from").placeholder = get("start") ? "" : typed(match.opening, match.opening.at);
+  let error = match.error;
+  if (match.isOn && !match.mayMove) error = engineMoves(match);
+  else if (match.mayMove && get("attempt")) error = attempted(match);
+  const own = get("refusal") ? say(get("refusal")) : match.isBroken && say("brokenLine", match.ply + 1);
+  fill($("play-problem"), error ? problem(error) : own && element("p", {}, own));
+  showStatus(match, error);
+  showTable(match, showAdvice(match));
+  showLists(match);
+  offer("hint", match.mayMove, () => update({ advice: "hint", marks: "", attempt: "", refusal: "" }));
+  offer("why", match.moves, () => update({ advice: "why" }));
+  offer("undo", match.beforeOwnMove >= 0, () => match.undo());
+  $("typing").onsubmit = (event) => {
+    event.preventDefault();
+    if (match.mayMove) update({ attempt: get("typed").trim(), refusal: "" });
+  };
 }
 
-function onPress(id, action) {
-  $(id).addEventListener("click", () => turn && $(id).ariaDisabled !== "true" && action());
-}
-
-function advise(question, show) {
-  helper.drop();
-  fill($("advice"), note(say("thinking")));
-  helper.ask(question, asking(), (reply) => {
-    fill($("advice"), ...(reply.error ? [] : show(reply)));
-    complain(reply.error);
-    $("advice").scrollIntoView({ block: "nearest" });
-  });
-}
-
-onPress("confirm", () => {
-  const { legal, to } = turn.selection.meant(turn.moves);
-  if (legal) moveTo(to);
-  else attempt(words(to));
-});
-onPress("hint", () =>
-  advise("reply", ({ to, outcome, sure }) => {
-    turn.hint = to;
-    turn.selection.propose(turn.moves.find((move) => words(move.to) === words(to)));
-    draw();
-    return [element("h2", {}, say(sure ? `hint${outcome}` : "hintUnsure", positionText(to)))];
-  }),
-);
-onPress("why", () =>
-  advise("why", ({ lines: [heading, ...rest] }) => {
-    const shown = [element("h2", {}, heading)];
-    for (const text of rest) {
-      const aligned = /^\s|\S {2}/.test(text);
-      if (aligned && shown.at(-1).tagName === "PRE") shown.at(-1).append(`\n${text}`);
-      else shown.push(element(aligned ? "pre" : "p", {}, text));
-    }
-    return shown;
-  }),
-);
-onPress("undo", () => update({ line: line().slice(1, lastOwnMove() + 1).map(encoded).join("_") }));
-onPress("again", () => update({ line: "" }));
-$("typed").addEventListener("submit", (event) => {
-  event.preventDefault();
-  attempt($("to").value);
-});
+$("again").addEventListener("click", () => go({ line: "", marks: "", advice: "", attempt: "", refusal: "" }));

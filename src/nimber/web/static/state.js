@@ -1,12 +1,27 @@
-// The page's state is a set of text fields, kept in the address. A field at its default is absent.
+// The page's one state: a set of text fields, from which every panel is drawn. A field at its default is absent.
+// All but the passing ones stand in the address.
 
-const listeners = [];
-let fields = read();
-let writing;
+/**
+ * The cell under the pointer; the player's unfinished move, as marks or typed; a move that is being tried, and the
+ * page's own reason against one; "hint" or "why"; whether the engine was unsure of its move; the lists that are
+ * shown in full; and whether the field for openings was asked for, a law's button pressed, and the code copied.
+ */
+const PASSING = [
+  "hover", "marks", "typed", "attempt", "refusal", "advice", "unsure", "unfolded", "openings", "pressed", "copied",
+];
+/** Browsers refuse a page that changes its address too often. */
+const [MOST_WRITES, WRITES_PERIOD] = [90, 10_000];
 
-function read() {
-  return new Map(new URLSearchParams(location.hash.slice(1)));
+let fields = fromAddress();
+let changed = () => {};
+let writes = [];
+let lateWrite;
+
+function fromAddress() {
+  return new Map([...new URLSearchParams(location.hash.slice(1))].filter(([name]) => !PASSING.includes(name)));
 }
+
+const address = () => `#${new URLSearchParams([...fields].filter(([name]) => !PASSING.includes(name)))}`;
 
 export const get = (name) => fields.get(name) ?? "";
 
@@ -21,37 +36,68 @@ export const without = (...names) => Object.fromEntries(Object.keys(pick(...name
 /** A typed rule if there is one, even an empty one; otherwise a name from the catalogue. */
 export const isTyped = () => fields.has("rule");
 export const gameName = () => get("game") || "wythoff";
-export const gameFields = () => ({ game: isTyped() ? get("rule") : gameName(), ...pick("p.", "misere", "start") });
-export const familyFields = () => ({ ...gameFields(), ...pick("heaps", "arity") });
+export const gameFields = () => ({
+  game: isTyped() ? get("rule") : gameName(),
+  ...pick("p.", "misere", "start", "on", "head"),
+});
 
-/** Fields that are dropped when what they rest on changes: the moves played, and the formula or code asked for. */
-const DEPENDENT = {
-  line: () => JSON.stringify([gameFields(), pick("from", "first")]),
-  law: () => JSON.stringify([familyFields(), pick("grundy")]),
+const matchBasis = () => [gameFields(), pick("from", "first"), get("look") === "coins"];
+const turnBasis = () => [matchBasis(), pick("line", "look", "view")];
+const marksBasis = () => [turnBasis(), get("marks")];
+/** What a field rests on. It is dropped when that changes. */
+const BASES = {
+  line: matchBasis,
+  law: () => [gameFields(), pick("heaps", "arity", "grundy")],
+  marks: turnBasis,
+  advice: turnBasis,
+  attempt: marksBasis,
+  refusal: marksBasis,
+  typed: matchBasis,
+  unsure: turnBasis,
+  hover: () => get("view"),
+  copied: () => [BASES.law(), pick("law", "size", "slice.")],
+  unfolded: () => [turnBasis(), pick("cell")],
 };
 
-export function update(changes) {
-  const before = Object.entries(DEPENDENT).map(([name, basis]) => [name, basis()]);
+function write(isNewEntry) {
+  clearTimeout(lateWrite);
+  if (address() === (location.hash || "#")) return;
+  writes = writes.filter((time) => time > performance.now() - WRITES_PERIOD);
+  // The last tenth is kept for what must not wait: a move, or another game.
+  if (writes.length >= MOST_WRITES * (isNewEntry ? 1 : 0.9)) {
+    lateWrite = setTimeout(write, 200, isNewEntry);
+    return;
+  }
+  writes.push(performance.now());
+  history[isNewEntry ? "pushState" : "replaceState"](null, "", address());
+}
+
+function change(changes, isNewEntry) {
+  const before = Object.entries(BASES).map(([name, basis]) => [name, JSON.stringify(basis())]);
+  const hadMoves = fields.has("line");
   for (const [name, value] of Object.entries(changes)) {
     if (value === null || (value === "" && name !== "rule")) fields.delete(name);
     else fields.set(name, String(value));
   }
-  for (const [name, basis] of before) if (DEPENDENT[name]() !== basis) fields.delete(name);
-  clearTimeout(writing); // Browsers limit how often the address may change.
-  writing = setTimeout(() => history.replaceState(null, "", `#${new URLSearchParams([...fields])}`), 150);
-  notify();
+  for (const [name, basis] of before) {
+    if (!(name in changes) && JSON.stringify(BASES[name]()) !== basis) fields.delete(name);
+  }
+  write(isNewEntry || (hadMoves && !fields.has("line")));
+  changed();
 }
 
-export function notify() {
-  for (const listener of listeners) listener();
-}
+/** Sets fields. "" and null remove one, but only null removes `rule`. */
+export const update = (changes) => change(changes, false);
+
+/** The same, as a step that Back undoes. */
+export const go = (changes) => change(changes, true);
 
 export function watch(listener) {
-  listeners.push(listener);
+  changed = listener;
 }
 
-addEventListener("hashchange", () => {
-  clearTimeout(writing);
-  fields = read();
-  notify();
+addEventListener("popstate", () => {
+  clearTimeout(lateWrite);
+  fields = fromAddress();
+  changed();
 });

@@ -1,146 +1,141 @@
-// A position as heaps of stones, and the move that a choice of stones means.
+// A position as heaps of stones, and the move that the marked stones mean.
+// The field `marks` holds the `part`, and for each of its coordinates the stones that are `taken`.
 
-import { $, element, fill, note } from "./dom.js";
+import { element, range } from "./dom.js";
+import { afterMove } from "./positions.js";
+import { get, update } from "./state.js";
 import { say } from "./words.js";
 
-const MOST_IN_HEAP = 150;
-const MOST_IN_ALL = 600;
+const [MOST_IN_HEAP, MOST_IN_ALL] = [150, 600];
 
-const range = (from, to) => Array.from({ length: Math.max(to - from, 0) }, (_, i) => from + i);
+const total = (numbers) => numbers.reduce((sum, number) => sum + Number(number), 0);
 const sizes = (numbers) => String(numbers.map(Number).filter(Boolean).sort((a, b) => a - b));
+/** What a move leaves of a coordinate, or undefined if that cannot be told. */
+const leftOf = (at, { part, result }, axis) => {
+  if (!result.length) return "0";
+  return result.length === 1 && result[0].length === at[part].length ? result[0][axis] : undefined;
+};
+const asTyped = (at, part, numbers) => ({ attempt: (at.length > 1 ? `${part + 1}: ` : "") + numbers.join(" ") });
 
-export const afterMove = (at, part, result) => [...at.slice(0, part), ...result, ...at.slice(part + 1)];
-
-/** The stones that the player has marked. They all lie in one part. */
-export class Selection {
-  #part = null;
-  #taken = new Map();
-  #proposed = null;
-
-  /** Where a heap can split, it is a row from which any stones can go. Otherwise they go from its end. */
-  constructor(at, opening) {
-    this.at = at;
-    this.inRows = opening.splits && opening.names.length === 1 && !opening.rest;
-  }
-
-  has(part, axis, stone) {
-    return part === this.#part && Boolean(this.#taken.get(axis)?.has(stone));
-  }
-
-  toggle(part, axis, stone) {
-    if (part !== this.#part) this.#taken.clear();
-    [this.#part, this.#proposed] = [part, null];
-    let taken = this.#taken.get(axis) ?? new Set();
-    if (!this.inRows) taken = new Set(Math.min(...taken) === stone ? [] : range(stone, Number(this.at[part][axis])));
-    else if (!taken.delete(stone)) taken.add(stone);
-    if (taken.size) this.#taken.set(axis, taken);
-    else this.#taken.delete(axis);
-  }
-
-  /** Marks the stones that `move` takes. */
-  propose(move) {
-    if (!move) return;
-    [this.#part, this.#proposed] = [move.part, move];
-    this.#taken.clear();
-    this.at[move.part].forEach((size, axis) => {
-      const [first = 0, ...others] = move.result.map((part) => Number(part[axis] ?? 0));
-      const end = Number(size) - others.reduce((a, b) => a + b, 0);
-      if (size <= MOST_IN_HEAP) this.#taken.set(axis, new Set(range(first, end)));
-    });
-  }
-
-  /** The position `to` that the marks stand for, and whether it is `legal`; null with no marks. */
-  meant(moves) {
-    if (this.#proposed) return { to: this.#proposed.to, legal: true };
-    if (!this.#taken.size) return null;
-    const own = moves.filter((move) => move.part === this.#part);
-    const { result, legal, cut } = this.inRows ? this.#inRow(own) : this.#inHeaps(own);
-    return { to: afterMove(this.at, this.#part, result), legal, cut };
-  }
-
-  /** A move that changes only the marked heaps; or else the one move that changes them so, and others too. */
-  #inHeaps(moves) {
-    const left = this.at[this.#part].map((size, axis) => {
-      return this.#taken.has(axis) ? String(size - this.#taken.get(axis).size) : size;
-    });
-    const agrees = ({ result }) => [...this.#taken.keys()].every((axis) => result[0]?.[axis] === left[axis]);
-    const alike = moves.filter(agrees);
-    const found = alike.find(({ result }) => String(result) === String(left)) ?? (alike.length === 1 && alike[0]);
-    return { result: found ? found.result : [left], legal: Boolean(found) };
-  }
-
-  /** What is left when the marked stones go; or else, if one is marked, the row cut in front of it. */
-  #inRow(moves) {
-    const size = Number(this.at[this.#part][0]);
-    const marked = [...this.#taken.get(0)].sort((a, b) => a - b);
-    const left = [...marked, size].map((end, i) => end - (i ? marked[i - 1] + 1 : 0)).filter(Boolean);
-    const readings = marked.length === 1 && marked[0] ? [left, [marked[0], size - marked[0]]] : [left];
-    for (const runs of readings) {
-      const found = moves.find(({ result }) => sizes(result.flat()) === sizes(runs));
-      if (!found) continue;
-      const result = found.result.length === runs.length ? runs.map((run) => [String(run)]) : found.result;
-      return { result, legal: true, cut: runs !== left };
-    }
-    return { result: (left.length ? left : [0]).map((run) => [String(run)]), legal: false };
-  }
+/** A move that changes only the marked heaps; or else the one move that changes them so, and others too. */
+function meantInHeaps(at, moves, { part, taken }) {
+  const left = at[part].map((size, axis) => (axis in taken ? String(size - taken[axis].length) : size));
+  const alike = moves.filter((move) => Object.keys(taken).every((axis) => leftOf(at, move, axis) === left[axis]));
+  const found = alike.find(({ result }) => String(result) === String(left)) ?? (alike.length === 1 && alike[0]);
+  return found || asTyped(at, part, left);
 }
 
-/** Draws `turn.at`. Stones that the last move took are left as outlines. `changed` is called after each click. */
-export function showStones(opening, turn, active, changed) {
-  const { at, before, selection } = turn;
-  const box = $("stones");
-  const focused = box.contains(document.activeElement) && document.activeElement.id;
-  const total = at.flat().reduce((sum, size) => sum + (size <= MOST_IN_HEAP ? Number(size) : 0), 0);
-  const cut = active && selection.meant(turn.moves)?.cut;
-  const comparable = before?.length === at.length && !selection.inRows;
-  let drawn = 0;
+/** What is left when the marked stones go; or else, if one is marked, the row cut in front of it. */
+function meantInRow(at, moves, { part, taken }) {
+  const [size, marked] = [Number(at[part][0]), taken[0].toSorted((a, b) => a - b)];
+  const left = [...marked, size].map((end, index) => end - (index ? marked[index - 1] + 1 : 0)).filter(Boolean);
+  const blocks = marked.filter((stone) => !marked.includes(stone - 1)).length;
+  // A rule knows only the sizes that are left, so each further gap must show as a further row.
+  if (blocks > 1 && left.length <= blocks) return { refusal: "apart" };
+  const readings = marked.length === 1 && marked[0] ? [left, [marked[0], size - marked[0]]] : [left];
+  for (const runs of readings) {
+    const found = moves.find(({ result }) => sizes(result.flat()) === sizes(runs));
+    if (!found) continue;
+    const move = { part, result: found.result.length === runs.length ? runs.map((run) => [String(run)]) : found.result };
+    return { ...move, to: afterMove(at, move), isCut: runs !== left };
+  }
+  return asTyped(at, part, left.length ? left : [0]);
+}
 
-  function stone(part, axis, index, size) {
-    const marked = selection.has(part, axis, index);
-    return element("button", {
-      id: `stone-${part}-${axis}-${index}`,
-      className: marked && cut ? "stone cut" : "stone",
-      ariaLabel: say("stone", index + 1, size),
-      ariaPressed: String(marked && !cut),
-      tabIndex: index === size - 1 ? 0 : -1,
-      disabled: !active,
-      onclick() {
-        selection.toggle(part, axis, index);
-        changed();
-      },
+/** The marks that stand for `move`. */
+function marksOf(at, { part, result }, inRows) {
+  const taken = {};
+  at[part].forEach((size, axis) => {
+    const [first = 0, ...others] = result.map((piece) => Number(piece[axis] ?? 0));
+    const end = Number(size) - total(others);
+    if (size <= MOST_IN_HEAP && (inRows || leftOf(at, { part, result }, axis))) taken[axis] = range(first, end);
+  });
+  const isCut = inRows && result.length === 2 && total(result.flat()) === Number(at[part][0]);
+  return isCut ? { part, taken: { 0: [Number(result[0][0])] }, isCut } : { part, taken };
+}
+
+function toggled(at, marks, inRows, part, axis, stone) {
+  const taken = marks?.part === part ? { ...marks.taken } : {};
+  const old = taken[axis] ?? [];
+  if (inRows) taken[axis] = old.includes(stone) ? old.filter((other) => other !== stone) : [...old, stone];
+  else taken[axis] = old[0] === stone ? [] : range(stone, Number(at[part][axis]));
+  if (!taken[axis].length) delete taken[axis];
+  return Object.keys(taken).length ? JSON.stringify({ part, taken }) : "";
+}
+
+/** Where a heap can split, it is a row from which any stones can go. Otherwise they go from its end. */
+export function stonesLook(match, hint) {
+  const { opening, at, mayMove } = match;
+  const inRows = opening.splits && opening.names.length === 1 && !opening.rest;
+  const own = mayMove && get("marks") ? JSON.parse(get("marks")) : null;
+  const movesIn = (part) => match.moves.filter((move) => move.part === part);
+  const meant = own && (inRows ? meantInRow : meantInHeaps)(at, movesIn(own.part), own);
+  const marks = own ? { ...own, isCut: meant.isCut } : hint?.result && marksOf(at, hint, inRows);
+  const fits = total(at.flat().filter((size) => size <= MOST_IN_HEAP)) <= MOST_IN_ALL;
+  const last = match.played.at(-1);
+  const wasMoved = (part) => last && last.part <= part && part < last.part + last.result.length;
+  const seen = { stones: false, locked: false, spots: false };
+
+  /** The sizes that a move may leave of a heap, or null where they are not all known. */
+  function reachable(part, axis) {
+    if (!mayMove || inRows || match.more) return null;
+    const left = movesIn(part).map((move) => leftOf(at, move, axis));
+    return left.includes(undefined) ? null : new Set(left.map(Number).filter((size) => size < at[part][axis]));
+  }
+
+  function stones(part, axis, size, before) {
+    const leaves = reachable(part, axis);
+    const first = leaves ? Math.min(size, ...leaves) : 0;
+    const hasGaps = leaves && leaves.size < size - first;
+    Object.assign(seen, { stones: true, locked: seen.locked || first > 0, spots: seen.spots || hasGaps });
+    return range(0, size).map((index) => {
+      const isMarked = marks?.part === part && Boolean(marks.taken[axis]?.includes(index));
+      const kinds = [index < first && "locked", hasGaps && leaves.has(index) && "spot", index >= before && "new"];
+      return element("button", {
+        id: `stone-${part}-${axis}-${index}`,
+        class: ["stone", ...kinds, isMarked && marks.isCut && "cut"],
+        "aria-label": say("stone", index + 1, size),
+        "aria-pressed": String(isMarked && !marks.isCut),
+        "aria-disabled": String(!mayMove),
+        tabindex: index === size - 1 ? 0 : -1,
+        onclick: mayMove && (() => update({ marks: toggled(at, own, inRows, part, axis, index) })),
+      });
     });
+  }
+
+  /** The size that a heap had before the last move. Of a row that was split, the first piece shows what went. */
+  function sizeBefore(part, axis) {
+    const size = Number(at[part][axis]);
+    if (!wasMoved(part) || part !== last.part) return size;
+    const old = match.positions.at(-2)[part];
+    if (inRows) return size + Math.max(old[0] - total(last.result.flat()), 0);
+    return last.result.length === 1 && old.length === at[part].length ? Number(old[axis]) : size;
   }
 
   function heap(size, part, axis) {
     const name = opening.names[axis] ?? `${opening.rest}[${axis - opening.names.length}]`;
     const label = element("b", {}, at[part].length > 1 || opening.rest ? `${name} = ${size}` : size);
-    const row = element("div");
-    if (!opening.counters.includes(name) && size <= MOST_IN_HEAP && total <= MOST_IN_ALL) {
-      const earlier = comparable ? Math.min(Number(before[part][axis] ?? 0), MOST_IN_HEAP) : 0;
-      row.append(...range(0, Number(size)).map((index) => stone(part, axis, index, Number(size))));
-      drawn += row.childElementCount;
-      row.append(...range(Number(size), earlier).map(() => element("span", { className: "stone gone" })));
-    }
-    return element("div", { className: "heap" }, label, row);
+    const isDrawn = fits && size <= MOST_IN_HEAP && !opening.counters.includes(name);
+    const before = Math.min(sizeBefore(part, axis), MOST_IN_HEAP);
+    const gone = range(Number(size), before).map(() => element("span", { class: "stone gone" }));
+    const row = element("div", {}, isDrawn && stones(part, axis, Number(size), before), isDrawn && gone);
+    return element("div", { class: "heap" }, label, row);
   }
 
-  const parts = at.map((sizes, part) => {
-    return element("div", { className: "part" }, ...sizes.map((size, axis) => heap(size, part, axis)));
+  const parts = at.map((numbers, part) => {
+    const isSpent = inRows && numbers[0] === "0" && !wasMoved(part);
+    const heaps = numbers.map((size, axis) => heap(size, part, axis));
+    return element("div", { class: ["part", wasMoved(part) && "moved"], hidden: isSpent }, heaps.length ? heaps : "()");
   });
-  const help = note(say(!drawn ? "pickMove" : selection.inRows ? "pickPins" : "pickStones"));
-  help.style.visibility = turn.ending ? "hidden" : "";
   const longest = Math.max(1, ...[...opening.at, ...at].flat().filter((size) => size <= MOST_IN_HEAP));
-  box.style.setProperty("--longest", longest > 24 ? 20 : longest);
-  box.style.setProperty("--heaps", Math.max(at.flat().length, 1));
-  fill(box, ...parts, help);
-  const labels = [...box.querySelectorAll("b")].map((label) => label.textContent.length);
-  box.style.setProperty("--name", Math.min(Math.max(2, ...labels), 12));
-  if (focused) $(focused)?.focus();
+  const labels = parts.flatMap((part) => [...part.querySelectorAll("b")].map((label) => label.textContent.length));
+  const style = {
+    "--longest": longest > 24 ? 20 : longest,
+    "--heaps": Math.max(at.flat().filter((size) => !inRows || size !== "0").length, 1),
+    "--name": Math.min(Math.max(2, ...labels), 12),
+  };
+  let help = say(!seen.stones ? "pickMove" : inRows ? "pickPins" : "pickStones");
+  if (seen.spots) help += say("spotStones");
+  else if (seen.locked) help += say("lockedStones");
+  return { content: element("div", { class: "stones", style }, parts), help, meant };
 }
-
-$("stones").addEventListener("keydown", (event) => {
-  const next = { ArrowLeft: "previousElementSibling", ArrowRight: "nextElementSibling" }[event.key];
-  if (!next || !event.target.matches(".stone")) return;
-  event.target[next]?.focus();
-  event.preventDefault();
-});
