@@ -10,6 +10,7 @@ from nimber.arith.decimal import brief
 from nimber.model.errors import InputError
 from nimber.model.game import Parameters, Part, Parts, Ruleset
 from nimber.model.oracle import Basis, Declined, Oracle
+from nimber.model.phrases import phrase
 from nimber.model.shape import Shape
 from nimber.rules.evaluator import TreeGame
 from nimber.rules.parser import parse_rule
@@ -26,9 +27,16 @@ class Theorem(Oracle):
     def parameter(self, name: str, *, least: int | None = None) -> int:
         value = self.game.params[name]
         if not isinstance(value, int):
-            raise InputError(f"the parameter {name} of {self.game.name} is one number")
+            raise InputError(phrase("the parameter {name} of {game} is one number", name=name, game=self.game.name))
         if least is not None and value < least:
-            raise InputError(f"the parameter {name} of {self.game.name} is at least {least}, not {brief(value)}")
+            reason = phrase(
+                "the parameter {name} of {game} is at least {least}, not {value}",
+                name=name,
+                game=self.game.name,
+                least=least,
+                value=brief(value),
+            )
+            raise InputError(reason)
         return value
 
 

@@ -6,6 +6,7 @@ from importlib import import_module
 from nimber.catalog import games
 from nimber.catalog.entry import Entry
 from nimber.model.errors import InputError
+from nimber.model.phrases import phrase
 
 
 def entries() -> list[Entry]:
@@ -33,5 +34,9 @@ def find(name: str) -> Entry:
     from difflib import get_close_matches
 
     near = get_close_matches(key[:60], known, n=1, cutoff=0.5)
-    hint = f"did you mean {known[near[0]].name}?" if near else "a rule needs an arrow, as in 'n -> n-1; n-2'."
-    raise InputError(f"unknown game {name[:60]!r}: {hint} `nimber games` lists the catalogue")
+    if near:
+        hint = phrase("did you mean {name}?", name=known[near[0]].name)
+    else:
+        hint = phrase("a rule needs an arrow, as in 'n -> n-1; n-2'.")
+    reason = phrase("unknown game {name!r}: {hint} `nimber games` lists the catalogue", name=name[:60], hint=hint)
+    raise InputError(reason)

@@ -19,11 +19,11 @@ say = Wording(
     nonzero=("The value is not 0, so some move makes it 0.", "SG 函数值不为 0，所以有一步能把它变成 0。"),
     swapped=(
         "That holds here, so the value {total} counts as {swapped}. The player to move loses when it counts as 0.",
-        "这里正是如此，所以值 {total} 要当作 {swapped}。当作 0 时先手必败。",
+        "这里正是如此，所以值 {total} 要当作 {swapped}。当作 0 时，轮到走的一方必败。",
     ),
     unswapped=(
         "That does not hold here, so the value {total} stands. The player to move loses when it is 0.",
-        "这里并非如此，所以值仍是 {total}。值为 0 时先手必败。",
+        "这里并非如此，所以值仍是 {total}。值为 0 时，轮到走的一方必败。",
     ),
 )
 

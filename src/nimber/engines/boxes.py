@@ -26,6 +26,7 @@ from nimber.model.budget import current, within
 from nimber.model.errors import CyclesError
 from nimber.model.game import NO_POSITION, OUTCOMES, P_CELL, UNDECIDED, Parts, cells_of
 from nimber.model.oracle import Declined, NoGrundyValue
+from nimber.model.phrases import phrase
 from nimber.rules.codes import Code
 from nimber.rules.family import Family
 from nimber.rules.flat import FlatRule
@@ -145,7 +146,7 @@ class BoxFiller:
 
     def _by_xor(self, box: Sequence[int]) -> Values:
         heap = self._one_heap.by_engine([max(box)])
-        current().reserve(prod(box) * 10, "the table")
+        current().reserve(prod(box) * 10, phrase("the table"))
         current().spend(prod(box) * 1e-8)
         sides = [heap[:size] for size in box]
         total: Values = reduce(np.bitwise_xor.outer, sides).copy()
@@ -183,7 +184,7 @@ class BoxFiller:
 
     def by_cells(self, box: Sequence[int]) -> Values:
         budget, count = current(), len(self.family.names)
-        budget.reserve(prod(box) * (4 if self.grundy else 1), "the table")
+        budget.reserve(prod(box) * (4 if self.grundy else 1), phrase("the table"))
         values: Values = np.full(box, UNDECIDED, np.int32 if self.grundy else np.int8)
         if (known := self.resume.known) is not None:
             common = tuple(slice(min(sizes)) for sizes in zip(known.shape, box, strict=True))
@@ -193,7 +194,7 @@ class BoxFiller:
             for done, coordinates in enumerate(cells_of(box[:count])):
                 budget.tick(16)
                 if done % _REPORT_EVERY == 0:
-                    budget.report("filling the table", done, values.size)
+                    budget.report(phrase("filling the table"), done, values.size)
                 if values[cell := coordinates + given] == UNDECIDED:
                     self.resume.offer(lambda: values)
                     parts = family.parts(coordinates)
@@ -210,4 +211,4 @@ class BoxFiller:
         try:
             return XOR.total(map(search.grundy, parts)) if self.grundy else OUTCOMES.index(search.outcome(parts))
         except NoGrundyValue as cycle:
-            raise CyclesError(f"there are no Grundy values, since {cycle}") from None
+            raise CyclesError(phrase("there are no Grundy values, since {cycle}", cycle=cycle)) from None

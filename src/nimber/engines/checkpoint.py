@@ -18,6 +18,7 @@ from nimber.formats.files import PathName, path_name
 from nimber.model.errors import InputError
 from nimber.model.game import UNDECIDED
 from nimber.model.interrupts import uninterrupted
+from nimber.model.phrases import phrase
 from nimber.rules.binding import bind
 from nimber.rules.evaluator import tree_of
 from nimber.rules.family import Family
@@ -31,9 +32,11 @@ _WORK_PER_SAVE = 20
 
 
 def _identity(family: Family) -> dict[str, Any]:
-    family.game.refuse_shape("checkpoint")
+    family.game.refuse_shape(phrase("checkpoint"))
     if (tree := tree_of(family.game)) is None:
-        raise InputError(f"a checkpoint needs a rule that can be recognised later, and {family.game.opacity}")
+        raise InputError(
+            phrase("a checkpoint needs a rule that can be recognised later, and {opacity}", opacity=family.game.opacity)
+        )
     facts = {
         "rule": rule_text(tree.rule),
         "start": None if family.opening is None else rule_text(bind(family.opening, tree.params)),
@@ -71,11 +74,18 @@ class Checkpoint(Resume):
             return
         header, self.known = read_checkpoint(path)
         if not _same_game(header, self._about):
-            made_for = f"{header.get('game')}, with {json.dumps(header.get('options'))}"
-            raise InputError(f"{name} is for another game, or for other options: it was made for {made_for}")
+            game, options = header.get("game"), json.dumps(header.get("options"))
+            reason = phrase(
+                "{name} is for another game, or for other options: it was made for {game}, with {options}",
+                name=name,
+                game=game,
+                options=options,
+            )
+            raise InputError(reason)
         if header.get("grundy") != grundy:
-            kinds = ("outcomes", "Grundy values")
-            raise InputError(f"{name} holds {kinds[not grundy]}, and this run computes {kinds[grundy]}")
+            if grundy:
+                raise InputError(phrase("{name} holds outcomes, and this run computes Grundy values", name=name))
+            raise InputError(phrase("{name} holds Grundy values, and this run computes outcomes", name=name))
         self._stored = _decided(self.known)
 
     def __enter__(self) -> Checkpoint:

@@ -23,6 +23,7 @@ from nimber.engines.shapes.subtraction import SubtractionFill, heap_nanoseconds,
 from nimber.model.budget import current, drive
 from nimber.model.game import UNDECIDED
 from nimber.model.oracle import Declined
+from nimber.model.phrases import phrase
 from nimber.rules.flat import FlatRule
 from nimber.rules.tighten import tightened
 
@@ -84,7 +85,7 @@ def fill(
         drive(job, lambda: resume.offer(lambda: as_asked(job.snapshot())))
     values = as_asked(job.table[tuple(map(slice, box))])
     if grundy and values.itemsize < 4:
-        current().reserve(4 * values.size, "the table")
+        current().reserve(4 * values.size, phrase("the table"))
     return np.ascontiguousarray(values, np.int32 if grundy else np.int8)
 
 
@@ -146,7 +147,7 @@ def _plan(rule: FlatRule, shape: Sequence[int]) -> Plan:
 
 
 class _Fill:
-    doing = "filling the table"
+    doing = phrase("filling the table")
 
     def __init__(self, rule: FlatRule, box: tuple[int, ...], *, grundy: bool, misere: bool, force_jit: bool):
         self.box, self.grundy, self.misere, self._jit = box, grundy, misere, force_jit
@@ -166,7 +167,7 @@ class _Fill:
         marks = 2 * plan.moves + 2 if plan.rule.splits else min(plan.moves, plan.cells) + 2
         dtype = narrowest(marks) if self.grundy and shapes.lines else known.dtype
         marks = marks if self.grundy and shapes.plain else 1
-        current().reserve(plan.cells * dtype.itemsize + 8 * marks, "the table")
+        current().reserve(plan.cells * dtype.itemsize + 8 * marks, phrase("the table"))
         table = np.empty(plan.shape, dtype)
         blank = plan.sweep and not known.size
         if not blank:
@@ -233,7 +234,7 @@ class _Fill:
         if status == source.LEFT_THE_BOX:
             self._grow()
         elif status == source.STACK_FULL:
-            current().reserve(2 * self._stack.nbytes, "the table")
+            current().reserve(2 * self._stack.nbytes, phrase("the table"))
             self._stack = np.concatenate([self._stack, self._stack])
         elif status == source.PAUSED and not self._jit and self._is_long():
             self._jit, self._kernel = True, None

@@ -11,6 +11,7 @@ from nimber.model.algebra import WHOLE
 from nimber.model.budget import current
 from nimber.model.game import Outcome, Part, Parts, part_text
 from nimber.model.oracle import NoGrundyValue
+from nimber.model.phrases import phrase
 
 Node = TypeVar("Node", Part, Parts)
 
@@ -62,7 +63,7 @@ class DepthFirst:
             if (depth := len(stack)) > self.deepest[0]:
                 self.deepest = depth, part_of(needed)
             if (known := len(self.values) + len(self.outcomes) + depth) % _REPORT_EVERY == 0:
-                budget.report("searching", known)
+                budget.report(phrase("searching"), known)
             path[needed] = None
             stack.append(work(needed))
 
@@ -72,7 +73,8 @@ class DepthFirst:
             try:
                 self._run(root, self._mex_of_options, lambda part: part)
             except Cycle as cycle:
-                raise NoGrundyValue(f"play can return to {part_text(cycle.args[0])}") from None
+                reason = phrase("play can return to {position}", position=part_text(cycle.args[0]))
+                raise NoGrundyValue(reason) from None
         return self.values[root]
 
     def _mex_of_options(self, part: Part) -> Iterator[Part]:

@@ -13,6 +13,7 @@ from nimber.engines import graph_kernels as kernels
 from nimber.engines import jit
 from nimber.model.budget import current, drive
 from nimber.model.game import D_CELL, N_CELL, P_CELL
+from nimber.model.phrases import phrase
 
 Array = NDArray[Any]
 
@@ -68,18 +69,18 @@ class Digraph:
 
     def _degrees(self, keys: Array) -> Array:
         degrees = np.zeros(self.count, np.uint32)
-        self._run("counting moves", kernels.COUNT, len(keys), keys, degrees)
+        self._run(phrase("counting moves"), kernels.COUNT, len(keys), keys, degrees)
         return degrees
 
     def _grouped(self, keys: Array, values: Array, degrees: Array) -> Grouped:
         starts = np.zeros(self.count + 2, np.uint32)
         np.cumsum(degrees, out=starts[2:])
         ends = np.empty(len(keys), np.uint32)
-        self._run("sorting moves", kernels.GROUP, len(keys), keys, values, starts[1:], ends)
+        self._run(phrase("sorting moves"), kernels.GROUP, len(keys), keys, values, starts[1:], ends)
         return Grouped(starts[:-1], ends)
 
     def _reserve(self, a_vertex: int, an_edge: int = 0) -> None:
-        current().reserve(a_vertex * self.count + an_edge * len(self.sources), "the graph")
+        current().reserve(a_vertex * self.count + an_edge * len(self.sources), phrase("the graph"))
 
     @cached_property
     def _options(self) -> Array:
@@ -111,10 +112,12 @@ class Digraph:
         marks = Marks(np.full(self.count, D_CELL, np.int8), *np.full((2, self.count), NONE, np.int32))
         marks.outcomes[queue[:stuck]] = N_CELL if misere else P_CELL
         marks.remoteness[queue[:stuck]] = 0
-        decided = self._run("marking", kernels.MARK, stuck, queue, *backward, waiting, *marks, total=self.count)
+        decided = self._run(phrase("marking"), kernels.MARK, stuck, queue, *backward, waiting, *marks, total=self.count)
         if decided < self.count:
             edges = self.sources, self.targets
-            self._run("finding draws", kernels.KEEP_DRAWS, len(self.sources), *edges, marks.outcomes, marks.moves)
+            self._run(
+                phrase("finding draws"), kernels.KEEP_DRAWS, len(self.sources), *edges, marks.outcomes, marks.moves
+            )
         return marks
 
     def grundy(self) -> Array:
@@ -122,10 +125,10 @@ class Digraph:
         backward = self.backward
         self._reserve(30)
         waiting, order, stuck = self._from_the_ends()
-        ending = self._run("ordering", kernels.ORDER, stuck, order, *backward, waiting, total=self.count)
+        ending = self._run(phrase("ordering"), kernels.ORDER, stuck, order, *backward, waiting, total=self.count)
         values = np.full(self.count, NONE, np.int32)
         values[order[:stuck]] = 0
         if ending > stuck:
             seen = np.full(self.count + 1, NONE, np.int32)
-            self._run("Grundy values", kernels.MEX, ending - stuck, order[stuck:], *self.forward, seen, values)
+            self._run(phrase("Grundy values"), kernels.MEX, ending - stuck, order[stuck:], *self.forward, seen, values)
         return values

@@ -17,6 +17,7 @@ from nimber.model import limits
 from nimber.model.algebra import XOR
 from nimber.model.budget import current, within
 from nimber.model.game import OUTCOMES, Candidate, Move, Outcome, Part, Parts, Ruleset
+from nimber.model.phrases import phrase
 
 _GLANCE = 0.5
 _SECONDS_A_MOVE = 2e-8
@@ -39,7 +40,7 @@ class TokenGame(Ruleset):
         return iter(self._known[part])
 
     def fault(self, part: Part) -> str | None:
-        return "it is not a vertex" if self.vertices.find(part[0]) is None else None
+        return phrase("it is not a vertex") if self.vertices.find(part[0]) is None else None
 
     def candidates(self, part: Part) -> Iterator[Candidate]:
         return (Candidate(result, None, {}, None) for result in self.moves(part))

@@ -11,6 +11,7 @@ from typing import Any
 
 from nimber.engines import kernel_cache
 from nimber.model.budget import current
+from nimber.model.phrases import phrase
 
 _PRELUDE = "from numpy import int64, uint64\n\n"
 _loaded: dict[str, dict[tuple[Any, ...], Callable[..., Any]]] = {}
@@ -37,7 +38,7 @@ def compiled(source: str, example: tuple[Any, ...], *, by_deadline: bool = False
     if source in _loaded and (kernel := _loaded[source].get(_types(example))) is not None:
         return kernel
     budget = current()
-    budget.report("compiling")
+    budget.report(phrase("compiling"))
 
     def on_time() -> None:
         if by_deadline and budget.seconds_left <= 0:

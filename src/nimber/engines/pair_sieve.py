@@ -20,6 +20,7 @@ from nimber.engines.vector import Array, Vectors
 from nimber.model.budget import current
 from nimber.model.game import N_CELL, P_CELL
 from nimber.model.oracle import Declined
+from nimber.model.phrases import phrase
 from nimber.rules.flat import FlatClause, FlatRule
 from nimber.rules.items import before_sorting
 from nimber.rules.linear import Facts
@@ -48,10 +49,10 @@ def pair_sieve(rule: FlatRule, box: Sequence[int]) -> Array:
         raise Declined from None
     ways = list(_ways(rule, tuple(box)))
     budget = current()
-    budget.reserve(4 * prod(box), "the table")
+    budget.reserve(4 * prod(box), phrase("the table"))
     budget.tick(prod(box) // 64)
     table, settled = settled_cells(rule, box)
-    budget.reserve(_BYTES_A_NUMBER * len(box) * int(np.count_nonzero(table == P_CELL)), "the table")
+    budget.reserve(_BYTES_A_NUMBER * len(box) * int(np.count_nonzero(table == P_CELL)), phrase("the table"))
     cells = np.array(np.nonzero(~settled))
     cells = cells[:, np.argsort(cells.sum(axis=0), kind="stable")]
     table[~settled] = N_CELL

@@ -13,6 +13,7 @@ from nimber.engines.whole import WholePositions
 from nimber.model.budget import current
 from nimber.model.game import Part, Parts, Ruleset, part_text
 from nimber.model.oracle import NoGrundyValue
+from nimber.model.phrases import phrase
 from nimber.rules.codes import NOTHING, ONE_HEAP, THREE_HEAPS, TWO_HEAPS, Code
 
 Column: TypeAlias = slice | NDArray[Any]
@@ -87,7 +88,7 @@ def _splits(stones: int, digit: int, *, unequal: bool) -> Iterator[tuple[tuple[C
     if digit & TWO_HEAPS and (half := (stones - unequal) // 2) > 0:
         yield (slice(1, half + 1), slice(stones - 1, stones - half - 1, -1)), half
     if digit & THREE_HEAPS and stones >= 3:
-        current().reserve(12 * stones * stones, "the moves of a heap")
+        current().reserve(12 * stones * stones, phrase("the moves of a heap"))
         small, middle = np.triu_indices(stones // 2)
         fits = (small + 1) + 2 * (middle + 1) <= stones
         small, middle = small[fits] + 1, middle[fits] + 1
@@ -164,7 +165,7 @@ class WalkedParts(PartList):
         """A move back is looked for first, since another move may lead away for ever."""
         path[part] = self._pieces(part)
         if (again := next(filter(path.__contains__, self._pieces(part)), None)) is not None:
-            raise NoGrundyValue(f"play can return to {part_text(again)}")
+            raise NoGrundyValue(phrase("play can return to {position}", position=part_text(again)))
 
     def _place(self, part: Part) -> None:
         results, stuck, wins = self._moves(part)

@@ -13,6 +13,7 @@ from nimber.engines.whole import WholePositions, charged, lookup_steps
 from nimber.model.budget import Budget, current
 from nimber.model.errors import LimitError, UndecidedError
 from nimber.model.game import Outcome, Parts
+from nimber.model.phrases import phrase
 
 _STEPS_A_VERTEX = 4
 _STEPS_AT_ONCE = 1 << 12
@@ -57,14 +58,14 @@ class Explorer:
         outcomes.update({v: outcome for v, (outcome, _) in mark(self._graph, explored, outcomes).items()})
         if closed:
             outcomes.update({vertex: "D" for vertex in reached if vertex not in outcomes})
-        budget.report("searching", len(self._options))
+        budget.report(phrase("searching"), len(self._options))
 
 
 def _expand(graph: WholePositions, options: Callable[[Parts], Iterable[Parts]], vertex: Parts) -> tuple[Parts, ...]:
     try:
         return () if graph.game.goal(vertex) else tuple(dict.fromkeys(options(vertex)))
     except LimitError as error:
-        raise UndecidedError(f"the search grew too far, {error}") from None
+        raise UndecidedError(phrase("the search grew too far, {error}", error=error)) from None
 
 
 def mark(
@@ -114,5 +115,5 @@ def remoteness(
             if not layer or all(root in marked and marked[root][1] <= depth + 1 for root in roots):
                 return marked
             next_try = 2 * (len(explored) + len(layer))
-            budget.report("searching", len(explored))
+            budget.report(phrase("searching"), len(explored))
         depth += 1

@@ -15,6 +15,7 @@ from nimber.model.budget import current, within
 from nimber.model.errors import LimitError, UndecidedError
 from nimber.model.game import Move, Outcome, Part, Parts, Ruleset, once_each
 from nimber.model.oracle import Declined, Oracle
+from nimber.model.phrases import phrase
 
 T = TypeVar("T")
 
@@ -62,7 +63,7 @@ class Search(Oracle):
 
     def _refuse_if_hopeless(self, parts: Parts) -> None:
         if self.is_hopeless(parts):
-            raise Declined("a search would be over 10^9 moves deep (--timeout 0 tries it all the same)")
+            raise Declined(phrase("a search would be over 10^9 moves deep (--timeout 0 tries it all the same)"))
 
     def grundy(self, part: Part) -> int:
         if not self.game.algebra.has_grundy:
@@ -75,7 +76,9 @@ class Search(Oracle):
             raise self._grew(error) from None
 
     def _grew(self, error: LimitError) -> Exception:
-        return UndecidedError(f"the search grew too far, {error}") if self.deep.deepest[0] > 4 else error
+        if self.deep.deepest[0] > 4:
+            return UndecidedError(phrase("the search grew too far, {error}", error=error))
+        return error
 
     def moves_to(self, part: Part, value: int) -> Iterator[Parts]:
         self.grundy(part)

@@ -16,6 +16,7 @@ from nimber.engines.vector import Array, Vectors, axes
 from nimber.model.budget import current
 from nimber.model.game import N_CELL, NO_POSITION, P_CELL
 from nimber.model.oracle import Declined
+from nimber.model.phrases import phrase
 from nimber.rules.flat import FlatClause, FlatRule
 from nimber.rules.linear import Linear, difference, facts_of, linear, written
 from nimber.rules.scalars import operands, scalar
@@ -42,7 +43,7 @@ def sieve(rule: FlatRule, box: Sequence[int], *, misere: bool) -> Array:
     if ranges.may_fail or any(len(clause.parts) != 1 for clause in rule.clauses):
         raise Declined
     budget = current()
-    budget.reserve(12 * prod(box), "the table")
+    budget.reserve(12 * prod(box), phrase("the table"))
     clauses = _merged([_steps(rule, clause, ranges, box) for clause in rule.clauses])
     table, settled = settled_cells(rule, box)
     if misere:

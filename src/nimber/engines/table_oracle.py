@@ -11,6 +11,7 @@ from nimber.model.algebra import XOR
 from nimber.model.budget import OutOfBudget, OutOfWork, current
 from nimber.model.game import OUTCOMES, Move, Outcome, Part, Parts, Ruleset
 from nimber.model.oracle import Declined, Oracle, only
+from nimber.model.phrases import phrase
 
 if TYPE_CHECKING:
     from nimber.engines.boxes import BoxFiller
@@ -66,9 +67,9 @@ class TableOracle(Oracle):
         box = [size if x < size else max(x + 1, size + size // 2) for x, size in zip(part, sizes, strict=True)]
         budget, seconds = current(), filler.estimate(box)
         if not budget.fits(prod(box) * (4 if grundy else 1)):
-            raise Declined("a table up to the position does not fit the memory budget")
+            raise Declined(phrase("a table up to the position does not fit the memory budget"))
         if self.is_too_slow(seconds):
-            raise Declined("a table up to the position would take too long")
+            raise Declined(phrase("a table up to the position would take too long"))
         try:
             return filler.by_engine(box)
         except (Declined, OutOfBudget) as error:

@@ -14,6 +14,7 @@ from typing import Any, Generic, Literal, NamedTuple, Protocol, TypeVar
 
 from nimber.arith.decimal import brief
 from nimber.model.messages import PARTS_SHOWN, Message, Wording
+from nimber.model.phrases import phrase
 
 Value = TypeVar("Value")
 Target = TypeVar("Target")
@@ -74,7 +75,7 @@ class Algebra(ABC, Generic[Value, Target]):
     """Whether each part is a summand by itself."""
     has_grundy = False
     """Whether the values are Grundy values. Even so a part has none if play can cycle from it."""
-    value_name = "the value"
+    value_name = phrase("the value")
 
     def summands(self, parts: Parts) -> Sequence[Parts]:
         """The runs of parts that must be valued together."""
@@ -107,7 +108,7 @@ class Algebra(ABC, Generic[Value, Target]):
 class Xor(Algebra[int, int]):
     """Sprague and Grundy's theorem: normal play, with no goal and no cycle."""
 
-    has_grundy, value_name = True, "the Grundy value"
+    has_grundy, value_name = True, phrase("the Grundy value")
 
     def total(self, values: Iterable[int]) -> int:
         return reduce(xor, values, 0)
@@ -143,7 +144,7 @@ class Xor(Algebra[int, int]):
 class Whole(Algebra[Outcome, Outcome]):
     """Nothing is assumed: the position is its own one summand, and its value is its outcome."""
 
-    adds, value_name = False, "the outcome"
+    adds, value_name = False, phrase("the outcome")
 
     def value(self, oracle: Valuer, summand: Parts) -> Outcome:
         return oracle.outcome(summand)

@@ -15,6 +15,7 @@ from typing import Protocol, TypeVar
 
 from nimber.model.errors import InputError, NimberError, UndecidedError
 from nimber.model.interrupts import uninterrupted
+from nimber.model.phrases import joined, phrase
 
 DEFAULT_TIMEOUT = 60.0
 """Where the default gives way to another, it is told by identity, so a caller who writes 60 means it."""
@@ -73,10 +74,11 @@ class _Watch:
         if (state := (self._progress(), self.reported)) != self._seen:
             self._seen, self._since = state, process_time()
         elif process_time() - self._since > STALL:
-            raise OutOfBudget(
-                f"{STALL:g} s passed without one position being decided, so a loop in the rule may be far too "
-                "long; --timeout gives more, and --timeout 0 sets no limit"
+            reason = phrase(
+                "{seconds:g} s passed without one position being decided, so a loop in the rule may be far too long",
+                seconds=STALL,
             )
+            raise OutOfBudget(joined("; ", (reason, phrase("--timeout gives more, and --timeout 0 sets no limit"))))
 
 
 class _Meter:
@@ -143,7 +145,15 @@ def size_text(size: int) -> str:
     for unit, shift in (("TB", 40), ("GB", 30), ("MB", 20), ("KB", 10)):
         if size >> shift:
             return f"{min(size, 1 << 60) / (1 << shift):.4g} {unit}"
-    return f"{max(size, 0)} bytes"
+    return phrase("{size} bytes", size=max(size, 0))
+
+
+def _with_more_time(reason: str) -> str:
+    return joined("; ", (reason, phrase("--timeout gives more")))
+
+
+def _with_more_memory(reason: str) -> str:
+    return joined("; ", (reason, phrase("--memory gives more")))
 
 
 class Budget:
@@ -157,9 +167,9 @@ class Budget:
         self, timeout: float | None = None, memory: int | None = None, progress: Progress | None = None
     ) -> None:
         if timeout is not None and not (isinstance(timeout, int | float) and timeout >= 0):
-            raise InputError(f"the timeout is a number of seconds, 0 or more, not {timeout!r}")
+            raise InputError(phrase("the timeout is a number of seconds, 0 or more, not {timeout!r}", timeout=timeout))
         if memory is not None and not (isinstance(memory, int) and memory > 0):
-            raise InputError(f"the memory budget is a positive number of bytes, not {memory!r}")
+            raise InputError(phrase("the memory budget is a positive number of bytes, not {memory!r}", memory=memory))
         self.timeout = timeout or inf
         self._checked = monotonic()
         self._deadline = self._checked + self.timeout
@@ -182,7 +192,7 @@ class Budget:
         _active.reset(self._token)
         self._last_step = inf  # An iterator that an attempt has started may go on after it.
         if error is not None and not isinstance(error, NimberError | KeyboardInterrupt) and is_out_of_memory(error):
-            raise OutOfBudget("the machine ran out of memory") from None
+            raise OutOfBudget(phrase("the machine ran out of memory")) from None
 
     @property
     def seconds_left(self) -> float:
@@ -256,7 +266,8 @@ class Budget:
         self.tick(steps)
 
     def _out_of_work(self) -> OutOfWork:
-        return OutOfWork(f"it needs more than its share of the time budget of {self.timeout:g} s; --timeout gives more")
+        reason = phrase("it needs more than its share of the time budget of {seconds:g} s", seconds=self.timeout)
+        return OutOfWork(_with_more_time(reason))
 
     def check(self) -> None:
         """Raise `OutOfBudget` if the time, the share of work or the memory is used up."""
@@ -267,14 +278,14 @@ class Budget:
         if self._watch is not None:
             self._watch.look()
         if now >= self._deadline:
-            raise OutOfTime(f"the time budget of {self.timeout:g} s ran out; --timeout gives more")
+            raise OutOfTime(_with_more_time(phrase("the time budget of {seconds:g} s ran out", seconds=self.timeout)))
         if self._meter.steps > self._last_step:
             raise self._out_of_work()
         if now >= self._memory.next_poll:
             self._memory.next_poll = now + _MEMORY_POLL
             if self._memory.left() < 0:
                 limit = size_text(self._memory.limit)
-                raise OutOfBudget(f"the memory budget of {limit} ran out; --memory gives more")
+                raise OutOfBudget(_with_more_memory(phrase("the memory budget of {limit} ran out", limit=limit)))
 
     def fits(self, size: int) -> bool:
         """Whether `size` more bytes are within the budget."""
@@ -283,8 +294,11 @@ class Budget:
     def reserve(self, size: int, what: str) -> None:
         """Raise `OutOfBudget` before `what` allocates `size` bytes that it may not have."""
         if not self.fits(size):
-            limit = size_text(self._memory.limit)
-            raise OutOfBudget(f"{what} needs {size_text(size)}, and the memory budget is {limit}; --memory gives more")
+            needed, limit = size_text(size), size_text(self._memory.limit)
+            reason = phrase(
+                "{what} needs {size}, and the memory budget is {limit}", what=what, size=needed, limit=limit
+            )
+            raise OutOfBudget(_with_more_memory(reason))
 
     @contextmanager
     def loading(self) -> Iterator[Callable[[], None]]:
@@ -293,7 +307,7 @@ class Budget:
         The block is `uninterrupted`, since a library that is half loaded cannot be loaded again.
         """
         if _available_memory() < _TO_LOAD:  # LLVM and z3 abort the process when they find none.
-            raise OutOfBudget("the machine ran out of memory")
+            raise OutOfBudget(phrase("the machine ran out of memory"))
         before = self._memory.left()
         with uninterrupted() as may_stop:
             yield may_stop

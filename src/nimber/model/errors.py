@@ -1,5 +1,7 @@
 """Every error that nimber raises on purpose."""
 
+from nimber.model.phrases import phrase
+
 
 class NimberError(Exception):
     """The base of all of nimber's errors."""
@@ -24,11 +26,18 @@ class RuleError(InputError):
         self.source = text[start:].partition("\n")[0]
         self._several_lines = "\n" in text.strip()
 
+    @property
+    def headline(self) -> str:
+        """The reason and its place, without the line of text."""
+        reason, line, column = self.reason, self.line, self.column
+        if self._several_lines:
+            return phrase("{reason} (line {line}, column {column})", reason=reason, line=line, column=column)
+        return phrase("{reason} (column {column})", reason=reason, column=column)
+
     def __str__(self) -> str:
-        place = f"line {self.line}, column {self.column}" if self._several_lines else f"column {self.column}"
         skip = max(0, self.column - 70)
         shown = "".join(c if c.isprintable() else " " for c in self.source[skip : skip + 100])
-        return f"{self.reason} ({place})\n  {shown}\n  {' ' * (self.column - 1 - skip)}^"
+        return self.headline + f"\n  {shown}\n  {' ' * (self.column - 1 - skip)}^"
 
 
 class LimitError(InputError):
@@ -48,4 +57,11 @@ class RefutedError(NimberError):
 
 
 def missing_extra(feature: str, package: str, extra: str) -> InputError:
-    return InputError(f'{feature} needs {package}: in a checkout of nimber, run pip install ".[{extra}]"')
+    return InputError(
+        phrase(
+            '{feature} needs {package}: in a checkout of nimber, run pip install ".[{extra}]"',
+            feature=feature,
+            package=package,
+            extra=extra,
+        )
+    )

@@ -18,7 +18,8 @@ from nimber.model.algebra import Parts as Parts
 from nimber.model.budget import current
 from nimber.model.errors import InputError
 from nimber.model.messages import PARTS_SHOWN
-from nimber.model.shape import Shape
+from nimber.model.phrases import joined, phrase
+from nimber.model.shape import Shape, kind_word
 
 T = TypeVar("T")
 
@@ -130,14 +131,21 @@ class Ruleset(ABC):
         return count == len(self.names) or (self.rest is not None and count > len(self.names))
 
     def require_grundy(self) -> None:
-        if not self.algebra.has_grundy:
-            where = "in misère play" if self.misere else "in a game with goals"
-            raise InputError(f"there are no Grundy values {where}")
+        if self.algebra.has_grundy:
+            return
+        if self.misere:
+            raise InputError(phrase("there are no Grundy values in misère play"))
+        raise InputError(phrase("there are no Grundy values in a game with goals"))
 
     def refuse_shape(self, what: str) -> None:
         """`what` cannot be had for a game on a shape."""
         if self.on is not None:
-            raise InputError(f"a game on a {self.on} has no {what}: solve, moves and play take such a game")
+            reason = phrase(
+                "a game on a {kind} has no {what}: solve, moves and play take such a game",
+                kind=kind_word(self.on),
+                what=what,
+            )
+            raise InputError(reason)
 
     def require_numbers(self) -> None:
         """Refuse a Python function whose positions are known not to be numbers, and for which no words are known."""
@@ -146,14 +154,20 @@ class Ruleset(ABC):
     def require_parameters(self) -> None:
         """Refuse a game that still lacks its shape, or the value of a parameter."""
         if self.on is not None and self.shape is None:
-            how = "5x7 (in Python, on=(5, 7))" if self.on == "grid" else "FILE (in Python, on=), which lists its edges"
-            raise InputError(f"the game is played on a {self.on}, and none is given: add --on {how}")
+            if self.on == "grid":
+                advice = phrase("add --on 5x7 (in Python, on=(5, 7))")
+            else:
+                advice = phrase("add --on FILE (in Python, on=), which lists its edges")
+            reason = phrase("the game is played on a {kind}, and none is given", kind=kind_word(self.on))
+            raise InputError(joined(": ", (reason, advice)))
         if self.unset:
             name = self.unset[0]
-            raise InputError(
-                f"the parameter {name} has no value: set it with -p {name}=3 (in Python, params=), "
-                "or mend the name if it is a typo"
+            reason = phrase(
+                "the parameter {name} has no value: set it with -p {name}=3 (in Python, params=), "
+                "or mend the name if it is a typo",
+                name=name,
             )
+            raise InputError(reason)
 
 
 def header_text(names: Sequence[str], rest: str | None, letters: str | None, on: str | None = None) -> str:
@@ -173,7 +187,12 @@ def foreign_letter(word: str, letters: str) -> str | None:
     """Why `word` is not one over `letters`; None if it is."""
     if not (rest := word.lstrip(letters)):
         return None
-    return f'its letter {len(word) - len(rest) + 1} is {rest[0]!r}, which is not one of "{letters}"'
+    return phrase(
+        'its letter {place} is {letter!r}, which is not one of "{letters}"',
+        place=len(word) - len(rest) + 1,
+        letter=rest[0],
+        letters=letters,
+    )
 
 
 def cells_of(box: Sequence[int]) -> Iterator[Part]:
@@ -238,7 +257,7 @@ def value_text(value: object) -> str:
         inside = ", ".join(map(value_text, value[:40])) + (", ..." if len(value) > 40 else "")
         return f"[{inside}]" if isinstance(value, list) else f"({inside})"
     if isinstance(value, str) and len(value) > _LETTERS_SHOWN:
-        return f"{value[:_LETTERS_SHOWN]!r}... ({len(value):,} letters)"
+        return phrase("{start!r}... ({count:,} letters)", start=value[:_LETTERS_SHOWN], count=len(value))
     return repr(value)
 
 
@@ -258,4 +277,6 @@ def sum_text(parts: Sequence[Part]) -> str:
     ('3 + 4', '7 + 7 + ... (1,000 parts)')
     """
     text = " + ".join(map(part_text, parts[:PARTS_SHOWN]))
-    return text if len(parts) <= PARTS_SHOWN else f"{text} + ... ({len(parts):,} parts)"
+    if len(parts) <= PARTS_SHOWN:
+        return text
+    return phrase("{start} + ... ({count:,} parts)", start=text, count=len(parts))

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from nimber.arith.decimal import brief
 from nimber.model.errors import InputError
-from nimber.model.phrases import clauses, joined, translated
+from nimber.model.phrases import clauses, joined, phrase, translated
 
 LANGUAGES = ("en", "zh")
 PARTS_SHOWN = 24
@@ -14,7 +14,8 @@ PARTS_SHOWN = 24
 
 def language_index(language: str) -> int:
     if language not in LANGUAGES:
-        raise InputError(f"the language is {' or '.join(LANGUAGES)}, not {language!r}")
+        reason = phrase("the language is {known}, not {language!r}", known=joined(" or ", LANGUAGES), language=language)
+        raise InputError(reason)
     return LANGUAGES.index(language)
 
 

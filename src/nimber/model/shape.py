@@ -10,7 +10,7 @@ from nimber.arith.decimal import brief
 from nimber.model import limits
 from nimber.model.budget import current
 from nimber.model.errors import InputError, LimitError
-from nimber.model.phrases import phrase
+from nimber.model.phrases import joined, phrase
 
 KINDS = ("grid", "graph", "tree")
 
@@ -25,9 +25,17 @@ def kind_word(kind: str) -> str:
 
 def require_room(cells: int, edges: int = 0) -> None:
     if cells > limits.SHAPE_CELLS:
-        raise LimitError(f"the shape passes the limit of {limits.SHAPE_CELLS:,} cells: it has {brief(cells)}")
+        reason = phrase(
+            "the shape passes the limit of {limit:,} cells: it has {count}",
+            limit=limits.SHAPE_CELLS,
+            count=brief(cells),
+        )
+        raise LimitError(reason)
     if edges > limits.SHAPE_EDGES:
-        raise LimitError(f"the shape passes the limit of {limits.SHAPE_EDGES:,} edges: it has {edges}")
+        reason = phrase(
+            "the shape passes the limit of {limit:,} edges: it has {count}", limit=limits.SHAPE_EDGES, count=edges
+        )
+        raise LimitError(reason)
 
 
 class Shape:
@@ -60,7 +68,10 @@ class Shape:
     def grid(cls, rows: int, cols: int, kind: str = "grid") -> Shape:
         """As a graph, it joins each cell to those beside, above and below it."""
         if rows < 1 or cols < 1:
-            raise InputError(f"a grid has at least one row and one column, not {brief(rows)}x{brief(cols)}")
+            reason = phrase(
+                "a grid has at least one row and one column, not {rows}x{cols}", rows=brief(rows), cols=brief(cols)
+            )
+            raise InputError(reason)
         require_room(rows * cols)
         return cls(kind, range(rows * cols), (), cols, 0)
 
@@ -68,10 +79,11 @@ class Shape:
     def linked(cls, kind: str, names: Sequence[Hashable], edges: Sequence[Sequence[int]], root: int = 0) -> Shape:
         """`edges` are pairs of cells. Each goes both ways, and counts once however often it is given."""
         if not names:
-            raise InputError(f"the {kind} has no vertex")
+            raise InputError(phrase("the {kind} has no vertex", kind=kind_word(kind)))
         require_room(len(names), len(edges))
         budget = current()
-        budget.reserve(_BYTES_A_VERTEX * len(names) + _BYTES_AN_EDGE * len(edges), f"the {kind}")
+        size = _BYTES_A_VERTEX * len(names) + _BYTES_AN_EDGE * len(edges)
+        budget.reserve(size, phrase("the {kind}", kind=kind_word(kind)))
         ends: list[list[int]] = [[] for _ in names]
         for one, other in edges:
             budget.tick()
@@ -90,17 +102,18 @@ class Shape:
                 if other == parents[cell]:
                     continue
                 if depths[other] >= 0:
-                    edge = f"{self._shown(cell)} and {self._shown(other)}"
-                    raise InputError(f"this is not a tree: the edge between {edge} is on a cycle")
+                    ends = joined(" and ", (self._shown(cell), self._shown(other)))
+                    raise InputError(phrase("this is not a tree: the edge between {ends} is on a cycle", ends=ends))
                 parents[other], depths[other] = cell, depths[cell] + 1
                 pending.append(other)
             current().tick()
         if len(order) < self.size:
             apart = depths.index(-1)
-            reason = f"the vertex {self._shown(apart)} is not connected to the root {self._shown(self.root)}"
+            vertex, root = self._shown(apart), self._shown(self.root)
+            reason = phrase("the vertex {vertex} is not connected to the root {root}", vertex=vertex, root=root)
             if self.names[apart] == len(order) == self.size - 1:
-                reason += "; if that is the count of vertices, leave it out"
-            raise InputError(f"this is not a tree: {reason}")
+                reason = joined("; ", (reason, phrase("if that is the count of vertices, leave it out")))
+            raise InputError(phrase("this is not a tree: {reason}", reason=reason))
         self._parents, self._depths, self.order = parents, depths, tuple(order)
 
     def _shown(self, cell: int) -> str:
@@ -119,9 +132,17 @@ class Shape:
 
     def _cell(self, function: str, cell: Any) -> int:
         if function != "neighbours" and self.kind != "tree":
-            raise ValueError(f"{function} needs a tree, and this is a {self.kind}")
+            raise ValueError(
+                phrase("{function} needs a tree, and this is a {kind}", function=function, kind=kind_word(self.kind))
+            )
         if not 0 <= _number(function, cell) < self.size:
-            raise ValueError(f"{function}({brief(cell)}) is off the {self.kind}, whose cells are 0..{self.size - 1}")
+            reason = phrase(
+                "{call} is off the {kind}, whose cells are 0..{last}",
+                call=f"{function}({brief(cell)})",
+                kind=kind_word(self.kind),
+                last=self.size - 1,
+            )
+            raise ValueError(reason)
         return int(cell)
 
     def at(self, row: int, col: int) -> int:
@@ -130,11 +151,14 @@ class Shape:
         if 0 <= row < self.rows and 0 <= col < self.cols:
             return row * self.cols + col
         if not self.cols:
-            raise ValueError(f"at needs a grid, and this is a {self.kind}")
-        raise ValueError(
-            f"at({brief(row)}, {brief(col)}) is off the grid, "
-            f"whose rows are 0..{self.rows - 1} and whose columns are 0..{self.cols - 1}"
+            raise ValueError(phrase("at needs a grid, and this is a {kind}", kind=kind_word(self.kind)))
+        reason = phrase(
+            "{call} is off the grid, whose rows are 0..{last_row} and whose columns are 0..{last_column}",
+            call=f"at({brief(row)}, {brief(col)})",
+            last_row=self.rows - 1,
+            last_column=self.cols - 1,
         )
+        raise ValueError(reason)
 
     def neighbours(self, cell: int) -> tuple[int, ...]:
         """In rising order. A vertex with a loop is among its own."""
@@ -180,13 +204,16 @@ class Shape:
     def __str__(self) -> str:
         """What follows "a" or "the" in a message."""
         if self.cols:
-            return f"{self.rows}x{self.cols} grid"
-        return f"{self.kind} of {self.size:,} {'vertex' if self.size == 1 else 'vertices'}"
+            return phrase("{rows}x{cols} grid", rows=self.rows, cols=self.cols)
+        if self.size == 1:
+            return phrase("{kind} of 1 vertex", kind=kind_word(self.kind))
+        return phrase("{kind} of {count:,} vertices", kind=kind_word(self.kind), count=self.size)
 
 
 def _number(function: str, value: Any) -> int:
     if not isinstance(value, int):
-        raise ValueError(f"{function} takes whole numbers, not a {type(value).__name__}")
+        reason = phrase("{function} takes whole numbers, not a {kind}", function=function, kind=type(value).__name__)
+        raise ValueError(reason)
     return int(value)
 
 

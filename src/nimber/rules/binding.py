@@ -9,6 +9,7 @@ from typing import Any
 from nimber.model import limits
 from nimber.model.errors import InputError, LimitError
 from nimber.model.game import Parameters, Ruleset
+from nimber.model.phrases import joined, phrase
 from nimber.rules.functions import LIST_FUNCTIONS
 from nimber.rules.tree import Comprehension, Expr, For, Name, Op, Rule, expressions, literal, map_rule, substitute, walk
 
@@ -20,8 +21,11 @@ _TAKE_A_SEQUENCE = frozenset(("star", "index", "slice", "len", "sum", "any", "al
 def refuse_unused(params: Parameters, known: Collection[str]) -> None:
     for name in params:
         if name not in known:
-            has = f"the parameters are {', '.join(known)}" if known else "the game has no parameters"
-            raise InputError(f"the parameter {name} is not used: {has}")
+            if known:
+                hint = phrase("the parameters are {names}", names=joined(", ", known))
+            else:
+                hint = phrase("the game has no parameters")
+            raise InputError(phrase("the parameter {name} is not used: {hint}", name=name, hint=hint))
 
 
 def sequence_names(rule: Rule) -> set[str]:
@@ -47,9 +51,11 @@ def few_items(name: str, values: Iterable[Any], convert: Callable[[Any], Any]) -
     """Each item of a parameter, converted. An endless iterator meets the limit."""
     items = tuple(map(convert, islice(values, limits.PARAMETER + 1)))
     if len(items) > limits.PARAMETER:
-        raise LimitError(f"the parameter {name} passes the limit of {limits.PARAMETER:,} values")
+        reason = phrase("the parameter {name} passes the limit of {limit:,} values", name=name, limit=limits.PARAMETER)
+        raise LimitError(reason)
     if not items and isinstance(values, Iterator):
-        raise InputError(f"the parameter {name} is an iterator that is empty, or was used up: give a tuple")
+        reason = phrase("the parameter {name} is an iterator that is empty, or was used up: give a tuple", name=name)
+        raise InputError(reason)
     return items
 
 
@@ -60,7 +66,10 @@ def parameter_value(name: str, value: Any, depth: int = 0) -> Any:
     if depth < 3 and isinstance(value, Collection | Iterator) and not isinstance(value, str | bytes | Mapping):
         items = few_items(name, value, lambda item: parameter_value(name, item, depth + 1))
         return tuple(sorted(items, key=_set_order)) if isinstance(value, set | frozenset) else items
-    raise InputError(f"the parameter {name} must be an integer or a sequence of integers, not {value!r}")
+    reason = phrase(
+        "the parameter {name} must be an integer or a sequence of integers, not {value!r}", name=name, value=value
+    )
+    raise InputError(reason)
 
 
 def integer_params(game: Ruleset) -> dict[str, Any]:

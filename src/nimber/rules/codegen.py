@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from nimber.model import limits
 from nimber.model.errors import LimitError
+from nimber.model.phrases import phrase
 from nimber.rules import guarded
 from nimber.rules.functions import FUNCTIONS, KEYWORD_ARGUMENTS, SHAPE_FUNCTIONS
 from nimber.rules.ranks import rank, ranks_after
@@ -46,7 +47,8 @@ class Source:
         try:
             code = compile("\n".join(self.lines), "<rule>", "exec")
         except (SyntaxError, RecursionError, MemoryError):
-            raise LimitError(f"the rule nests too deeply: the limit is {limits.NESTING} levels") from None
+            reason = phrase("the rule nests too deeply: the limit is {limit} levels", limit=limits.NESTING)
+            raise LimitError(reason) from None
         exec(code, namespace)
         return namespace
 
@@ -68,7 +70,7 @@ class Source:
             variables = scope.variables | dict(zip(step.names, fresh, strict=True))
             scope = Scope(variables, ranks_after([step], scope.ranks))
             if max(scope.ranks.values()) > limits.SEQUENCE_DEPTH:
-                raise LimitError(f"sequences nest deeper than the limit of {limits.SEQUENCE_DEPTH}")
+                raise LimitError(phrase("sequences nest deeper than the limit of {limit}", limit=limits.SEQUENCE_DEPTH))
         return heads, scope
 
     def _items(self, items: Iterable[Expr], scope: Scope) -> str:

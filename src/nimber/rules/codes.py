@@ -6,6 +6,7 @@ import re
 from typing import NamedTuple
 
 from nimber.model.errors import RuleError
+from nimber.model.phrases import phrase
 
 NOTHING, ONE_HEAP, TWO_HEAPS, THREE_HEAPS = 1, 2, 4, 8
 
@@ -50,11 +51,11 @@ def read_code(text: str) -> Code:
     match = re.match(r"([0-9a-f]*)(!?)\.([0-9a-f]*)(?:\[([0-9a-f]+)\])?", text, re.IGNORECASE)
     assert match is not None
     if match.end() < len(text) or text == ".":
-        reason = "a code has digits from 0 to F, then perhaps repeating ones in brackets: 0.77, 0.3F, 0.[3]"
+        reason = phrase("a code has digits from 0 to F, then perhaps repeating ones in brackets: 0.77, 0.3F, 0.[3]")
         raise RuleError(reason, text, match.end())
     first = int(match[1] or "0", 16)
     if first not in (0, 4, 8, 12) or (match[2] and not first & TWO_HEAPS):
-        raise RuleError("taking nothing can only split a heap, so a code starts with 0, 4, 4!, 8 or C", text, 0)
+        raise RuleError(phrase("taking nothing can only split a heap, so a code starts with 0, 4, 4!, 8 or C"), text, 0)
     repeat = tuple(int(digit, 16) for digit in match[4] or "")
     digits = tuple(int(digit, 16) for digit in (match[3] if any(repeat) else match[3].rstrip("0")))
     return Code((first, *digits), repeat if any(repeat) else (), bool(match[2]))

@@ -8,10 +8,12 @@ from typing import Any, NoReturn
 
 from nimber.model.errors import InputError, LimitError, NimberError
 from nimber.model.game import Candidate, Outcome, Parameters, Part, Parts, Ruleset, foreign_letter, part_text
+from nimber.model.phrases import phrase
 from nimber.model.shape import Shape
 from nimber.rules.binding import bind, parameter_value
 from nimber.rules.clip import clipped
 from nimber.rules.codegen import Scope, Source
+from nimber.rules.python_errors import reason_of
 from nimber.rules.ranks import Ranks, rank, ranks_after, rule_ranks
 from nimber.rules.shape_words import shape_numbers
 from nimber.rules.targets import read_target
@@ -33,21 +35,15 @@ from nimber.rules.tree import (
 )
 
 _LISTS = ("[]", "sorted")
-_ADVICE = {
-    "index out of range": "test the length before it",
-    **dict.fromkeys(("an empty sequence", "argument is empty"), "give it default=0, or test the length before it"),
-    **dict.fromkeys(('tuple (not "list")', 'list (not "tuple")'), "write (x,) for [x], or tuple(...) around the list"),
-}
-"""For Python's own messages."""
+NEGATIVE = phrase("a coordinate is negative")
 
 
 def _fail(error: Exception, part: Part) -> NoReturn:
     if isinstance(error, MemoryError) or (isinstance(error, NimberError) and type(error) is not LimitError):
         raise error
-    reason = "division by zero" if isinstance(error, ZeroDivisionError) else str(error)
-    reason += next((f"; {advice}" for sign, advice in _ADVICE.items() if sign in reason), "")
     kind = LimitError if isinstance(error, LimitError | OverflowError) else InputError
-    raise kind(f"at the position {part_text(part)}: {reason}") from None
+    reason = phrase("at the position {position}: {reason}", position=part_text(part), reason=reason_of(error))
+    raise kind(reason) from None
 
 
 def _function(rule: Rule, body: Callable[[Source, Scope], list[str]], **names: Any) -> Any:
@@ -145,13 +141,17 @@ class TreeGame(Ruleset):
         if self.letters is not None and (fault := foreign_letter(part[-1], self.letters)):
             return fault
         if self._is_negative(part):
-            return "a coordinate is negative"
+            return NEGATIVE
         if self._where is not None and not self._where(part):
-            from nimber.rules.printer import expr_text
-
-            assert self.written.where is not None
-            return f"it fails 'where {expr_text(self.written.where)}'"
+            return self._fails_where
         return None
+
+    @cached_property
+    def _fails_where(self) -> str:
+        from nimber.rules.printer import expr_text
+
+        assert self.written.where is not None
+        return phrase("it fails 'where {test}'", test=expr_text(self.written.where))
 
     def goal(self, parts: Parts) -> Outcome | None:
         for outcome, reached in self._goals:

@@ -6,6 +6,7 @@ from typing import NoReturn
 from nimber.arith.decimal import from_decimal
 from nimber.model import limits
 from nimber.model.errors import RuleError
+from nimber.model.phrases import joined, phrase
 from nimber.rules.functions import FUNCTIONS, SHAPE_FUNCTIONS
 from nimber.rules.tokens import Token, tokenize
 from nimber.rules.tree import (
@@ -23,14 +24,20 @@ from nimber.rules.tree import (
     Text,
 )
 
-AMBIGUOUS_XOR = "^ is ambiguous here: write ** for a power, or xor(a, b) for exclusive or"
+AMBIGUOUS_XOR = phrase("^ is ambiguous here: write ** for a power, or xor(a, b) for exclusive or")
 _LEVEL = {sign: level for level, signs in enumerate(BINARY_LEVELS) for sign in signs}
+_HINTS = {
+    "=": phrase("write == to compare"),
+    "..": phrase("lo..hi goes only after 'in'"),
+    "else": phrase("put (x if test else y) in brackets"),
+}
+"""For a token that was not expected."""
 _CLOSER = {"(": ")", "[": "]"}
 _INSTEAD = {
-    "int": 'a test already counts as 0 or 1, and find("0123456789", c) is the value of a digit',
-    "ord": "find(LETTERS, c) is the place of a letter among others",
-    "str": '"0123456789"[d] is the letter of a digit, and digits(n) lists those of a number',
-    "list": "write tuple(...)",
+    "int": phrase('a test already counts as 0 or 1, and find("0123456789", c) is the value of a digit'),
+    "ord": phrase("find(LETTERS, c) is the place of a letter among others"),
+    "str": phrase('"0123456789"[d] is the letter of a digit, and digits(n) lists those of a number'),
+    "list": phrase("write tuple(...)"),
 }
 
 
@@ -74,20 +81,18 @@ class ExpressionParser:
 
     def unexpected(self, wanted: str) -> NoReturn:
         token = self.peek()
-        found = {"end": "the end", "\n": "the end of the line"}.get(token.kind, repr(token.text[:30]))
-        hint = {
-            "=": ": write == to compare",
-            "..": ": lo..hi goes only after 'in'",
-            "else": ": put (x if test else y) in brackets",
-        }.get(token.kind, "")
+        ends = {"end": phrase("the end"), "\n": phrase("the end of the line")}
+        found = ends.get(token.kind, repr(token.text[:30]))
+        reason = phrase("expected {wanted}, found {found}", wanted=wanted, found=found)
+        hint = _HINTS.get(token.kind)
         if token.kind in ("number", "name") and re.search(r"[\w)\]]  $", self.text[: token.at]):
-            hint = ": if a % stood here, a .bat file has dropped it, and needs %% for it"
-        self.fail(f"expected {wanted}, found {found}{hint}", token.at)
+            hint = phrase("if a % stood here, a .bat file has dropped it, and needs %% for it")
+        self.fail(reason if hint is None else joined(": ", (reason, hint)), token.at)
 
     def _nest(self, change: int) -> None:
         self._depth += change
         if self._depth > limits.NESTING:
-            self.fail(f"nested deeper than the limit of {limits.NESTING}", self.peek().at)
+            self.fail(phrase("nested deeper than the limit of {limit}", limit=limits.NESTING), self.peek().at)
 
     # From the loosest binding to the tightest
 
@@ -172,7 +177,7 @@ class ExpressionParser:
             return Num(int(token.kind == "True"))
         if token := self.accept("name"):
             return self._call(token) if self.peek().kind == "(" else Name(token.text, token.at)
-        opener = self.accept("(", "[") or self.unexpected("a number, a name or a bracket")
+        opener = self.accept("(", "[") or self.unexpected(phrase("a number, a name or a bracket"))
         items, form = self._items(opener)
         if form == "comprehension":
             return items[0]
@@ -184,18 +189,20 @@ class ExpressionParser:
     def _number(self, token: Token) -> int:
         word = token.text
         if re.fullmatch("0[0-9]{2}", word) and re.fullmatch("[0-9],", self.text[max(token.at - 2, 0) : token.at]):
-            self.fail("this could be one number or several: write 1000 for one, or 1, 0 for several", token.at - 1)
+            reason = phrase("this could be one number or several: write 1000 for one, or 1, 0 for several")
+            self.fail(reason, token.at - 1)
         if re.fullmatch(r"[0-9]+(_[0-9]+)*", word):
             return from_decimal(word.replace("_", ""))
         if re.fullmatch(r"0(x[0-9a-f]+|b[01]+|o[0-7]+)", word, re.IGNORECASE):
             return int(word, 0)
         if match := re.fullmatch(r"([0-9]+)[eE]([0-9]+)", word):
-            self.fail(f"the language has no floats: write {match[1]}*10**{match[2]}", token.at)
+            self.fail(phrase("the language has no floats: write {power}", power=f"{match[1]}*10**{match[2]}"), token.at)
         if "." in word:
-            self.fail("the language has no floats: use integers, and // to divide", token.at)
+            self.fail(phrase("the language has no floats: use integers, and // to divide"), token.at)
         if match := re.fullmatch(r"([0-9]+)([^\W\d_]\w*)", word):
-            self.fail(f"an operator is missing: write {match[1]}*{match[2]} to multiply", token.at)
-        self.fail(f"{word[:30]!r} is not a number", token.at)
+            product = f"{match[1]}*{match[2]}"
+            self.fail(phrase("an operator is missing: write {product} to multiply", product=product), token.at)
+        self.fail(phrase("{word!r} is not a number", word=word[:30]), token.at)
 
     def _items(self, opener: Token, keyword: str | None = None) -> tuple[list[Expr], str]:
         """What stands between a pair of brackets, and its form: `single`, `several` or `comprehension`."""
@@ -204,9 +211,9 @@ class ExpressionParser:
         form = "several"
         while not self.accept(closer):
             if self.peek().kind == "end":
-                self.fail(f"this {opener.kind} is never closed", opener.at)
+                self.fail(phrase("this {bracket} is never closed", bracket=opener.kind), opener.at)
             if items and _is(items[-1], f"{keyword}="):
-                self.unexpected(f"'{closer}' after the keyword argument")
+                self.unexpected(phrase("'{bracket}' after the keyword argument", bracket=closer))
             if token := self.accept("*"):
                 items.append(Op("star", (self._binary(),), token.at))
             elif self.peek().text.lower() == keyword and self.peek(1).kind == "=":
@@ -219,11 +226,11 @@ class ExpressionParser:
                     form = "comprehension"
                     items[0] = Comprehension(items[0], self.steps(), is_list=closer == "]")
                     if self.peek().kind == "," and keyword is None:
-                        self.unexpected(f"'{closer}' after the comprehension")
+                        self.unexpected(phrase("'{bracket}' after the comprehension", bracket=closer))
             if self.accept(","):
                 form = "several"
             elif self.peek().kind not in (closer, "end"):
-                self.unexpected(f"',' or '{closer}'")
+                self.unexpected(joined(" or ", ("','", repr(closer))))
         return items, form
 
     def _call(self, name: Token) -> Expr:
@@ -232,12 +239,19 @@ class ExpressionParser:
             from difflib import get_close_matches
 
             near = get_close_matches(name.text.lower(), [*FUNCTIONS, *SHAPE_FUNCTIONS], n=1)
-            hint = f"did you mean {near[0]}?" if near else "the functions are " + ", ".join(FUNCTIONS)
-            self.fail(f"unknown function {name.text}: {_INSTEAD.get(name.text, hint)}", name.at)
+            if name.text in _INSTEAD:
+                hint = _INSTEAD[name.text]
+            elif near:
+                hint = phrase("did you mean {name}?", name=near[0])
+            else:
+                hint = phrase("the functions are {names}", names=joined(", ", FUNCTIONS))
+            self.fail(phrase("unknown function {name}: {hint}", name=name.text, hint=hint), name.at)
         items, _ = self._items(self.take(), function.keyword)
         count = sum(not _is(item, f"{function.keyword}=") for item in items)
         if not any(_is(item, "star") for item in items) and not function.least <= count <= function.most:
-            self.fail(f"{name.text} takes {function.count_text}, got {count}", name.at)
+            wanted = function.count_text
+            reason = phrase("{function} takes {wanted}, got {count}", function=name.text, wanted=wanted, count=count)
+            self.fail(reason, name.at)
         return Op(name.text.lower(), tuple(items), name.at)
 
     def _subscript(self, sequence: Expr, opener: Token) -> Expr:
@@ -245,7 +259,7 @@ class ExpressionParser:
         while not bounds or (len(bounds) < 3 and self.accept(":")):
             bounds.append(Op("none") if self.peek().kind in (":", "]") else self.conditional())
         if bounds == [Op("none")]:
-            self.unexpected("an index")
+            self.unexpected(phrase("an index"))
         self.expect("]", "']'")
         if len(bounds) == 1:
             return Op("index", (sequence, bounds[0]), opener.at)
@@ -263,17 +277,18 @@ class ExpressionParser:
             else:
                 steps.append(self._loop() if token.kind == "for" else self._let())
             if len(steps) > 2 * limits.LOOPS or sum(isinstance(s, For) for s in steps) > limits.LOOPS:
-                self.fail(f"too many loops and guards: the limit is {limits.LOOPS} of each", token.at)
+                reason = phrase("too many loops and guards: the limit is {limit} of each", limit=limits.LOOPS)
+                self.fail(reason, token.at)
         return tuple(steps)
 
     def _loop(self) -> For:
-        names, unpack = self._variables("the name of the loop's variable")
+        names, unpack = self._variables(phrase("the name of the loop's variable"))
         self.expect("in", "'in'")
         return For(names, self._values(), unpack)
 
     def _let(self) -> For:
-        names, unpack = self._variables("a name after 'let'")
-        self.expect("=", "'=', as in: let x = h[0]")
+        names, unpack = self._variables(phrase("a name after 'let'"))
+        self.expect("=", phrase("'=', as in: let x = h[0]"))
         value = self.test()
         is_generator = isinstance(value, Comprehension) and not value.is_list
         if is_generator or _is(value, "product") or _is(value, "combinations"):
@@ -289,7 +304,7 @@ class ExpressionParser:
             unpack = True
             if token := self.accept("name"):
                 if token.text in names and token.text != "_":
-                    self.fail(f"{token.text} is named twice", token.at)
+                    self.fail(phrase("{name} is named twice", name=token.text), token.at)
                 names.append(token.text)
             else:
                 break

@@ -9,6 +9,7 @@ from string import ascii_letters
 from nimber.model import limits
 from nimber.model.errors import InputError, LimitError
 from nimber.model.game import Part, Parts, Ruleset, header_text
+from nimber.model.phrases import phrase
 from nimber.rules.binding import integer_params
 from nimber.rules.opening import opened, opener, parse_start, refuse_shared_names
 from nimber.rules.parser import parse_formula
@@ -29,24 +30,29 @@ class Family:
         self.opening: Rule | None = None if start is None else parse_start(start)
         for flag, count in (("arity", arity), ("heaps", heaps)):
             if count is not None and not (isinstance(count, int) and count >= 1):
-                raise InputError(f"--{flag} is a whole number from 1, not {count!r}")
+                raise InputError(phrase("--{flag} is a whole number from 1, not {count!r}", flag=flag, count=count))
             if count is not None and count > limits.COORDINATES:
-                raise LimitError(f"--{flag} passes the limit of {limits.COORDINATES} coordinates")
+                reason = phrase("--{flag} passes the limit of {limit} coordinates", flag=flag, limit=limits.COORDINATES)
+                raise LimitError(reason)
         header = game if self.opening is None else self.opening
         if header.letters is not None:
             raise InputError(_needs_numbers(header, arity))
         if arity is not None and self.opening is not None and self.opening.rest is not None:
             if arity < len(header.names):
                 signature = header_text(header.names, header.rest, None)
-                raise InputError(f"--arity {arity} does not fit an opening of ({signature})")
+                reason = phrase("--arity {arity} does not fit an opening of ({header})", arity=arity, header=signature)
+                raise InputError(reason)
         elif arity is not None and not game.takes(arity):
-            raise InputError(f"--arity {arity} does not fit a position of ({game.signature})")
+            reason = phrase("--arity {arity} does not fit a position of ({header})", arity=arity, header=game.signature)
+            raise InputError(reason)
         self.names = header.names
         self.lists: dict[str, Expr] = {}
         """The name of a `*h`, and the tuple of the coordinates that it stands for."""
         if header.rest is not None:
             if arity is None:
-                raise InputError(f"*{header.rest} has any number of coordinates: fix their count with --arity K")
+                raise InputError(
+                    phrase("*{name} has any number of coordinates: fix their count with --arity K", name=header.rest)
+                )
             items = tuple(f"{header.rest}[{i}]" for i in range(arity - len(header.names)))
             self.names += items
             self.lists = {header.rest: Op("()", tuple(map(Name, items)))}
@@ -57,7 +63,8 @@ class Family:
         self._width = len(self.names)
         if heaps is not None:
             if self._width != 1:
-                raise InputError(f"--heaps needs a game of one coordinate, not ({', '.join(self.names)})")
+                reason = phrase("--heaps needs a game of one coordinate, not ({header})", header=", ".join(self.names))
+                raise InputError(reason)
             taken = (*game.parameters, *(parameters(self.opening) if self.opening else ()))
             unused = [letter for letter in ascii_letters if letter not in taken]
             unused += [fresh_name(letter + "_", taken) for letter in ascii_letters]
@@ -111,14 +118,18 @@ def _needs_numbers(header: Ruleset | Rule, arity: int | None) -> str:
     assert header.letters is not None
     length, letter = fresh_name("n", header.names), header.letters[0]
     if isinstance(header, Rule):
-        advice = "let --start name numbers"
+        advice = phrase("let --start name numbers")
     else:
         target = ", ".join((*header.names, f'"{letter}"*{length}'))
         start = f"{', '.join((*header.names, length))} -> {f'({target})' if header.names else target}"
-        advice = f"name some words by numbers, as in --start '{start}'"
+        advice = phrase("name some words by numbers, as in --start '{start}'", start=start)
     if arity is not None:
-        return f"--arity counts the numbers of a list, and {header.rest} is a word: leave it out, or {advice}"
-    return f"{header.rest} is a word, and this needs numbers: {advice}"
+        return phrase(
+            "--arity counts the numbers of a list, and {name} is a word: leave it out, or {advice}",
+            name=header.rest,
+            advice=advice,
+        )
+    return phrase("{name} is a word, and this needs numbers: {advice}", name=header.rest, advice=advice)
 
 
 def _indexed(name: str, *args: Expr) -> Expr:

@@ -12,6 +12,7 @@ from typing import Any
 from nimber.model.budget import current
 from nimber.model.errors import InputError, NimberError
 from nimber.model.game import Part, value_text
+from nimber.model.phrases import joined, phrase
 from nimber.rules.python.outer import uncached
 from nimber.rules.python.signature import Signature
 from nimber.rules.watched import OtherKind, WatchedList, WatchedTuple, asks_for_types, watched
@@ -65,16 +66,20 @@ class Caller:
                 yield from returned if type(returned) in (list, tuple, set) else _stepped(iter(returned), streams)
                 return
         except OtherKind as other:
-            raise WrongKind(f"{self.text(part)} {self._mismatch(other)}") from None
+            raise WrongKind(self._mismatch(self.text(part), other)) from None
         except (NimberError, MemoryError):
             raise
         except (Exception, SystemExit) as error:
             cause = describe(error, inspect.unwrap(self._function))
-            raise InputError(f"{self.text(part)} raised {cause}{self._advice(error)}") from error
+            reason = phrase("{call} raised {cause}", call=self.text(part), cause=cause)
+            raise InputError(joined(". ", filter(None, (reason, self._advice(error))))) from error
         if returned is not None:
-            raise InputError(
-                f"{self.text(part)} returned {value_text(returned)}: yield each target, or return a list of targets"
+            reason = phrase(
+                "{call} returned {value}: yield each target, or return a list of targets",
+                call=self.text(part),
+                value=value_text(returned),
             )
+            raise InputError(reason)
 
     def _call(self, coordinates: tuple[Any, ...]) -> Any:
         """A cache would give a used iterator at the next call, and cannot take a list: then it is passed over."""
@@ -92,37 +97,48 @@ class Caller:
 
     def _refuse_slips(self, part: Part, state: tuple[Any, ...], returned: Any) -> None:
         if isinstance(returned, Mapping) and not _is_a_set(returned):
-            raise InputError(
-                f"{self.text(part)} returned a dict, whose keys or values could be the targets: "
-                "return its .values(), or its .keys()"
+            reason = phrase(
+                "{call} returned a dict, whose keys or values could be the targets: "
+                "return its .values(), or its .keys()",
+                call=self.text(part),
             )
+            raise InputError(reason)
         is_lent = self._signature.state is list or self._signature.kind is set
         if is_lent and type(returned) is list and sum(target is state[0] for target in returned) > 1:
             name = self._signature.argument
-            raise InputError(f"{self.text(part)} returned {name} itself for several moves: append {name}.copy()")
+            reason = phrase(
+                "{call} returned {name} itself for several moves: append {name}.copy()", call=self.text(part), name=name
+            )
+            raise InputError(reason)
 
-    def _mismatch(self, other: OtherKind) -> str:
+    def _mismatch(self, call: str, other: OtherKind) -> str:
         signature, place = self._signature, _place(other, inspect.unwrap(self._function))
         if signature.state is None:
-            return (
-                f"compares a tuple with a list{place}, and they are never equal: a coordinate is always a tuple, "
-                "so put list(...) around it there"
+            return phrase(
+                "{call} compares a tuple with a list{place}, and they are never equal: a coordinate is always a "
+                "tuple, so put list(...) around it there",
+                call=call,
+                place=place,
             )
-        return (
-            f"compares a {signature.state.__name__} with a {other.kind.__name__}{place}, and they are never equal. "
-            f"If {signature.argument} is a {other.kind.__name__}, write `{signature.argument}: {other.kind.__name__}`, "
-            f"or else `{signature.argument}: {signature.state.__name__}`"
+        return phrase(
+            "{call} compares a {kind} with a {other}{place}, and they are never equal. "
+            "If {name} is a {other}, write `{name}: {other}`, or else `{name}: {kind}`",
+            call=call,
+            kind=signature.state.__name__,
+            other=other.kind.__name__,
+            place=place,
+            name=signature.argument,
         )
 
     def _advice(self, error: BaseException) -> str:
         signature = self._signature
         if isinstance(error, IndexError) and signature.state is not None and signature.rest is not None:
-            return f". If {signature.argument} has a fixed length, give that with --arity"
+            return phrase("If {name} has a fixed length, give that with --arity", name=signature.argument)
         may_be_mistyped = (signature.state or signature.kind) is not None or "'int'" in str(error)
         if not isinstance(error, TypeError | AttributeError) or not signature.argument or not may_be_mistyped:
             return ""
         advice = signature.how_to_say(list if signature.state is tuple else tuple)
-        return f". If {signature.argument} is of another type, {advice} or `{signature.argument}: str`"
+        return phrase("If {name} is of another type, {advice} or `{name}: str`", name=signature.argument, advice=advice)
 
 
 class Metered:
@@ -192,7 +208,7 @@ def depth(value: Any) -> int:
 
 def describe(error: BaseException, source: object) -> str:
     """An exception from a user's code, with the last line of `source` (a function or path) that it left."""
-    return f"{type(error).__name__}: {error}{_place(error, source)}"
+    return joined("", (type(error).__name__, ": ", str(error), _place(error, source)))
 
 
 def _place(error: BaseException, source: object) -> str:
@@ -200,6 +216,6 @@ def _place(error: BaseException, source: object) -> str:
     place, frame = "", error.__traceback__
     while frame is not None:
         if frame.tb_frame.f_code.co_filename == path:
-            place = f" ({path}, line {frame.tb_lineno})"
+            place = phrase(" ({path}, line {line})", path=path, line=frame.tb_lineno)
         frame = frame.tb_next
     return place

@@ -10,7 +10,8 @@ from typing import Any
 from nimber.model.budget import current
 from nimber.model.errors import InputError
 from nimber.model.game import Candidate, Parameters, Part, Parts, Ruleset, part_text, value_text
-from nimber.rules.evaluator import TreeGame
+from nimber.model.phrases import joined, phrase
+from nimber.rules.evaluator import NEGATIVE, TreeGame
 from nimber.rules.function_calls import Caller, Metered, depth, frozen, unwatched
 from nimber.rules.python.outer import uncached
 from nimber.rules.python.reader import Reading, read_function
@@ -95,9 +96,10 @@ class FunctionGame(Ruleset):
             rule = rule._replace(letters=self.letters)
         elif rule.letters is not None or self.letters is not None:
             word = rule.rest or self.rest
-            self._why = (
-                f"its source does not show all the letters of {word}: "
-                f"""give them, as in --start '{word} of "ab" -> {word}'"""
+            self._why = phrase(
+                "its source does not show all the letters of {word}: give them, as in --start '{start}'",
+                word=word,
+                start=f'{word} of "ab" -> {word}',
             )
             return
         try:
@@ -115,7 +117,9 @@ class FunctionGame(Ruleset):
 
     @property
     def opacity(self) -> str:
-        return "" if self.tree is not None else f"the function {self.name} is opaque, since {self._why}"
+        if self.tree is not None:
+            return ""
+        return phrase("the function {name} is opaque, since {why}", name=self.name, why=self._why)
 
     def with_params(self, params: Parameters) -> FunctionGame:
         return self.changed(params, self.called, self.letters or "")
@@ -128,18 +132,21 @@ class FunctionGame(Ruleset):
     def require_numbers(self) -> None:
         name = self.called.argument
         if self.called.kind is str and self.letters is None:
-            advice = (
-                "" if "--start" in self.opacity else f""". Name the words, as in --start '{name} of "ab" -> {name}'"""
-            )
-            raise InputError(f"{name} is a word, and {self.opacity}{advice}")
+            reason = phrase("{name} is a word, and {opacity}", name=name, opacity=self.opacity)
+            if "--start" not in self.opacity:
+                advice = phrase("Name the words, as in --start '{start}'", start=f'{name} of "ab" -> {name}')
+                reason = joined(". ", (reason, advice))
+            raise InputError(reason)
         if self.called.kind in (set, frozenset):
-            raise InputError(
-                f"{name} is a set, and tables and laws are of numbers, lists and words: make it a sorted tuple"
+            reason = phrase(
+                "{name} is a set, and tables and laws are of numbers, lists and words: make it a sorted tuple",
+                name=name,
             )
+            raise InputError(reason)
 
     def fault(self, part: Part) -> str | None:
         if not self.signed and any(isinstance(value, int) and value < 0 for value in part):
-            return "a coordinate is negative"
+            return NEGATIVE
         return None
 
     def wraps_its_targets(self, state: tuple[Any, ...]) -> bool | None:
@@ -186,19 +193,25 @@ class FunctionGame(Ruleset):
                     target = (target,)  # A named tuple as the state.
                 parts = read_target(self, target, integers=False)
             except ValueError as error:
-                raise InputError(f"at the position {part_text(part)}: {error}{self._if_too_short(target)}") from None
+                reason = phrase("at the position {position}: {reason}", position=part_text(part), reason=error)
+                raise InputError(joined(". ", filter(None, (reason, self._if_too_short(target))))) from None
             yield parts
 
     def _if_too_short(self, target: Any) -> str:
         length = len(target) if isinstance(target, tuple) else 1
         if self.called.argument or isinstance(target, list) or not 0 < length < len(self.called.names):
             return ""
-        return f". {self.called.with_star_before(self.called.names[length:])}"
+        return self.called.with_star_before(self.called.names[length:])
 
     def _as_states(self, part: Part, target: Any) -> Any:
         """A list is a sum only if its items are states themselves."""
         if not isinstance(target, tuple | list):
-            raise ValueError(f"the target {value_text(target)} is not a tuple or a list, as {self.called.argument} is")
+            reason = phrase(
+                "the target {target} is not a tuple or a list, as {name} is",
+                target=value_text(target),
+                name=self.called.argument,
+            )
+            raise ValueError(reason)
         if not isinstance(target, list):
             is_sum = False
         elif self._tree is not None:

@@ -14,6 +14,7 @@ from typing import Any, NamedTuple
 from nimber.arith import golden, intervals
 from nimber.arith.decimal import to_decimal
 from nimber.arith.intervals import Interval, hull, rising, truth, up_to
+from nimber.model.phrases import phrase
 from nimber.model.shape import Shape
 from nimber.rules import guarded, sequences
 
@@ -43,9 +44,11 @@ class Operator(NamedTuple):
     @property
     def count_text(self) -> str:
         if self.most == _ANY:
-            return f"at least {self.least} argument"
-        count = str(self.most) if self.least == self.most else f"{self.least} to {self.most}"
-        return f"{count} argument" if self.most == 1 else f"{count} arguments"
+            return phrase("at least {count} argument", count=self.least)
+        count = str(self.most)
+        if self.least != self.most:
+            count = phrase("{least} to {most}", least=self.least, most=self.most)
+        return phrase("{count} argument", count=count) if self.most == 1 else phrase("{count} arguments", count=count)
 
 
 _SIGNS = {

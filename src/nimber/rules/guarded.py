@@ -14,6 +14,7 @@ from nimber.arith.decimal import brief
 from nimber.model import limits
 from nimber.model.budget import current
 from nimber.model.errors import LimitError
+from nimber.model.phrases import phrase
 
 _CHUNK = 256
 _WITNESSES = (2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37, 41)
@@ -43,7 +44,8 @@ def each(values: Any) -> Iterable[Any]:
     elif isinstance(values, range):
         return chain.from_iterable(_chunks(values))
     elif isinstance(values, int):
-        raise ValueError(f"a sequence is needed, such as 1..{brief(values)}, not the number {brief(values)}")
+        reason = phrase("a sequence is needed, such as 1..{number}, not the number {number}", number=brief(values))
+        raise ValueError(reason)
     items: Iterator[Any] = iter(values)
     return items
 
@@ -51,7 +53,7 @@ def each(values: Any) -> Iterable[Any]:
 def fit(count: int) -> None:
     """Charge for a sequence of `count` items that is about to be built."""
     if count > limits.ITEMS:
-        raise LimitError(f"a sequence passes the limit of {limits.ITEMS:,} items")
+        raise LimitError(phrase("a sequence passes the limit of {limit:,} items", limit=limits.ITEMS))
     current().tick(max(count, 0))
 
 
@@ -71,7 +73,7 @@ def length(values: Sized) -> int:
 
 def _grow(bits: int) -> None:
     if bits > limits.BITS:
-        raise LimitError(f"a number passes the limit of {limits.BITS:,} bits")
+        raise LimitError(phrase("a number passes the limit of {limit:,} bits", limit=limits.BITS))
     current().tick(1 + bits // 64)
 
 
@@ -85,7 +87,7 @@ def add(left: Any, right: Any) -> Any:
 
 def remainder(left: Any, right: Any) -> Any:
     if isinstance(left, str):  # Python would format it.
-        raise TypeError("% takes numbers, not a word")
+        raise TypeError(phrase("% takes numbers, not a word"))
     return left % right
 
 
@@ -102,7 +104,7 @@ def multiply(left: Any, right: Any) -> Any:
 
 def power(base: int, exponent: int) -> Any:
     if exponent < 0:
-        raise ValueError(f"a negative exponent ({brief(exponent)})")
+        raise ValueError(phrase("a negative exponent ({exponent})", exponent=brief(exponent)))
     if abs(base) <= 1:
         return base ** (exponent and 2 - exponent % 2)
     if base.bit_length() * exponent > 256:
@@ -142,9 +144,9 @@ def natural(name: str, function: Callable[..., Any]) -> Callable[..., Any]:
     def checked(*args: int) -> Any:
         for value in args:
             if not isinstance(value, int):
-                raise TypeError(f"{name} takes integers")
+                raise TypeError(phrase("{function} takes integers", function=name))
             if value < 0:
-                raise ValueError(f"{name} of a negative number ({brief(value)})")
+                raise ValueError(phrase("{function} of a negative number ({value})", function=name, value=brief(value)))
             if value >> 256:
                 current().check()
         return function(*args)
@@ -170,9 +172,9 @@ def put(items: Any, index: int, value: Any) -> Any:
 
 def _put_in_word(word: str, index: int, letter: Any) -> str:
     if not isinstance(letter, str):
-        raise TypeError("put in a word takes a letter, in quotes")
+        raise TypeError(phrase("put in a word takes a letter, in quotes"))
     if not -len(word) <= index < len(word):
-        raise IndexError("put with an index out of range")
+        raise IndexError(phrase("put with an index out of range"))
     if len(letter) > 1:
         fit(len(word) + len(letter))
     place = index % len(word)
@@ -228,7 +230,7 @@ def lowest_fib(n: int) -> int:
 
 def valuation(n: int, p: int) -> int:
     if p < 2:
-        raise ValueError(f"valuation with a base below 2 ({p})")
+        raise ValueError(phrase("valuation with a base below 2 ({base})", base=p))
     times = 0
     while n and n % p == 0:
         current().tick()

@@ -3,6 +3,7 @@
 from collections.abc import Collection
 
 from nimber.model.errors import RuleError
+from nimber.model.phrases import phrase
 from nimber.rules.tree import Expr, Name, Num, Op, free_uses, walk
 
 
@@ -24,10 +25,16 @@ def refuse_mismatches(expr: Expr, names: Collection[str], word: str | None, text
         for side, other in (node.args, node.args[::-1]):
             made_by = other.op if isinstance(other, Op) else None
             if is_letters(side) and isinstance(other, Num):
-                raise RuleError(f"a letter of {word} never equals a number: put the letter in quotes", text, node.at)
+                reason = phrase("a letter of {word} never equals a number: put the letter in quotes", word=word)
+                raise RuleError(reason, text, node.at)
             if is_letters(side) and made_by in ("sorted", "reversed", "set"):
-                reason = f"{made_by} gives separate letters, which never equal a word: put join(...) around it"
+                reason = phrase(
+                    "{function} gives separate letters, which never equal a word: put join(...) around it",
+                    function=made_by,
+                )
                 raise RuleError(reason, text, node.at)
             if isinstance(side, Name) and is_own(side) and made_by == "sorted":
-                reason = f"sorted gives a list, which never equals {side.id}: put tuple(...) around it"
+                reason = phrase(
+                    "sorted gives a list, which never equals {name}: put tuple(...) around it", name=side.id
+                )
                 raise RuleError(reason, text, node.at)

@@ -5,6 +5,7 @@ from collections.abc import Collection
 
 from nimber.model import limits
 from nimber.model.errors import RuleError
+from nimber.model.phrases import joined, phrase
 from nimber.model.shape import KINDS
 from nimber.rules.expressions import AMBIGUOUS_XOR, ExpressionParser
 from nimber.rules.functions import FUNCTIONS, LIST_FUNCTIONS
@@ -29,7 +30,7 @@ from nimber.rules.tree import (
 )
 
 _LETTER_RANGE = re.compile("a-[c-z]|A-[C-Z]|[01]-9")
-BARE_LIST = (
+BARE_LIST = phrase(
     "a list of bare integers is ambiguous when a part may have any length: "
     "write tuple(...) for one part, or [(x,), (y,)] for a sum"
 )
@@ -51,7 +52,7 @@ def parse_rule(text: str, *, opening: bool = False) -> Rule:
     _skip(parser, "\n")
     where = parser.test() if parser.accept("where") else None
     _skip(parser, "\n")
-    parser.expect("->", "'->'" if where else "',', 'where' or '->'")
+    parser.expect("->", "'->'" if where else phrase("',', 'where' or '->'"))
     clauses: list[Clause] = []
     starts: list[int] = []
     goals: list[Goal] = []
@@ -65,9 +66,9 @@ def parse_rule(text: str, *, opening: bool = False) -> Rule:
             starts.append(parser.peek().at)
             clauses.append(Clause(parser.test(), parser.steps()))
         if parser.peek().kind == ",":
-            parser.fail("unexpected ',': put a tuple in brackets, and ';' between clauses", parser.peek().at)
+            parser.fail(phrase("unexpected ',': put a tuple in brackets, and ';' between clauses"), parser.peek().at)
         if parser.peek().kind != "end" and not _skip(parser, ";", "\n"):
-            parser.unexpected("'for', 'if', ';' or the end of the rule")
+            parser.unexpected(phrase("'for', 'if', ';' or the end of the rule"))
     rule = Rule(names, rest, where, tuple(clauses), tuple(goals), letters, on)
     for expr in expressions(rule):
         _check_height(expr, text)
@@ -90,12 +91,13 @@ def parse_formula(
     _skip(parser, "\n")
     formula = parser.conditional()
     _skip(parser, "\n")
-    parser.expect("end", "an operator or the end of the formula")
+    parser.expect("end", phrase("an operator or the end of the formula"))
     _check_height(formula, text)
     for use in free_uses(formula):
         if use.id not in names and use.id not in parameters:
-            known = ", ".join((*names, *parameters))
-            raise RuleError(f"unknown name {use.id}: the names here are {known}", text, use.at)
+            known = joined(", ", (*names, *parameters))
+            reason = phrase("unknown name {name}: the names here are {known}", name=use.id, known=known)
+            raise RuleError(reason, text, use.at)
     refuse_missing_shape([formula], None, text)
     refuse_mismatches(formula, names, word, text)
     _check_xor(formula, {use.at for use in free_uses(formula) if use.id not in names}, text)
@@ -116,19 +118,21 @@ def _header(parser: ExpressionParser) -> tuple[tuple[str, ...], str | None, str 
     star = None
     while not names or (not star and parser.accept(",")):
         star = parser.accept("*")
-        token = parser.expect("name", "the name of a coordinate")
+        token = parser.expect("name", phrase("the name of a coordinate"))
         if token.text in names:
-            parser.fail(f"{token.text} is named twice", token.at)
+            parser.fail(phrase("{name} is named twice", name=token.text), token.at)
         names.append(token.text)
     if star and parser.at_word("of"):
-        parser.fail(f'a word has no star: write {names[-1]} of "ab"', star.at)
+        parser.fail(phrase('a word has no star: write {name} of "ab"', name=names[-1]), star.at)
     letters, on = _letters(parser), _kind(parser, names[-1], is_list=bool(star))
     if bracket:
         parser.expect(")", "')'")
         letters = letters or (None if star else _letters(parser))
         on = on or _kind(parser, names[-1], is_list=bool(star))
-    if (star or letters) and parser.peek().kind == ",":
-        parser.fail(f"the {'list' if star else 'word'} comes last, after any numbers", parser.peek().at)
+    if star and parser.peek().kind == ",":
+        parser.fail(phrase("the list comes last, after any numbers"), parser.peek().at)
+    if letters and parser.peek().kind == ",":
+        parser.fail(phrase("the word comes last, after any numbers"), parser.peek().at)
     return (tuple(names[:-1]), names[-1], letters, on) if star or letters else (tuple(names), None, None, None)
 
 
@@ -136,10 +140,11 @@ def _kind(parser: ExpressionParser, name: str, *, is_list: bool) -> str | None:
     if not parser.at_word("on"):
         return None
     if not is_list:
-        parser.fail(f"a shape holds a list, with a number for each cell: write *{name} on ...", parser.peek().at)
+        reason = phrase("a shape holds a list, with a number for each cell: write *{name} on ...", name=name)
+        parser.fail(reason, parser.peek().at)
     parser.take()
     if not any(map(parser.at_word, KINDS)):
-        parser.unexpected("'grid', 'graph' or 'tree'")
+        parser.unexpected(phrase("'grid', 'graph' or 'tree'"))
     return parser.take().text.lower()
 
 
@@ -147,25 +152,27 @@ def _letters(parser: ExpressionParser) -> str | None:
     if not parser.at_word("of"):
         return None
     parser.take()
-    token = parser.expect("text", 'the letters in quotes, as in: s of "01"')
+    token = parser.expect("text", phrase('the letters in quotes, as in: s of "01"'))
     letters = token.text[1:-1]
     if not letters:
-        parser.fail("a word needs at least one letter to choose from", token.at)
+        parser.fail(phrase("a word needs at least one letter to choose from"), token.at)
     if letter_range := _LETTER_RANGE.search(letters):
-        reason = f"letters have no ranges: list each one, or put the - last if {letter_range[0]} is three letters"
+        reason = phrase(
+            "letters have no ranges: list each one, or put the - last if {text} is three letters", text=letter_range[0]
+        )
         parser.fail(reason, token.at + 1 + letter_range.start())
     for place, letter in enumerate(letters):
         if letter.isspace() or not letter.isprintable() or letter in "\"'":
-            parser.fail("a space, a quote or an unprintable character cannot be a letter", token.at + 1 + place)
+            parser.fail(phrase("a space, a quote or an unprintable character cannot be a letter"), token.at + 1 + place)
         if letter in letters[:place]:
-            parser.fail(f"the letter {letter} is listed twice", token.at + 1 + place)
+            parser.fail(phrase("the letter {letter} is listed twice", letter=letter), token.at + 1 + place)
     return letters
 
 
 def _refuse_words(rule: Rule, text: str) -> None:
     for node in (node for expr in expressions(rule) for node in walk(expr)):
         if isinstance(node, Text) or (isinstance(node, Op) and node.op == "join"):
-            reason = 'this rule has only numbers, and no strings: a game on words starts like s of "ab" ->'
+            reason = phrase('this rule has only numbers, and no strings: a game on words starts like s of "ab" ->')
             raise RuleError(reason, text, node.at)
 
 
@@ -176,7 +183,7 @@ def _check_height(expr: Expr, text: str) -> None:
         if not (level := [child for node in level for child in children(node)]):
             return
     at = max((node.at for node in level if isinstance(node, Op | Name)), default=0)
-    raise RuleError(f"more than {_MAX_HEIGHT} operators in a row: use sum() or xor()", text, at)
+    raise RuleError(phrase("more than {limit} operators in a row: use sum() or xor()", limit=_MAX_HEIGHT), text, at)
 
 
 def _check_parameters(rule: Rule, text: str) -> None:
@@ -192,13 +199,15 @@ def _check_parameters(rule: Rule, text: str) -> None:
     uses = parameter_uses(rule)
     for use in uses:
         if use.id in looped:
-            reason = f"{use.id} is a loop variable elsewhere, but no loop gives it a value here: is one missing?"
+            reason = phrase(
+                "{name} is a loop variable elsewhere, but no loop gives it a value here: is one missing?", name=use.id
+            )
             raise RuleError(reason, text, use.at)
         is_indexed = text[use.at + len(use.id) :].lstrip()[:1] == "["
         if is_indexed and use.id in FUNCTIONS and use.id not in LIST_FUNCTIONS:
-            raise RuleError(f"{use.id} is a function: write {use.id}(...)", text, use.at)
+            raise RuleError(phrase("{name} is a function: write {name}(...)", name=use.id), text, use.at)
         if use.id.lower() in ("wins", "loses"):
-            raise RuleError(f"a goal is written '{use.id} if TEST'", text, use.at)
+            raise RuleError(phrase("a goal is written '{name} if TEST'", name=use.id), text, use.at)
     for expr in expressions(rule):
         _check_xor(expr, {use.at for use in uses}, text)
 
@@ -220,7 +229,7 @@ def _check_target(rule: Rule, clause: Clause, text: str, at: int) -> None:
         parts = tuple(part for part in target.args if not (isinstance(part, Op) and part.op == "star"))
     elif isinstance(target, Comprehension):
         if not target.is_list:
-            raise RuleError("write tuple(...) for one part, or [...] for a sum of parts", text, at)
+            raise RuleError(phrase("write tuple(...) for one part, or [...] for a sum of parts"), text, at)
         parts, ranks = (target.item,), ranks_after(target.steps, ranks)
     for part in parts:
         if rank(part, ranks) == 0:
@@ -232,6 +241,12 @@ def _check_target(rule: Rule, clause: Clause, text: str, at: int) -> None:
         else:
             continue
         if length < len(rule.names) or (length > len(rule.names) and rule.rest is None):
-            hint = ": a sum of parts goes in square brackets" if len(rule.names) == 1 < length else ""
-            reason = f"this target has {length} coordinate{'s' * (length != 1)}, but a position has"
-            raise RuleError(f"{reason} {len(rule.names)}{hint}", text, at)
+            count, wanted = coordinates_text(length), len(rule.names)
+            reason = phrase("this target has {count}, but a position has {wanted}", count=count, wanted=wanted)
+            if wanted == 1 < length:
+                reason = joined(": ", (reason, phrase("a sum of parts goes in square brackets")))
+            raise RuleError(reason, text, at)
+
+
+def coordinates_text(count: int) -> str:
+    return phrase("1 coordinate") if count == 1 else phrase("{count} coordinates", count=count)

@@ -13,6 +13,7 @@ from functools import reduce
 from typing import Any
 
 from nimber.model.budget import current
+from nimber.model.phrases import phrase
 from nimber.rules.guarded import add, collect, each, fit, span
 
 _FEW = 4
@@ -31,7 +32,7 @@ def _items(values: Any) -> Any:
 
 def _searched(values: Any, item: Any, function: str) -> Any:
     if isinstance(values, str) and not isinstance(item, str):
-        raise TypeError(f"{function} in a word takes letters, in quotes")
+        raise TypeError(phrase("{function} in a word takes letters, in quotes", function=function))
     return _items(values)
 
 
@@ -97,7 +98,7 @@ def leading(values: Any, item: Any) -> int:
 def remove(values: Any, index: int) -> Any:
     items = _items(values)
     if not -len(items) <= operator.index(index) < len(items):
-        raise IndexError("remove with an index out of range")
+        raise IndexError(phrase("remove with an index out of range"))
     index %= len(items)
     return items[:index] + items[index + 1 :]
 
@@ -139,7 +140,7 @@ def split(values: Any, wall: Any) -> tuple[Any, ...]:
 def join(words: Any) -> str:
     pieces = _items(words)
     if not all(isinstance(piece, str) for piece in pieces):
-        raise TypeError("join takes letters or words")
+        raise TypeError(phrase("join takes letters or words"))
     fit(sum(map(len, pieces)))
     return "".join(pieces)
 

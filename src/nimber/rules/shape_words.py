@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 
 from nimber.model.errors import RuleError
-from nimber.model.shape import Shape
+from nimber.model.phrases import joined, phrase
+from nimber.model.shape import Shape, kind_word
 from nimber.rules.functions import SHAPE_FUNCTIONS
 from nimber.rules.tree import GRID_NAMES, Clause, Comprehension, Expr, For, Name, Op, walk
 
@@ -18,12 +19,12 @@ def refuse_missing_shape(exprs: Iterable[Expr], kind: str | None, text: str) -> 
             continue
         kinds = _KINDS_WITH.get(node.op, ("tree",))
         if kind not in kinds:
-            headers = " or ".join(f"'*h on {each}'" for each in kinds)
-            reason = f"{node.op} needs a rule whose header is {headers}"
+            headers = joined(" or ", (f"'*h on {each}'" for each in kinds))
+            reason = phrase("{function} needs a rule whose header is {headers}", function=node.op, headers=headers)
             if kind is not None:
-                reason += f", and this one is on a {kind}"
+                reason = phrase("{reason}, and this one is on a {kind}", reason=reason, kind=kind_word(kind))
             if (node.op, kind) == ("neighbours", "grid"):
-                reason += "; a rule on a graph takes --on 5x7 too"
+                reason = joined("; ", (reason, phrase("a rule on a graph takes --on 5x7 too")))
             raise RuleError(reason, text, node.at)
 
 

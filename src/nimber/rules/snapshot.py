@@ -19,6 +19,7 @@ from typing import Any
 
 from nimber.model.errors import LimitError
 from nimber.model.game import Parameters
+from nimber.model.phrases import phrase
 from nimber.rules.binding import few_items
 
 
@@ -57,7 +58,7 @@ class Snapshot(Mapping[str, Any]):
         try:
             self._values = {name: copied(name, value) for name, value in params.items()}
         except RecursionError:
-            raise LimitError("a parameter nests too deeply, or holds itself") from None
+            raise LimitError(phrase("a parameter nests too deeply, or holds itself")) from None
 
     def __getitem__(self, name: str) -> Any:
         return copied(name, self._values[name])

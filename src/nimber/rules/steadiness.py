@@ -12,6 +12,7 @@ from typing import Any
 
 from nimber.model.errors import InputError
 from nimber.model.game import Part, Parts, sum_text
+from nimber.model.phrases import phrase
 
 _FIRST_CALLS, _THEN_EVERY, _REMEMBERED = 32, 61, 256
 _FEW_TARGETS, _MOST_TARGETS = 64, 100_000
@@ -23,10 +24,12 @@ class Unsteady(InputError):
 
     def __str__(self) -> str:
         call, target = self.args
-        return (
-            f"the moves of {call} change between calls: one call gives {target or '[]'}, and another does not. "
-            "They may depend only on the arguments: look for a cached generator, a shared iterator, random numbers, "
-            "or a global or cached value that is changed"
+        return phrase(
+            "the moves of {call} change between calls: one call gives {target}, and another does not. They "
+            "may depend only on the arguments: look for a cached generator, a shared iterator, random "
+            "numbers, or a global or cached value that is changed",
+            call=call,
+            target=target or "[]",
         )
 
 

@@ -9,6 +9,8 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext
 from contextvars import ContextVar
 from typing import Any, NamedTuple, TextIO
 
+from nimber.model.phrases import phrase
+
 
 class NoInput(EOFError):
     """A script has asked for input."""
@@ -42,7 +44,7 @@ class Input(_End):
         self.asked += 1
         if self.on_asked is not None:
             self.on_asked()
-        raise NoInput("a script has no input under nimber: make the value an argument of the function")
+        raise NoInput(phrase("a script has no input under nimber: make the value an argument of the function"))
 
     read = read1 = readline = readinto = refuse
 

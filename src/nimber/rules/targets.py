@@ -5,7 +5,8 @@ from typing import Any
 
 from nimber.model.budget import current
 from nimber.model.game import Part, Parts, Ruleset, foreign_letter, value_text
-from nimber.rules.parser import BARE_LIST
+from nimber.model.phrases import joined, phrase
+from nimber.rules.parser import BARE_LIST, coordinates_text
 
 _NUMBERS_A_STEP, _LETTERS_A_STEP = 16, 64
 
@@ -28,13 +29,17 @@ def read_target(game: Ruleset, target: Any, *, integers: bool) -> Parts:
 def _word_part(game: Ruleset, target: Any) -> Part:
     part = target if isinstance(target, tuple) else (target,)
     if len(part) != len(game.names) + 1 or not isinstance(part[-1], str):
-        only_words = len(part) != 1 and all(isinstance(x, str) for x in part)
-        hint = ": join(...) makes one word of these, and [*...] a sum of words" if only_words else ""
-        raise ValueError(f"the target {value_text(target)} is not a position ({game.signature}){hint}")
+        shown = value_text(target)
+        reason = phrase("the target {target} is not a position ({header})", target=shown, header=game.signature)
+        if len(part) != 1 and all(isinstance(x, str) for x in part):
+            reason = joined(": ", (reason, phrase("join(...) makes one word of these, and [*...] a sum of words")))
+        raise ValueError(reason)
     current().tick(1 + len(part[-1]) // _LETTERS_A_STEP)
     assert game.letters is not None
     if (fault := foreign_letter(part[-1], game.letters)) is not None:
-        raise ValueError(f"the target {value_text(target)} is not a word of the game: {fault}")
+        raise ValueError(
+            phrase("the target {target} is not a word of the game: {fault}", target=value_text(target), fault=fault)
+        )
     return (*(coordinate(value, integers=True) for value in part[:-1]), part[-1]) if game.names else part
 
 
@@ -47,16 +52,26 @@ def _part(game: Ruleset, target: Any, integers: bool) -> Part:
             part = tuple(coordinate(value, integers=integers) for value in part)
             break
     if not game.takes(len(part)):
-        if game.shape is not None:
-            raise ValueError(
-                f"the target {value_text(target)} has {len(part)} number{'s' * (len(part) != 1)}, but a position "
-                f"({game.signature}) on the {game.shape} has {len(game.names) + game.shape.size}"
-            )
-        raise ValueError(
-            f"the target {value_text(target)} has {len(part)} coordinate{'s' * (len(part) != 1)}, "
-            f"but a position is ({game.signature})"
-        )
+        raise ValueError(_wrong_length(game, target, len(part)))
     return part
+
+
+def _wrong_length(game: Ruleset, target: Any, length: int) -> str:
+    if game.shape is None:
+        return phrase(
+            "the target {target} has {count}, but a position is ({header})",
+            target=value_text(target),
+            count=coordinates_text(length),
+            header=game.signature,
+        )
+    return phrase(
+        "the target {target} has {count}, but a position ({header}) on the {shape} has {wanted}",
+        target=value_text(target),
+        count=phrase("1 number") if length == 1 else phrase("{count} numbers", count=length),
+        header=game.signature,
+        shape=game.shape,
+        wanted=len(game.names) + game.shape.size,
+    )
 
 
 def coordinate(value: Any, *, integers: bool) -> Any:
@@ -64,14 +79,16 @@ def coordinate(value: Any, *, integers: bool) -> Any:
     if hasattr(value, "__index__"):
         return int(index(value))
     if isinstance(value, float):
-        raise ValueError(f"the coordinate {value} is a float: use integers, and // to divide")
+        raise ValueError(phrase("the coordinate {value} is a float: use integers, and // to divide", value=value))
+    if integers and isinstance(value, tuple | list | str):
+        raise ValueError(phrase("a coordinate must be an integer, not {value}", value=value_text(value)))
     if integers:
-        shown = value_text(value) if isinstance(value, tuple | list | str) else f"a {type(value).__name__}"
-        raise ValueError(f"a coordinate must be an integer, not {shown}")
+        raise ValueError(phrase("a coordinate must be an integer, not a {kind}", kind=type(value).__name__))
     if value is None or hasattr(value, "__next__"):
-        raise ValueError(f"a target is a tuple, a number or a list of parts, not {type(value).__name__}")
+        reason = phrase("a target is a tuple, a number or a list of parts, not {kind}", kind=type(value).__name__)
+        raise ValueError(reason)
     try:
         hash(value)
     except TypeError:
-        raise ValueError(f"the coordinate {value_text(value)} is not hashable") from None
+        raise ValueError(phrase("the coordinate {value} is not hashable", value=value_text(value))) from None
     return value

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from nimber.model import limits
 from nimber.model.errors import LimitError, RuleError
+from nimber.model.phrases import joined, phrase
 
 KEYWORDS = frozenset(("and", "or", "not", "in", "if", "else", "for", "where", "True", "False"))
 _IN_ANY_CASE = {keyword.lower(): keyword for keyword in KEYWORDS}
@@ -21,24 +22,22 @@ _TOKEN = re.compile(
     re.VERBOSE | re.DOTALL,
 )
 _METHOD = re.compile(r"\.[^\W\d]\w*+\(")
-_NO_METHODS = "the language has no attributes or methods: write count(h, x) for h.count(x), and slices to change a word"
-_RANGE = "a range is written lo..hi, and includes both ends"
-_BRACES = "the language has no sets: write a tuple, such as (1, 3, 4)"
+_NO_METHODS = phrase(
+    "the language has no attributes or methods: write count(h, x) for h.count(x), and slices to change a word"
+)
+_RANGE = phrase("a range is written lo..hi, and includes both ends")
+_BRACES = phrase("the language has no sets: write a tuple, such as (1, 3, 4)")
+_WORDS = {"&&": "and", "||": "or", "!": "not", "∧": "and", "∨": "or", "¬": "not"}
 _REFUSED = {
-    "/": "/ is not in the language, which has only integers: write // to divide and round down",
-    "&&": "write 'and' for &&",
-    "||": "write 'or' for ||",
-    "!": "write 'not' for !",
-    "∧": "write 'and' for ∧",
-    "∨": "write 'or' for ∨",
-    "¬": "write 'not' for ¬",
-    "⊕": "write xor(a, b) for ⊕",
-    "\xa0": "a no-break space stands between digits: write one number without it, or a comma between two",
-    "=>": "write -> for the arrow, or >= to compare",
-    "=<": "write <= to compare",
-    ".": "the language has no attributes and no floats; " + _RANGE,
+    "/": phrase("/ is not in the language, which has only integers: write // to divide and round down"),
+    **{sign: phrase("write {word!r} for {sign}", word=word, sign=sign) for sign, word in _WORDS.items()},
+    "⊕": phrase("write xor(a, b) for ⊕"),
+    "\xa0": phrase("a no-break space stands between digits: write one number without it, or a comma between two"),
+    "=>": phrase("write -> for the arrow, or >= to compare"),
+    "=<": phrase("write <= to compare"),
+    ".": joined("; ", (phrase("the language has no attributes and no floats"), _RANGE)),
     **dict.fromkeys(("...", "..=", "..<"), _RANGE),
-    **dict.fromkeys("'\"", "this quote is never closed"),
+    **dict.fromkeys("'\"", phrase("this quote is never closed")),
     **dict.fromkeys("{}", _BRACES),
 }
 
@@ -55,10 +54,17 @@ def is_keyword(word: str) -> bool:
     return word.lower() in _IN_ANY_CASE
 
 
+def refuse_long_text(text: str) -> None:
+    if len(text) > limits.RULE_LENGTH:
+        reason = phrase(
+            "the text has {count:,} characters, and the limit is {limit:,}", count=len(text), limit=limits.RULE_LENGTH
+        )
+        raise LimitError(reason)
+
+
 def tokenize(text: str) -> list[Token]:
     """Split `text`. A new line outside brackets is a token; inside them it is a space."""
-    if len(text) > limits.RULE_LENGTH:
-        raise LimitError(f"the text has {len(text):,} characters, and the limit is {limits.RULE_LENGTH:,}")
+    refuse_long_text(text)
     tokens: list[Token] = []
     depth = 0
     for match in _TOKEN.finditer(text):
@@ -66,7 +72,7 @@ def tokenize(text: str) -> list[Token]:
         if word == "." and _METHOD.match(text, at):
             raise RuleError(_NO_METHODS, text, at)
         if kind in ("refused", "other"):
-            raise RuleError(_REFUSED.get(word, f"unexpected character {word!r}"), text, at)
+            raise RuleError(_REFUSED.get(word, phrase("unexpected character {word!r}", word=word)), text, at)
         if kind == "skip" or (word == "\n" and depth > 0):
             continue
         if word == "%%":  # As a .bat file must spell it, and as it arrives if that line is run anywhere else.
@@ -75,9 +81,9 @@ def tokenize(text: str) -> list[Token]:
             kind = _IN_ANY_CASE.get(word.lower(), word)
             depth += (word in ("(", "[")) - (word in (")", "]"))
         elif kind == "text" and "\\" in word:
-            raise RuleError("a backslash cannot be a letter, and the language has no escapes", text, at)
+            raise RuleError(phrase("a backslash cannot be a letter, and the language has no escapes"), text, at)
         elif kind == "name" and (iskeyword(word) or not word.isidentifier()):
-            raise RuleError(f"{word!r} is not in the language", text, at)
+            raise RuleError(phrase("{word!r} is not in the language", word=word), text, at)
         tokens.append(Token(kind, word, at))
     tokens.append(Token("end", "", len(text.rstrip())))
     return tokens

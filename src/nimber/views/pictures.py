@@ -11,6 +11,7 @@ from nimber.arith.decimal import brief
 from nimber.model import limits
 from nimber.model.errors import LimitError
 from nimber.model.game import NO_POSITION
+from nimber.model.phrases import phrase
 from nimber.views.grid import Grid
 from nimber.views.plots import Array, Panel, chart_png, heaps_png
 
@@ -30,9 +31,12 @@ def _round_width(count: int) -> int:
 
 def require_few_panels(panels: int) -> None:
     if panels > limits.PANELS:
-        raise LimitError(
-            f"a PNG chart has at most {limits.PANELS} panels, and this one needs {brief(panels)}: lower --max"
+        reason = phrase(
+            "a PNG chart has at most {limit} panels, and this one needs {count}: lower --max",
+            limit=limits.PANELS,
+            count=brief(panels),
         )
+        raise LimitError(reason)
 
 
 def table_png(title: str, names: Sequence[str], values: Array, *, grundy: bool) -> bytes:

@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 
 from nimber.model.errors import missing_extra
 from nimber.model.game import NO_POSITION, UNDECIDED
+from nimber.model.phrases import phrase
 from nimber.views.chart_svg import fill
 from nimber.views.grid import UNMARKED, legend, symbol
 
@@ -35,7 +36,7 @@ class Panel(NamedTuple):
 
 def require_matplotlib() -> None:
     if find_spec("matplotlib") is None:
-        raise missing_extra("a PNG picture", "matplotlib", "plot")
+        raise missing_extra(phrase("a PNG picture"), "matplotlib", "plot")
 
 
 def _figure(title: str, width: float, height: float) -> Any:

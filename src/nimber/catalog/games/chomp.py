@@ -11,6 +11,7 @@ from nimber.model.budget import current
 from nimber.model.game import Move, Outcome, Part, Parts, Ruleset
 from nimber.model.messages import Message, Wording
 from nimber.model.oracle import Declined, only
+from nimber.model.phrases import phrase
 
 _HOPELESS_CELLS, _FEW_CELLS, _LONG_ROWS = 10**6, 90, 60
 
@@ -79,7 +80,7 @@ class TopRows(OutcomeTheorem):
             for done, shape in enumerate(_shapes_within(lower), 1):
                 budget.tick(len(lower))
                 if done % 4096 == 0:
-                    budget.report("searching", done)
+                    budget.report(phrase("searching"), done)
                 if shape not in self._known:
                     self._known[shape] = self._decide(shape)
         return self._known[lower][0]

@@ -12,6 +12,7 @@ from nimber.model.budget import current
 from nimber.model.game import Move, Outcome, Part, Parts, Ruleset, value_text
 from nimber.model.messages import Message, Wording
 from nimber.model.oracle import only
+from nimber.model.phrases import phrase
 
 _SORTED_BITS = 100_000
 """Winning moves are sorted into the rule's order if all of them together have at most this many bits."""
@@ -44,7 +45,7 @@ say = Wording(
 def _counts(heaps: Part) -> list[int]:
     """How many heaps have each bit, from the lowest."""
     width, budget = max(heaps, default=0).bit_length() or 1, current()
-    budget.reserve(2 * width * len(heaps), "writing the heaps in binary")
+    budget.reserve(2 * width * len(heaps), phrase("writing the heaps in binary"))
     text, counts = "".join(format(heap, "b").zfill(width) for heap in heaps), []
     for column in reversed(range(width)):
         budget.tick(len(heaps))

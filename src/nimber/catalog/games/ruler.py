@@ -11,6 +11,7 @@ from nimber.catalog.entry import Entry
 from nimber.model.errors import UndecidedError
 from nimber.model.game import Part, Parts
 from nimber.model.messages import Message, Wording
+from nimber.model.phrases import phrase
 
 _LONGEST_RUN = 1_000_000
 
@@ -39,10 +40,14 @@ class LowestBit(CoinTurning):
         (n,) = part
         first = ((n - 1) ^ _from_gray(value)) + 1
         if n - first >= _LONGEST_RUN:
-            raise UndecidedError(
-                f"the player to move wins by turning over the coins from {brief(first)} to {brief(n)}, "
-                f"but a move lists at most {_LONGEST_RUN:,} coins (--batch gives the outcome alone)"
+            reason = phrase(
+                "the player to move wins by turning over the coins from {first} to {last}, but a move lists "
+                "at most {limit:,} coins (--batch gives the outcome alone)",
+                first=brief(first),
+                last=brief(n),
+                limit=_LONGEST_RUN,
             )
+            raise UndecidedError(reason)
         if first <= n:
             yield tuple(zip(range(first, n)))
 

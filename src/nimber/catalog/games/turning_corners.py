@@ -14,6 +14,7 @@ from nimber.model.budget import current
 from nimber.model.game import Part, Parts
 from nimber.model.messages import Message, Wording
 from nimber.model.oracle import Declined
+from nimber.model.phrases import phrase
 
 _BITS = 1 << 15
 """One product of longer numbers could not be stopped in time for a deadline."""
@@ -84,7 +85,7 @@ def _corners(x: int, y: int, change: int) -> Iterator[tuple[int, int]]:
 class NimProduct(CoinTurning):
     def grundy(self, part: Part) -> int:
         if max(part) >> _BITS:
-            raise Declined(f"nim products are worked out up to {_BITS:,} bits")
+            raise Declined(phrase("nim products are worked out up to {limit:,} bits", limit=_BITS))
         current().tick(max(part).bit_length())
         return multiply(*part)
 

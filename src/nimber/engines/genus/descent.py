@@ -9,6 +9,7 @@ from nimber.model.budget import current
 from nimber.model.errors import LimitError, UndecidedError
 from nimber.model.game import Part
 from nimber.model.oracle import NoGrundyValue
+from nimber.model.phrases import phrase
 
 _STEPS_TO_DESCEND = 10
 _REPORT_EVERY = 1 << 10
@@ -29,7 +30,7 @@ def descend(root: Part, work: Callable[[Part], Iterator[Part]]) -> None:
         except LimitError as error:
             if len(stack) <= _SHALLOW:
                 raise
-            raise UndecidedError(f"the search grew too far, {error}") from None
+            raise UndecidedError(phrase("the search grew too far, {error}", error=error)) from None
         if needed is None:
             stack.pop()
             path.popitem()
@@ -39,9 +40,9 @@ def descend(root: Part, work: Callable[[Part], Iterator[Part]]) -> None:
         budget.tick(_STEPS_TO_DESCEND)
         entered += 1
         if entered % _REPORT_EVERY == 0:
-            budget.report("finding the genus", entered)
+            budget.report(phrase("finding the genus"), entered)
         if len(stack) % _LOOK_EVERY == 0 and budget.timeout != inf and _is_hopeless(root, needed, len(stack)):
-            raise UndecidedError("a search would be over 10^9 moves deep (--timeout 0 tries it all the same)")
+            raise UndecidedError(phrase("a search would be over 10^9 moves deep (--timeout 0 tries it all the same)"))
         path[needed] = None
         stack.append(work(needed))
 

@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 from nimber.engines.genus.forms import Forms
 from nimber.model.budget import current
+from nimber.model.phrases import phrase
 
 _REPORT_EVERY = 1 << 10
 
@@ -76,7 +77,7 @@ class Sums:
                 continue
             stack.pop()
             if len(self._known) % _REPORT_EVERY == 0:
-                budget.report("finding the genus", len(self._known))
+                budget.report(phrase("finding the genus"), len(self._known))
 
     def _from_options(self, whole: _Sum) -> Iterator[_Sum]:
         """Yields each sum whose form it needs, then stores the form of `whole`."""

@@ -11,6 +11,7 @@ from nimber.engines.heaps.plain import Plain
 from nimber.engines.heaps.store import Method, Store, Values
 from nimber.engines.resume import Resume
 from nimber.model.budget import current, drive
+from nimber.model.phrases import phrase
 from nimber.rules.codes import THREE_HEAPS, TWO_HEAPS, Code
 
 MODES = ("auto", "plain", "general", "dense", "sparse", "blocks")
@@ -30,7 +31,7 @@ class HeapValues:
     [0, 1, 2, 3, 1, 4, 3, 2, 1, 4, 2, 6]
     """
 
-    doing = "computing heaps"
+    doing = phrase("computing heaps")
 
     def __init__(self, code: Code, resume: Resume | None = None, *, mode: str = "auto") -> None:
         if mode not in MODES:

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nimber.model.budget import current
+from nimber.model.phrases import phrase
 
 Values = NDArray[np.unsignedinteger[Any]]
 
@@ -17,7 +18,7 @@ SLACK = 1024
 
 def zeros(shape: int | tuple[int, int], dtype: Any) -> NDArray[Any]:
     cells = shape if isinstance(shape, int) else shape[0] * shape[1]
-    current().reserve(cells * np.dtype(dtype).itemsize, "the table of heaps")
+    current().reserve(cells * np.dtype(dtype).itemsize, phrase("the table of heaps"))
     return np.zeros(shape, dtype)
 
 

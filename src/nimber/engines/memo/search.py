@@ -33,6 +33,7 @@ from nimber.model import limits
 from nimber.model.budget import current
 from nimber.model.game import Part
 from nimber.model.oracle import Declined
+from nimber.model.phrases import phrase
 from nimber.rules.evaluator import TreeGame
 
 _SLICE, _FIRST_SLICE, _STEPS_A_STEP = 1 << 24, 1 << 16, 500
@@ -170,13 +171,14 @@ class MemoSearch:
                 budget.tick(Kernel.CALL_STEPS + self._state.steps // _STEPS_A_STEP)
             if value != walk.NO_VALUE:
                 return int(value)
-            budget.report("searching", self._state.stored)
+            budget.report(phrase("searching"), self._state.stored)
             steps = min(2 * steps, _SLICE)
 
     def _grow(self, *names: str) -> None:
         for name in names:
             old = getattr(self._state, name)
-            current().reserve(3 * old.nbytes, f"after {self._state.stored:,} positions, the search's stack")
+            stack = phrase("after {count:,} positions, the search's stack", count=self._state.stored)
+            current().reserve(3 * old.nbytes, stack)
             larger = np.zeros(3 * len(old), np.int64)
             larger[: len(old)] = old
             setattr(self._state, name, larger)

@@ -17,6 +17,7 @@ from llvmlite import binding
 from nimber.engines.kernel_cache import cache_directory
 from nimber.formats.files import write_atomically
 from nimber.model.budget import current
+from nimber.model.phrases import phrase
 
 Kind = int | tuple[tuple[str, "Kind"], ...]
 """0 for a word, the bits of an item for an array, and the fields for a record."""
@@ -69,7 +70,7 @@ def _type(kind: Kind) -> Any:
 def _compile(source: str, name: str, kinds: Sequence[Kind], vectors: bool) -> Code:
     from nimber.engines.native.statements import Program
 
-    current().report("compiling")
+    current().report(phrase("compiling"))
     program, machine = Program(source), _machine()
     results = program.add_entry(name, [_type(kind) for kind in kinds])
     module = binding.parse_assembly(str(program.module))

@@ -12,6 +12,7 @@ from nimber.model.budget import within
 from nimber.model.errors import UndecidedError
 from nimber.model.game import Move, Outcome, Part, Parts, Ruleset
 from nimber.model.oracle import Declined, Oracle, only
+from nimber.model.phrases import phrase
 from nimber.rules.evaluator import tree_of
 
 if TYPE_CHECKING:
@@ -126,7 +127,7 @@ class RemovalOracle(Oracle):
         try:
             yield from results
         except Declined:  # It is too late for another method.
-            raise UndecidedError("play lasts too many moves for a search of the other winning moves") from None
+            raise UndecidedError(phrase("play lasts too many moves for a search of the other winning moves")) from None
 
     def moves_to(self, part: Part, value: int) -> Iterator[Parts]:
         if not self.game.algebra.has_grundy:

@@ -15,6 +15,7 @@ from nimber.engines.removal import board, couples, likeness, options, ordering, 
 from nimber.engines.removal.board import UNKNOWN, Board, Paused, StackFull, TableFull, TooDeep
 from nimber.model.budget import current
 from nimber.model.oracle import Declined
+from nimber.model.phrases import phrase
 
 _WIDTHS = 1, 2, 3, 4, 6, 8, 12, 16, 24, 32
 """The words of a set. Each width is a kernel of its own."""
@@ -125,7 +126,7 @@ class RemovalSearch:
             except Paused:
                 if state.last_step == state.most_steps:
                     state.most_steps *= 2
-                budget.report("searching", state.entries)
+                budget.report(phrase("searching"), state.entries)
             except TableFull:
                 self._grow()
             except StackFull:

@@ -21,6 +21,7 @@ from nimber.engines.kernel_source import NEXT, Kernel
 from nimber.engines.plan import LANES, Plan, aligned_zeros
 from nimber.engines.shapes.lines import Line, Lines, side_bytes, words_for
 from nimber.model.budget import current
+from nimber.model.phrases import phrase
 from nimber.rules.scalars import operands
 from nimber.rules.tree import Expr, free_names
 
@@ -35,7 +36,7 @@ _TURNS_AHEAD = 8
 
 def side_arguments(plan: Plan, shapes: Lines, start: int, *, grundy: bool, jit: bool) -> list[Any]:
     """What the kernel takes after the arguments of a plain one, with every line empty before the cell `start`."""
-    current().reserve(sum(side_bytes(line, plan, grundy=grundy) for line in shapes.lines), "the table")
+    current().reserve(sum(side_bytes(line, plan, grundy=grundy) for line in shapes.lines), phrase("the table"))
     words = words_for(plan)
     arguments: list[Any] = [words, start]
     for line in shapes.lines:

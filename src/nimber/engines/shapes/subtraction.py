@@ -17,6 +17,7 @@ from nimber.engines.intervals import Ranges, TooWide
 from nimber.engines.plan import LANES, aligned_zeros
 from nimber.model.budget import current
 from nimber.model.game import UNDECIDED
+from nimber.model.phrases import phrase
 from nimber.rules.flat import FlatClause, FlatRule
 from nimber.rules.linear import ONE, difference, facts_of, written
 from nimber.rules.tree import Expr, Name
@@ -135,7 +136,7 @@ def heap_nanoseconds(moves: Sequence[int], *, grundy: bool) -> float:
 
 
 class SubtractionFill:
-    doing = "filling the table"
+    doing = phrase("filling the table")
 
     def __init__(self, moves: Sequence[int], size: int, *, grundy: bool, misere: bool, force_jit: bool) -> None:
         self.grundy, self.total, self.done = grundy, size, 0
@@ -150,7 +151,8 @@ class SubtractionFill:
         self._source = _WINDOWS.format(words=self._words) + kernel
         dtype = np.dtype(np.int32 if grundy else np.int8)
         self._jit = force_jit or size * (1 + self._span // 4096) > _PYTHON_STEPS or jit.is_loaded(self._source)
-        current().reserve((size + 64) * dtype.itemsize + 16 * (self._levels + 64) * (self._words + LANES), "the table")
+        needed = (size + 64) * dtype.itemsize + 16 * (self._levels + 64) * (self._words + LANES)
+        current().reserve(needed, phrase("the table"))
         self._storage: NDArray[Any] = np.empty(size + -size % 64, dtype)
         self.table = self._storage[:size]
         self._covered = [0]

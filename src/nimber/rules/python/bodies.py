@@ -9,6 +9,7 @@ from functools import partial
 from itertools import islice
 from types import FunctionType, MethodType
 
+from nimber.model.phrases import phrase
 from nimber.rules.python.breaks import Steps
 from nimber.rules.python.calls import is_iterator
 from nimber.rules.python.collecting import as_generator
@@ -22,7 +23,7 @@ from nimber.rules.python.statements import Statements
 from nimber.rules.tree import FALSE, TRUE, Clause, Comprehension, Expr, For, Op, is_star, op, substitute, walk
 
 _MOST_NODES, _MOST_STEPS = 2000, 2000
-_TOO_LARGE = "grows too large once its calls and names are written out"
+_TOO_LARGE = phrase("grows too large once its calls and names are written out")
 
 
 class Work:
@@ -76,11 +77,11 @@ class Body:
             match self.clauses(scope, any_order=False):
                 case [Clause(item, (For(), *_) as steps)]:
                     return Comprehension(item, steps, is_list=False)
-            raise Opaque("yields in several places, and is called where the order of its items could matter")
+            raise Opaque(phrase("yields in several places, and is called where the order of its items could matter"))
 
     def _returned(self, statements: Statements, body: Sequence[ast.stmt], steps: Steps, scope: Scope) -> Expr:
         if not body:
-            raise Opaque("may end without a value")
+            raise Opaque(phrase("may end without a value"))
         node, rest, read = body[0], body[1:], self.expressions.read
         self._count_work()
         with blaming(node):
@@ -110,11 +111,12 @@ class Body:
 
     def _value_of_call(self, call: ast.Call, scope: Scope) -> Expr:
         if (found := self._helper(call, scope)) is None:
-            raise Opaque(f"calls {ast.unparse(call.func)}, which rules lack")
+            raise Opaque(phrase("calls {name}, which rules lack", name=ast.unparse(call.func)))
         helper, inner, arguments = found
         value = _with(helper.value(inner), arguments)
         if self._is_cached(call, scope) and is_iterator(value):
-            raise Opaque(f"calls {ast.unparse(call.func)}, whose cache keeps an iterator that is used up")
+            reason = phrase("calls {name}, whose cache keeps an iterator that is used up", name=ast.unparse(call.func))
+            raise Opaque(reason)
         return self._unshared(value)
 
     def _is_cached(self, call: ast.Call, scope: Scope) -> bool:
@@ -148,12 +150,12 @@ class Body:
             helper.enclosing = self._function.locals - helper.locals
             seen = (scope & mentioned(helper.node)) - helper.locals
             if not seen.isdisjoint(self.expressions.in_comprehensions):
-                raise Opaque(f"calls {name}, which sees a name that a comprehension uses too")
+                raise Opaque(phrase("calls {name}, which sees a name that a comprehension uses too", name=name))
         elif isinstance(function := uncached(self._function.bound_to(call.func, scope)), FunctionType | MethodType):
             try:
                 helper = definition(function, self._work.relied)
             except Opaque as error:
-                raise Opaque(f"calls {name}, which {error.reason}") from None
+                raise Opaque(phrase("calls {name}, which {reason}", name=name, reason=error.reason)) from None
             if helper.is_library:
                 return None
             defaults = self._defaults(helper)
@@ -161,7 +163,7 @@ class Body:
             return None
         self._count_work()
         if helper.node in self._work.open:
-            raise Opaque(f"calls {name}, which is recursive")
+            raise Opaque(phrase("calls {name}, which is recursive", name=name))
         arguments = self._arguments(call, scope, helper, defaults)
         ranks = dict.fromkeys(helper.arguments | seen, 1)
         return Body(helper, self._work, ranks, is_helper=True), helper.arguments | seen, arguments
@@ -187,9 +189,11 @@ class Body:
         if helper.rest is not None:
             values[helper.rest] = op("()", *given[count:])
         if not is_plain or values.keys() != helper.arguments or (given[count:] and helper.rest is None):
-            raise Opaque(f"calls {ast.unparse(call.func)} with arguments that cannot be matched to its own")
+            raise Opaque(
+                phrase("calls {name} with arguments that cannot be matched to its own", name=ast.unparse(call.func))
+            )
         if any(map(is_iterator, values.values())):
-            raise Opaque("passes an iterator, which its first loop would use up")
+            raise Opaque(phrase("passes an iterator, which its first loop would use up"))
         return values
 
 
@@ -221,7 +225,7 @@ def _assignments(step: For) -> dict[str, Expr]:
         return {step.names[0]: value}
     if isinstance(value, Op) and value.op == "()" and not any(map(is_star, value.args)):
         if len(value.args) != len(step.names):
-            raise Opaque("unpacks the wrong number of values")
+            raise Opaque(phrase("unpacks the wrong number of values"))
         return dict(zip(step.names, value.args, strict=True))
     return {name: op("index", value, at) for at, name in enumerate(step.names)}
 

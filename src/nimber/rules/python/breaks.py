@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Sequence
 from itertools import pairwise
 
+from nimber.model.phrases import phrase
 from nimber.rules.python.opaque import Opaque
 from nimber.rules.scalars import is_total
 from nimber.rules.tree import (
@@ -52,7 +53,7 @@ def without_break(
             return (loop,)  # Each later turn stops at the same test.
     tests = [step_expr(step) for steps in breaks for step in steps]
     if not any(map(_looks_at_items, tests)) and not _is_short(loop.values, fixed):
-        raise Opaque("leaves a long loop early, at a place that cannot be worked out")
+        raise Opaque(phrase("leaves a long loop early, at a place that cannot be worked out"))
     return _until_broken(loops, breaks, taken)
 
 

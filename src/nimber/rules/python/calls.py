@@ -8,6 +8,7 @@ import math
 from collections.abc import Iterator
 from typing import Any
 
+from nimber.model.phrases import phrase
 from nimber.rules.functions import FUNCTIONS
 from nimber.rules.python.opaque import Opaque
 from nimber.rules.tree import Comprehension, Expr, For, Name, Num, Op, Step, Text, children, op, step_expr
@@ -60,10 +61,10 @@ def read_call(function: object, args: tuple[Expr, ...], named: tuple[Op, ...]) -
     if name == "pairwise" and len(args) == 1 and not named and isinstance(args[0], Name):
         return op("zip", args[0], op("slice", args[0], 1, Op("none"), Op("none")))
     if name not in FUNCTIONS or any(n.op != f"{FUNCTIONS[name].keyword}=" for n in named):
-        raise Opaque(f"calls {name} in a way that rules cannot")
+        raise Opaque(phrase("calls {name} in a way that rules cannot", name=name))
     is_miscounted = not FUNCTIONS[name].least <= len(args) <= FUNCTIONS[name].most
     if is_miscounted or (starred and (name in ("gcd", "set", "sorted") or name in ITERATORS - {"zip"})):
-        raise Opaque(f"calls {name} in a way that rules cannot")
+        raise Opaque(phrase("calls {name} in a way that rules cannot", name=name))
     if name == "gcd":  # Python's gcd takes negative numbers, and the language's does not.
         args = tuple(op("abs", arg) for arg in args)
     return Op(name, (*args, *named))
@@ -84,7 +85,7 @@ def read_method(owner: Expr, name: str, args: tuple[Expr, ...]) -> Expr:
         case "startswith" | "endswith", (Text(end),) if end:
             ends = (Op("none"), Num(len(end))) if name == "startswith" else (Num(-len(end)), Op("none"))
             return op("==", op("slice", owner, *ends, Op("none")), Text(end))
-    raise Opaque(f"uses .{name} in a way that rules cannot")
+    raise Opaque(phrase("uses .{name} in a way that rules cannot", name=name))
 
 
 def require_consumed(item: Expr, *steps: Step) -> None:
@@ -94,9 +95,9 @@ def require_consumed(item: Expr, *steps: Step) -> None:
     """
     misplaced = next(_misplaced(Comprehension(item, steps, is_list=True), ordered=False), None)
     if isinstance(misplaced, Op) and misplaced.op == "set":
-        raise Opaque("keeps a set, or uses one where its order could matter")
+        raise Opaque(phrase("keeps a set, or uses one where its order could matter"))
     if misplaced is not None:
-        raise Opaque("keeps an iterator, or does more than go through it once")
+        raise Opaque(phrase("keeps an iterator, or does more than go through it once"))
 
 
 def _misplaced(expr: Expr, *, ordered: bool = True) -> Iterator[Expr]:

@@ -6,6 +6,7 @@ import ast
 from collections.abc import Sequence
 from copy import deepcopy
 
+from nimber.model.phrases import phrase
 from nimber.rules.python.definitions import Definition, changed_list, mentioned, own_nodes, stored
 from nimber.rules.python.opaque import Opaque
 
@@ -134,7 +135,7 @@ class _Gathering:
                 if value and self._returns and ast.dump(unwrapped(value, self._function)) == ast.dump(self._result):
                     return [ast.copy_location(ast.Return(), node)]
                 if self._may_have_items:
-                    raise Opaque(f"returns something else after it has begun to fill {own}", node)
+                    raise Opaque(phrase("returns something else after it has begun to fill {name}", name=own), node)
         return [node]
 
     def _give(self, item: ast.expr, place: ast.stmt) -> list[ast.stmt]:
@@ -171,7 +172,7 @@ def _refuse_changes_after(body: Sequence[ast.stmt], given: dict[ast.stmt, set[st
                 kept = kept.union(*(given.get(each, ()) for each in own_nodes(inner) if isinstance(each, ast.stmt)))
                 _refuse_changes_after(inner, given, kept)
             case _ if changed := kept.intersection(map(changed_list, ast.walk(node))):
-                raise Opaque(f"may change {min(changed)} while that is among the results", node)
+                raise Opaque(phrase("may change {name} while that is among the results", name=min(changed)), node)
             case _:
                 kept = (kept - stored([node])) | given.get(node, set())
     return kept

@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 from collections.abc import Sequence
 
+from nimber.model.phrases import phrase
 from nimber.rules.python.breaks import Steps, first_stop
 from nimber.rules.python.definitions import mentioned, own_nodes, stored
 from nimber.rules.python.expressions import Expressions, Scope
@@ -12,7 +13,7 @@ from nimber.rules.python.opaque import Opaque
 from nimber.rules.tree import Comprehension, Expr, For, If, Name, Num, Op, fresh_name, let, op
 
 _LONGEST_SHIFT = 64
-_NOT_COUNTING = "is a `while` that does more than count up to a limit"
+_NOT_COUNTING = phrase("is a `while` that does more than count up to a limit")
 
 
 def counting(

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator
 from copy import deepcopy
 from types import FunctionType, MethodType
 
+from nimber.model.phrases import phrase
 from nimber.rules.python.opaque import Opaque
 from nimber.rules.python.outer import Outer, Relied, uncached
 from nimber.rules.python.source import definition_of
@@ -92,11 +93,11 @@ def definition(function: object, relied: Relied) -> Definition:
     function = uncached(function)
     inner = function.__func__ if isinstance(function, MethodType) else function
     if not isinstance(inner, FunctionType):
-        raise Opaque("is not a plain function")
+        raise Opaque(phrase("is not a plain function"))
     if (node := definition_of(inner)) is None:
-        raise Opaque("has no source that can be found, or its file has changed since it was loaded")
+        raise Opaque(phrase("has no source that can be found, or its file has changed since it was loaded"))
     if not isinstance(function, MethodType):
         return Definition(node, inner, Outer(inner, relied, {}))
     if not (arguments := [*node.args.posonlyargs, *node.args.args]):
-        raise Opaque("is a method that has no name for its object")
+        raise Opaque(phrase("is a method that has no name for its object"))
     return Definition(node, inner, Outer(inner, relied, {arguments[0].arg: function.__self__}), skipped=1)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 from collections.abc import Callable, Sequence
 
+from nimber.model.phrases import phrase
 from nimber.rules.python.calls import as_list, is_copy, is_known, read_call, read_method
 from nimber.rules.python.definitions import Definition, mentioned, stored
 from nimber.rules.python.opaque import Opaque, blaming
@@ -45,12 +46,12 @@ _LACKING: dict[type, str] = {
     ast.Div: "/",
     ast.Is: "`is`",
     ast.IsNot: "`is not`",
-    ast.Dict: "a dict",
-    ast.DictComp: "a dict",
-    ast.Lambda: "a lambda",
-    ast.JoinedStr: "an f-string",
+    ast.Dict: phrase("a dict"),
+    ast.DictComp: phrase("a dict"),
+    ast.Lambda: phrase("a lambda"),
+    ast.JoinedStr: phrase("an f-string"),
     ast.NamedExpr: ":=",
-    ast.Attribute: "an attribute",
+    ast.Attribute: phrase("an attribute"),
 }
 
 
@@ -86,18 +87,22 @@ class Expressions:
             case ast.Constant(str(text)):
                 return Text(text)
             case ast.Constant(other):
-                raise Opaque(f"has the value {other!r}, which is no integer")
+                raise Opaque(phrase("has the value {other!r}, which is no integer", other=other))
             case ast.Name(name) if name in scope:
                 return Name(name, self.parameters.index(name) if name in self.parameters else 0)
             case ast.Name(name) if self._function.is_local(name):
-                raise Opaque(f"uses {name} where it has no value, or one that a loop has left in it")
+                raise Opaque(phrase("uses {name} where it has no value, or one that a loop has left in it", name=name))
             case ast.Name() | ast.Attribute() if (outer := self._function.bound_to(node, scope)) is not MISSING:
                 if (found := constant(outer)) is None:
-                    kinds = f"a number, a word, or a list or set of up to {MOST_ITEMS:,} of them"
-                    raise Opaque(f"uses {ast.unparse(node)}, which is not {kinds}")
+                    reason = phrase(
+                        "uses {name}, which is not a number, a word, or a list or set of up to {limit:,} of them",
+                        name=ast.unparse(node),
+                        limit=MOST_ITEMS,
+                    )
+                    raise Opaque(reason)
                 return found
             case ast.Name(name):
-                raise Opaque(f"uses {name}, which is not defined")
+                raise Opaque(phrase("uses {name}, which is not defined", name=name))
             case ast.BinOp(left, sign, right) if type(sign) in _SIGNS:
                 return Op(_SIGNS[type(sign)], each(left, right))
             case ast.UnaryOp(unary, operand) if type(unary) in _SIGNS:
@@ -125,8 +130,8 @@ class Expressions:
             case ast.Call():
                 return self._call(node, scope)
         parts = [node, *ast.iter_child_nodes(node)]
-        lacking = next((_LACKING[type(part)] for part in parts if type(part) in _LACKING), "an expression")
-        raise Opaque(f"has {lacking}, which rules lack")
+        lacking = next((_LACKING[type(part)] for part in parts if type(part) in _LACKING), phrase("an expression"))
+        raise Opaque(phrase("has {what}, which rules lack", what=lacking))
 
     def _call(self, node: ast.Call, scope: Scope) -> Expr:
         function = self._function.bound_to(node.func, scope)
@@ -151,7 +156,7 @@ class Expressions:
         self.in_comprehensions = [*around, *stored(loop.target for loop in loops)]
         for loop in loops:
             if not self.lists.isdisjoint(stored([loop.target])):
-                raise Opaque("loops with the name of a list")
+                raise Opaque(phrase("loops with the name of a list"))
             steps += self.loops(loop.target, self.read(loop.iter, scope))
             scope |= stored([loop.target])
             steps += [If(self.read(test, scope)) for test in loop.ifs]
@@ -161,7 +166,7 @@ class Expressions:
         names = [name for step in steps if isinstance(step, For) for name in step.names]
         is_twice = any(names.count(name) > 1 and Name(name) in walk(whole) for name in names)
         if is_twice or not _used_early(loops).isdisjoint(names):
-            raise Opaque("gives one name two meanings in a comprehension")
+            raise Opaque(phrase("gives one name two meanings in a comprehension"))
         return whole
 
     def loops(self, target: ast.expr, values: Expr) -> tuple[For, ...]:
@@ -170,7 +175,7 @@ class Expressions:
             return (self.loop(target, values),)
         names = [node.id for node in ast.walk(target) if isinstance(node, ast.Name)]
         if len(set(names)) < len(names):
-            raise Opaque("assigns one name twice")
+            raise Opaque(phrase("assigns one name twice"))
         items: list[ast.expr] = []
         spread: list[For] = []
         for item in target.elts:
@@ -185,10 +190,10 @@ class Expressions:
         items = target.elts if isinstance(target, ast.Tuple | ast.List) else [target]
         names = tuple(item.id for item in items if isinstance(item, ast.Name))
         if len(set(names)) != len(items) or not names:
-            raise Opaque("assigns to something other than a few distinct names")
+            raise Opaque(phrase("assigns to something other than a few distinct names"))
         for name in names:
             if is_keyword(name) or name in self.parameters:
-                raise Opaque(f"assigns {name}, which is a parameter or a word of the rule language")
+                raise Opaque(phrase("assigns {name}, which is a parameter or a word of the rule language", name=name))
         return For(names, values, unpack=not isinstance(target, ast.Name))
 
 

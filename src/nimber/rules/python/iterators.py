@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from nimber.model.errors import InputError
+from nimber.model.phrases import phrase
 from nimber.rules.python.definitions import Definition, definition
 from nimber.rules.python.opaque import Opaque, blaming
 from nimber.rules.python.outer import Relied, uncached
@@ -24,7 +25,8 @@ def refuse_shared_iterators(function: Definition, name: str) -> None:
                         seen.add(helper.node)
                         pending.append(helper)
     except Opaque as fault:
-        raise InputError(f"the moves of {name} would change between calls, since {fault}") from None
+        reason = phrase("the moves of {name} would change between calls, since {fault}", name=name, fault=fault)
+        raise InputError(reason) from None
 
 
 def _helpers(function: Definition) -> Iterator[Definition]:
@@ -36,15 +38,17 @@ def _helpers(function: Definition) -> Iterator[Definition]:
         match node:
             case ast.For(_, values) | ast.comprehension(_, values):
                 if isinstance(function.bound_to(values, scope), Iterator):
-                    raise Opaque(f"uses up the iterator {ast.unparse(values)}: make it a list", values)
+                    reason = phrase("uses up the iterator {name}: make it a list", name=ast.unparse(values))
+                    raise Opaque(reason, values)
             case ast.Call(callee):
                 called = function.bound_to(callee, scope)
                 if uncached(called) is not called and inspect.isgeneratorfunction(uncached(called)):
-                    raise Opaque(
-                        f"calls {ast.unparse(callee)}, whose cache keeps a generator that is used up: "
+                    reason = phrase(
+                        "calls {name}, whose cache keeps a generator that is used up: "
                         "let it return a list, or remove the cache",
-                        node,
+                        name=ast.unparse(callee),
                     )
+                    raise Opaque(reason, node)
                 with suppress(Opaque):
                     if not (helper := definition(called, Relied())).is_library:
                         yield helper

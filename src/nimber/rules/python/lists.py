@@ -9,6 +9,7 @@ import ast
 from collections.abc import Callable, Collection, Iterator, Sequence
 from itertools import combinations
 
+from nimber.model.phrases import phrase
 from nimber.rules.python.calls import as_list, is_copy, is_iterator, is_known
 from nimber.rules.python.definitions import changed_list
 from nimber.rules.python.opaque import Opaque
@@ -17,8 +18,8 @@ from nimber.rules.tree import Comprehension, Expr, For, Name, Op, fresh_name, le
 
 _NONE = Op("none")
 _GIVE_ITEMS = (zip, enumerate, combinations)
-_UNKNOWN_CHANGE = "changes a list in a way that rules cannot"
-SHARED = "lets a list that is changed have a second name"
+_UNKNOWN_CHANGE = phrase("changes a list in a way that rules cannot")
+SHARED = phrase("lets a list that is changed have a second name")
 
 BoundTo = Callable[[ast.expr], object]
 """Gives the function that a call names."""
@@ -58,7 +59,8 @@ def private_lists(body: Sequence[ast.stmt], bound_to: BoundTo, given: Collection
                 isinstance(parent, ast.Assign) and len(parent.targets) == 1
             )
             if not is_alone or not is_new(getattr(parent, "value", None)):
-                raise Opaque(f"sets {child.id}, which is changed in place, to what may not be a new list", child)
+                reason = phrase("sets {name}, which is changed in place, to what may not be a new list", name=child.id)
+                raise Opaque(reason, child)
     return names
 
 
@@ -105,7 +107,7 @@ def changes(
 
     def owner(name: ast.expr) -> Name:
         if not isinstance(name, ast.Name) or name.id not in lists or read(name) != Name(name.id):
-            raise Opaque("changes a value that is not a new list of the function's own")
+            raise Opaque(phrase("changes a value that is not a new list of the function's own"))
         return Name(name.id)
 
     def item(target: ast.expr) -> tuple[Name, Expr]:
@@ -128,7 +130,7 @@ def changes(
             yield from (setting(target, read(value)) for target in targets)
         case ast.AugAssign(target, operator, value):
             if isinstance(operator, ast.Add | ast.Mult) and rank(item(target)[0], ranks) > 1:
-                raise Opaque("may change a list inside a list")
+                raise Opaque(phrase("may change a list inside a list"))
             yield setting(target, read(ast.BinOp(target, operator, value)))
         case ast.Delete([target]):
             items, index = item(target)
@@ -143,7 +145,7 @@ def changes(
 def _changed(name: str, value: Expr) -> For:
     put_in = (node.args[2] for node in walk(value) if isinstance(node, Op) and node.op == "put")
     if any(map(is_iterator, (value, *put_in))):
-        raise Opaque("keeps an iterator")
+        raise Opaque(phrase("keeps an iterator"))
     return let(name, value)
 
 
@@ -155,7 +157,7 @@ def _after_method(items: Expr, method: str, args: tuple[Expr, ...]) -> Expr:
         case "append", (item,):
             return op("[]", op("star", items), item)
         case "extend", (Comprehension(is_list=False) as more,) if items in walk(more):
-            raise Opaque("reads a list while it extends it")
+            raise Opaque(phrase("reads a list while it extends it"))
         case "extend", (more,):
             return op("[]", op("star", items), op("star", more))
         case "insert", (at, item):

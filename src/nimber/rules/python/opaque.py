@@ -8,6 +8,8 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from nimber.model.phrases import phrase
+
 _LONGEST_QUOTE = 60
 
 
@@ -22,12 +24,16 @@ class Opaque(Exception):
 
     def __str__(self) -> str:
         if self.line is None or self.path is None:
-            return f"it {self.reason}"
+            return phrase("it {reason}", reason=self.reason)
         text = " ".join(linecache.getline(self.path, self.line).split()).replace("; ", ";")
         if len(text) > _LONGEST_QUOTE:
             text = text[: _LONGEST_QUOTE - 3] + "..."
-        where = "" if self.path.startswith("<") else f" of {os.path.basename(self.path)}"
-        return f"line {self.line}{where} (`{text}`) {self.reason}"
+        if self.path.startswith("<"):
+            return phrase("line {line} (`{text}`) {reason}", line=self.line, text=text, reason=self.reason)
+        file = os.path.basename(self.path)
+        return phrase(
+            "line {line} of {file} (`{text}`) {reason}", line=self.line, file=file, text=text, reason=self.reason
+        )
 
 
 @contextmanager

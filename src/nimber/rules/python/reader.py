@@ -11,6 +11,7 @@ from collections.abc import Callable, Collection
 from typing import NamedTuple
 
 from nimber.model import limits
+from nimber.model.phrases import phrase
 from nimber.rules.binding import sequence_names
 from nimber.rules.python.assertions import without_sure_checks
 from nimber.rules.python.bodies import Body, Work
@@ -49,7 +50,7 @@ def read_function(function: object, signature: Signature, sets: Collection[str] 
     except Opaque as error:
         return Reading(None, str(error), relied.stale)
     except RecursionError:
-        return Reading(None, "it nests too deeply", relied.stale)
+        return Reading(None, phrase("it nests too deeply"), relied.stale)
     return Reading(rule, "", relied.stale, sums)
 
 
@@ -77,7 +78,7 @@ def _rule(
             first = [let(state, items)]
     rule = Rule(names, rest, None, tuple(body.clauses(scope, tuple(first))))
     if any(len(clause.steps) > limits.LOOPS for clause in rule.clauses) or len(rule.clauses) > MAX_CLAUSES:
-        raise Opaque("has too many branches, or too many steps in one of them")
+        raise Opaque(phrase("has too many branches, or too many steps in one of them"))
     if work.breaks and sets:
         for clause in map_rule(rule, lambda x: substitute(x, {name: op("set", Name(name)) for name in sets})).clauses:
             require_consumed(clause.target, *clause.steps)
@@ -85,11 +86,17 @@ def _rule(
     if state is None:
         return _on_words(rule) if has_text or sequence_names(rule) & set(names) else rule, False
     if has_text or sequence_names(rule) & set(names):
-        raise Opaque(f"has more than numbers in {state}")
+        raise Opaque(phrase("has more than numbers in {state}", state=state))
     after_first = (clause._replace(steps=clause.steps[len(first) :]) for clause in rule.clauses)
     if signature.is_guess and (others := compared_with_state(after_first, state) - {signature.state}):
         other = others.pop()
-        raise Opaque(f"may compare {state} with a {other.__name__} when it is none: {signature.how_to_say(other)}")
+        reason = phrase(
+            "may compare {state} with a {kind} when it is none: {advice}",
+            state=state,
+            kind=other.__name__,
+            advice=signature.how_to_say(other),
+        )
+        raise Opaque(reason)
     return with_states(rule, signature.state is list)
 
 
@@ -97,15 +104,16 @@ def _require_plain_names(function: Definition, signature: Signature) -> None:
     coordinates = (signature.argument,) if signature.argument else signature.names
     rest = None if signature.argument else signature.rest
     if function.node.args.kwarg or (function.positional, function.rest) != (coordinates + signature.trailing, rest):
-        raise Opaque("takes any keywords, or stands in for another function", function.node)
+        raise Opaque(phrase("takes any keywords, or stands in for another function"), function.node)
     if function.keywords != signature.parameters[len(signature.trailing) :]:
-        raise Opaque("stands in for another function", function.node)
+        raise Opaque(phrase("stands in for another function"), function.node)
     for name in sorted(function.locals):
         if is_keyword(name) or (name in signature.parameters and name in stored(function.body)):
             uses = (node for node in own_nodes(function.body) if isinstance(node, ast.Name) and node.id == name)
             place = next((node for node in uses if not isinstance(node.ctx, ast.Load)), function.node)
-            what = "a word of the rule language" if is_keyword(name) else "a parameter"
-            raise Opaque(f"changes {name}, which is {what}", place)
+            if is_keyword(name):
+                raise Opaque(phrase("changes {name}, which is a word of the rule language", name=name), place)
+            raise Opaque(phrase("changes {name}, which is a parameter", name=name), place)
 
 
 def _on_words(rule: Rule) -> Rule:
@@ -113,7 +121,7 @@ def _on_words(rule: Rule) -> Rule:
     letters = "".join(sorted(set("".join(quoted_words(expressions(rule))))))
     nodes = (node for expr in expressions(rule) for node in walk(expr))
     if "%" in letters and any(isinstance(node, Op) and node.op == "%" for node in nodes):
-        raise Opaque("may format a string with %")
+        raise Opaque(phrase("may format a string with %"))
     if rule.rest is not None or not names or sequence_names(rule) & set(names) != {names[-1]}:
-        raise Opaque("has strings or sequences, and its arguments are not numbers and then one word")
+        raise Opaque(phrase("has strings or sequences, and its arguments are not numbers and then one word"))
     return rule._replace(names=names[:-1], rest=names[-1], letters=letters)

@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 
 from nimber.model.errors import InputError
 from nimber.model.game import value_text
+from nimber.model.phrases import joined, phrase
 from nimber.rules.python.definitions import Definition, definition
 from nimber.rules.python.iterators import refuse_shared_iterators
 from nimber.rules.python.opaque import Opaque
@@ -50,10 +51,14 @@ class Signature(NamedTuple):
         """Advice that makes these coordinates parameters."""
         moved = [name for name in self.names if name in parameters]
         header = ", ".join([*(name for name in self.names if name not in moved), "*", *moved])
-        return f"If {', '.join(moved)} is no coordinate but a parameter, write the arguments as `{header}`"
+        return phrase(
+            "If {names} is no coordinate but a parameter, write the arguments as `{header}`",
+            names=joined(", ", moved),
+            header=header,
+        )
 
     def how_to_say(self, kind: type) -> str:
-        return f"say which it is, as in `{self.argument}: {kind.__name__}`"
+        return phrase("say which it is, as in `{name}: {kind}`", name=self.argument, kind=kind.__name__)
 
     def holding(self, state: type | None) -> Signature:
         """The same function, given its items in one `state`; or with None, given its argument as it is."""
@@ -69,11 +74,11 @@ def signature_of(function: Callable[..., Any], name: str, given: Collection[str]
     try:
         arguments = list(inspect.signature(function).parameters.values())
     except (TypeError, ValueError):
-        raise InputError(f"{name} has no signature to take the coordinates from") from None
+        raise InputError(phrase("{name} has no signature to take the coordinates from", name=name)) from None
     positional = [a for a in arguments if a.kind <= a.POSITIONAL_OR_KEYWORD]
     rest = next((a.name for a in arguments if a.kind == a.VAR_POSITIONAL), None)
     if not positional and rest is None:
-        raise InputError(f"{name} takes no coordinates: write def {name}(n)")
+        raise InputError(phrase("{name} takes no coordinates: write def {name}(n)", name=name))
     names = tuple(a.name for a in positional)
     keywords = tuple(a.name for a in arguments if a.kind == a.KEYWORD_ONLY)
     defaults = {a.name: a.default for a in arguments if a.default is not a.empty}

@@ -6,6 +6,7 @@ import ast
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 
+from nimber.model.phrases import phrase
 from nimber.rules.python.breaks import Steps, without_break
 from nimber.rules.python.calls import is_iterator, require_consumed
 from nimber.rules.python.collecting import unwrapped
@@ -71,7 +72,8 @@ class Statements:
         lent = {name for name in function.arguments - expressions.lists if not _is_first_assigned(name, body)}
         for node in own_nodes(body):
             if (name := changed_list(node)) and (name in lent or name not in function.locals):
-                raise Opaque(f"may change {name}, which is not a new list of the function's own", node)
+                reason = phrase("may change {name}, which is not a new list of the function's own", name=name)
+                raise Opaque(reason, node)
         expressions.lists = (expressions.lists - stored(body, or_changed=False)) | self._changed
         self._blocks = 0
 
@@ -80,7 +82,7 @@ class Statements:
     ) -> Iterator[Clause]:
         self._blocks += 1
         if self._blocks > 4 * MAX_CLAUSES:
-            raise Opaque("has too many branches")
+            raise Opaque(phrase("has too many branches"))
         for index, node in enumerate(body):
             with blaming(node):
                 match node:
@@ -95,7 +97,7 @@ class Statements:
                         break
                     case ast.Return(value):
                         if turn is not None:
-                            raise Opaque("returns from inside a loop")
+                            raise Opaque(phrase("returns from inside a loop"))
                         if value is not None and not (isinstance(value, ast.Constant) and value.value is None):
                             yield from self._collection(value, steps, scope)
                         return
@@ -138,21 +140,22 @@ class Statements:
                 adds_a_number = isinstance(operator, ast.Add) and isinstance(value, ast.Constant)
                 is_sequence = rank(total, ranks_after(steps, self._ranks)) > 0 and not adds_a_number
                 if is_sequence and name in self._maybe_lists(steps):
-                    raise Opaque(f"may change the list {name} in place, and so under its other names too")
+                    reason = phrase("may change the list {name} in place, and so under its other names too", name=name)
+                    raise Opaque(reason)
                 return self._assign(target, total, steps, scope)
             case ast.Delete(targets) if all(isinstance(target, ast.Name) for target in targets):
                 return steps, scope - stored(targets)
             case ast.Assign([ast.Subscript(), *_]) | ast.AugAssign(ast.Subscript()):
-                raise Opaque("changes a list inside another value")
+                raise Opaque(phrase("changes a list inside another value"))
             case ast.Expr(ast.Call(callee)):
-                raise Opaque(f"calls {ast.unparse(callee)} for its effect")
+                raise Opaque(phrase("calls {name} for its effect", name=ast.unparse(callee)))
             case ast.For() | ast.While():
-                raise Opaque("is a loop of a kind that rules lack")
-        raise Opaque("is a statement of a kind that rules lack")
+                raise Opaque(phrase("is a loop of a kind that rules lack"))
+        raise Opaque(phrase("is a statement of a kind that rules lack"))
 
     def _assign(self, target: ast.expr, value: Expr, steps: Steps, scope: Scope) -> tuple[Steps, Scope]:
         if is_iterator(value):
-            raise Opaque("keeps an iterator, which its first loop would use up")
+            raise Opaque(phrase("keeps an iterator, which its first loop would use up"))
         require_consumed(value)
         loop = self._expressions.loop(target, op("()", value))._replace(is_let=bool(self._changed))
         return (*steps, loop), scope.union(loop.names)
@@ -187,7 +190,7 @@ class Statements:
                 isinstance(n, Comprehension) and not n.is_list for n in walk(items)
             )
             if may_be_lazy and (seen := stored([target]) & free_names(items)):
-                raise Opaque(f"changes {min(seen)} while a generator may still look at it")
+                raise Opaque(phrase("changes {name} while a generator may still look at it", name=min(seen)))
             yield from self._loop(self._expressions.loops(target, items), body, steps, scope)
 
     def _loop(self, loops: Sequence[For], body: Sequence[ast.stmt], steps: Steps, scope: Scope) -> Iterator[Clause]:
@@ -266,4 +269,4 @@ def _only_starts(step: Step, loop: For) -> bool:
 def _carrying(name: str, body: Sequence[ast.stmt]) -> Opaque:
     simple = (node for node in own_nodes(body) if isinstance(node, ast.stmt) and not hasattr(node, "body"))
     culprit = next((node for node in simple if name in stored([node])), None)
-    return Opaque(f"carries {name} from one turn of a loop to the next", culprit)
+    return Opaque(phrase("carries {name} from one turn of a loop to the next", name=name), culprit)

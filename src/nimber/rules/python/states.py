@@ -5,11 +5,12 @@ Such a function may give a state as a list, where a rule's list is a sum. Only a
 
 from __future__ import annotations
 
+from nimber.model.phrases import phrase
 from nimber.rules.python.opaque import Opaque
 from nimber.rules.ranks import Ranks, rank, ranks_after, rule_ranks
 from nimber.rules.tree import Clause, Comprehension, Expr, For, Name, Op, Rule, Step, is_star, op, substitute, walk
 
-_NOT_A_STATE = "has a target that is not certainly a tuple or a list of numbers"
+_NOT_A_STATE = phrase("has a target that is not certainly a tuple or a list of numbers")
 _TAKE_ANY_SEQUENCE = frozenset(("len", "star", "index", "tuple", "put", "enumerate", "sum", "sorted", "count", "not"))
 
 
@@ -27,7 +28,7 @@ def with_states(rule: Rule, is_list: bool) -> tuple[Rule, bool]:
         clause = Clause(target, clause.steps)
         clauses.append(_without_copy(clause) if is_list and rule.rest is not None else clause)
     if has_sums and has_lists:
-        raise Opaque("gives both sums and states as lists")
+        raise Opaque(phrase("gives both sums and states as lists"))
     return rule._replace(clauses=tuple(clauses)), has_sums
 
 
