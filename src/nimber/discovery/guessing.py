@@ -18,6 +18,8 @@ from nimber.laws.tables import first_cell, fits
 from nimber.model.budget import OutOfBudget, current, within
 from nimber.model.game import D_CELL
 from nimber.model.messages import joined_notes
+from nimber.model.notes import introduced
+from nimber.model.phrases import joined, phrase
 from nimber.proof.adders import has_proved_adder
 from nimber.proof.automaton import Array
 from nimber.proof.certify import Claim, Proof, attempt
@@ -68,7 +70,7 @@ class Guessing:
             self._tables.stopped = str(error)
             if self._checked is not None and not self._checked.note:
                 return replace(self._checked, note=str(error))
-        note = joined_notes([self._obstacle, self._tables.stopped]) or "no formula or automaton fits the tables"
+        note = joined_notes([self._obstacle, self._tables.stopped]) or phrase("no formula or automaton fits the tables")
         return self._checked or Unknown(self._statement, note, self._tables.last, bool(self._tables.stopped))
 
     def _search(self) -> Proof | None:
@@ -195,7 +197,8 @@ class Guessing:
             if isinstance(result := self._attempt(key, AutomatonClaim(automaton)), Proof):
                 return result
             if result.flaws is None and (table >= 0).any():
-                self._obstacle = f"an automaton of {len(automaton)} states fits the tables, but {result}"
+                fits = phrase("an automaton of {states} states fits the tables, but ", states=len(automaton))
+                self._obstacle = introduced(fits, str(result))
                 digits = automaton.numeration
                 self._is_beyond_proof = has_fitted_before and not (digits.is_classic or has_proved_adder(digits))
         return None
@@ -219,8 +222,8 @@ def draws_note(statement: Statement, table: Array) -> str:
     """Name a drawn position, and a `where` that leaves out all those of the table if one is plain to see."""
     draws = table == D_CELL
     place = ", ".join(f"{name} = {x}" for name, x in zip(statement.names, first_cell(draws) or (), strict=True))
-    remedy = "'where' can leave them out"
+    remedy = phrase("'where' can leave them out")
     for name, values, side in zip(statement.names, np.nonzero(draws), table.shape, strict=True):
         if name in statement.parameters and values.max() < side // 2:
-            remedy = f"'where {name} >= {values.max() + 1}' leaves them out"
-    return f"a law cannot describe draws, as at {place}; {remedy}"
+            remedy = phrase("'where {name} >= {least}' leaves them out", name=name, least=values.max() + 1)
+    return joined("; ", (phrase("a law cannot describe draws, as at {place}", place=place), remedy))

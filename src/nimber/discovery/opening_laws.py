@@ -19,6 +19,7 @@ from nimber.laws.tables import fits
 from nimber.model.budget import OutOfBudget, current
 from nimber.model.game import D_CELL, UNDECIDED
 from nimber.model.messages import joined_notes
+from nimber.model.phrases import phrase
 from nimber.proof.automaton import Array
 from nimber.proof.certify import Proof
 from nimber.proof.statement import Statement
@@ -68,13 +69,16 @@ def _concluded(statement: Statement, openings: Openings) -> Checked | Unknown:
     table, count, budget = openings.table, len(openings.order), current()
     if _draws(statement, table):
         return Unknown(statement, draws_note(statement, table), table, openings=count)
-    reason = "the guessing was cut short"
+    reason = phrase("the guessing was cut short")
     seconds = max(budget.seconds_left, _SECONDS_PAST_DEADLINE)
     with suppress(OutOfBudget), budget.overtime(seconds).share(_WORK_TO_GUESS):
         if openings.box and (formula := guessed_from_few(statement, table, openings.order)) is not None:
             note = joined_notes([statement.obstacle, openings.stopped])
             return Checked(statement, statement.shown(formula), openings.box, note, openings=count)
-        reason = "the openings are too few to guess from" if count < _FEWEST else "no short formula fits the openings"
+        if count < _FEWEST:
+            reason = phrase("the openings are too few to guess from")
+        else:
+            reason = phrase("no short formula fits the openings")
     return Unknown(statement, joined_notes([reason, openings.stopped]), table, bool(openings.stopped), count)
 
 

@@ -14,6 +14,7 @@ from nimber.model.budget import OutOfBudget, current, finite_timeout, within
 from nimber.model.errors import LimitError, UndecidedError
 from nimber.model.game import NO_POSITION, UNDECIDED
 from nimber.model.oracle import Declined
+from nimber.model.phrases import joined, phrase
 from nimber.proof.automaton import Array
 from nimber.proof.statement import Statement
 from nimber.rules.family import Family
@@ -27,7 +28,7 @@ _STEPS_A_CELL = 32
 _LEAST_WORK, _SHARE_OF_TIMEOUT, _SHARE_OF_WORK = 2.0, 1 / 12, 0.35
 _MOST_FOR_A_TABLE = 0.7
 _SECONDS_PAST_DEADLINE = 0.5
-_TOO_DEAR = "larger openings are too dear to search; --timeout gives more"
+_TOO_DEAR = joined("; ", (phrase("larger openings are too dear to search"), phrase("--timeout gives more")))
 
 
 def usual_work() -> float:
@@ -111,7 +112,7 @@ class Openings:
         end = budget.work_done + work
         try:
             while self._may_grow and (left := end - budget.work_done) > 0:
-                budget.report("searching openings", len(self.order))
+                budget.report(phrase("searching openings"), len(self.order))
                 _, cell = heappop(self._edge)
                 self._take_turn(cell, min(left, max(2 * self._costs[cell], _FIRST_TURN)) if self._edge else left)
         except OutOfBudget as error:

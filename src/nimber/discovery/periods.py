@@ -11,6 +11,7 @@ import numpy as np
 from nimber.laws.law import Verdict
 from nimber.model.budget import OutOfBudget, current
 from nimber.model.errors import UndecidedError
+from nimber.model.phrases import phrase
 from nimber.proof.automaton import Array
 from nimber.proof.certify import Proof, attempt
 from nimber.proof.claims import PeriodClaim
@@ -42,7 +43,7 @@ class PeriodFinding(NamedTuple):
 
 def least_period(values: Array, tail: int) -> Periodic | None:
     """The least period at which the last `tail` values stand earlier too, and how far back it holds."""
-    current().reserve(2 * len(values), "the search for a period")
+    current().reserve(2 * len(values), phrase("the search for a period"))
     # Low bytes find a candidate in linear time, and the whole values confirm it.
     backwards, period = values[::-1].astype(np.uint8, copy=False).tobytes(), 0
     while tail and (period := backwards.find(memoryview(backwards)[:tail], period + 1)) > 0:
@@ -61,7 +62,7 @@ def _start(values: Array, period: int) -> int:
 
 
 def _rising_period(values: Array) -> Periodic | None:
-    current().reserve(8 * len(values), "the search for a period")
+    current().reserve(8 * len(values), phrase("the search for a period"))
     steps = least_period(np.diff(values.astype(np.int32)), len(values) // 2)
     if steps is None or (saltus := int(values[-1]) - int(values[-1 - steps.period])) <= 0:
         return None
@@ -128,7 +129,8 @@ class PeriodFinder:
         elif found is None or found.size + found.period > len(values):
             self.finding = PeriodFinding(len(values))
         elif needed is not None:
-            self.finding = PeriodFinding(len(values), found, note=f"a proof needs heaps up to {needed - 1:,}")
+            note = phrase("a proof needs heaps up to {heap:,}", heap=needed - 1)
+            self.finding = PeriodFinding(len(values), found, note=note)
         else:
             self.finding = PeriodFinding(len(values), found)  # This stands if the budget ends during the proof.
             self.finding = self._certified(found, len(values), current().work_left * _CHECKER_SHARE)
@@ -140,5 +142,6 @@ class PeriodFinder:
             self._refused[claim] = str(result)
             (self._flaw,) = result.place or (self._flaw,)
             if result.flaws is not None:
-                self._refused[claim] = f"the checker shows that it fails at a heap near {self._flaw:,}"
+                note = phrase("the checker shows that it fails at a heap near {heap:,}", heap=self._flaw)
+                self._refused[claim] = note
         return PeriodFinding(heaps, found, note=self._refused[claim])

@@ -13,11 +13,13 @@ from nimber.laws.tables import filler_for
 from nimber.model.budget import OutOfWork, current
 from nimber.model.errors import LimitError, UndecidedError
 from nimber.model.oracle import Declined
+from nimber.model.phrases import joined, phrase
 from nimber.proof.automaton import Array
 from nimber.proof.statement import Statement
 from nimber.rules.flat_family import largest_values
 from nimber.rules.tree import Expr
 
+_TOO_DEAR = joined("; ", (phrase("a larger table would pass the time budget"), phrase("--timeout gives more")))
 _SHORT_SIDE = 64
 _FIRST_SIDE = {1: 128, 2: 24, 3: 12, 4: 8, 5: 4, 6: 4, 7: 4}
 """For each number of open coordinates. With more, it is 2."""
@@ -105,14 +107,14 @@ class Tables:
         for box in self._boxes():
             if not self._affordable(box):
                 return
-            budget.report("tabulating", prod(box))
+            budget.report(phrase("tabulating"), prod(box))
             before = budget.work_done
             try:
                 with budget.share(self._allowance()):
-                    budget.reserve(_BYTES_A_CELL * prod(box), "the table")
+                    budget.reserve(_BYTES_A_CELL * prod(box), phrase("the table"))
                     self.last = filler.fill(box)
             except OutOfWork:
-                self.stopped = "a larger table would pass the time budget; --timeout gives more"
+                self.stopped = _TOO_DEAR
                 return
             except UndecidedError as error:
                 self.stopped = str(error)

@@ -15,6 +15,7 @@ from nimber.laws.numerations import loaded_numeration, stored_numeration
 from nimber.model.errors import InputError, UndecidedError
 from nimber.model.game import Part, Parts
 from nimber.model.messages import Message, Wording
+from nimber.model.phrases import phrase
 from nimber.proof.automaton import Automaton, TooLarge
 from nimber.proof.certify import Claim, Proof
 from nimber.proof.checker import Checker
@@ -93,7 +94,7 @@ class AutomatonLaw(EquationLaw):
                 relation = checker.set_of(reaches, *parts.tracks[len(parts.names) :], *loops)
                 solutions = Solutions(relation, len(parts.tracks))
             except TooLarge:
-                raise UndecidedError("the automaton for the moves of the proved law grew too large") from None
+                raise UndecidedError(phrase("the automaton for the moves of the proved law grew too large")) from None
             target = op("()", *(op("()", *part) for part in clause.parts))
             self._clauses[index] = solutions, evaluate(target, (*parts.names, *loops))
         return self._clauses[index]
@@ -106,7 +107,7 @@ class AutomatonLaw(EquationLaw):
                 for solution in solutions.of(given):
                     yield target(numbers + solution[len(given) :])
         except Unsupported:
-            raise UndecidedError("the digits of the proved law cannot say the moves of this spelling") from None
+            raise UndecidedError(phrase("the digits of the proved law cannot say the moves of this spelling")) from None
 
     def explanation(self) -> Message:
         return say("explanation", **self._size) if self.formula is None else super().explanation()
@@ -147,8 +148,8 @@ class AutomatonLaw(EquationLaw):
         machine = Fields(certificate.get("automaton", dict))
         numeration, rows = loaded_numeration(machine), machine.get("next", list)
         symbols = numeration.radix ** len(parts.tracks)
-        if not rows or any(len(integers(row, "each row of 'next'", len(rows))) != symbols for row in rows):
-            raise InputError(f"each state of its automaton needs {symbols} transitions")
+        if not rows or any(len(integers(row, phrase("each row of 'next'"), len(rows))) != symbols for row in rows):
+            raise InputError(phrase("each state of its automaton needs {symbols} transitions", symbols=symbols))
         accepting = np.zeros(len(rows), np.bool_)
         accepting[integers(machine.get("accepting", list), "'accepting'", len(rows))] = True
         return AutomatonClaim(Automaton(numeration, parts.tracks, np.array(rows), accepting))

@@ -16,6 +16,7 @@ from nimber.model.budget import current
 from nimber.model.game import OUTCOMES, Move, Outcome, Part, Parts, Ruleset
 from nimber.model.messages import Message, Wording
 from nimber.model.oracle import Basis, Declined, Oracle, only
+from nimber.model.phrases import phrase
 from nimber.proof.boxes import Boxed
 from nimber.proof.certify import Claim, Proof
 from nimber.proof.claims import PeriodClaim
@@ -72,7 +73,7 @@ class PeriodLaw(ProvedLaw):
         if "period" not in certificate:
             return None
         numbers = [certificate.get("preperiod", int), certificate.get("period", int)]
-        return PeriodClaim(*integers(numbers, "a period", _LONGEST_STORED))
+        return PeriodClaim(*integers(numbers, phrase("a period"), _LONGEST_STORED))
 
 
 class PeriodOracle(Oracle):
@@ -124,7 +125,7 @@ class PeriodCounter:
         self._low = next(boxed.members())[0] if size else 1
         self._high = self._low + size - 1
         if size and Boxed(heaps, [self._low], [self._high]).tally()[0] != size:
-            raise Declined("with so long a period, --where must leave one run of heaps")
+            raise Declined(phrase("with so long a period, --where must leave one run of heaps"))
 
     def _histogram(self) -> tuple[list[int], list[int]]:
         size = 1 << int(self._found.values.max()).bit_length()

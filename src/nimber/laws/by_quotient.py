@@ -19,6 +19,7 @@ from nimber.model.errors import InputError
 from nimber.model.game import Part, Ruleset, cells_of
 from nimber.model.messages import Message, Wording
 from nimber.model.oracle import Basis, Oracle
+from nimber.model.phrases import phrase
 from nimber.proof.certify import Proof, certify
 from nimber.proof.claims import PeriodClaim
 from nimber.proof.quotient_checker import ByQuotient
@@ -87,16 +88,16 @@ class QuotientLaw(ProvedLaw):
         if "quotient" not in certificate:
             return None
         fields = Fields(certificate.get("quotient", dict))
-        order = integers([fields.get("order", int)], "the order", MOST_ELEMENTS + 1, least=1)[0]
-        steps = [integers(row, "a row of 'steps'", order) for row in fields.get("steps", list)]
+        order = integers([fields.get("order", int)], phrase("the order"), MOST_ELEMENTS + 1, least=1)[0]
+        steps = [integers(row, phrase("a row of 'steps'"), order) for row in fields.get("steps", list)]
         if any(len(row) != order for row in steps):
-            raise InputError("each row of its 'steps' must have a product for every element")
+            raise InputError(phrase("each row of its 'steps' must have a product for every element"))
         losing = np.zeros(order, bool)
         losing[integers(fields.get("p_portion", list), "'p_portion'", order)] = True
         elements = integers(fields.get("elements", list), "'elements'", order)
         listed, period = fields.get("parts", list, optional=True), fields.get("period", list, optional=True)
-        if period is not None and len(integers(period, "a period", _LONGEST_STORED)) != 2:
-            raise InputError("its 'period' is a preperiod and a period")
+        if period is not None and len(integers(period, phrase("a period"), _LONGEST_STORED)) != 2:
+            raise InputError(phrase("its 'period' is a preperiod and a period"))
         return QuotientClaim(
             np.array(steps, np.intp).reshape(-1, order),
             losing,
@@ -154,6 +155,6 @@ def _stored(quotient: Quotient) -> dict[str, Any]:
 def _part(texts: Any, game: Ruleset) -> Part:
     """Its coordinates are strings: numbers, and last of all the word if the game has one."""
     if not isinstance(texts, list) or not all(isinstance(text, str) for text in texts):
-        raise InputError("each of its 'parts' must be a list of strings")
+        raise InputError(phrase("each of its 'parts' must be a list of strings"))
     numbers = len(texts) - (game.letters is not None)
     return (*map(read_number, texts[:numbers]), *texts[numbers:])

@@ -14,6 +14,7 @@ from nimber.model.budget import current
 from nimber.model.errors import UndecidedError
 from nimber.model.game import Outcome, Part
 from nimber.model.oracle import Basis, Declined
+from nimber.model.phrases import phrase
 from nimber.proof.automaton import Array, Automaton
 from nimber.proof.boxes import Boxed
 from nimber.proof.numeration import BINARY, Numeration
@@ -114,7 +115,7 @@ def region(question: Question, statement: Statement, numeration: Numeration) -> 
     if question.where is None:
         return statement.sets(numeration).domain
     if (where := flat_expr(question.where)) is None:
-        raise Declined("--where is outside the arithmetic of automata")
+        raise Declined(phrase("--where is outside the arithmetic of automata"))
     return statement.sets(numeration).law_of(where, grundy=False)
 
 
@@ -150,12 +151,14 @@ class AutomatonCounter:
             else:
                 enough, number = middle, found
         if number > 2 * wanted + _SHELL:
-            raise UndecidedError("too many positions are equally near the corner of the box to list the first ones")
+            raise UndecidedError(
+                phrase("too many positions are equally near the corner of the box to list the first ones")
+            )
         return tuple(sorted(corner(enough).members(), key=question.order)[:wanted])
 
     def spectrum(self) -> Spectrum:
         question = self._question
         if self._law.numeration != BINARY:
-            raise Declined("the law's digits are not binary, so its values cannot be combined by xor")
+            raise Declined(phrase("the law's digits are not binary, so its values cannot be combined by xor"))
         values = (self._law & self._region).arranged(self._law.tracks)
         return Boxed(values, question.low, question.high).spectrum(question.factors)

@@ -14,6 +14,7 @@ from nimber.laws.recurrences import Recurrence
 from nimber.model.budget import OutOfBudget, within
 from nimber.model.game import Part, part_text
 from nimber.model.messages import Message, Wording
+from nimber.model.phrases import joined, phrase
 from nimber.proof.automaton import Automaton, TooLarge
 from nimber.proof.certify import Proof
 from nimber.rules.tree import TRUE
@@ -142,7 +143,7 @@ class Description:
     def _exact_morphism(self, automaton: Automaton) -> Spelled | None:
         if len(automaton.tracks) > 1 or (exact := morphisms.of_automaton(automaton)) is None:
             return None
-        others = "N" if self._statement.where == TRUE else "not P"
+        others = "N" if self._statement.where == TRUE else phrase("not P")
         coding = tuple("P" if accepted else others for accepted in exact.coding)
         return Spelled("outcomes", Morphism(exact.images, coding), (0,), is_exact=True)
 
@@ -172,7 +173,7 @@ class Description:
                 f"{spelled.subject}_spelled",
                 origin=part_text(spelled.origin),
                 images=_listed(f"{letter} -> {image}" for letter, image in images.items()),
-                coding=_listed(f"{letter} = {meaning}" for letter, meaning in coding.items()),
+                coding=joined(", ", (f"{letter} = " + meaning for letter, meaning in coding.items())),
             )
             lines += [line, say("exact") if spelled.is_exact else fits]
         return lines

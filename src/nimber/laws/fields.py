@@ -5,8 +5,15 @@ from __future__ import annotations
 from typing import Any
 
 from nimber.model.errors import InputError
+from nimber.model.phrases import phrase
 
-_KINDS = {int: "a whole number", bool: "true or false", str: "a string", list: "a list", dict: "an object"}
+_KINDS = {
+    int: phrase("a whole number"),
+    bool: phrase("true or false"),
+    str: phrase("a string"),
+    list: phrase("a list"),
+    dict: phrase("an object"),
+}
 
 
 class Fields:
@@ -19,13 +26,13 @@ class Fields:
     def get(self, key: str, kind: type, *, optional: bool = False) -> Any:
         """With `optional` it may be null, but it must be there."""
         if key not in self._contents:
-            raise InputError(f"it has no {key!r}")
+            raise InputError(phrase("it has no {key!r}", key=key))
         if type(value := self._contents[key]) is not kind and not (optional and value is None):
-            raise InputError(f"its {key!r} is not {_KINDS[kind]}")
+            raise InputError(phrase("its {key!r} is not {kind}", key=key, kind=_KINDS[kind]))
         return value
 
 
 def integers(values: Any, what: str, below: int, least: int = 0) -> list[int]:
     if not isinstance(values, list) or not all(type(value) is int and least <= value < below for value in values):
-        raise InputError(f"{what} must be a list of whole numbers below {below}")
+        raise InputError(phrase("{what} must be a list of whole numbers below {below}", what=what, below=below))
     return values

@@ -21,6 +21,7 @@ from nimber.laws.tables import filler_for, first_cell, mistakes
 from nimber.model.budget import OutOfBudget, bounded, current
 from nimber.model.errors import InputError, RefutedError
 from nimber.model.game import part_text
+from nimber.model.phrases import phrase
 from nimber.proof.certify import BySpelling, Claim, Corollary, certify
 from nimber.proof.list_statement import ListStatement
 from nimber.proof.prover import Unproved
@@ -62,7 +63,7 @@ def in_its_own_spelling(law: ProvedLaw) -> ProvedLaw | None:
     if law.proof.parts.original is None:
         return law
     with bounded(), suppress(RefutedError, InputError, OutOfBudget):
-        if isinstance(again := verified(_written(law), "the law"), ProvedLaw):
+        if isinstance(again := verified(_written(law), phrase("the law")), ProvedLaw):
             return again
     return None
 
@@ -78,9 +79,9 @@ def _written(law: Finding | ListFinding | PartialLaw) -> str:
     if isinstance(law, ProvedList) and isinstance(law.proof.evidence, BySpelling):
         law = ProvedList(law.proof.evidence.premise)  # Its plan speaks of the clauses and loops of that spelling.
     if (tree := law.statement.tree) is None:
-        raise InputError(f"a law file holds the rule as text, and {law.statement.game.opacity}")
+        raise InputError(phrase("a law file holds the rule as text, and {opacity}", opacity=law.statement.game.opacity))
     if isinstance(law, Unknown | UnknownList):
-        raise InputError("there is no law to save")
+        raise InputError(phrase("there is no law to save"))
     contents = {
         "rule": rule_text(tree.written),
         "params": {name: nested_decimals(value) for name, value in tree.params.items()},
@@ -129,7 +130,7 @@ def read_law(text: str, name: str) -> tuple[Claimed | Checked | ClaimedList | Cl
     try:
         return _claimed(Fields(contents)), contents.get("checksum") == stored.checksum(contents)
     except (InputError, RecursionError) as error:
-        raise InputError(f"{name} is damaged: {error}") from None
+        raise InputError(phrase("{name} is damaged: {error}", name=name, error=error)) from None
 
 
 def verified(text: str, name: str) -> ProvedLaw | Checked | ListLaw | PartialLaw:
@@ -144,9 +145,9 @@ def verified(text: str, name: str) -> ProvedLaw | Checked | ListLaw | PartialLaw
         else:
             law = _checked_again(claimed) if isinstance(claimed, Checked) else _proved_again(claimed)
         if not untouched:
-            raise RefutedError("it was edited after it was written, so its checksum is wrong")
+            raise RefutedError(phrase("it was edited after it was written, so its checksum is wrong"))
     except RefutedError as error:
-        raise RefutedError(f"{name} is refused: {error}") from None
+        raise RefutedError(phrase("{name} is refused: {error}", name=name, error=error)) from None
     return law
 
 
@@ -165,7 +166,7 @@ def _game(fields: Fields) -> TreeGame:
 def _list_statement(fields: Fields) -> ListStatement:
     game, start = _game(fields), fields.get("start", str, optional=True)
     if not has_any_length(game, start):
-        raise InputError("it has 'lists', but its positions are neither lists nor words")
+        raise InputError(phrase("it has 'lists', but its positions are neither lists nor words"))
     return ListStatement(ListFamily(game, start=start), grundy=fields.get("grundy", bool))
 
 
@@ -188,17 +189,17 @@ def _claimed(fields: Fields) -> Claimed | Checked | ClaimedList | ClaimedPartial
     if (verdict := fields.get("verdict", str)) == "checked":
         box = tuple(top + 1 for top in integers(fields.get("max", list), "'max'", _LONGEST_SIDE))
         if formula is None or len(box) != len(statement.names):
-            raise InputError("a checked law needs a formula, and a 'max' for each name")
+            raise InputError(phrase("a checked law needs a formula, and a 'max' for each name"))
         return Checked(statement, statement.shown(formula), box)
     if verdict == "partial":
         return _claimed_partial(fields, statement)
     if verdict != "proved":
-        raise InputError(f"its verdict is {verdict[:40]!r}")
+        raise InputError(phrase("its verdict is {verdict!r}", verdict=verdict[:40]))
     certificate = Fields(fields.get("certificate", dict))
     if (quotient := QuotientLaw.load(certificate, statement)) is not None:  # It is about sums, and needs no base.
         return Claimed(statement, formula, statement, None, quotient)
     if statement.base is None:
-        raise InputError("its rule is not one that nimber can prove a law of")
+        raise InputError(phrase("its rule is not one that nimber can prove a law of"))
     about_itself = "whole" in certificate or ("period" in certificate and statement.is_one_heap)
     parts = statement if about_itself else statement.base
     claims = (kind.load(certificate, parts) for kind in KINDS.values())
@@ -210,9 +211,9 @@ def _claimed_partial(fields: Fields, statement: Statement) -> ClaimedPartial:
     tops = integers(fields.get("max", list), "'max'", _LONGEST_SIDE)
     claim = QuotientLaw.load(Fields(fields.get("certificate", dict)), statement)
     if claim is None or len(tops) != len(statement.family.names) or len(set(tops)) != 1:
-        raise InputError("a partial law needs a quotient, and the same 'max' for each name")
+        raise InputError(phrase("a partial law needs a quotient, and the same 'max' for each name"))
     if statement.grundy or statement.parameters or fields.get("formula", str, optional=True) is not None:
-        raise InputError("a partial law has no formula, no Grundy values and no symbolic parameter")
+        raise InputError(phrase("a partial law has no formula, no Grundy values and no symbolic parameter"))
     return ClaimedPartial(statement, tops[0], claim)
 
 
@@ -220,30 +221,32 @@ def _partial_again(claimed: ClaimedPartial) -> PartialLaw:
     try:
         return PartialLaw(*claimed)
     except Unproved as failure:
-        raise RefutedError(f"its proof fails: {failure}") from None
+        raise RefutedError(phrase("its proof fails: {failure}", failure=failure)) from None
 
 
 def _checked_again(law: Checked) -> Checked:
-    current().reserve(32 * prod(law.box), "the table")
+    current().reserve(32 * prod(law.box), phrase("the table"))
     wrong, failed = mistakes(law.shown.tree, law.statement, filler_for(law.statement).fill(law.box))
     if (cell := first_cell(wrong | failed)) is not None:
-        raise RefutedError(f"its formula is wrong at {part_text(cell)}")
+        raise RefutedError(phrase("its formula is wrong at {position}", position=part_text(cell)))
     return law
 
 
 def _proved_again(claimed: Claimed) -> ProvedLaw:
     if claimed.claim is None:
-        raise RefutedError("its certificate is empty")
+        raise RefutedError(phrase("its certificate is empty"))
     try:
         proof = certify(claimed.parts, claimed.claim)
     except Unproved as failure:
-        place = "" if failure.flaws is None or failure.place is None else f" at {part_text(failure.place)}"
-        raise RefutedError(f"its proof fails: {failure}{place}") from None
+        reason = str(failure)
+        if failure.flaws is not None and failure.place is not None:
+            reason = phrase("{failure} at {position}", failure=failure, position=part_text(failure.place))
+        raise RefutedError(phrase("its proof fails: {failure}", failure=reason)) from None
     try:
         proof = certify(claimed.parts, Corollary(proof, claimed.parts_formula))
     except Unproved:
-        raise RefutedError("the formula and the automaton of its certificate differ") from None
+        raise RefutedError(phrase("the formula and the automaton of its certificate differ")) from None
     try:
         return law_of(certify(claimed.statement, Corollary(proof, claimed.formula)))
     except Unproved:
-        raise RefutedError("its formula does not follow from its certificate") from None
+        raise RefutedError(phrase("its formula does not follow from its certificate")) from None

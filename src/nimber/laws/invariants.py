@@ -9,6 +9,7 @@ from functools import partial
 from nimber.laws.widening import Widening
 from nimber.laws.witnesses import Reached, witness
 from nimber.model.budget import current, within
+from nimber.model.phrases import phrase
 from nimber.proof.automaton import Automaton
 from nimber.proof.list_checker import SweepClaim, within_the_method
 from nimber.proof.list_statement import ListStatement, Point
@@ -20,14 +21,14 @@ from nimber.proof.sweeps.sweep import Region, Sweep
 from nimber.rules.tree import Expr
 
 _EXACT_ROUNDS, _MOST_ROUNDS, _WITNESS = 6, 40, 1.0
-_NO_PATTERN = "a count, a sum or a place matters exactly, and no invariant was found for it"
+_NO_PATTERN = phrase("a count, a sum or a place matters exactly, and no invariant was found for it")
 
 
 class NotShown(Unproved):
     """A sweep reaches an end, so it is not shown that `what`. At the `witness`, if there is one, it may be false."""
 
     def __init__(self, what: str, witness: Point | None = None) -> None:
-        super().__init__(f"it was not shown that {what}")
+        super().__init__(phrase("it was not shown that {what}", what=what))
         self.what, self.witness = what, witness
 
 
@@ -50,7 +51,7 @@ class Invariants:
 
     def of(self, sweep: Sweep, what: str | None = None) -> Region:
         """With `what`, it gives up at the first frame that ends a list."""
-        current().report("proving")
+        current().report(phrase("proving"))
         region: dict[State, Automaton] = {}
         pending: dict[State, None] = {}
         rounds: Counter[State] = Counter()

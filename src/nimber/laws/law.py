@@ -13,6 +13,7 @@ from nimber.laws.fields import Fields
 from nimber.model.game import Ruleset
 from nimber.model.messages import Message
 from nimber.model.oracle import Basis, Declined, Oracle
+from nimber.model.phrases import phrase
 from nimber.proof.automaton import Array
 from nimber.proof.certify import Claim, Proof
 from nimber.proof.statement import Shown, Statement
@@ -82,7 +83,7 @@ class ProvedLaw(ABC):
     def counter(self, question: Question) -> Counter:
         """Raises `Declined`, `Unsupported` or `TooLarge` if the law cannot count these positions."""
         if self.proof.automaton is None:
-            raise Declined("the proved law has no automaton to count on")
+            raise Declined(phrase("the proved law has no automaton to count on"))
         return AutomatonCounter(question, self.statement, self.proof.automaton, self.basis)
 
     @abstractmethod

@@ -12,6 +12,7 @@ from nimber.laws.fields import Fields
 from nimber.laws.invariants import claim_by_plan
 from nimber.laws.kinds import KINDS, law_of
 from nimber.model.errors import InputError
+from nimber.model.phrases import phrase
 from nimber.proof.certify import ByPieces, Claim, Corollary, ListProof, certify
 from nimber.proof.folds.terms import Outside
 from nimber.proof.list_checker import BySweeps
@@ -55,15 +56,17 @@ def read_certificate(certificate: Fields, statement: ListStatement, least: int) 
         try:
             heap = pieces_of(statement, least).heap
         except Outside as reason:
-            raise InputError(f"its certificate is that of one heap, but the rule {reason}") from None
+            raise InputError(
+                phrase("its certificate is that of one heap, but the rule {reason}", reason=reason)
+            ) from None
         claims = (kind.load(Fields(certificate.get("heap", dict)), heap) for kind in KINDS.values())
         return OfHeap(heap, next((claim for claim in claims if claim is not None), None))
     if statement.game.rest is None:
-        raise InputError("its certificate has a plan, but its rule is not about a list or a word")
+        raise InputError(phrase("its certificate has a plan, but its rule is not about a list or a word"))
 
     def formula(text: Any) -> Expr:
         if not isinstance(text, str):
-            raise InputError("its certificate has a formula that is not a string")
+            raise InputError(phrase("its certificate has a formula that is not a string"))
         return ListFamily(statement.game).read_formula(text)
 
     def strategy(stored: Any) -> Strategy:
@@ -72,7 +75,7 @@ def read_certificate(certificate: Fields, statement: ListStatement, least: int) 
         return Strategy(fields.get("clause", int), choices)
 
     if (order := certificate.get("order", str)) not in ORDERS:
-        raise InputError("its 'order' is unknown")
+        raise InputError(phrase("its 'order' is unknown"))
     within, general = (certificate.get(key, str, optional=True) for key in ("within", "general"))
     return Plan(
         tuple(map(formula, certificate.get("measures", list))),
@@ -90,5 +93,5 @@ def proved_again(statement: ListStatement, formula: Expr, certificate: Certifica
         return certify(statement, claim_by_plan(statement, formula, certificate))
     heap, claim = certificate
     if claim is None:
-        raise Unproved("its certificate is empty")
+        raise Unproved(phrase("its certificate is empty"))
     return certify(statement, Corollary(certify(heap, claim), formula, least))

@@ -14,6 +14,7 @@ from nimber.laws.trials.pool import Drawn
 from nimber.laws.trials.trial import Trial
 from nimber.model.errors import InputError, RefutedError, UndecidedError
 from nimber.model.messages import Message
+from nimber.model.phrases import phrase
 from nimber.proof.list_statement import ListStatement
 from nimber.proof.prover import Unproved
 
@@ -36,10 +37,10 @@ def list_contents(law: ListLaw) -> dict[str, Any]:
 
 def claimed_list(fields: Fields, statement: ListStatement) -> ClaimedList:
     if (verdict := fields.get("verdict", str)) not in ("proved", "checked"):
-        raise InputError(f"its verdict is {verdict[:40]!r}")
+        raise InputError(phrase("its verdict is {verdict!r}", verdict=verdict[:40]))
     own = Fields(fields.get("lists", dict))
     if (kind := own.get("kind", str)) not in KINDS or (least := own.get("least", int)) not in (0, 1):
-        raise InputError("its 'kind' or its 'least' is unknown")
+        raise InputError(phrase("its 'kind' or its 'least' is unknown"))
     shown = statement.shown(statement.family.read_formula(fields.get("formula", str)))
     reading = tuple(map(_message, own.get("reading", list)))
     law = CheckedList(statement, shown, Tested(Reach(), Reach()), kind, reading, least)
@@ -53,7 +54,7 @@ def _message(stored: Any) -> Message:
         message = say(stored["key"].removeprefix("lists."), **stored["values"])
         message.text("en"), message.text("zh")
     except (AttributeError, KeyError, TypeError):
-        raise InputError("its 'reading' is unknown") from None
+        raise InputError(phrase("its 'reading' is unknown")) from None
     return message
 
 
@@ -64,7 +65,7 @@ def passed_again(claimed: ClaimedList) -> ListLaw:
     try:
         return ProvedList(proved_again(law.statement, law.shown.tree, certificate, law.least), law.kind, law.reading)
     except Unproved as failure:
-        raise RefutedError(f"its proof fails: {failure}") from None
+        raise RefutedError(phrase("its proof fails: {failure}", failure=failure)) from None
 
 
 def _tested_again(law: CheckedList) -> CheckedList:
@@ -73,11 +74,12 @@ def _tested_again(law: CheckedList) -> CheckedList:
     try:
         trial.start()
         if note := obstacle(trial.pool):
-            raise UndecidedError(f"the law cannot be tested: {note}")
+            raise UndecidedError(phrase("the law cannot be tested: {note}", note=note))
         if (tested := trial.passed(formula)) is not None:
             return replace(law, tested=tested)
     except Drawn as drawn:
         raise RefutedError(draw_note(trial.pool, drawn.args[0])) from None
     if (mistake := next(trial.mistakes(formula, trial.pool.in_order()), None)) is not None:
-        raise RefutedError(f"its formula is wrong at {trial.pool.text(mistake)}")
-    raise RefutedError(f"its formula is wrong at {trial.pool.text(trial.flaws[-1])}, or one move on")
+        raise RefutedError(phrase("its formula is wrong at {position}", position=trial.pool.text(mistake)))
+    flaw = trial.pool.text(trial.flaws[-1])
+    raise RefutedError(phrase("its formula is wrong at {position}, or one move on", position=flaw))

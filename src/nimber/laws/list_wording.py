@@ -10,6 +10,7 @@ from nimber.formats.text import clipped
 from nimber.laws.lists import ListFinding, ProvedList, Tested, UnknownList, WholeLength
 from nimber.laws.wording import say as law_say
 from nimber.model.messages import Message, Wording
+from nimber.model.phrases import joined, phrase
 from nimber.proof.certify import ByPieces, ListProof
 from nimber.proof.list_statement import ListStatement, Point
 from nimber.rules.printer import expr_text
@@ -61,18 +62,18 @@ say = Wording(
         "Verdict: proved for every length and size, as a sum of heaps of the game {heap}",
         "结论：已证明，对任意长度和规模成立：它是若干独立堆的和，单堆游戏为 {heap}",
     ),
-    checked=("Verdict: checked at many lengths, but not proved{why}.", "结论：已在多种长度上验证，但未证明{why_zh}。"),
+    checked=("Verdict: checked at many lengths, but not proved{why}.", "结论：已在多种长度上验证，但未证明{why}。"),
     lengths=(
         "  It is proved for every size at these lengths: {lengths}.",
         "  长度为 {lengths} 时，已证明对任意规模成立。",
     ),
     searched=(
         "  It agrees with search at {positions} positions, of length up to {length}{numbers}.",
-        "  与穷举搜索一致的局面：{positions} 个，长度至多 {length}{numbers_zh}。",
+        "  与穷举搜索一致的局面：{positions} 个，长度至多 {length}{numbers}。",
     ),
     local=(
         "  It agrees with its own answers one move on at {positions} more, of length up to {length}{numbers}.",
-        "  另有 {positions} 个局面满足递推定义（与它对后继局面的判断一致），长度至多 {length}{numbers_zh}。",
+        "  另有 {positions} 个局面满足递推定义（与它对后继局面的判断一致），长度至多 {length}{numbers}。",
     ),
     no_local=(
         "  It could not be tested beyond these: moves lead to positions that it does not describe, or are too many.",
@@ -113,15 +114,14 @@ def proved_line(proof: ListProof) -> Message:
 
 
 def tested_lines(statement: ListStatement, tested: Tested, note: str, lengths: Sequence[int]) -> list[Message]:
-    lines = [say("checked", why=note and f": {note}", why_zh=note and f"：{note}")]
+    lines = [say("checked", why=note and joined(": ", ("", note)))]
     if lengths:
         lines.append(say("lengths", lengths=", ".join(map(str, lengths))))
     for key, reach in zip(("searched", "local"), tested, strict=True):
         has_numbers = not statement.is_word or bool(statement.numbers)
-        numbers = f" and with numbers up to {reach.largest:,}" if has_numbers else ""
-        numbers_zh = f"，数值至多 {reach.largest:,}" if has_numbers else ""
+        numbers = phrase(" and with numbers up to {largest:,}", largest=reach.largest) if has_numbers else ""
         values = {"positions": f"{reach.positions:,}", "length": reach.length}
-        lines.append(say(key, numbers=numbers, numbers_zh=numbers_zh, **values) if reach.positions else say("no_local"))
+        lines.append(say(key, numbers=numbers, **values) if reach.positions else say("no_local"))
     return lines
 
 

@@ -14,6 +14,7 @@ from nimber.laws.spelled_lists import SpelledOracle
 from nimber.model.game import Ruleset
 from nimber.model.messages import Message
 from nimber.model.oracle import Oracle
+from nimber.model.phrases import phrase
 from nimber.proof.certify import ByPieces, BySpelling, ListProof
 from nimber.proof.list_statement import ListStatement, Point
 from nimber.proof.pieces.heaps import pieces_of
@@ -139,6 +140,10 @@ ListFinding: TypeAlias = ProvedList | CheckedList | UnknownList
 
 
 def tested_text(law: CheckedList) -> str:
-    """What the law was tested on, for a warning in English."""
+    """What the law was tested on, for a warning."""
     searched, local = law.tested
-    return f"{searched.positions + local.positions:,} positions of length up to {max(searched.length, local.length)}"
+    return phrase(
+        "{positions:,} positions of length up to {length}",
+        positions=searched.positions + local.positions,
+        length=max(searched.length, local.length),
+    )

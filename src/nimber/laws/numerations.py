@@ -7,6 +7,7 @@ from typing import Any
 
 from nimber.laws.fields import Fields, integers
 from nimber.model.errors import InputError
+from nimber.model.phrases import phrase
 from nimber.proof.numeration import Numeration
 
 _LARGEST_RADIX, _LARGEST_WEIGHT, _HIGHEST_ORDER = 64, 1 << 20, 16
@@ -19,7 +20,7 @@ def stored_numeration(numeration: Numeration) -> dict[str, Any]:
 
 
 def loaded_numeration(machine: Fields) -> Numeration:
-    factors = integers(machine.get("numeration", list), "the numeration", _LARGEST_RADIX, least=-_LARGEST_RADIX)
+    factors = integers(machine.get("numeration", list), phrase("the numeration"), _LARGEST_RADIX, least=-_LARGEST_RADIX)
     with suppress(ValueError):
         if "weights" in machine:
             start = integers(machine.get("weights", list), "'weights'", _LARGEST_WEIGHT)
@@ -30,4 +31,4 @@ def loaded_numeration(machine: Fields) -> Numeration:
                 return found
         elif len(factors) == 2 and 0 <= factors[1] <= factors[0]:
             return Numeration(*factors) if factors[1] else Numeration(factors[0])
-    raise InputError("its numeration is not one that nimber has")
+    raise InputError(phrase("its numeration is not one that nimber has"))

@@ -14,6 +14,7 @@ from nimber.model.budget import current
 from nimber.model.game import Move, Outcome, Part, Parts, Ruleset, counted, once_each, part_text
 from nimber.model.messages import PARTS_SHOWN, Message, Wording
 from nimber.model.oracle import Declined, Oracle
+from nimber.model.phrases import phrase
 from nimber.proof.quotients import Quotient
 
 if TYPE_CHECKING:
@@ -36,7 +37,7 @@ say = Wording(
 class QuotientAlgebra(Algebra[int, int]):
     """A part's value is its element. There are no inverses, so its target is the product of the other parts."""
 
-    value_name = "the element"
+    value_name = phrase("the element")
 
     def __init__(self, game: Ruleset, quotient: Quotient) -> None:
         self._game, self._quotient = game, quotient

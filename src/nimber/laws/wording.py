@@ -12,6 +12,7 @@ from nimber.laws.by_quotient import PartialLaw
 from nimber.laws.law import Checked, Finding, ProvedLaw, Unknown
 from nimber.model.game import NO_POSITION, OUTCOMES, P_CELL, UNDECIDED, part_text
 from nimber.model.messages import Message, Wording
+from nimber.model.phrases import phrase
 from nimber.rules.tree import Expr, Name, Num, Op
 
 _SHOWN = 24
@@ -138,7 +139,7 @@ def describe(law: Finding | PartialLaw) -> list[Message]:
         lines.append(say("symbolic", names=", ".join(statement.parameters)))
     if isinstance(law, ProvedLaw):
         return [*lines, *law.wording()]
-    lines.append(say("checked", box=box_text(statement.names, law.box), note=law.note or "it has no proof"))
+    lines.append(say("checked", box=box_text(statement.names, law.box), note=law.note or phrase("it has no proof")))
     return [*lines, say("guessed", count=law.openings)] if law.openings else lines
 
 

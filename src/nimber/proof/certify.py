@@ -10,7 +10,8 @@ from functools import cached_property
 from typing import Final, NamedTuple, TypeAlias, overload
 
 from nimber.model.budget import current, within
-from nimber.model.errors import InputError
+from nimber.model.errors import InputError, RuleError
+from nimber.model.phrases import joined, phrase
 from nimber.proof.automaton import Automaton, TooLarge, from_table
 from nimber.proof.claims import AutomatonClaim, ByAutomaton, ByPowers, ByZ3, Evidence, FormulaClaim, PeriodClaim
 from nimber.proof.corollaries import check_same, derived_automaton, derived_formula
@@ -27,7 +28,7 @@ from nimber.proof.spellings import OTHER_POSITIONS, carried_evidence, check_list
 from nimber.proof.statement import Shown, Statement
 from nimber.rules.tree import Expr
 
-OUT_OF_TIME = "the proof ran out of time; --timeout gives more"
+OUT_OF_TIME = joined("; ", (phrase("the proof ran out of time"), phrase("--timeout gives more")))
 
 _KEY = object()
 
@@ -130,14 +131,14 @@ def certify(
     """Raises `Unproved` with the reason, or `OutOfBudget`. The sums of some parts are no statement about every size."""
     if isinstance(statement, SumStatement):
         if not isinstance(claim, QuotientClaim):
-            raise Unproved("only a quotient decides sums of any number of parts")
+            raise Unproved(phrase("only a quotient decides sums of any number of parts"))
         return check_quotient(statement, claim)
     if isinstance(statement, ListStatement):
         return _of_every_length(statement, claim)
     evidence: Evidence
     match claim:
         case SweepClaim():
-            raise Unproved("a sweep is about lists or words of any length")
+            raise Unproved(phrase("a sweep is about lists or words of any length"))
         case FormulaClaim():
             evidence = _check_formula(statement, claim)
         case AutomatonClaim():
@@ -155,7 +156,7 @@ def certify(
 
 def attempt(statement: Statement, claim: Claim, seconds: float) -> Proof | Unproved:
     """`certify`, with a share of the work."""
-    current().report("proving")
+    current().report(phrase("proving"))
     try:
         return within(seconds, lambda: certify(statement, claim)) or Unproved(OUT_OF_TIME)
     except Unproved as failure:
@@ -171,8 +172,11 @@ def _prover(statement: Statement) -> Prover:
 def _shown(statement: Statement | ListStatement, formula: Expr) -> Shown:
     try:
         return statement.shown(formula)
+    except RuleError as error:
+        fault = phrase("{reason} (column {column})", reason=error.reason, column=error.column)
     except InputError as error:
-        raise Unproved(f"the formula cannot be read back: {str(error).splitlines()[0]}") from None
+        fault = str(error)
+    raise Unproved(phrase("the formula cannot be read back: {fault}", fault=fault))
 
 
 def _check_formula(statement: Statement, claim: FormulaClaim) -> Evidence:
@@ -186,7 +190,7 @@ def _check_formula(statement: Statement, claim: FormulaClaim) -> Evidence:
 def _check_automaton(statement: Statement, claim: AutomatonClaim) -> Evidence:
     given = claim.automaton
     if given.tracks != statement.tracks:
-        raise Unproved("the automaton does not read the numbers of a position")
+        raise Unproved(phrase("the automaton does not read the numbers of a position"))
     try:  # The checker relies on the invariants of an automaton, which a guess need not keep.
         automaton = from_table(given.numeration, given.tracks, given.table, given.accepting)
     except TooLarge:
@@ -199,7 +203,7 @@ def _of_every_length(statement: ListStatement, claim: Claim | SweepClaim) -> Lis
     if isinstance(claim, Respelling):
         return _respelled_list(statement, claim)
     if not isinstance(claim, SweepClaim | Corollary) or claim.formula is None:
-        raise Unproved("such a claim is about a fixed few numbers")
+        raise Unproved(phrase("such a claim is about a fixed few numbers"))
     shown = _shown(statement, claim.formula)
     if isinstance(claim, SweepClaim):
         return ListProof(_KEY, statement, check_sweeps(statement, shown.tree, claim), shown)
@@ -247,7 +251,7 @@ def _follows(statement: Statement, claim: Corollary) -> Proof:
     if proof.shown is not None and (shown.text == proof.shown.text or shown.tree == proof.shown.tree):
         return proof
     if proof.automaton is None:
-        raise Unproved("the proved law has no automaton to compare the formula with")
+        raise Unproved(phrase("the proved law has no automaton to compare the formula with"))
     check_same(statement, shown.tree, proof.automaton)
     restated = Proof(_KEY, statement, proof.evidence, shown, None if proof.parts is proof else proof.parts)
     restated.automaton, restated.original = proof.automaton, proof.original

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from functools import reduce
 
+from nimber.model.phrases import phrase
 from nimber.proof import relations
 from nimber.proof.automaton import Automaton, TooLarge
 from nimber.proof.checker import VALUE
@@ -58,8 +59,9 @@ def check_same(statement: Statement, formula: Expr, law: Automaton) -> None:
         claimed = statement.sets(law.numeration).law_of(flat, grundy=statement.grundy)
         mistakes = (claimed ^ law).exists([VALUE]).arranged(statement.names)
     except Unsupported:
-        raise Unproved(f"automata on digits in {law.numeration.name} cannot say the formula") from None
+        reason = phrase("automata on digits in {numeration} cannot say the formula", numeration=law.numeration.name)
+        raise Unproved(reason) from None
     except TooLarge:
         raise Unproved(TOO_LARGE) from None
     if not mistakes.empty:
-        raise Unproved("it differs from the proved law", mistakes=mistakes)
+        raise Unproved(phrase("it differs from the proved law"), mistakes=mistakes)

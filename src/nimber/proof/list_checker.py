@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
+from nimber.model.phrases import phrase
 from nimber.proof.automaton import TooLarge
 from nimber.proof.folds.terms import Outside
 from nimber.proof.list_statement import ListStatement
@@ -16,6 +17,8 @@ from nimber.proof.sweeps.quantifiers import Lemma
 from nimber.proof.sweeps.sweep import Region, Sweep
 from nimber.proof.translate import Unsupported
 from nimber.rules.tree import Expr
+
+_RULE_OR_FORMULA = phrase("the rule or the formula")
 
 
 class SweepClaim(NamedTuple):
@@ -32,14 +35,15 @@ class BySweeps(NamedTuple):
 
 
 @contextmanager
-def within_the_method(subject: str = "the rule or the formula") -> Iterator[None]:
+def within_the_method(subject: str = _RULE_OR_FORMULA) -> Iterator[None]:
     """Whatever the method cannot take is `Unproved`."""
     try:
         yield
     except Outside as reason:
-        raise Unproved(f"{subject} {reason}") from None
+        raise Unproved(phrase("{subject} {predicate}", subject=subject, predicate=reason)) from None
     except Unsupported:
-        raise Unproved(f"{subject} has arithmetic that automata on binary digits cannot follow") from None
+        note = phrase("{subject} has arithmetic that automata on binary digits cannot follow", subject=subject)
+        raise Unproved(note) from None
     except (TooLarge, RecursionError):
         raise Unproved(TOO_LARGE) from None
 
@@ -49,7 +53,7 @@ def check_sweeps(statement: ListStatement, formula: Expr, claim: SweepClaim) -> 
 
     def invariants(sweep: Sweep) -> Region:
         if (region := sweep.checked(next(claimed, {}))) is None:
-            raise Unproved("an invariant lacks a start, or is not closed")
+            raise Unproved(phrase("an invariant lacks a start, or is not closed"))
         return region
 
     with within_the_method():
@@ -57,5 +61,5 @@ def check_sweeps(statement: ListStatement, formula: Expr, claim: SweepClaim) -> 
         for what, question in obligations.every(invariants):
             sweep = statement.sweep(question)
             if not sweep.ends(invariants(sweep)).empty:
-                raise Unproved(f"it was not shown that {what}")
+                raise Unproved(phrase("it was not shown that {what}", what=what))
     return BySweeps(claim.plan, obligations.lemma)

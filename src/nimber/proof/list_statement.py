@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import Any
 
 from nimber.model.game import Part
+from nimber.model.phrases import phrase
 from nimber.proof.folds.game import ListGame
 from nimber.proof.folds.terms import Outside
 from nimber.proof.statement import Shown, require_values_of_sequences
@@ -58,7 +59,7 @@ class ListStatement:
     def reading(self) -> ListGame:
         """The rule as terms. Raises `Outside`."""
         if self.tree is None or self.game.signed:
-            raise Outside("is an opaque function" if self.tree is None else "has negative numbers")
+            raise Outside(phrase("is an opaque function") if self.tree is None else phrase("has negative numbers"))
         return ListGame(self.tree.rule, self.parameters)
 
     @cached_property

@@ -9,6 +9,7 @@ from operator import mul
 from typing import Any
 
 from nimber.model.budget import current
+from nimber.model.phrases import phrase
 
 
 class Numeration:
@@ -67,17 +68,18 @@ class Numeration:
     @property
     def name(self) -> str:
         if self.is_base:
-            return f"base {self.radix}"
+            return phrase("base {radix}", radix=self.radix)
         if self.is_classic:
             a, b = self.factors
             if b > 1:
-                return f"the numeration u(i) = {a} u(i-1) + {b} u(i-2)"
-            return "Zeckendorf" if a == 1 else f"Pell-type ({a})"
+                return phrase("the numeration u(i) = {a} u(i-1) + {b} u(i-2)", a=a, b=b)
+            return phrase("Zeckendorf") if a == 1 else phrase("Pell-type ({a})", a=a)
         if self == TRIBONACCI:
-            return "Tribonacci"
+            return phrase("Tribonacci")
         terms = (f"{factor} u(i-{back})" for back, factor in enumerate(self.factors, 1) if factor)
         recurrence = f" {' + '.join(terms)}".replace("+ -", "- ").replace(" 1 u", " u")
-        return f"the numeration u(i) ={recurrence} from {', '.join(map(str, self.start))}"
+        weights = ", ".join(map(str, self.start))
+        return phrase("the numeration u(i) ={recurrence} from {weights}", recurrence=recurrence, weights=weights)
 
     def following(self, terms: Sequence[int]) -> int:
         """What the recurrence puts after `terms`."""

@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
+from nimber.model.phrases import phrase
 from nimber.proof.folds import sequences
 from nimber.proof.folds.after import after, in_order
 from nimber.proof.folds.facts import Facts
@@ -29,11 +30,15 @@ from nimber.rules.tree import FALSE, TRUE, Clause, Expr, Name, Num, op
 VALUE = Name("value")
 """The Grundy value that a move is to reach."""
 
-WINS = "every N-position has a move to P"
-ENDS = "play always ends"
-STAYS = "play keeps to the positions that the formula is about"
-_SAFE = "never fails, has no negative term in a fold, and sorts only where the order does not matter"
-_FORMULA_IS_SAFE, _RULE_IS_SAFE, _START_IS_SAFE = (f"{what} {_SAFE}" for what in ("the formula", "the rule", "--start"))
+_KEEPS_NO_VALUE, _KEEPS_NO_P = phrase("no move keeps the value"), phrase("no move leads from P to P")
+_REACHES = phrase("some move reaches each smaller value")
+WINS = phrase("every N-position has a move to P")
+ENDS = phrase("play always ends")
+STAYS = phrase("play keeps to the positions that the formula is about")
+_SAFE = phrase("never fails, has no negative term in a fold, and sorts only where the order does not matter")
+_FORMULA_IS_SAFE = phrase("the formula {is_safe}", is_safe=_SAFE)
+_RULE_IS_SAFE = phrase("the rule {is_safe}", is_safe=_SAFE)
+_START_IS_SAFE = phrase("--start {is_safe}", is_safe=_SAFE)
 
 
 class Obligation(NamedTuple):
@@ -74,7 +79,7 @@ class Obligations:
         if self._statement.grundy:
             return simplified(fold("^", values))
         if len(values) > 1:
-            raise Outside("leaves a sum of parts, and only Grundy values add")
+            raise Outside(phrase("leaves a sum of parts, and only Grundy values add"))
         value = values[0] if values else Num(int(not self._statement.game.misere))
         for wins, goal in reversed(self._game.goals):
             value = made("if", self._game.in_some_part(goal.value, move), int(wins), value)
@@ -100,17 +105,17 @@ class Obligations:
         for move in self._game.moves:
             if self._statement.grundy:
                 keeps = op("and", self._game.is_legal(move), op("==", self.value(move), law))
-                yield _no_turn("no move keeps the value", self._playing, move, keeps)
+                yield _no_turn(_KEEPS_NO_VALUE, self._playing, move, keeps)
             else:
-                yield _no_turn("no move leads from P to P", made("and", self._playing, law), move, self.wins(move))
+                yield _no_turn(_KEEPS_NO_P, made("and", self._playing, law), move, self.wins(move))
 
     def _of_winning(self, invariants: Invariants) -> Iterator[Obligation]:
         """In misère play a position with no move is N as it stands."""
         game, law = self._game, self._law.value
         for _, failure in self._steered:
-            yield Obligation("the strategy never fails", Question(TRUE, made("and", self._playing, failure)))
+            yield Obligation(phrase("the strategy never fails"), Question(TRUE, made("and", self._playing, failure)))
         if self._statement.grundy:
-            given, what = made("and", self._playing, op("<", VALUE, law)), "some move reaches each smaller value"
+            given, what = made("and", self._playing, op("<", VALUE, law)), _REACHES
         else:
             given, what = made("and", self._playing, op("not", law)), WINS
         none_wins, self.lemma = self._none(given, self.wins, invariants)
@@ -122,7 +127,7 @@ class Obligations:
             yield Obligation(what, _question(given, made("and", none_wins, can_move), self.moves))
         is_p = made("and", self._playing, law)
         is_stuck, _ = self._none(is_p, game.is_legal, invariants)
-        yield Obligation("every P-position has a move", _question(is_p, is_stuck, self.moves))
+        yield Obligation(phrase("every P-position has a move"), _question(is_p, is_stuck, self.moves))
 
     def _none(self, given: Expr, test: Callable[[Move], Expr], invariants: Invariants) -> tuple[Expr, Lemma | None]:
         """A test that holds, at least, where `given` does and no move passes `test`. So a move may be left out."""
@@ -145,7 +150,7 @@ class Obligations:
             if (opening.letters is None) != (not header.letters) or not set(opening.letters or "") <= set(
                 header.letters
             ):
-                raise Outside("has openings of another kind than its positions")
+                raise Outside(phrase("has openings of another kind than its positions"))
             header, place = Header(opening, self._statement.parameters, header.letters), fresh()
             foreign = (at for at, letter in enumerate(header.letters) if letter not in (opening.letters or ""))
             is_foreign = op("or", FALSE, *(op("==", header.own_item(place), at) for at in foreign))
@@ -161,7 +166,7 @@ class Obligations:
                 (_FORMULA_IS_SAFE, formula.fails),
                 (_RULE_IS_SAFE, game.in_some_part(game.goal_fails, move)),
                 (STAYS, game.in_some_part(self._strays, move)),
-                ("the formula is right about the openings", op("!=", formula.value, self.value(move))),
+                (phrase("the formula is right about the openings"), op("!=", formula.value, self.value(move))),
             ):
                 yield Obligation(what, Question(TRUE, made("and", given, game.is_natural(move), is_position, test)))
 
@@ -184,7 +189,7 @@ class Obligations:
         """Each part that is left ranks below the position. For a sum that is enough, by the order of multisets."""
         game, measures = self._game, list(map(self._game.header.term, self._plan.measures))
         if any(measure.fails != FALSE for measure in measures):
-            raise Outside("has a measure that may fail")
+            raise Outside(phrase("has a measure that may fail"))
         natural = [made("max", measure.value, 0) for measure in measures]
         for move in game.moves:
             for part in move.parts:

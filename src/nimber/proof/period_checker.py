@@ -9,6 +9,7 @@ from functools import cached_property
 import numpy as np
 
 from nimber.model.game import NO_POSITION
+from nimber.model.phrases import phrase
 from nimber.proof.automaton import Automaton, TooLarge
 from nimber.proof.claims import ByAutomaton, PeriodClaim
 from nimber.proof.deciding import automaton_of
@@ -51,13 +52,13 @@ class ByWindow:
 
 def check_period(statement: Statement, claim: PeriodClaim) -> ByWindow | ByAutomaton:
     if not statement.is_one_heap or claim.period < 1 or claim.preperiod < 0:
-        raise Unproved("no theorem proves such a period of this rule")
+        raise Unproved(phrase("no theorem proves such a period of this rule"))
     sequence = statement.sequence
     if sequence.window is None or claim.saltus:
         return ByAutomaton(_by_equation(statement, claim))
     sequence.extend(sequence.window.needs(claim.preperiod, claim.period))
     if not sequence.window.proves(found := Periodic(*claim, sequence.values)):
-        raise Unproved("the values do not have that period")
+        raise Unproved(phrase("the values do not have that period"))
     return ByWindow(statement, found)
 
 
@@ -66,7 +67,7 @@ def _by_equation(statement: Statement, claim: PeriodClaim) -> Automaton:
     if prover is None or not prover.automata_read_rule:
         raise Unproved(RULE_OUTSIDE)
     if statement.grundy != statement.sequence.grundy:
-        raise Unproved("a period of Grundy values is not proved by outcomes")
+        raise Unproved(phrase("a period of Grundy values is not proved by outcomes"))
     if claim.preperiod + claim.period > _CHECKER_SIZE:
         raise Unproved(TOO_LARGE)
     statement.sequence.extend(claim.preperiod + claim.period)
@@ -75,7 +76,7 @@ def _by_equation(statement: Statement, claim: PeriodClaim) -> Automaton:
         law = found.automaton(statement.names[0], grundy=statement.grundy)
         domain = prover.checker(law.numeration).domain
         if (heap := least(misplaced := _misplaced(found, domain))) is not None:
-            raise Unproved(f"'where' breaks the pattern at heap {heap[0]:,}", mistakes=misplaced)
+            raise Unproved(phrase("'where' breaks the pattern at heap {heap:,}", heap=heap[0]), mistakes=misplaced)
         law = (law & domain).arranged(statement.tracks)
     except TooLarge:
         raise Unproved(TOO_LARGE) from None

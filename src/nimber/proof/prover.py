@@ -7,6 +7,7 @@ from contextlib import suppress
 from functools import cached_property
 
 from nimber.model.budget import current, within
+from nimber.model.phrases import joined, phrase
 from nimber.proof.adders import has_proved_adder
 from nimber.proof.automaton import MAX_STATES, Automaton, TooLarge
 from nimber.proof.checker import Checker
@@ -19,9 +20,9 @@ from nimber.rules.flat import FlatRule, flat_expr
 from nimber.rules.functions import NATURAL_ARGUMENTS
 from nimber.rules.tree import Expr, Num, Op, walk
 
-RULE_OUTSIDE = "the rule is outside the arithmetic that nimber can prove things about"
-FORMULA_OUTSIDE = "the formula is outside the arithmetic that nimber can prove things about"
-TOO_LARGE = "the automata of the proof grew too large"
+RULE_OUTSIDE = phrase("the rule is outside the arithmetic that nimber can prove things about")
+FORMULA_OUTSIDE = phrase("the formula is outside the arithmetic that nimber can prove things about")
+TOO_LARGE = phrase("the automata of the proof grew too large")
 
 _BEYOND_ARITHMETIC = frozenset((*NATURAL_ARGUMENTS, "**", "&", "|", "^"))
 _GOLDEN = frozenset(("lowest_fib", "floor_phi", "isqrt"))
@@ -113,23 +114,26 @@ class Prover:
 
     def check_automaton(self, law: Automaton, *, as_powers: bool = False) -> None:
         if not law.numeration.is_classic and not has_proved_adder(law.numeration):
-            raise Unproved(f"no automaton was proved to add digits in {law.numeration.name}")
+            digits = law.numeration.name
+            raise Unproved(phrase("no automaton was proved to add digits in {numeration}", numeration=digits))
         try:
             checker = self.checker(law.numeration)
             if checker.domain.empty:
-                raise Unproved("the rule has no position")
+                raise Unproved(phrase("the rule has no position"))
             flaws = checker.flaws(law, grundy=self.grundy, as_powers=as_powers)
             self.ranking(law.numeration)
         except Unsupported:
             if not self.automata_read_rule:
                 raise Unproved(RULE_OUTSIDE) from None
-            raise Unproved(f"the law needs digits in {law.numeration.name}, and the rule needs others") from None
+            digits = law.numeration.name
+            reason = phrase("the law needs digits in {numeration}, and the rule needs others", numeration=digits)
+            raise Unproved(reason) from None
         except (TooLarge, RecursionError):
             raise Unproved(TOO_LARGE) from None
         if not self._ends:
-            raise Unproved("no proof was found that play always ends")
+            raise Unproved(phrase("no proof was found that play always ends"))
         if not flaws.empty:
-            raise Unproved("it breaks the defining equation", flaws=flaws)
+            raise Unproved(phrase("it breaks the defining equation"), flaws=flaws)
 
     def check_count(self, formula: Expr) -> Automaton | None:
         """The automaton of a Grundy value that counts digits, with values as powers. None for any other formula."""
@@ -197,5 +201,7 @@ class Prover:
         seconds = min(max(_Z3_SHARE * current().work_left, _Z3_LEAST_SECONDS), _Z3_MOST_SECONDS)
         proved = within(seconds, lambda: proves(self.rule, formula, misere=self.misere, grundy=self.grundy))
         if proved is None:
-            return Unproved("z3 found no proof in its share of the time; --timeout gives more")
-        return None if proved else Unproved("neither automata nor z3 could prove it")
+            return Unproved(
+                joined("; ", (phrase("z3 found no proof in its share of the time"), phrase("--timeout gives more")))
+            )
+        return None if proved else Unproved(phrase("neither automata nor z3 could prove it"))

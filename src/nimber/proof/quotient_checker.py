@@ -15,6 +15,7 @@ import numpy as np
 from nimber.engines.part_lists import CodeHeaps, Options, PartList, WalkedParts
 from nimber.model.budget import current, within
 from nimber.model.game import Ruleset, part_text
+from nimber.model.phrases import phrase
 from nimber.proof.automaton import Array, Automaton
 from nimber.proof.period_checker import ByWindow
 from nimber.proof.periods import Periodic
@@ -57,7 +58,7 @@ class ByQuotient:
 
 def check_every_size(statement: Statement, claim: QuotientClaim) -> ByQuotient:
     if claim.period is None or statement.grundy or statement.parameters:
-        raise Unproved("only a quotient with a period settles every size, and only who wins")
+        raise Unproved(phrase("only a quotient with a period settles every size, and only who wins"))
     return ByQuotient(statement, check_quotient(SumStatement(statement.game, ()), claim))
 
 
@@ -66,14 +67,14 @@ def check_quotient(statement: SumStatement, claim: QuotientClaim) -> Quotient:
     table = _table(claim.steps)
     _check_least(claim, table)
     if claim.losing[0] == game.misere:
-        raise Unproved("it has the wrong outcome for a position with no move")
+        raise Unproved(phrase("it has the wrong outcome for a position with no move"))
     parts = _part_list(game, claim, walked)
     if claim.period is not None:
         _check_period(game, claim)
     _check_winning_moves(table, _check_parts(parts, claim, table))
     quotient = Quotient(claim, table)
     if not quotient.covers(statement.parts):
-        raise Unproved("a part has no element")
+        raise Unproved(phrase("a part has no element"))
     return quotient
 
 
@@ -82,9 +83,9 @@ def _own_copy(claim: QuotientClaim) -> QuotientClaim:
     order = len(losing)
     has_shape = losing.ndim == 1 and steps.shape[1:] == (order,) and elements.shape == (len(claim.parts),)
     if not has_shape or not 0 < order <= MOST_ELEMENTS:
-        raise Unproved("its tables do not fit each other")
+        raise Unproved(phrase("its tables do not fit each other"))
     if any(((numbers < 0) | (numbers >= order)).any() for numbers in (steps, elements)):
-        raise Unproved("it names an element that it does not have")
+        raise Unproved(phrase("it names an element that it does not have"))
     return QuotientClaim(steps.astype(np.uint16), losing, tuple(claim.parts), elements.astype(np.intp), claim.period)
 
 
@@ -98,8 +99,8 @@ def _table(steps: Array) -> Array:
     for step in steps:
         _charge(steps.size)
         if not np.array_equal(step[steps], steps[:, step]):
-            raise Unproved("its generators do not commute")
-    current().reserve(_BYTES_A_CELL * order * order, "the check of the quotient")
+            raise Unproved(phrase("its generators do not commute"))
+    current().reserve(_BYTES_A_CELL * order * order, phrase("the check of the quotient"))
     table = np.empty((order, order), np.uint16)
     table[0] = np.arange(order)
     reached, queue = {0}, [0]
@@ -111,17 +112,17 @@ def _table(steps: Array) -> Array:
                 reached.add(product)
                 queue.append(product)
     if len(queue) < order:
-        raise Unproved("its generators do not give every element")
+        raise Unproved(phrase("its generators do not give every element"))
     return table
 
 
 def _check_least(claim: QuotientClaim, table: Array) -> None:
     """Every element belongs to some sum, and some context tells any two apart."""
     if not np.isin(claim.steps[:, 0], claim.elements).all():
-        raise Unproved("one of its generators is the element of no part")
+        raise Unproved(phrase("one of its generators is the element of no part"))
     _charge(table.size)
     if len({np.packbits(claim.losing.take(row)).tobytes() for row in table}) < len(table):
-        raise Unproved("two of its elements win and lose alike, so it is not the least")
+        raise Unproved(phrase("two of its elements win and lose alike, so it is not the least"))
 
 
 def _part_list(game: Ruleset, claim: QuotientClaim, walked: WalkedParts | None) -> PartList:
@@ -133,12 +134,13 @@ def _part_list(game: Ruleset, claim: QuotientClaim, walked: WalkedParts | None) 
     for part in claim.parts:
         current().tick()
         if not game.takes(len(part)) or game.fault(part) is not None or game.goal((part,)) is not None:
-            raise Unproved(f"{part_text(part)} is not a part of a game that is still going on")
+            raise Unproved(phrase("{part} is not a part of a game that is still going on", part=part_text(part)))
     if walked is not None and walked.game is game and walked.parts[: len(claim.parts)] == list(claim.parts):
         return walked
     walked = WalkedParts(game)
     if not walked.include_in_order(claim.parts):
-        raise Unproved(f"a move from {part_text(claim.parts[len(walked.parts)])} leaves a part that is not before it")
+        source = part_text(claim.parts[len(walked.parts)])
+        raise Unproved(phrase("a move from {part} leaves a part that is not before it", part=source))
     return walked
 
 
@@ -151,9 +153,9 @@ def _check_period(game: Ruleset, claim: QuotientClaim) -> None:
     assert claim.period is not None
     shape = shape_of(game)
     if shape is None or shape.window is None or not _are_heaps(claim):
-        raise Unproved("no theorem proves a period of this rule")
+        raise Unproved(phrase("no theorem proves a period of this rule"))
     if not shape.window.proves(Periodic(*claim.period, claim.elements)):
-        raise Unproved("the elements of its heaps do not have that period")
+        raise Unproved(phrase("the elements of its heaps do not have that period"))
 
 
 def _option_elements(options: Options, elements: Array, table: Array) -> Array:
@@ -176,13 +178,15 @@ def _check_parts(parts: PartList, claim: QuotientClaim, table: Array) -> dict[in
         _charge(options.moves + order * len(options.groups))
         if options.stuck:
             if element:
-                raise Unproved(f"{part_text(claim.parts[place])} has no move, and yet is not the identity")
+                stuck = part_text(claim.parts[place])
+                raise Unproved(phrase("{part} has no move, and yet is not the identity", part=stuck))
             continue
         wins = np.bitwise_or.reduce(loses_with[_option_elements(options, claim.elements, table)])
         if options.wins:
             wins[:] = 0xFF
         if (wins & loses_with[element]).any():
-            raise Unproved(f"a move from {part_text(claim.parts[place])} leads from one P-position to another")
+            source = part_text(claim.parts[place])
+            raise Unproved(phrase("a move from {part} leads from one P-position to another", part=source))
         helpless[element] = helpless.get(element, 0) | ~(wins | loses_with[element])
     return {element: np.unpackbits(contexts, count=order).view(bool) for element, contexts in helpless.items()}
 
@@ -211,4 +215,4 @@ def _check_winning_moves(table: Array, helpless: dict[int, Array]) -> None:
                     found[step[some[row]]] |= longer[row]
                     changed[step[some[row]]] = True
     if found[:, 0].any():
-        raise Unproved("one of its N-positions has no move to a P-position")
+        raise Unproved(phrase("one of its N-positions has no move to a P-position"))

@@ -14,6 +14,7 @@ from operator import or_
 
 from nimber.model.budget import current, within, work_to_share
 from nimber.model.game import Part, Parts
+from nimber.model.phrases import joined, phrase
 from nimber.proof.automaton import Automaton, TooLarge
 from nimber.proof.checker import Checker
 from nimber.proof.logic import all_of
@@ -29,13 +30,14 @@ from nimber.rules.tree import TRUE, Expr, If, Name, Num
 _NO_POSITION, _PLAYING, _WON, _LOST = range(4)
 _MOST_PARTS, _FEW_COORDINATES = 4, 3
 _SHARE, _LEAST_SECONDS = 0.2, 3.0
+COMPARISON_OUT_OF_TIME = joined("; ", (phrase("the comparison ran out of time"), phrase("--timeout gives more")))
 
 
 class Differs(Unproved):
     """The rules differ at `numbers`, a value for each name: in a move, or else in what is a position or a goal."""
 
     def __init__(self, numbers: Part, result: Parts | None = None, *, is_ours: bool = False) -> None:
-        super().__init__("the two rules differ")
+        super().__init__(phrase("the two rules differ"))
         self.numbers, self.result, self.is_ours = numbers, result, is_ours
 
 
@@ -84,13 +86,14 @@ def check_same_moves(ours: FlatRule, theirs: FlatRule, width: int, numeration: N
 
     # An automaton for a move reads every coordinate twice.
     methods: list[Callable[[], bool]] = [by_automata, by_z3] if width <= _FEW_COORDINATES else [by_z3, by_automata]
-    seconds, reason = max(_SHARE * work_to_share(), _LEAST_SECONDS), "neither automata nor z3 could compare them"
+    seconds = max(_SHARE * work_to_share(), _LEAST_SECONDS)
+    reason = phrase("neither automata nor z3 could compare them")
     for method in methods:
         with suppress(TooLarge, RecursionError):
             if proved := within(seconds, method):
                 return
             if proved is None:
-                reason = "the comparison ran out of time; --timeout gives more"
+                reason = COMPARISON_OUT_OF_TIME
     raise Unproved(reason)
 
 

@@ -15,6 +15,7 @@ import z3  # type: ignore[import-untyped]
 from nimber.model.budget import OutOfBudget
 from nimber.model.errors import UndecidedError
 from nimber.model.game import Part, Parts
+from nimber.model.phrases import phrase
 from nimber.proof.smt_claims import Claim
 from nimber.proof.smt_terms import Move, Session, Term, Terms, read
 from nimber.rules.flat import FlatClause, FlatRule
@@ -190,7 +191,7 @@ def _results(terms: Terms, formula: Expr, part: Part, misere: bool, value: int |
         move = terms.move(clause, source, is_playing)
         wanted = terms.reaches(move, formula, None if value is None else terms.number(value), misere=misere)
         if terms.session.model([terms.any_of(terms.hazards)]) is not None:
-            raise UndecidedError("z3 is given only positive divisors")
+            raise UndecidedError(phrase("z3 is given only positive divisors"))
         terms.hazards.clear()
         tests = [wanted, *(_differs(terms, move, old) for old in seen if len(old) == len(move.parts))]
         while (model := _earliest(terms, move, tests)) is not None:

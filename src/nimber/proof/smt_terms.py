@@ -13,6 +13,7 @@ import z3  # type: ignore[import-untyped]
 
 from nimber.model.budget import current
 from nimber.model.errors import UndecidedError
+from nimber.model.phrases import phrase
 from nimber.rules.flat import FlatClause, FlatRule, Loop
 from nimber.rules.tree import Expr, Name, Num, Op
 
@@ -68,7 +69,7 @@ class Session:
                     wait([future], 0.05)
                 raise
             except (z3.Z3Exception, RecursionError) as error:
-                raise UndecidedError(f"z3 gave no answer: {error}") from None
+                raise UndecidedError(phrase("z3 gave no answer: {error}", error=error)) from None
             finally:
                 future = None  # It may hold an error, whose traceback holds this frame and those with the terms.
 
@@ -76,7 +77,7 @@ class Session:
         """Count work in z3's bindings, and end it if the budget has run out or Ctrl-C was pressed."""
         self._budget.tick(steps)
         if self._stopped:
-            raise UndecidedError("z3 was stopped")
+            raise UndecidedError(phrase("z3 was stopped"))
 
     def model(self, tests: Sequence[Term], *, quantified: bool = False) -> Any:
         """Values that pass all `tests`, or None if there surely are none. Otherwise `UndecidedError`."""
@@ -95,7 +96,7 @@ class Session:
             return None
         if verdict == z3.sat:
             return solver.model()
-        raise UndecidedError(f"z3 gave no answer: {solver.reason_unknown()}")
+        raise UndecidedError(phrase("z3 gave no answer: {error}", error=solver.reason_unknown()))
 
 
 def read(model: Any, term: Term) -> int:
@@ -196,7 +197,7 @@ class Terms:
                 return inner(Op("*" if name == "<<" else "//", (x, Num(1 << count))))
             case Op("&", (x, Num(mask))) if mask >= 0 and mask & (mask + 1) == 0:
                 return inner(Op("%", (x, Num(mask + 1))))
-        raise UndecidedError("the rule or the formula is outside the arithmetic that z3 is given")
+        raise UndecidedError(phrase("the rule or the formula is outside the arithmetic that z3 is given"))
 
     def test(self, expr: Expr, scope: Scope, when: Term) -> Term:
         self.session.tick()
@@ -249,7 +250,7 @@ class Terms:
     def reaches(self, move: Move, formula: Expr, value: Term | None, *, misere: bool) -> Term:
         """`move` is legal and, by `formula`, leads to the Grundy value `value`, or to P if that is None."""
         if len(move.parts) > 1:
-            raise UndecidedError("z3 is not given moves that split")
+            raise UndecidedError(phrase("z3 is not given moves that split"))
         if value is None:
             arrives = self.test(formula, move.parts[0], move.legal) if move.parts else not misere
         else:

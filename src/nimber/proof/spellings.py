@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
+from nimber.model.phrases import phrase
 from nimber.proof.automaton import Automaton, TooLarge
 from nimber.proof.claims import ByAutomaton, ByPowers, ByZ3, Evidence
 from nimber.proof.deciding import automaton_of
@@ -24,7 +25,7 @@ from nimber.rules.flat import FlatRule
 from nimber.rules.scalars import replaced
 from nimber.rules.tree import Goal, Name, Num
 
-OTHER_POSITIONS = "the law that it should follow from is about other positions"
+OTHER_POSITIONS = phrase("the law that it should follow from is about other positions")
 
 
 def scope_of(statement: Statement | ListStatement, premise: Statement | ListStatement, values: Values) -> Values:
@@ -54,7 +55,9 @@ def check_lists(statement: ListStatement, premise: ListStatement, values: Values
     if ours != theirs:
         raise Unproved(OTHER_POSITIONS)
     if not is_renaming(statement, premise, values):
-        raise Unproved("rules on lists or words may differ only in their names and in the order of their clauses")
+        raise Unproved(
+            phrase("rules on lists or words may differ only in their names and in the order of their clauses")
+        )
 
 
 def carried_evidence(
@@ -77,11 +80,11 @@ def carried_evidence(
     if isinstance(evidence, ByWindow) and statement.is_one_heap:
         return ByWindow(statement, evidence.found)
     if statement.prover is None:
-        raise Unproved("the law gives only outcomes, and a rule that leaves several parts needs values")
+        raise Unproved(phrase("the law gives only outcomes, and a rule that leaves several parts needs values"))
     if isinstance(evidence, ByAutomaton):
         return ByAutomaton(_on_tracks_of(statement, evidence.automaton, scope), shown, twin)
     if statement.prover.rule.splits:
-        raise Unproved("this law finds moves only in a spelling that leaves one part")
+        raise Unproved(phrase("this law finds moves only in a spelling that leaves one part"))
     if isinstance(evidence, ByPowers) and shown is not None:
         return ByPowers(_on_tracks_of(statement, evidence.powers, scope), shown, twin)
     if isinstance(evidence, ByZ3) and shown is not None:
@@ -97,7 +100,7 @@ def _check_terms(
         raise Unproved(OTHER_POSITIONS)
     for name, value in values.items():
         if not (value.value >= least if isinstance(value, Num) else value.id in statement.parameters):
-            raise Unproved(f"the law holds only for {name} from {least}")
+            raise Unproved(phrase("the law holds only for {name} from {least}", name=name, least=least))
 
 
 def _in_names_of(statement: Statement, rule: FlatRule, scope: Values) -> FlatRule:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from nimber.engines.resume import Resume
 from nimber.model.errors import InputError
 from nimber.model.game import Ruleset
+from nimber.model.phrases import phrase
 from nimber.proof.checker import VALUE, Checker
 from nimber.proof.numeration import Numeration
 from nimber.proof.prover import RULE_OUTSIDE, Prover
@@ -35,7 +36,9 @@ class Shown(NamedTuple):
 def require_values_of_sequences(game: Ruleset) -> None:
     """Only a number can stay symbolic."""
     if (tree := tree_of(game)) is not None and (lists := sequence_names(tree.rule).intersection(game.unset)):
-        raise InputError(f"the parameter {min(lists)} is a sequence, so it needs a value: -p {min(lists)}=1,3,4")
+        raise InputError(
+            phrase("the parameter {name} is a sequence, so it needs a value: -p {name}=1,3,4", name=min(lists))
+        )
 
 
 class Statement:
@@ -103,13 +106,13 @@ class Statement:
         """Why it is not `provable`."""
         game = self.game
         if self.base is not None and self.base is not self and self.base.provable:
-            return "it needs a law for the values of single parts, and none was proved"
+            return phrase("it needs a law for the values of single parts, and none was proved")
         if self.base is not None or flat_rule(game, self.family.arity) is None:
             return RULE_OUTSIDE
         if self._written is None:
-            return "--start is outside the arithmetic that nimber can prove things about"
+            return phrase("--start is outside the arithmetic that nimber can prove things about")
         if not game.algebra.has_grundy:
-            return "play reaches sums of parts, and these add only in normal play with no goal"
+            return phrase("play reaches sums of parts, and these add only in normal play with no goal")
         return RULE_OUTSIDE
 
     @property

@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nimber.model.budget import current
+from nimber.model.phrases import phrase
 
 Array = NDArray[Any]
 
@@ -30,7 +31,7 @@ def determinised(
 ) -> tuple[Array, Array]:
     """A table and its accepting states. `admit` is told the counts of states and symbols, and may end the work."""
     count, symbols, _ = options.shape
-    current().reserve(count * symbols * (count + 7) // 8, "the proof")
+    current().reserve(count * symbols * (count + 7) // 8, phrase("the proof"))
     first = np.zeros(count, np.bool_)
     first[list(start - {dead})] = True
     most = _FEW_SUBSETS if options.size * count <= _MOST_TO_SIMULATE else inf

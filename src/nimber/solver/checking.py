@@ -14,6 +14,7 @@ from nimber.model.budget import OutOfBudget, current
 from nimber.model.errors import InputError
 from nimber.model.game import Move, Part, Parts, Ruleset
 from nimber.model.messages import Message, Wording, joined_notes
+from nimber.model.phrases import phrase
 from nimber.proof.automaton import Automaton, TooLarge
 from nimber.proof.certify import Corollary, Proof, attempt
 from nimber.proof.claims import FormulaClaim
@@ -111,7 +112,7 @@ class _Check:
 
     def _raise_error(self, cell: Part) -> NoReturn:
         evaluate(self._formula, self._statement.names)(cell)  # Raises the error, with its position.
-        raise InputError("a formula must give a number or a truth value")
+        raise InputError(phrase("a formula must give a number or a truth value"))
 
     def _by_openings(self) -> Result:
         """Not even one table could be filled. A counterexample is the smallest among the openings that are known."""

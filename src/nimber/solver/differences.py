@@ -10,6 +10,7 @@ from itertools import count, islice, product
 from nimber.model.budget import current, within
 from nimber.model.errors import InputError, LimitError
 from nimber.model.game import Part, Parts, part_text, sum_text, value_text
+from nimber.model.phrases import joined, phrase
 from nimber.proof.renaming import Values
 from nimber.proof.same_moves import Differs
 from nimber.rules.constants import constants
@@ -20,7 +21,7 @@ _POSITIONS, _LARGE_POSITIONS, _LONGEST_LIST = 120, 24, 5
 _SETTINGS = ((2, 3, 5), (3, 1, 2), (1, 4, 0))
 """Values to try for the symbolic parameters."""
 _SECONDS_A_POSITION = 0.002
-_GOALS = {"P": "a goal that wins", "N": "a goal that loses", None: "no goal"}
+_GOALS = {"P": phrase("a goal that wins"), "N": phrase("a goal that loses"), None: phrase("no goal")}
 
 
 class Comparison:
@@ -51,7 +52,8 @@ class Comparison:
             return self._with(given) + _move_text(part, found.result, is_ours=found.is_ours)
         games = self._games(dict.fromkeys(self._ours.unset, 0) | given)
         parts = (part,) if games[0].takes(len(part)) else tuple(zip(part))
-        return self._with(given) + (_in_standing(*games, parts) or f"they differ at {part_text(part)}")
+        difference = _in_standing(*games, parts) or phrase("they differ at {part}", part=part_text(part))
+        return self._with(given) + difference
 
     def _games(self, given: dict[str, int]) -> tuple[TreeGame, TreeGame]:
         theirs = {name: x.value if isinstance(x, Num) else given.get(x.id, 0) for name, x in self._values.items()}
@@ -61,8 +63,9 @@ class Comparison:
         settings = [f"{name} = {value_text(value)}" for name, value in given.items()]
         for name, value in self._values.items():
             if (shown := value_text(value.value) if isinstance(value, Num) else value.id) != name:
-                settings.append(f"the law's {name} = {shown}")
-        return f"with {' and '.join(settings)}, " if settings else ""
+                settings.append(phrase("the law's {name} = {value}", name=name, value=shown))
+        listed = joined(" and ", settings)
+        return phrase("with {settings}, ", settings=listed) if settings else ""
 
     def _positions(self) -> Iterator[Part]:
         game = self._ours
@@ -91,18 +94,26 @@ def _tuples(length: int) -> Iterator[Part]:
 
 
 def _move_text(part: Part, result: Parts, *, is_ours: bool) -> str:
-    has, lacks = ("this rule", "the law's") if is_ours else ("the law's rule", "this one")
-    return f"{has} has a move from {part_text(part)} to {sum_text(result) or '[]'}, which {lacks} lacks"
+    start, end = part_text(part), sum_text(result) or "[]"
+    if is_ours:
+        return phrase("this rule has a move from {start} to {end}, which the law's lacks", start=start, end=end)
+    return phrase("the law's rule has a move from {start} to {end}, which this one lacks", start=start, end=end)
 
 
 def _in_standing(ours: TreeGame, theirs: TreeGame, parts: Parts) -> str | None:
     """A difference in what is a position, or a goal."""
     here, there = (not any(map(game.fault, parts)) for game in (ours, theirs))
-    if here != there:
-        has, lacks = ("this rule", "the law's") if here else ("the law's rule", "this one")
-        return f"{sum_text(parts)} is a position of {has}, but not of {lacks}"
+    if here and not there:
+        return phrase("{position} is a position of this rule, but not of the law's", position=sum_text(parts))
+    if there and not here:
+        return phrase("{position} is a position of the law's rule, but not of this one", position=sum_text(parts))
     if here and (goal := ours.goal(parts)) != (their_goal := theirs.goal(parts)):
-        return f"{sum_text(parts)} is {_GOALS[goal]} in this rule, but {_GOALS[their_goal]} in the law's"
+        return phrase(
+            "{position} is {ours} in this rule, but {theirs} in the law's",
+            position=sum_text(parts),
+            ours=_GOALS[goal],
+            theirs=_GOALS[their_goal],
+        )
     return None
 
 
@@ -118,7 +129,7 @@ def _difference(ours: TreeGame, theirs: TreeGame, part: Part) -> str | None:
         with suppress(InputError):
             if not (theirs.fault(part) or theirs.goal((part,))):
                 list(theirs.moves(part))
-            return f"unlike the law's, this rule fails {error}"
+            return phrase("unlike the law's, this rule fails {error}", error=error)
         return None
     for own, other in ((here, there), (there, here)):
         for key, result in own.items():

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, TypeVar
 from nimber.model.budget import current, work_to_share
 from nimber.model.game import Parts, Ruleset
 from nimber.model.oracle import Answered, Declined, Oracle, only
+from nimber.model.phrases import phrase
 
 if TYPE_CHECKING:
     from nimber.discovery.periods import PeriodFinder
@@ -114,7 +115,7 @@ class HeapOracle(Oracle):
             self._reach = inf
             return law_of(finding.proof).oracle(self.game, "period")
         if heap >= (count := len(sequence.values)):
-            reasons = [f"the first {count:,} heaps prove no period", finding.note]
+            reasons = [phrase("the first {count:,} heaps prove no period", count=count), finding.note]
             raise Declined(*filter(None, reasons))
         self._reach = count
         return PeriodOracle(self.game, Periodic(count, 1, 0, sequence.values), "search")  # No heap past them is read.

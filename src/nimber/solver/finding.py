@@ -22,7 +22,9 @@ from nimber.model.budget import OutOfBudget, OutOfTime, OutOfWork, current
 from nimber.model.errors import InputError
 from nimber.model.game import Parts, Ruleset
 from nimber.model.messages import joined_notes
+from nimber.model.notes import introduced
 from nimber.model.oracle import Declined
+from nimber.model.phrases import phrase
 from nimber.proof.automaton import TooLarge
 from nimber.proof.certify import Claim, Corollary, Proof, certify
 from nimber.proof.claims import AutomatonClaim, FormulaClaim
@@ -88,8 +90,8 @@ def _by_period(statement: Statement, proof_only: bool) -> Result:
     heap = statement if statement.is_one_heap else _parts(statement)
     finding = PeriodFinder(heap).run()
     if finding.proof is None:
-        note = f"the first {finding.heaps:,} heaps prove no period: {finding.note}"
-        return Unknown(statement, note, cut_short=finding.cut_short)
+        how_far = phrase("the first {count:,} heaps prove no period: ", count=finding.heaps)
+        return Unknown(statement, introduced(how_far, finding.note), cut_short=finding.cut_short)
     if not proof_only:
         with suppress(OutOfBudget), current().overtime(max(current().seconds_left, _SECONDS_TO_WRITE)):
             _ = finding.proof.shown, finding.proof.automaton
@@ -126,14 +128,16 @@ def by_quotient(statement: Statement, proof_only: bool = True, *, heaps: int | N
         finder.look_for_a_period()
         if finder.period is not None:
             return certify(statement, finder.claim())
-        return Unknown(statement, f"the elements of the first {finder.count:,} heaps prove no period")
+        note = phrase("the elements of the first {count:,} heaps prove no period", count=finder.count)
+        return Unknown(statement, note)
     except Unproved as failure:
-        return Unknown(statement, f"the quotient that was found fails the checker: {failure}")
+        return Unknown(statement, phrase("the quotient that was found fails the checker: {failure}", failure=failure))
     except OutOfTime:
         raise
     except OutOfBudget as error:
-        how_far = finder.whereabouts or f"the first {finder.count:,} heaps prove no period"
-        return Unknown(statement, f"no quotient was found: {how_far}: {error}", cut_short=True)
+        how_far = finder.whereabouts or phrase("the first {count:,} heaps prove no period", count=finder.count)
+        note = introduced(phrase("no quotient was found: {how_far}: ", how_far=how_far), str(error))
+        return Unknown(statement, note, cut_short=True)
 
 
 def _by_small_quotient(statement: Statement, proof_only: bool) -> Result:
@@ -228,9 +232,10 @@ def proved_law(statement: Statement | None) -> ProvedLaw:
     except InputError as error:  # The rule fails somewhere in a table, which the question may never reach.
         raise Declined from error
     if isinstance(law, Checked):
-        raise Declined(f"the law '{law.shown.text}' fits small positions, but is not proved: {law.note}")
+        fits = phrase("the law '{formula}' fits small positions, but is not proved: ", formula=law.shown.text)
+        raise Declined(introduced(fits, law.note))
     if isinstance(law, Unknown):
-        raise Declined(f"no law was proved: {law.note}")
+        raise Declined(introduced(phrase("no law was proved: "), law.note))
     return law
 
 

@@ -15,6 +15,7 @@ from nimber.model.errors import CyclesError, InputError, UndecidedError
 from nimber.model.game import N_CELL, NO_POSITION, P_CELL, UNDECIDED, Parts, cells_of
 from nimber.model.genus import Genus, misere_value
 from nimber.model.oracle import Basis, NoGrundyValue
+from nimber.model.phrases import phrase
 from nimber.rules.family import Family
 from nimber.solver.genus.finder import GenusFinder
 from nimber.solver.solver import Solver
@@ -31,11 +32,11 @@ def tabulate_genus(family: Family, box: Sequence[int], *, grundy: bool) -> tuple
     game, budget = family.game, current()
     game.require_parameters()
     if game.has_goals:
-        raise InputError("there is no genus in a game with goals")
+        raise InputError(phrase("there is no genus in a game with goals"))
     if grundy:
         game.require_grundy()
     require_tabulable(box)
-    budget.reserve(prod(box) * 16, "the table")
+    budget.reserve(prod(box) * 16, phrase("the table"))
     values: Values = np.full(box, UNDECIDED, np.int64 if grundy else np.int8)
     genera = np.full(box, None, object)
     solver, distinct, given_up = Solver(game), dict[Genus, Genus](), False
@@ -43,7 +44,7 @@ def tabulate_genus(family: Family, box: Sequence[int], *, grundy: bool) -> tuple
     for done, cell in enumerate(cells_of(box)):
         budget.tick(16)
         if done % _REPORT_EVERY == 0:
-            budget.report("filling the table", done, values.size)
+            budget.report(phrase("filling the table"), done, values.size)
         if (parts := family.parts(cell)) is None:
             values[cell] = NO_POSITION
         elif given_up or (genus := _within(patience, finder, parts)) is None:
@@ -65,7 +66,7 @@ def _within(seconds: float, finder: GenusFinder, parts: Parts) -> Genus | None:
         with current().share(seconds):
             return finder.genus(parts)
     except NoGrundyValue:
-        raise CyclesError("play can cycle in this game, so it has no genus: ask for outcomes") from None
+        raise CyclesError(phrase("play can cycle in this game, so it has no genus: ask for outcomes")) from None
     except UndecidedError as error:
         if isinstance(error, OutOfBudget) and not isinstance(error, OutOfWork):
             raise
@@ -77,5 +78,7 @@ def _value(genus: Genus, *, grundy: bool, misere: bool) -> int:
     if not grundy:
         return N_CELL if (misere_value(genus) if misere else genus.grundy) else P_CELL
     if genus.grundy > _LARGEST_VALUE:
-        raise InputError("a table holds Grundy values below 2^63: leave out --grundy, since each genus shows its own")
+        raise InputError(
+            phrase("a table holds Grundy values below 2^63: leave out --grundy, since each genus shows its own")
+        )
     return genus.grundy

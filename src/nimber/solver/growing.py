@@ -9,6 +9,7 @@ from nimber.laws.by_quotient import PartialLaw, QuotientLaw, parts_up_to
 from nimber.model.budget import OutOfBudget, current
 from nimber.model.errors import CyclesError, UndecidedError
 from nimber.model.oracle import NoGrundyValue
+from nimber.model.phrases import joined, phrase
 from nimber.proof.certify import certify
 from nimber.proof.prover import Unproved
 from nimber.proof.quotients import QuotientClaim
@@ -50,15 +51,15 @@ def grown(family: Family, top: int | None) -> Grown:
                     break
             finder.look_for_a_period()
     except NoGrundyValue as cycle:
-        raise CyclesError(f"a quotient needs play to end, and {cycle}") from None
+        raise CyclesError(phrase("a quotient needs play to end, and {cycle}", cycle=cycle)) from None
     except OutOfBudget as error:
-        note = ": ".join(filter(None, [finder.whereabouts, str(error)]))
+        note = joined(": ", filter(None, [finder.whereabouts, str(error)]))
     if last[0] < 0:
-        raise UndecidedError(f"no quotient was found: {note}")
+        raise UndecidedError(phrase("no quotient was found: {note}", note=note))
     try:
         return Grown(_checked(statement, last[0], finder.claim(None if finder.period else last[1])), note)
     except OutOfBudget as error:
-        note = f"a quotient up to {last[0]:,} was found, but not checked: {error}"
+        note = phrase("a quotient up to {size:,} was found, but not checked: {error}", size=last[0], error=error)
         return Grown(_checked(statement, early[0], finder.claim(early[1])), note)
 
 
@@ -75,4 +76,6 @@ def _checked(statement: Statement, size: int, claim: QuotientClaim) -> QuotientL
                 return QuotientLaw(certify(statement, claim))
             return PartialLaw(statement, size, claim)
     except Unproved as failure:
-        raise UndecidedError(f"the quotient that was found fails the checker: {failure}") from None
+        raise UndecidedError(
+            phrase("the quotient that was found fails the checker: {failure}", failure=failure)
+        ) from None

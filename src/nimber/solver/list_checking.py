@@ -17,6 +17,7 @@ from nimber.laws.trials.trial import LARGE_CONSTANT, Trial
 from nimber.model.budget import DEFAULT_TIMEOUT, OutOfBudget, current
 from nimber.model.errors import InputError, LimitError
 from nimber.model.messages import joined_notes
+from nimber.model.phrases import joined, phrase
 from nimber.proof.certify import ListProof
 from nimber.proof.list_statement import ListStatement, Point
 from nimber.proof.prover import Unproved
@@ -109,9 +110,10 @@ class _Check:
             return ListResult("refuted", self.smallest)
         self._raise_its_error()
         flaw = self._pool.text(trial.flaws[-1])
-        return ListResult(
-            "refuted", note=f"it is wrong at {flaw}, or one move on, since it breaks its own equation there"
+        note = phrase(
+            "it is wrong at {position}, or one move on, since it breaks its own equation there", position=flaw
         )
+        return ListResult("refuted", note=note)
 
     def _is_wrong(self, point: Point) -> bool:
         """By its value: an error is not a counterexample."""
@@ -122,7 +124,7 @@ class _Check:
         except InputError:
             return False
         if not isinstance(claim, int):
-            raise InputError("a formula must give a number or a truth value")
+            raise InputError(phrase("a formula must give a number or a truth value"))
         return (claim if self._statement.grundy else bool(claim)) != self._pool.values[point]
 
     def _has_mistake(self) -> bool:
@@ -134,8 +136,10 @@ class _Check:
             try:
                 self._function(point)
             except InputError as error:
-                hint = "; a 'where' in --start can leave out the empty list"
-                raise InputError(f"the formula fails {error}{'' if self._statement.items(point) else hint}") from None
+                fault = phrase("the formula fails {error}", error=error)
+                if not self._statement.items(point):
+                    fault = joined("; ", (fault, phrase("a 'where' in --start can leave out the empty list")))
+                raise InputError(fault) from None
 
     def _search_around(self, flaw: Point) -> None:
         """The formula is wrong there or one move on, and only a search can say where."""

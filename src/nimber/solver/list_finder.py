@@ -16,6 +16,7 @@ from nimber.model.budget import finite_timeout, within
 from nimber.model.errors import InputError
 from nimber.model.game import Part, Parts
 from nimber.model.oracle import Answered, Declined, Oracle
+from nimber.model.phrases import phrase
 from nimber.solver.allowance import Allowance
 
 if TYPE_CHECKING:
@@ -102,7 +103,7 @@ class ListFinder(Oracle):
         from nimber.laws.trials.trial import quick_function
 
         statement, text = law.statement, clipped(law.shown.text, _FORMULA_SHOWN)
-        quote = f"the law '{text}' is checked, but not proved"
+        quote = phrase("the law '{formula}' is checked, but not proved", formula=text)
         point = self._family.shaped(parts[0])
         with suppress(InputError):
             # A Python function takes any value, and the law is only about numbers and words.
@@ -110,8 +111,10 @@ class ListFinder(Oracle):
             is_typed = all(map(isinstance, parts[0], kinds))
             if point is not None and is_typed and self._family.parts(point) == parts:
                 claim = quick_function(statement, law.shown.tree)(point)
-                said = f"the value is {int(claim)}" if statement.grundy else f"the position is {'P' if claim else 'N'}"
-                return f"{quote}, and by it {said}"
+                if statement.grundy:
+                    return phrase("{quote}, and by it the value is {value}", quote=quote, value=int(claim))
+                outcome = "P" if claim else "N"
+                return phrase("{quote}, and by it the position is {outcome}", quote=quote, outcome=outcome)
         return quote
 
 

@@ -16,7 +16,9 @@ from nimber.laws.piece_oracles import Heap, PiecesOracle
 from nimber.model.budget import current, within, work_to_share
 from nimber.model.errors import InputError, LimitError, UndecidedError
 from nimber.model.game import Part, Parts, Ruleset
+from nimber.model.notes import introduced
 from nimber.model.oracle import Answered, Basis, Declined, Oracle
+from nimber.model.phrases import phrase
 from nimber.proof.certify import Corollary, Proof, certify
 from nimber.proof.folds.terms import Outside
 from nimber.proof.list_statement import ListStatement
@@ -124,7 +126,7 @@ class _Solved:
             value = self._solver.grundy((part,))
         except UndecidedError as error:
             current().check()
-            raise Declined(f"it is a sum of heaps, and {error}") from None
+            raise Declined(introduced(phrase("it is a sum of heaps, and "), str(error))) from None
         if value is None:
             raise Declined
         return value

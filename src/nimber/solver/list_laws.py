@@ -21,6 +21,7 @@ from nimber.laws.trials.trial import Trial, quick_function
 from nimber.model.budget import OutOfBudget, OutOfWork, current, within, work_to_share
 from nimber.model.errors import InputError, LimitError, RuleError
 from nimber.model.messages import joined_notes
+from nimber.model.phrases import clauses, phrase
 from nimber.proof.certify import ByPieces, ListProof
 from nimber.proof.list_statement import ListStatement, Point
 from nimber.proof.prover import Unproved
@@ -58,15 +59,17 @@ def find_list_law(statement: ListStatement, *, with_lengths: bool = False) -> Li
     if isinstance(law, ProvedList) and current().seconds_left > 0:
         laws[key] = law
     if isinstance(law, CheckedList | UnknownList) and statement.tree is None:
-        note = law.note.replace("the rule is an opaque function", "")
-        law = replace(law, note=joined_notes([statement.game.opacity, note]))
+        others = (clause for clause in clauses(law.note) if clause != "the rule is an opaque function")
+        law = replace(law, note=joined_notes([statement.game.opacity, *others]))
     if isinstance(law, CheckedList) and with_lengths:
         lengths = proved_lengths(statement, law.shown.tree, law.least)
         if lengths.flaw is not None:
-            place = point_text(statement, lengths.flaw)
-            return UnknownList(
-                statement, f"'{law.shown.text}' passes the tests, but is wrong at {place}, or one move on"
+            note = phrase(
+                "'{formula}' passes the tests, but is wrong at {position}, or one move on",
+                formula=law.shown.text,
+                position=point_text(statement, lengths.flaw),
             )
+            return UnknownList(statement, note)
         return replace(law, lengths=lengths.proved)
     return law
 
@@ -189,7 +192,9 @@ def _found(trial: Trial, notes: list[str], prover: Prover | None) -> _Found:
     for attempt in attempts:
         if (found := attempt()) is not None:
             return found
-    notes.append(stages.note or "no formula, sum over pieces or automaton fits the positions that were searched")
+    notes.append(
+        stages.note or phrase("no formula, sum over pieces or automaton fits the positions that were searched")
+    )
     return None
 
 
@@ -207,7 +212,7 @@ def _first_to_pass(trial: Trial, guesses: Iterator[Guess], prover: Prover | None
         if tested is None:
             continue
         if tested.is_weak and guess.cost > _DEAREST_ON_SEARCH_ALONE:
-            raise _Untestable("only long formulas fit, and they cannot be tested beyond the positions searched")
+            raise _Untestable(phrase("only long formulas fit, and they cannot be tested beyond the positions searched"))
         if note := untested(trial, tested, guess.formula):
             raise _Untestable(note)
         return guess, tested
@@ -224,7 +229,7 @@ def _tested(trial: Trial, guess: Guess) -> Tested | None:
     if guess.part_value is not None:
         names = (*game.unset, *game.names)
         part_value = evaluate_quickly(guess.part_value, names, game.rest, word=game.letters is not None)
-    current().report("testing a guess")
+    current().report(phrase("testing a guess"))
     formula = quick_function(statement, shown.tree)
     return trial.passed(formula, part_value, wary=guess.cost > _DEAREST_TO_TRUST)
 

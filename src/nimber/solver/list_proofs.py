@@ -11,6 +11,8 @@ from nimber.laws.invariants import Invariants, NotShown
 from nimber.laws.law import ProvedLaw
 from nimber.model.budget import OutOfBudget, OutOfWork, current, work_to_share
 from nimber.model.game import part_text
+from nimber.model.notes import introduced
+from nimber.model.phrases import phrase
 from nimber.proof.certify import OUT_OF_TIME, Corollary, ListProof, Proof, attempt, certify
 from nimber.proof.claims import FormulaClaim
 from nimber.proof.folds.terms import Outside
@@ -63,7 +65,7 @@ def _by_pieces(statement: ListStatement, formula: Expr, least: int) -> ListProof
     try:
         return certify(statement, Corollary(_heap_proof(pieces.heap, value), formula, least))
     except Unproved as failure:
-        raise Unproved(f"it is a sum of heaps, but for one heap {failure}") from None
+        raise Unproved(introduced(phrase("it is a sum of heaps, but for one heap "), str(failure))) from None
 
 
 def _heap_proof(heap: Statement, value: Expr) -> Proof:
@@ -78,15 +80,17 @@ def _heap_proof(heap: Statement, value: Expr) -> Proof:
 
 
 def _by_sweeps(statement: ListStatement, formula: Expr, least: int, general: Expr | None) -> ListProof:
-    with within_the_method("the rule"):
+    with within_the_method(phrase("the rule")):
         planner = Planner(statement, least)
     general = general or planner.in_own_names(formula)
     plan = Plan(general=None if general == formula else general, least=least)
-    with within_the_method("the formula"):
+    with within_the_method(phrase("the formula")):
         obligations = Obligations(statement, formula, plan)
     if (position := planner.breach(general)) is not None:
         place = part_text(position)
-        raise OnlyOfOpenings(f"play reaches positions such as {place}, whose outcome the formula does not give")
+        raise OnlyOfOpenings(
+            phrase("play reaches positions such as {position}, whose outcome the formula does not give", position=place)
+        )
     with within_the_method():
         invariants = Invariants(statement)
         plan = plan._replace(strategies=planner.strategies(obligations, general), within=planner.within())

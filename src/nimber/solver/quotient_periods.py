@@ -9,6 +9,7 @@ import numpy as np
 from nimber.discovery.periods import PeriodFinding, least_period
 from nimber.model.budget import current, work_to_share
 from nimber.model.game import NO_POSITION
+from nimber.model.phrases import phrase
 from nimber.proof.automaton import Array
 from nimber.proof.certify import Proof
 from nimber.proof.statement import Statement
@@ -42,7 +43,7 @@ class QuotientSequence:
         start, period, _, elements = quotient.periodic
         wins = (~quotient.losing[elements]).astype(np.int8)
         count = max(limit or 0, len(wins))
-        current().reserve(3 * count, "the outcomes")
+        current().reserve(3 * count, phrase("the outcomes"))
         values = np.concatenate([wins[:start], np.resize(wins[start : start + period], count + period - start)])
         if game.fault((0,)) is not None:
             values[0] = NO_POSITION

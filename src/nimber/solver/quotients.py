@@ -15,6 +15,7 @@ from nimber.model.budget import OutOfBudget, OutOfTime, OutOfWork, current, work
 from nimber.model.errors import InputError
 from nimber.model.game import Part, Parts, Ruleset
 from nimber.model.oracle import Answered, Declined, NoGrundyValue, Oracle
+from nimber.model.phrases import phrase
 from nimber.solver.finders import WORTH_A_LAW
 
 if TYPE_CHECKING:
@@ -143,7 +144,8 @@ class Quotients:
         try:
             quotient = certify(SumStatement(self.game, ()), self._finder.claim())
         except Unproved as failure:
-            self._is_hopeless, self._flaw = True, f"the quotient that was found fails the checker: {failure}"
+            self._is_hopeless = True
+            self._flaw = phrase("the quotient that was found fails the checker: {failure}", failure=failure)
             raise Declined(self._flaw) from None
         self._last_check = current().work_done - before
         return QuotientOracle(self.game, quotient)
@@ -153,7 +155,7 @@ class Quotients:
             return [self._flaw]
         if "_finder" not in vars(self) or (whereabouts := self._finder.whereabouts) is None:
             return []
-        return [f"no quotient was found: {whereabouts}"]
+        return [phrase("no quotient was found: {note}", note=whereabouts)]
 
 
 class ShortTurn(Oracle):

@@ -12,7 +12,9 @@ from nimber.model.budget import OutOfBudget, OutOfTime, current, within
 from nimber.model.errors import UndecidedError
 from nimber.model.game import FEW_PARTS, Move, Outcome, Part, Parts, Ruleset, length_steps, once_each, sum_text
 from nimber.model.messages import joined_notes
+from nimber.model.notes import introduced
 from nimber.model.oracle import BASES, Basis, Declined, NoGrundyValue, Oracle
+from nimber.model.phrases import phrase
 from nimber.solver.repeats import distinct as distinct
 from nimber.solver.union import Union, tagged
 
@@ -27,6 +29,7 @@ _STEPS_TO_ASK = 3
 _UNSURE_PART, _UNSURE_PARTS = 0.5, 4
 """Seconds of work for a winning move in a part that may have none, and how many parts may use them up."""
 _QUICKEST_WIN = 2.0
+_EACH_MOVE = phrase("each move")
 _FOUND_BASES = frozenset(("period", "proof", "quotient"))
 
 
@@ -146,11 +149,12 @@ class Solver:
     def _undecided(self, parts: Parts, wanted: str, tried: list[str]) -> str:
         position = sum_text([self.home(part)[1] for part in parts])
         if len(parts) == 1 and (shape := self.home(parts[0])[0].game.shape) is not None:
-            position = f"the position on the {shape}"
+            position = phrase("the position on the {shape}", shape=shape)
         if searched := self._general.searches.stored:
-            tried = [f"a search decided {searched:,} other positions", *tried]
+            tried = [phrase("a search decided {count:,} other positions", count=searched), *tried]
         opaque = (member.game.opacity for member in self.members or [self])
-        return f"{wanted} of {position} is not known: " + joined_notes([*tried[:-1], *opaque, *tried[-1:]])
+        unknown = phrase("{wanted} of {position} is not known: ", wanted=wanted, position=position)
+        return introduced(unknown, joined_notes([*tried[:-1], *opaque, *tried[-1:]]))
 
     def _value(self, algebra: Algebra[T, Any], summand: Parts) -> T:
         if self.members and algebra.adds:
@@ -168,7 +172,7 @@ class Solver:
         return self._ask(
             summand,
             lambda oracle: _started(algebra.moves(oracle.in_any_order() if any_order else oracle, summand, target)),
-            "each move",
+            _EACH_MOVE,
             grundy=algebra.has_grundy,
         )
 

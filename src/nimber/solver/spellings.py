@@ -14,13 +14,14 @@ from nimber.laws.lists import ProvedList
 from nimber.model.budget import OutOfWork, current, work_to_share
 from nimber.model.errors import InputError
 from nimber.model.game import Ruleset
+from nimber.model.phrases import phrase
 from nimber.proof.certify import ByPieces, BySpelling, Corollary, ListProof, Proof, Respelling, certify
 from nimber.proof.list_checker import within_the_method
 from nimber.proof.list_statement import ListStatement
 from nimber.proof.pieces.heaps import pieces_of
 from nimber.proof.prover import Unproved
 from nimber.proof.renaming import Values, renamed
-from nimber.proof.same_moves import Differs
+from nimber.proof.same_moves import COMPARISON_OUT_OF_TIME, Differs
 from nimber.proof.spellings import is_renaming, scope_of
 from nimber.proof.statement import Statement
 from nimber.rules.binding import bind, integer_params
@@ -50,7 +51,7 @@ def respelled(game: Ruleset, law: ProvedLaw | ProvedList, start: str | None) -> 
         with current().share(max(_SHARE * work_to_share(), _LEAST_SECONDS)):
             return [_of_lists(game, law, start)] if isinstance(law, ProvedList) else [*_of_numbers(game, law, start)]
     except OutOfWork:
-        raise Unproved("the comparison ran out of time; --timeout gives more") from None
+        raise Unproved(COMPARISON_OUT_OF_TIME) from None
 
 
 def _of_numbers(game: Ruleset, law: ProvedLaw, start: str | None) -> Iterator[ProvedLaw]:
@@ -75,12 +76,14 @@ def _of_numbers(game: Ruleset, law: ProvedLaw, start: str | None) -> Iterator[Pr
 
 def _statement(kind: Callable[..., T], family: Family | ListFamily, grundy: bool) -> T:
     if grundy and not family.game.algebra.has_grundy:
-        raise OtherGame("this rule has a goal, and the law's has none")
+        raise OtherGame(phrase("this rule has a goal, and the law's has none"))
     return kind(family, grundy=grundy)
 
 
 def _other_header(game: Ruleset, signature: str) -> OtherGame:
-    return OtherGame(f"a position is ({game.signature}) in this rule, but ({signature}) in the law")
+    return OtherGame(
+        phrase("a position is ({ours}) in this rule, but ({theirs}) in the law", ours=game.signature, theirs=signature)
+    )
 
 
 def _carried(statement: Statement, premise: Proof, values: Values) -> Proof:
@@ -121,7 +124,7 @@ def _list_proof(statement: ListStatement, premise: ListProof, values: Values) ->
         return certify(statement, Respelling(premise, values))
     of_heap, least = premise.evidence
     scope = scope_of(statement, premise.statement, values)
-    with within_the_method("this rule"):
+    with within_the_method(phrase("this rule")):
         heap = pieces_of(statement, least).heap
     of_heaps = {name: scope[name] for name in of_heap.statement.parameters}
     try:
@@ -129,7 +132,7 @@ def _list_proof(statement: ListStatement, premise: ListProof, values: Values) ->
     except Differs as found:
         assert heap.tree is not None and of_heap.statement.tree is not None
         place = Comparison(heap.tree, of_heap.statement.tree, of_heaps, 1).worded(found, heap.names)
-        raise OtherGame(f"on one heap, {place}") from None
+        raise OtherGame(phrase("on one heap, {difference}", difference=place)) from None
     return certify(statement, Corollary(proof, renamed(premise.shown.tree, scope), least))
 
 
@@ -148,7 +151,7 @@ def _fitted(
             return values, prove(values)
     differences: list[tuple[int, str]] = []
     doubts: list[Unproved] = []
-    proofs = 0
+    proofs, names = 0, ", ".join(premise.parameters)
     for values in settings:
         comparison = Comparison(statement.tree, premise.tree, values, arity)
         if (difference := comparison.first_difference(least)) is None:
@@ -164,14 +167,14 @@ def _fitted(
         if difference is not None:
             differences.append((comparison.agreed, difference))
         if proofs == _MOST_PROOFS:
-            doubts.append(Unproved(f"no values were found for the law's {', '.join(premise.parameters)}"))
+            doubts.append(Unproved(phrase("no values were found for the law's {names}", names=names)))
             break
     if doubts:
         raise doubts[0]
     if statement.parameters or not premise.parameters:
         raise OtherGame(differences[0][1])
     _, nearest = max(differences, key=lambda each: each[0])
-    raise OtherGame(f"no value of {', '.join(premise.parameters)} was found to fit: {nearest}")
+    raise OtherGame(phrase("no value of {names} was found to fit: {difference}", names=names, difference=nearest))
 
 
 def _settings(statement: Statement | ListStatement, premise: Statement | ListStatement, least: int) -> Iterator[Values]:

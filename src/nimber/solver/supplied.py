@@ -14,7 +14,9 @@ from nimber.laws.quotient_oracle import QuotientOracle
 from nimber.model.budget import bounded
 from nimber.model.errors import InputError, UndecidedError
 from nimber.model.game import Part, Parts, Ruleset, value_text
+from nimber.model.notes import paired
 from nimber.model.oracle import Answered, Declined, Oracle
+from nimber.model.phrases import phrase
 from nimber.proof.certify import certify
 from nimber.proof.list_statement import ListStatement
 from nimber.proof.prover import Unproved
@@ -46,17 +48,20 @@ def supply(game: Ruleset, law: Finding | ListFinding | PartialLaw, start: str | 
     """Let `game` answer from `law`, if that is proved and is about its rule, in any spelling. `start` is the user's."""
     game.refuse_shape("law")
     if not isinstance(law, ProvedLaw | ProvedList | PartialLaw):
-        raise InputError(f"this law is {law.verdict}, and only a proved law gives answers")
+        raise InputError(_gives_no_answers(law.verdict))
     theirs, ours = law.statement.tree, tree_of(game)
     if theirs is None:
-        raise InputError("this law is of an opaque Python function, which may have changed since: it gives no answers")
+        raise InputError(
+            phrase("this law is of an opaque Python function, which may have changed since: it gives no answers")
+        )
     if ours is None:
         raise _not_proved(theirs, game.opacity)
     if ours.misere != theirs.misere:
-        plays = ("misère", "normal") if theirs.misere else ("normal", "misère")
-        raise _refused(theirs, "The law is for {} play, and this is {} play".format(*plays))
+        if theirs.misere:
+            raise _refused(theirs, phrase("The law is for misère play, and this is normal play"))
+        raise _refused(theirs, phrase("The law is for normal play, and this is misère play"))
     if ours.signed != theirs.signed:
-        raise _refused(theirs, "The law is for coordinates from 0, and with --signed they may be negative")
+        raise _refused(theirs, phrase("The law is for coordinates from 0, and with --signed they may be negative"))
     if isinstance(law, QuotientLaw | PartialLaw):
         _supply_quotient(game, ours, law.quotient, theirs)
         return
@@ -83,7 +88,7 @@ def _supply_quotient(game: Ruleset, ours: TreeGame, quotient: Quotient, theirs: 
             with bounded():
                 quotient = certify(SumStatement(game, ()), quotient.claim)
         except Unproved as failure:
-            raise _refused(theirs, f"Its quotient fails for this rule: {failure}") from None
+            raise _refused(theirs, phrase("Its quotient fails for this rule: {failure}", failure=failure)) from None
     game.laws[ours.rule, "supplied quotient"] = quotient
     _add_oracle(game, ours, QuotientOracle(game, quotient))
 
@@ -101,19 +106,31 @@ def _respelled(
         with bounded():
             return respelled(game, law, start)
     except OtherGame as difference:
-        raise _refused(theirs, str(difference)[0].upper() + str(difference)[1:]) from None
+        cause = str(difference)
+        raise _refused(theirs, paired(cause[0].upper() + cause[1:], cause)) from None
     except Unproved as failure:
         raise _not_proved(theirs, str(failure)) from None
 
 
+def _gives_no_answers(verdict: str) -> str:
+    if verdict == "checked":
+        return phrase("this law is checked, and only a proved law gives answers")
+    return phrase("this law is unknown, and only a proved law gives answers")
+
+
 def _refused(theirs: TreeGame, cause: str) -> InputError:
-    return InputError(f"the law is for another game: {clipped(rule_text(theirs.rule), _RULE_SHOWN)}\n{cause}.")
+    rule = clipped(rule_text(theirs.rule), _RULE_SHOWN)
+    return InputError(phrase("the law is for another game: {rule}\n{cause}.", rule=rule, cause=cause))
 
 
 def _not_proved(theirs: TreeGame, reason: str) -> InputError:
     return InputError(
-        f"the law may be for another game: {clipped(rule_text(theirs.rule), _RULE_SHOWN)}\n"
-        f"It could not be proved that this rule has the same moves: {reason}."
+        phrase(
+            "the law may be for another game: {rule}\nIt could not be proved that this rule has the same "
+            "moves: {reason}.",
+            rule=clipped(rule_text(theirs.rule), _RULE_SHOWN),
+            reason=reason,
+        )
     )
 
 
@@ -129,16 +146,16 @@ def game_at(law: Finding | PartialLaw, numbers: Part) -> tuple[Ruleset, Parts]:
     """The position at these values of the law's names, in a game whose only oracle is the law."""
     statement = law.statement
     if len(numbers) != len(statement.names) or not all(isinstance(x, int) and x >= 0 for x in numbers):
-        raise InputError(f"this law takes whole numbers from 0 for {', '.join(statement.names)}")
+        raise InputError(phrase("this law takes whole numbers from 0 for {names}", names=", ".join(statement.names)))
     count = len(statement.family.names)
     family = statement.family.given(numbers[count:])
     if isinstance(parts := family.read(numbers[:count]), str):
-        raise InputError(f"{value_text(numbers)} is not a position: {parts}")
+        raise InputError(phrase("{position} is not a position: {fault}", position=value_text(numbers), fault=parts))
     if isinstance(law, PartialLaw):
         if max(numbers, default=0) > law.top:
-            raise UndecidedError(f"this law is partial, and holds only up to {law.top:,}")
+            raise UndecidedError(phrase("this law is partial, and holds only up to {top:,}", top=law.top))
     elif not isinstance(law, ProvedLaw):
-        raise UndecidedError(f"this law is {law.verdict}, and only a proved law gives answers")
+        raise UndecidedError(_gives_no_answers(law.verdict))
     game = family.game.with_params({})
     game.oracles = (law.oracle(game),)
     return game, parts
@@ -147,20 +164,23 @@ def game_at(law: Finding | PartialLaw, numbers: Part) -> tuple[Ruleset, Parts]:
 def list_game_at(law: ListFinding, values: Part) -> tuple[Ruleset, Parts]:
     """`game_at`, for a list or a word. The items of a list are spread out among the `values`."""
     if not isinstance(law, ProvedList):
-        raise UndecidedError(f"this law is {law.verdict}, and only a proved law gives answers")
+        raise UndecidedError(_gives_no_answers(law.verdict))
     statement = law.statement
     count = len(values) - len(statement.parameters)
     own, given = values[:count], values[count:]
     numbers = (*(own[:-1] if statement.is_word else own), *given)
     is_typed = all(isinstance(x, int) and x >= 0 for x in numbers) and statement.family.takes(count)
     if not is_typed or (statement.is_word and not isinstance(own[-1], str)):
-        kinds = "a word, and whole numbers from 0," if statement.is_word else "whole numbers from 0"
-        raise InputError(f"this law takes {kinds} for {', '.join(statement.names)}")
+        names = ", ".join(statement.names)
+        if statement.is_word:
+            raise InputError(phrase("this law takes a word, and whole numbers from 0, for {names}", names=names))
+        raise InputError(phrase("this law takes whole numbers from 0 for {names}", names=names))
     if min(given, default=law.least) < law.least:
-        raise InputError(f"this law holds for {', '.join(statement.parameters)} from {law.least}")
+        names = ", ".join(statement.parameters)
+        raise InputError(phrase("this law holds for {names} from {least}", names=names, least=law.least))
     family = statement.family.given(tuple(map(int, given)))
     if isinstance(parts := family.read(tuple(x if isinstance(x, str) else int(x) for x in own)), str):
-        raise InputError(f"{value_text(values)} is not a position: {parts}")
+        raise InputError(phrase("{position} is not a position: {fault}", position=value_text(values), fault=parts))
     game = family.game.with_params({})
     game.oracles = (law.oracle(game),)
     return game, parts

@@ -18,6 +18,7 @@ from nimber.model.budget import current, within
 from nimber.model.errors import CyclesError, InputError, LimitError, UndecidedError
 from nimber.model.game import OUTCOMES, UNDECIDED, Parts, cells_of
 from nimber.model.oracle import Basis
+from nimber.model.phrases import phrase
 from nimber.rules.family import Family
 from nimber.solver.remoteness import distances
 from nimber.solver.solver import Solver
@@ -30,15 +31,28 @@ def box_for(family: Family, maximum: Sequence[int], flag: str = "max") -> tuple[
     """The size of each side, from inclusive limits. One limit serves every coordinate."""
     count, names = len(family.names), ", ".join(family.names)
     if len(maximum) not in (1, count):
-        raise InputError(f"--{flag} takes one number, or one for each of ({names}): got {len(maximum)}")
+        raise InputError(
+            phrase(
+                "--{flag} takes one number, or one for each of ({names}): got {count}",
+                flag=flag,
+                names=names,
+                count=len(maximum),
+            )
+        )
     if any(limit < 0 for limit in maximum):
-        raise InputError(f"--{flag} cannot be negative, and is {brief(min(maximum))}")
+        raise InputError(phrase("--{flag} cannot be negative, and is {value}", flag=flag, value=brief(min(maximum))))
     return tuple(limit + 1 for limit in maximum) * (count // len(maximum))
 
 
 def require_tabulable(box: Sequence[int]) -> None:
     if len(box) > limits.COORDINATES or max(box, default=0) > limits.CELLS or prod(box) > limits.CELLS:
-        raise LimitError(f"a table holds at most {limits.CELLS:,} cells in {limits.COORDINATES} coordinates")
+        raise LimitError(
+            phrase(
+                "a table holds at most {cells:,} cells in {coordinates} coordinates",
+                cells=limits.CELLS,
+                coordinates=limits.COORDINATES,
+            )
+        )
 
 
 def tabulate(
@@ -49,7 +63,7 @@ def tabulate(
     if grundy:
         game.require_grundy()
     require_tabulable(box)
-    current().reserve(prod(box), "the table")
+    current().reserve(prod(box), phrase("the table"))
     filler = SolvingFiller(family, grundy=grundy)
     if checkpoint is None:
         return filler.fill(box), filler.solver.basis
@@ -99,7 +113,7 @@ class SolvingFiller(BoxFiller):
         if not self.grundy:
             return OUTCOMES.index(self.solver.outcome(parts))
         if (value := self.solver.grundy(parts)) is None:
-            raise CyclesError("play can cycle in this game, so it has no Grundy values: ask for outcomes")
+            raise CyclesError(phrase("play can cycle in this game, so it has no Grundy values: ask for outcomes"))
         return value
 
     def _explore_together(self, values: Values) -> None:

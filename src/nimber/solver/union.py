@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from nimber.model.errors import InputError
 from nimber.model.game import Candidate, Outcome, Part, Parts, Ruleset
+from nimber.model.phrases import phrase
 
 
 def tagged(member: int, parts: Parts) -> Parts:
@@ -15,7 +16,7 @@ class Union(Ruleset):
 
     def __init__(self, members: Sequence[Ruleset]) -> None:
         if len({member.misere for member in members}) > 1:
-            raise InputError("a sum cannot mix normal and misère play")
+            raise InputError(phrase("a sum cannot mix normal and misère play"))
         self.members, self.misere = members, members[0].misere
         self.name = " + ".join(member.name for member in members)
         self.has_goals = any(member.has_goals for member in members)

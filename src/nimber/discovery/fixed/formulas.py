@@ -20,6 +20,7 @@ from nimber.discovery.templates.phrasing import plus
 from nimber.discovery.templates.sample import mistakes, spread
 from nimber.engines.vector import Array
 from nimber.model.budget import current
+from nimber.model.phrases import phrase
 from nimber.rules.tree import Expr, Num, op, substitute
 
 
@@ -63,7 +64,7 @@ class Synthesiser:
         """An outlook in which nothing fits the examples drops out."""
         offered: set[Expr] = set()
         for _ in range(level.rounds):
-            current().report("enumerating formulas")
+            current().report(phrase("enumerating formulas"))
             guesses = {view: self._guesses(view, level) for view in views}
             wrong: list[Array] = []
             for formula in sorted(dict.fromkeys(each for own in guesses.values() for each in own), key=length):

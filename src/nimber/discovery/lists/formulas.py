@@ -19,6 +19,7 @@ from nimber.discovery.synthesis.terms import Tests
 from nimber.laws.trials.draws import size_of
 from nimber.laws.trials.trial import Trial, quick_function
 from nimber.model.budget import current
+from nimber.model.phrases import phrase
 from nimber.proof.list_statement import Point
 from nimber.rules.printer import expr_text
 from nimber.rules.tree import Expr
@@ -58,7 +59,7 @@ class Synthesiser:
         for _ in range(rounds):
             if self._wanted:
                 self._renew()
-            current().report("enumerating formulas", level.views)
+            current().report(phrase("enumerating formulas"), level.views)
             costs = self._fitting(level, most)
             right = {self._phrased(formula): cost for formula, cost in costs.items() if self._is_right(formula)}
             if right:

@@ -15,6 +15,7 @@ from nimber.discovery.templates.periods import period
 from nimber.engines.vector import Array
 from nimber.model import limits
 from nimber.model.budget import current, within
+from nimber.model.phrases import phrase
 from nimber.rules.evaluator import evaluate
 from nimber.rules.tree import Expr, Name, Num, Text, literal, op
 
@@ -56,7 +57,7 @@ class PieceFormulas:
         most = _LONGEST_LIST if is_short else limits.EXPORTED_VALUES
         work = 2 * _LONGEST_TABLE if is_short else _LONGEST_TABLE
         while (left := work - (budget.work_done - began)) > 0 and self._size < most:
-            budget.report("valuing pieces", size)
+            budget.report(phrase("valuing pieces"), size)
             if (fitted := within(left, partial(self._fitted, size))) is None:
                 break
             (formula,), self._size = fitted, size

@@ -16,6 +16,8 @@ from nimber.laws.trials.pool import Pool
 from nimber.model import limits
 from nimber.model.algebra import XOR
 from nimber.model.budget import within
+from nimber.model.notes import paired
+from nimber.model.phrases import phrase
 from nimber.proof.list_statement import Point
 from nimber.rules.binding import bind, integer_params
 from nimber.rules.constants import constants
@@ -94,7 +96,11 @@ class Pieces:
                 yield Guess(formula, "pieces", reading, part_value)
         if formulas.first_values and not self.note:
             shown = ", ".join(map(str, formulas.first_values))
-            self.note = f"it seems to be a sum over {words[0]}, but no pattern was found in the values {shown}, ..."
+            self.note = phrase(
+                "it seems to be a sum over {pieces}, but no pattern was found in the values {values}, ...",
+                pieces=paired(*words),
+                values=shown,
+            )
 
     def _with_goals(self, formula: Expr, goals: Goals) -> Expr:
         target = opening_target(self._statement)

@@ -13,6 +13,7 @@ from nimber.discovery.quotients.monoid import Monoid, Sum, with_room
 from nimber.discovery.quotients.pace import Pace, charge
 from nimber.engines.part_lists import PartList
 from nimber.model.budget import OutOfBudget, current
+from nimber.model.phrases import phrase
 from nimber.proof.automaton import Array
 from nimber.proof.quotients import MOST_ELEMENTS
 
@@ -63,8 +64,8 @@ class Candidate:
     def __init__(self, monoid: Monoid, parts: PartList, pace: Pace) -> None:
         order = monoid.order
         if order > MOST_ELEMENTS:
-            raise OutOfBudget(f"nimber tries none of more than {MOST_ELEMENTS:,}")
-        current().reserve(order * order * 17 // 8, "the monoid's table")
+            raise OutOfBudget(phrase("nimber tries none of more than {most:,}", most=MOST_ELEMENTS))
+        current().reserve(order * order * 17 // 8, phrase("the monoid's table"))
         self.monoid, self._parts, self._pace = monoid, parts, pace
         self._everything = (1 << order) - 1
         self._loses_with, self._letters = _LosingContexts(monoid), _Letters(monoid)
@@ -127,7 +128,7 @@ class Candidate:
         """The elements that no move joins to a P-position, those first that need the least checking."""
         order, loses_with = self.monoid.order, self._loses_with
         if len(loses_with) < order:
-            current().reserve(4 * order * order, "the quotient")
+            current().reserve(4 * order * order, phrase("the quotient"))
         charge(1, order * (30 + order // 32))
         suspects = [each for each in range(order) if not loses_with[each] & wins and (wins | loses_with[each]) & 1]
         return iter(sorted(suspects, key=lambda each: self._new_contexts(each, wins).bit_count()))

@@ -11,6 +11,7 @@ from nimber.discovery.quotients.search import QuotientSearch
 from nimber.engines.part_lists import CodeHeaps, PartList, WalkedParts
 from nimber.model.budget import current
 from nimber.model.game import Part, Ruleset, part_text
+from nimber.model.phrases import phrase
 from nimber.proof.claims import PeriodClaim
 from nimber.proof.quotients import QuotientClaim
 from nimber.proof.shapes import shape_of
@@ -58,8 +59,12 @@ class QuotientFinder:
         if (order := self._search.order_on_trial) is None:
             return None
         part = self._parts.parts[self.count]
-        name = f"heap {part[0]}" if self.takes_every_heap else f"the part {part_text(part)}"
-        return f"at {name}, a monoid of {order:,} elements was not yet enough"
+        if self.takes_every_heap:
+            return phrase(
+                "at heap {heap}, a monoid of {order:,} elements was not yet enough", heap=part[0], order=order
+            )
+        shown = part_text(part)
+        return phrase("at the part {part}, a monoid of {order:,} elements was not yet enough", part=shown, order=order)
 
     def has(self, parts: Iterable[Part]) -> bool:
         """Whether each of `parts` has its element already."""
@@ -90,7 +95,7 @@ class QuotientFinder:
                 self.look_for_a_period()
 
     def _take_next(self) -> None:
-        current().report("finding the quotient", self.count)
+        current().report(phrase("finding the quotient"), self.count)
         self._search.take_next_part()
 
     def look_for_a_period(self) -> None:

@@ -11,6 +11,7 @@ import numpy as np
 from nimber.discovery.quotients.pace import charge
 from nimber.engines.part_lists import Options
 from nimber.model.budget import current
+from nimber.model.phrases import phrase
 from nimber.proof.automaton import Array
 
 Sum = tuple[int, ...]
@@ -23,7 +24,7 @@ def with_room(array: Array, rows: int) -> Array:
     """`array`, or a longer copy that has at least so many `rows`."""
     if rows <= len(array):
         return array
-    current().reserve(2 * rows * array[:1].nbytes, "the quotient")
+    current().reserve(2 * rows * array[:1].nbytes, phrase("the quotient"))
     longer = np.zeros((2 * rows, *array.shape[1:]), array.dtype)
     longer[: len(array)] = array
     return longer
@@ -135,7 +136,7 @@ class Monoid:
         There may be a weight for one more part, which has the identity here.
         """
         size, counts = counter.size, np.arange(counter.size)
-        current().reserve(_BYTES_A_CELL * (len(self.generators) + 2) * self.order * size, "a finer monoid")
+        current().reserve(_BYTES_A_CELL * (len(self.generators) + 2) * self.order * size, phrase("a finer monoid"))
         elements = np.append(self.elements, 0)[: len(weights)]
         pairs_of_parts = elements * size + counter.reduced(weights)
         numbers = np.full(self.order * size, -1, np.int32)

@@ -12,6 +12,7 @@ from nimber.discovery.quotients.monoid import Counter, Monoid, Sum
 from nimber.discovery.quotients.pace import Pace, charge
 from nimber.engines.part_lists import PartList
 from nimber.model.budget import current
+from nimber.model.phrases import phrase
 from nimber.proof.automaton import Array
 
 _FIRST_COUNTER = Counter(3, 2)
@@ -80,7 +81,7 @@ class QuotientSearch:
         reached = list(map(monoid.option_elements, monoid.generators, all_options))
         cells = monoid.order * len(monoid.generators)
         charge(10, cells)
-        current().reserve(4 * cells, f"a monoid of {monoid.order:,} elements")
+        current().reserve(4 * cells, phrase("a monoid of {order:,} elements", order=monoid.order))
         job = kernels.Labelling(
             effort=0,
             done=1,

@@ -11,6 +11,7 @@ from nimber.laws.trials.pool import Pool
 from nimber.model.budget import current
 from nimber.model.errors import InputError
 from nimber.model.game import Part, Ruleset
+from nimber.model.phrases import phrase
 from nimber.proof.list_statement import Point
 from nimber.rules.evaluator import TreeGame
 from nimber.rules.printer import clause_text
@@ -20,13 +21,17 @@ _STEPS_TO_ASK = 3
 
 
 def unused_move(pool: Pool, others: Iterable[Point]) -> str | None:
-    """A clause that gives no move at the points of `pool`, at `others`, or at what the searches have met."""
+    """A clause that gives no move at the points of `pool`, at `others`, or at what the searches have met.
+
+    The words complete "no position that could be tested ...".
+    """
     game, budget = pool.statement.game, current()
     end = budget.work_done + _SECONDS
     if isinstance(game, TreeGame):
-        unused = {index: f"the move '{clause_text(clause)}'" for index, clause in enumerate(game.written.clauses)}
+        texts = map(clause_text, game.written.clauses)
+        unused = {index: phrase("has the move '{clause}'", clause=text) for index, text in enumerate(texts)}
     else:
-        unused = {0: "a move"}
+        unused = {0: phrase("has a move")}
     clauses: dict[Part, list[Ruleset]] = {}
     for parameters, part in _parts(pool, others):
         if not unused or budget.work_done > end:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
+from nimber.model.phrases import phrase
 from nimber.proof.folds import sequences
 from nimber.proof.folds.facts import Facts
 from nimber.proof.folds.monoids import is_commutative
@@ -23,7 +24,7 @@ def after(term: Expr, position: Position, facts: Facts) -> Expr:
 
 def in_order(items: Items) -> Items:
     if items.disorder != FALSE:
-        raise Outside("sorts its target, and the order of the items matters")
+        raise Outside(phrase("sorts its target, and the order of the items matters"))
     return items
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from functools import partial
 
+from nimber.model.phrases import phrase
 from nimber.proof.folds import sequences
 from nimber.proof.folds.facts import Facts
 from nimber.proof.folds.folding import folded
@@ -109,7 +110,7 @@ def last_state(reader: Reader, written: Value, symbols: Items, context: Context)
     rows = [reader.indexable(row, context).singles or [] for row in reader.indexable(written, context).singles or []]
     table = [[x.value for x in row if isinstance(x, Num) and 0 <= x.value < len(rows)] for row in rows]
     if not (rows and rows[0]) or {*map(len, rows), *map(len, table)} != {len(rows[0])}:
-        raise Outside("has an automaton whose table is not written out")
+        raise Outside(phrase("has an automaton whose table is not written out"))
     monoid, elements, states = machine(table)
     for run, inside in _each(symbols, context):
         reader.fails(op(">=", _natural(reader, run, inside), len(elements)), inside)

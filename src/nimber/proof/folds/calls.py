@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from functools import reduce
 
+from nimber.model.phrases import phrase
 from nimber.proof.folds import aggregates, views
 from nimber.proof.folds.reader import Context, Reader, numbers
 from nimber.proof.folds.sequences import MOST_RUNS, Items, Letter, Value, number, sequence
@@ -49,7 +50,7 @@ class FullReader(Reader):
             self.fails(op("<", self.length(given, context), 2), context)
             return aggregates.extreme(self, expr.op, given, None, context)
         if (args := self.ordered(given, context).singles) is None:
-            raise Outside(f"spreads a list over {expr.op}")
+            raise Outside(phrase("spreads a list over {function}", function=expr.op))
         match expr.op, args:
             case "min" | "max", [items]:
                 return aggregates.extreme(self, expr.op, sequence(items), keywords.get("default="), context)
@@ -57,7 +58,7 @@ class FullReader(Reader):
                 first = number(keywords.get("start=", start[0] if start else FALSE))
                 return views.enumerated(self.listed(items, context), first, context.facts)
         if keywords:
-            raise Outside(f"gives {expr.op} a keyword")
+            raise Outside(phrase("gives {function} a keyword", function=expr.op))
         return self._applied(expr.op, args, context)
 
     def _defined(self, name: str, items: Value, other: Value, context: Context) -> Value:
@@ -97,7 +98,7 @@ class FullReader(Reader):
             case "set" | "counts", [items] if sequence(items).kind == "word":
                 return aggregates.by_letter(self, name, sequence(items), context)
         if any(isinstance(arg, Letter | Items) for arg in args) or not args or (name == "gcd" and len(args) != 2):
-            raise Outside(f"uses {name} on a sequence")
+            raise Outside(phrase("uses {function} on a sequence", function=name))
         terms = [simplified(number(arg), facts) for arg in args]
         if name == "..":
             return numbers(terms[0], made("+", terms[1], 1), 1, context)

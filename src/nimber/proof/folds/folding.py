@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
+from nimber.model.phrases import phrase
 from nimber.proof.folds import idioms
 from nimber.proof.folds.facts import Facts
 from nimber.proof.folds.monoids import opposite, product_of
@@ -51,7 +52,7 @@ def stretches(
     index = max(usable or [linear(variable)], key=lambda form: form.get(ONE, 0))
     stride, start = index[variable], written(combine(index, {variable: index[variable]}, -1))
     if variable in names(start):
-        raise Outside("has an index that is not linear")
+        raise Outside(phrase("has an index that is not linear"))
 
     def stretch(at: Expr, *, is_place: bool = False) -> Stretch:
         gone = op("-", at, start) if stride > 0 else op("-", start, at)
@@ -62,7 +63,7 @@ def stretches(
 
     far = op("+", fresh(), _OVERHANG)
     if stretch(op("-", -1, far)).guard != FALSE or stretch(op("+", LENGTH, far)).guard != FALSE:
-        raise Outside("has a loop that goes over something other than the list")
+        raise Outside(phrase("has a loop that goes over something other than the list"))
     found = [stretch(Num(at)) for at in range(-_OVERHANG, 0)]
     found.append(stretch(fresh(), is_place=True))
     found += [stretch(op("+", LENGTH, past)) for past in range(_OVERHANG)]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from nimber.model.phrases import phrase
 from nimber.proof.folds import sequences
 from nimber.proof.folds.after import after
 from nimber.proof.folds.moves import Header, Move
@@ -18,7 +19,7 @@ class ListGame:
 
     def __init__(self, rule: Rule, parameters: Sequence[str]) -> None:
         if rule.rest is None:
-            raise Outside("is not about a list or a word")
+            raise Outside(phrase("is not about a list or a word"))
         self.rule, self.header = rule, Header(rule, parameters, "".join(sorted(rule.letters or "")))
         self.where = self.header.test(rule.where)
         self.goals = [(goal.wins, self.header.test(goal.test)) for goal in rule.goals]

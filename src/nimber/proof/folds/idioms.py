@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from itertools import product
 
+from nimber.model.phrases import phrase
 from nimber.proof.folds.facts import NOTHING
 from nimber.proof.folds.simplify import made, simplified
 from nimber.proof.folds.terms import (
@@ -27,7 +28,7 @@ from nimber.rules.scalars import conjuncts, fold, scalar
 from nimber.rules.tree import FALSE, Expr, Name, Num, Op, Text, op
 
 _MOST_LETTERS, _LARGEST_MODULUS, _MOST_BITS = 10, 8, 8
-_COLUMNS = "reads binary columns in a way that no fold does"
+_COLUMNS = phrase("reads binary columns in a way that no fold does")
 
 
 def unnested(monoid: str, place: Name, terms: Vector) -> Vector:

@@ -19,6 +19,7 @@ from collections.abc import Callable, Sequence
 from functools import reduce
 from itertools import product
 
+from nimber.model.phrases import phrase
 from nimber.proof.folds.terms import Outside, Vector, entries, table_text
 from nimber.rules.scalars import fold, scalar
 from nimber.rules.tree import FALSE, Expr, Num, Text, op
@@ -82,7 +83,7 @@ def machine(table: Sequence[Sequence[int]]) -> tuple[str, list[int], list[int]]:
                 elements[longer] = len(queue)
                 queue.append(longer)
         if len(elements) > MOST_ELEMENTS:
-            raise Outside("has an automaton with too many states")
+            raise Outside(phrase("has an automaton with too many states"))
     products = ([elements[tuple(b[state] for state in a)] for b in elements] for a in elements)
     return f"machine {table_text(products)}", [elements[symbol] for symbol in symbols], [each[0] for each in elements]
 

@@ -9,6 +9,7 @@ from itertools import count
 from typing import NamedTuple
 
 from nimber.model.errors import InputError
+from nimber.model.phrases import phrase
 from nimber.proof.folds import sequences
 from nimber.proof.folds.calls import FullReader
 from nimber.proof.folds.facts import NOTHING, Facts
@@ -130,7 +131,7 @@ class Header:
             move = Move(clause, (), (), reader.has_arrays, made("and", TRUE, *inside.tests), parts, loops)
             moves += _placed(_simplified(move, inside.facts), inside.loops)
             if len(moves) > sequences.MOST_RUNS:
-                raise Outside("has too many kinds of move")
+                raise Outside(phrase("has too many kinds of move"))
         return moves, reader.failure
 
 
@@ -167,7 +168,7 @@ class _ClauseReader(FullReader):
             case _:
                 factors = self.ordered(self.display("tuple", args, context), context)
         if sequences.length(factors, context.facts) != LENGTH:
-            raise Outside("has a product that is not over the items")
+            raise Outside(phrase("has a product that is not over the items"))
         array, place, self.has_arrays = next(self._arrays), fresh(), True
         each_place = Run((place,), op("<", place, LENGTH), FALSE, LENGTH)
         inside, pick = context.inside(each_place), item(place, array)
@@ -181,7 +182,7 @@ class _ClauseReader(FullReader):
 def _parts(reader: Reader, target: Value, width: int, context: Context) -> tuple[Position, ...]:
     parts = sequence(target).singles if sequence(target).kind == "list" else [target]
     if parts is None:
-        raise Outside("leaves any number of parts")
+        raise Outside(phrase("leaves any number of parts"))
     return tuple(_position(reader, sequence(part), width, context) for part in parts)
 
 
@@ -190,10 +191,10 @@ def _position(reader: Reader, part: Items, width: int, context: Context) -> Posi
     if part.kind == "word" and reader.letters and not width:
         return Position((), part)
     if part.kind != "tuple" or leading is None or len(leading) < width:
-        raise Outside("has a target that is not plainly a position")
+        raise Outside(phrase("has a target that is not plainly a position"))
     if reader.letters:
         if rest.singles is None or len(rest.singles) != 1 or (rest := sequence(rest.singles[0])).kind != "word":
-            raise Outside("has a target that is not plainly a position")
+            raise Outside(phrase("has a target that is not plainly a position"))
     else:
         for run in rest.runs:
             number(run.value)

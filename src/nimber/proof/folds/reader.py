@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from nimber.model.phrases import phrase
 from nimber.proof.folds import sequences
 from nimber.proof.folds.facts import NOTHING, Facts
 from nimber.proof.folds.folding import folded
@@ -70,11 +71,11 @@ class Reader(ABC):
             return expr
         if isinstance(expr, Name):
             if expr.id not in context.values:
-                raise Outside(f"has the name {expr.id}, which the positions of the game lack")
+                raise Outside(phrase("has the name {name}, which the positions of the game lack", name=expr.id))
             return context.values[expr.id]
         if isinstance(expr, Text):
             if not set(expr.value) <= set(self.letters):
-                raise Outside("has a letter that no position has")
+                raise Outside(phrase("has a letter that no position has"))
             word = [Letter(Num(self.letters.index(letter))) for letter in expr.value]
             return word[0] if len(word) == 1 else Items.of("word", word)
         if isinstance(expr, Comprehension):
@@ -112,7 +113,7 @@ class Reader(ABC):
     def operation(self, name: str, args: Sequence[Expr], context: Context) -> Expr:
         """An operator or a function on numbers."""
         if name not in SCALAR_OPS:
-            raise Outside(f"uses {name}")
+            raise Outside(phrase("uses {operator}", operator=name))
         row = OPERATORS[name]
         for arg, floor in zip(args, row.floors, strict=False):
             self.fails(FALSE if floor is None else op("<", arg, floor), context)
@@ -142,7 +143,7 @@ class Reader(ABC):
             return self.operation("+", (left, number(right)), context)
         ours, theirs = sequence(left), sequence(right)
         if ours.kind != theirs.kind or ours.kind in ("range", "generator"):
-            raise Outside("adds sequences of two types")
+            raise Outside(phrase("adds sequences of two types"))
         return _joined(ours.kind, (ours, theirs))
 
     def ordered(self, value: Value, context: Context) -> Items:
@@ -159,7 +160,7 @@ class Reader(ABC):
 
     def length(self, value: Value, context: Context) -> Expr:
         if sequence(value).kind == "generator":
-            raise Outside("takes a generator for a sequence")
+            raise Outside(phrase("takes a generator for a sequence"))
         return sequences.length(sequence(value), context.facts)
 
     def from_left(self, index: Expr, size: Expr, context: Context) -> Expr:
@@ -248,7 +249,7 @@ class Reader(ABC):
             return made(sign, left, number(right), facts=context.facts)
         ours, theirs = self.indexable(left, context), self.indexable(right, context)
         if sign != "==" or ours.kind != theirs.kind:
-            raise Outside("orders sequences, or compares two types of them")
+            raise Outside(phrase("orders sequences, or compares two types of them"))
         if theirs.singles is not None:
             ours, theirs = theirs, ours
         size = self.length(ours, context)
@@ -265,7 +266,7 @@ class Reader(ABC):
     def _contains(self, items: Items, wanted: Value, context: Context) -> Expr:
         if items.kind == "word" and not isinstance(wanted, Letter):
             if (letters := self.ordered(wanted, context).singles) is None or sequence(wanted).kind != "word":
-                raise Outside("looks for a word that is not written out")
+                raise Outside(phrase("looks for a word that is not written out"))
             items = self.ordered(items, context)
             start, size = fresh(), self.length(items, context)
             inside = context.inside(Run((start,), op("<=", op("+", start, len(letters)), size), FALSE))
@@ -295,7 +296,7 @@ def numbers(start: Expr, stop: Expr, step: int, context: Context) -> Items:
 def _lasting(run: Run) -> Run:
     """A generator is read as if it were used at once, and only once. So none may be kept for later."""
     if isinstance(run.value, Items) and run.value.kind == "generator":
-        raise Outside("keeps a generator for later")
+        raise Outside(phrase("keeps a generator for later"))
     return run
 
 

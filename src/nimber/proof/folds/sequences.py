@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import TypeAlias
 
+from nimber.model.phrases import phrase
 from nimber.proof.folds.facts import Facts
 from nimber.proof.folds.folding import folded
 from nimber.proof.folds.monoids import product_of
@@ -53,7 +54,7 @@ class Items:
 
     def __post_init__(self) -> None:
         if len(self.runs) > MOST_RUNS:
-            raise Outside("writes out too many items")
+            raise Outside(phrase("writes out too many items"))
 
     @classmethod
     def of(cls, kind: str, values: Sequence[Value]) -> Items:
@@ -78,7 +79,7 @@ Value: TypeAlias = Expr | Letter | Items
 
 def number(value: Value) -> Expr:
     if isinstance(value, Letter | Items):
-        raise Outside("does arithmetic on a sequence")
+        raise Outside(phrase("does arithmetic on a sequence"))
     return value
 
 
@@ -90,7 +91,7 @@ def sequence(value: Value) -> Items:
     if isinstance(value, Letter):
         return Items.of("word", [value])
     if not isinstance(value, Items):
-        raise Outside("takes a number for a sequence")
+        raise Outside(phrase("takes a number for a sequence"))
     return value
 
 
@@ -139,7 +140,7 @@ def chosen(test: Expr, then: Value, otherwise: Value) -> Value:
         return op("if", test, then, number(otherwise))
     ours, theirs = sequence(then), sequence(otherwise)
     if ours.kind != theirs.kind:
-        raise Outside("chooses between sequences of two types")
+        raise Outside(phrase("chooses between sequences of two types"))
     runs = [
         replace(run, guard=op("and", way, run.guard), length=run.length and op("if", way, run.length, 0))
         for way, items in ((test, ours), (negated(test), theirs))
@@ -166,9 +167,9 @@ def length(items: Items, facts: Facts) -> Expr:
 def at(items: Items, index: Expr, facts: Facts) -> Value:
     """The item at an index from 0. Outside the sequence it is any value of the same type."""
     if any(run.length is None for run in items.runs):
-        raise Outside("counts places among items that a test has picked")
+        raise Outside(phrase("counts places among items that a test has picked"))
     if not items.runs:
-        raise Outside("indexes an empty sequence")
+        raise Outside(phrase("indexes an empty sequence"))
     run, *later = items.runs
     assert run.length is not None
     is_here = made("<", index, run.length, facts=facts) if later else TRUE

@@ -7,6 +7,7 @@ from dataclasses import replace
 from functools import reduce
 from itertools import combinations
 
+from nimber.model.phrases import phrase
 from nimber.proof.folds.facts import Facts
 from nimber.proof.folds.reader import Context, Reader
 from nimber.proof.folds.sequences import Items, Letter, Run, Value, at, chosen, length, number, progression, sequence
@@ -18,7 +19,7 @@ from nimber.rules.tree import FALSE, TRUE, Expr, Num, Op, op
 
 def fixed_step(term: Expr) -> int:
     if not isinstance(term, Num) or not term.value:
-        raise Outside("has a step that is not a fixed number")
+        raise Outside(phrase("has a step that is not a fixed number"))
     return term.value
 
 
@@ -76,7 +77,7 @@ def zipped(columns: Sequence[Items], facts: Facts) -> Items:
 def with_item(items: Items, place: Expr, new: Value, facts: Facts) -> Items:
     """`put`."""
     if isinstance(new, Items) or (items.kind == "word" and not isinstance(new, Letter)):
-        raise Outside("puts a sequence in place of an item")
+        raise Outside(phrase("puts a sequence in place of an item"))
 
     def value(other: Expr, inside: Facts) -> Value:
         return chosen(made("==", other, place, facts=inside), new, at(items, other, inside))
@@ -109,14 +110,14 @@ def joined(reader: Reader, items: Items, context: Context) -> Items:
         elif run.is_single and sequence(run.value).kind == "word" and items.disorder == FALSE:
             runs += reader.ordered(run.value, context).runs
         else:
-            raise Outside("joins words in a loop")
+            raise Outside(phrase("joins words in a loop"))
     return Items("word", tuple(runs), items.disorder)
 
 
 def in_order(reader: Reader, items: Items, kind: str, context: Context) -> Items:
     """`sorted`: the same items, with a test of whether they are out of order."""
     if any(isinstance(run.value, Items) for run in items.runs):
-        raise Outside("sorts sequences")
+        raise Outside(phrase("sorts sequences"))
     if items.disorder != FALSE or any(run.length is None for run in items.runs):
         return Items(kind, items.runs, TRUE)
     falls = template("any(h[i] > h[i + 1] for i in range(len(h) - 1))")

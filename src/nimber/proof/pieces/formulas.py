@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+from nimber.model.phrases import phrase
 from nimber.proof.folds.terms import Outside
 from nimber.proof.list_statement import ListStatement
 from nimber.proof.pieces.heaps import Pieces
@@ -26,7 +27,7 @@ from nimber.rules.tree import (
 )
 
 _SIZE, _RUN, _PLACE = Name("=size"), Name("=run"), Name("=place")
-_NOT_PIECES = "is not the xor of a value for each piece"
+_NOT_PIECES = phrase("is not the xor of a value for each piece")
 
 
 class _Each(NamedTuple):

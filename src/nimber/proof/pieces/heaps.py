@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+from nimber.model.phrases import phrase
 from nimber.proof.folds.moves import leading_number, parameter
 from nimber.proof.folds.terms import Outside
 from nimber.proof.list_statement import ListStatement
@@ -54,7 +55,7 @@ def pieces_of(statement: ListStatement, least: int = 0) -> Pieces:
     """For symbolic parameters from `least`. Raises `Outside`."""
     game, family = statement.game, statement.family
     if not game.algebra.has_grundy or game.signed or statement.tree is None:
-        raise Outside("has parts that do not add")
+        raise Outside(phrase("has parts that do not add"))
 
     def heap_of(rule: Rule) -> Statement:
         tests: list[Expr] = [op(">=", Name(name), least) for name in statement.parameters if least]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from nimber.model.phrases import phrase
 from nimber.proof.folds.facts import Facts
 from nimber.proof.folds.folding import stretches
 from nimber.proof.folds.moves import Move, leading_number
@@ -14,7 +15,7 @@ from nimber.rules.tree import FALSE, TRUE, Expr, Name, op
 
 BEFORE, AFTER, BREAK = Name("=before"), Name("=after"), Name("=break")
 """All the items on one side of those few; and the end of one part of a sum, where another follows."""
-NOT_A_SUM = "does not act on one item, or one run of a letter, alone"
+NOT_A_SUM = phrase("does not act on one item, or one run of a letter, alone")
 
 
 def layout_of(move: Move, kinds: int, width: int) -> Iterator[tuple[Expr, Expr]]:

@@ -10,6 +10,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import NamedTuple, TypeVar
 
+from nimber.model.phrases import phrase
 from nimber.proof.folds.facts import NOTHING
 from nimber.proof.folds.monoids import product_of, times
 from nimber.proof.folds.simplify import STATE, made, simplified
@@ -57,7 +58,7 @@ def in_some_window(work: Callable[[Window], T]) -> T:
             return work(window)
         except _TooNarrow as error:
             window = error.args[0]
-    raise Outside("lets one move reach items at any distance, in a way that no fold follows")
+    raise Outside(phrase("lets one move reach items at any distance, in a way that no fold follows"))
 
 
 def terms_at(fold: Fold, place: Expr) -> Vector:
@@ -129,7 +130,7 @@ class Frames:
     def _vector(self, register: Register) -> Vector:
         fold = register.fold
         if not names(*fold.terms) <= {fold.variable, LENGTH, *self._constants}:
-            raise Outside("lets one choice change many items")
+            raise Outside(phrase("lets one choice change many items"))
         return tuple(self._name(register._replace(fold=fold._replace(component=at))) for at in range(len(fold.terms)))
 
     def _name(self, register: Register) -> Expr:
@@ -154,7 +155,7 @@ class Frames:
         index, array, kinds = node.args
         assert isinstance(array, Num) and isinstance(kinds, Num)
         if not set(offset := difference(index, PLACE)) <= {ONE} or abs(offset.get(ONE, 0)) > 2 * _WIDEST:
-            raise Outside("reads an item that is not near the others")
+            raise Outside(phrase("reads an item that is not near the others"))
         cell = Cell(array.value, offset.get(ONE, 0), kinds.value)
         self.cells[cell.name] = cell
         return cell.name

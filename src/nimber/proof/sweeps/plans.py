@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+from nimber.model.phrases import phrase
 from nimber.proof.folds.spellings import template, without_masks
 from nimber.proof.folds.terms import Outside
 from nimber.rules.tree import Clause, Expr, For, If, Op, Rule, Step, let, op, substitute
@@ -38,7 +39,7 @@ class Plan(NamedTuple):
 def steered(rule: Rule, strategy: Strategy) -> Clause:
     """A clause whose every move is one of the rule's."""
     if not 0 <= strategy.clause < len(rule.clauses):
-        raise Outside("has no such clause as the strategy names")
+        raise Outside(phrase("has no such clause as the strategy names"))
     clause, choices = without_masks(rule.clauses[strategy.clause], rule), dict(strategy.choices)
     steps: list[Step] = []
     for step in clause.steps:

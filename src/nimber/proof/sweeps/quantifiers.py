@@ -8,6 +8,7 @@ from itertools import product
 from operator import or_
 from typing import NamedTuple, TypeAlias
 
+from nimber.model.phrases import phrase
 from nimber.proof.automaton import Automaton
 from nimber.proof.folds.facts import NOTHING
 from nimber.proof.folds.moves import Move
@@ -58,7 +59,7 @@ def with_some_turn(given: Expr, move: Move, test: Expr) -> tuple[Expr, Expr]:
     if len(move.places) < 2 or test == FALSE:
         return given, somewhere(move, test)
     if len(move.places) > 2:
-        raise Outside("has a move that picks more than two places")
+        raise Outside(phrase("has a move that picks more than two places"))
     given, test = around_mark([given, put(test, {move.places[0]: MARK})])
     return given, made("and", op("<", MARK, LENGTH), somewhere(move, test))
 

@@ -14,6 +14,7 @@ from functools import reduce
 from math import inf
 from typing import TypeAlias
 
+from nimber.model.phrases import phrase
 from nimber.proof.automaton import Automaton, from_table
 from nimber.proof.folds.simplify import STATE
 from nimber.proof.folds.terms import Outside, bounds, put
@@ -43,7 +44,7 @@ class Sweep:
             name: each.fold for name, each in exact.frames.registers.items() if name in exact.forward | exact.backward
         }
         if not all(sets.is_monoid(fold.monoid, len(fold.terms)) for fold in folds.values()):
-            raise Outside("has a fold whose product is not associative")
+            raise Outside(phrase("has a fold whose product is not associative"))
         self.needs, self._tops = self._narrowed(question)
         counted = {PLACE, LEFT, *(name for name, fold in folds.items() if "machine" in fold.monoid)}
         self.explicit = {

@@ -9,6 +9,7 @@ from nimber.laws.counting import Question, Tally, region
 from nimber.model.budget import current
 from nimber.model.game import Outcome, Part, Parts, cells_of
 from nimber.model.oracle import Declined
+from nimber.model.phrases import phrase
 from nimber.proof.automaton import TooLarge
 from nimber.proof.boxes import Boxed
 from nimber.proof.numeration import BINARY
@@ -34,7 +35,7 @@ def of_sums(question: Question, heaps: int, seconds: float, *, unordered: bool, 
     quotient, single, ending = _single_parts(question, seconds)
     if modulus is None:
         cells = sum(number for number, _ in single.values())
-        admit((min(heaps, cells) if unordered else heaps) * cells.bit_length(), "--mod M gives its remainder")
+        admit((min(heaps, cells) if unordered else heaps) * cells.bit_length(), phrase("--mod M gives its remainder"))
     ring = _Ring(quotient, modulus)
     sums = ring.multisets(single, heaps) if unordered else ring.power(single, heaps)
     outcomes = {element: ending if element == _ENDED else "P" if quotient.losing[element] else "N" for element in sums}
@@ -60,7 +61,7 @@ def _single_parts(question: Question, seconds: float) -> tuple[Quotient, Weights
     positions = dict(_positions(question))
     endings = {cell: ending for cell, parts in positions.items() if (ending := game.goal(parts)) is not None}
     if len(set(endings.values())) > 1:
-        raise Declined("the box holds both goals that win and goals that lose")
+        raise Declined(phrase("the box holds both goals that win and goals that lose"))
     going_on = tuple(part for cell, parts in positions.items() if cell not in endings for part in parts)
     quotient, single = covering(going_on), Weights()
     for cell, parts in positions.items():
@@ -92,7 +93,7 @@ def _by_period(question: Question, quotient: Quotient) -> Weights:
             chosen = having.automaton(question.family.names[0], grundy=False) & heaps
             single[element] = Boxed(chosen, question.low, question.high).tally(question.factors)
     except (TooLarge, Unsupported):
-        raise Declined("automata cannot count on the quotient with this --where") from None
+        raise Declined(phrase("automata cannot count on the quotient with this --where")) from None
     return single
 
 

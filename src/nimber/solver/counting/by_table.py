@@ -12,6 +12,7 @@ from nimber.model.budget import current
 from nimber.model.errors import InputError, UndecidedError
 from nimber.model.game import NO_POSITION, OUTCOMES, UNDECIDED, Part, cells_of
 from nimber.model.oracle import Basis
+from nimber.model.phrases import phrase
 from nimber.rules.evaluator import evaluate
 from nimber.solver.tables import SolvingFiller, tabulate
 
@@ -23,7 +24,7 @@ def from_the_origin(question: Question, *, grundy: bool) -> TableCounter:
     """Count in a table that reaches from 0 to the far corner of the box."""
     box = tuple(top + 1 for top in question.high)
     values, basis = tabulate(question.family, box, grundy=grundy)
-    current().reserve(prod(box) * (3 if question.where is None else 32), "counting")
+    current().reserve(prod(box) * (3 if question.where is None else 32), phrase("counting"))
     inside = tuple(slice(least, None) for least in question.low)
     kept = values[inside] != NO_POSITION
     if question.where is not None:
@@ -43,7 +44,7 @@ def one_by_one(question: Question, *, grundy: bool) -> TableCounter:
         cell = question.cell_at(offsets)
         if (parts := family.parts(cell)) is not None and passes(question, cell):
             if (value := filler.solved(parts)) > _LARGEST_VALUE:
-                raise UndecidedError("the Grundy values in the box are too large to count sums by")
+                raise UndecidedError(phrase("the Grundy values in the box are too large to count sums by"))
             values[offsets] = value
     return TableCounter(question, values, values != NO_POSITION, filler.solver.basis)
 
@@ -52,7 +53,7 @@ def passes(question: Question, cell: Part) -> bool:
     if question.where is None:
         return True
     if not isinstance(value := evaluate(question.where, question.family.names)(cell), int):
-        raise InputError("--where must give a number or a truth value")
+        raise InputError(phrase("--where must give a number or a truth value"))
     return value != 0
 
 
@@ -62,7 +63,9 @@ class TableCounter:
     def __init__(self, question: Question, values: Array, kept: Array, basis: Basis) -> None:
         self._question, self._values, self._kept, self.basis = question, values, kept, basis
         if open_cells := int(np.count_nonzero(kept & (values == UNDECIDED))):
-            raise UndecidedError(f"the search left {open_cells:,} positions open; --timeout gives it more time")
+            raise UndecidedError(
+                phrase("the search left {count:,} positions open; --timeout gives it more time", count=open_cells)
+            )
 
     def _histogram(self, kept: Array, size: int) -> tuple[Array, Array]:
         """For each value, as Python integers, the number of its cells and the sum over them."""
@@ -87,12 +90,12 @@ class TableCounter:
         side = 0
         while np.count_nonzero(corner := kept[(slice(side),) * kept.ndim]) < min(question.listed, counts[code]):
             side = 2 * side + 1
-        current().reserve(32 * kept.ndim * int(np.count_nonzero(corner)), "the list")
+        current().reserve(32 * kept.ndim * int(np.count_nonzero(corner)), phrase("the list"))
         cells = np.argwhere(corner)
         first = cells[np.argsort(cells.max(axis=1, initial=0), kind="stable")[: question.listed]]
         return Tally(counts[code], totals[code], tuple(map(question.cell_at, first.tolist())))
 
     def spectrum(self) -> Spectrum:
         size = 1 << int(self._values.max(initial=0)).bit_length()
-        current().reserve(200 * size, "counting")
+        current().reserve(200 * size, phrase("counting"))
         return transformed(*self._histogram(self._kept, size))

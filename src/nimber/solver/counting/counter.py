@@ -14,7 +14,9 @@ from nimber.model.budget import OutOfBudget, current, work_to_share
 from nimber.model.errors import CyclesError, InputError, LimitError, UndecidedError
 from nimber.model.game import Outcome
 from nimber.model.messages import joined_notes
+from nimber.model.notes import introduced
 from nimber.model.oracle import Basis, Declined
+from nimber.model.phrases import joined, phrase
 from nimber.proof.automaton import TooLarge
 from nimber.proof.statement import Statement
 from nimber.proof.translate import Unsupported
@@ -49,13 +51,19 @@ def question_for(
 ) -> Question:
     """It asks for one position more than are `listed`, which tells whether the list is cut short."""
     if family.game.signed:
-        raise InputError("count takes coordinates from 0, and not a game with --signed")
+        raise InputError(phrase("count takes coordinates from 0, and not a game with --signed"))
     low, high = (tuple(size - 1 for size in box_for(family, x, flag)) for flag, x in (("min", least), ("max", most)))
     names = list(map(Name, family.names))
     flat = Num(0) if summed is None else flat_expr(family.read_formula(summed))
     if flat is None or not set(form := linear(flat)) <= {*names, ONE}:
         example = " + ".join(family.names)
-        raise InputError(f"--sum takes a linear expression, such as {example}, and not {clipped(summed or '')}")
+        raise InputError(
+            phrase(
+                "--sum takes a linear expression, such as {example}, and not {text}",
+                example=example,
+                text=clipped(summed or ""),
+            )
+        )
     test = None if where is None else family.read_formula(where)
     factors = tuple(form.get(name, 0) for name in names)
     return Question(family, low, high, test, factors, outcome, 0 if listed is None else listed + 1, form.get(ONE, 0))
@@ -92,9 +100,11 @@ def _counted(question: Question, heaps: int | None, rising: bool, modulus: int |
             except Declined as refusal:
                 tried += refusal.args
         if not fits:
-            why = "--list writes them out" if question.listed else "these parts do not add by xor"
+            why = phrase("--list writes them out") if question.listed else phrase("these parts do not add by xor")
             kind = InputError if question.listed else UndecidedError
-            limit = f"{why}, so --heaps takes at most {limits.COORDINATES} parts of one coordinate"
+            limit = phrase(
+                "{why}, so --heaps takes at most {most} parts of one coordinate", why=why, most=limits.COORDINATES
+            )
             raise kind(joined_notes([*tried, limit]))
         question = question.side_by_side(heaps)
     return _ask(question.only_sorted() if rising else question, lambda counter: counter.tally(), grundy=False)
@@ -141,7 +151,10 @@ def _ask(question: Question, ask: Callable[[Counter], T], *, grundy: bool) -> tu
                 raise refusal.__cause__ from None
             tried += refusal.args
         except (Unsupported, TooLarge):
-            tried.append("automata cannot count on the law" + ("" if question.where is None else " with this --where"))
+            if question.where is None:
+                tried.append(phrase("automata cannot count on the law"))
+            else:
+                tried.append(phrase("automata cannot count on the law with this --where"))
         except OutOfBudget as error:
             tried.append(str(error))
     try:
@@ -150,9 +163,11 @@ def _ask(question: Question, ask: Callable[[Counter], T], *, grundy: bool) -> tu
         elif seconds < inf:
             counter = by_table.from_the_origin(question, grundy=grundy)
         elif prod(top + 1 for top in question.high) > limits.CELLS:
-            raise UndecidedError("the box is too large for a table")
+            raise UndecidedError(phrase("the box is too large for a table"))
         else:
-            raise UndecidedError("a table of the box does not fit the memory budget; --memory gives more")
+            too_large = phrase("a table of the box does not fit the memory budget")
+            raise UndecidedError(joined("; ", (too_large, phrase("--memory gives more"))))
     except (UndecidedError, LimitError) as error:
-        raise UndecidedError("the count is not known: " + joined_notes([*tried, str(error)])) from None
+        reasons = joined_notes([*tried, str(error)])
+        raise UndecidedError(introduced(phrase("the count is not known: "), reasons)) from None
     return ask(counter), counter.basis

@@ -13,16 +13,19 @@ from nimber.model import limits
 from nimber.model.budget import current
 from nimber.model.errors import LimitError
 from nimber.model.game import Outcome
+from nimber.model.phrases import phrase
 
 
 def admit(bits: int, remedy: str) -> None:
     if bits > limits.BITS:
-        raise LimitError(f"the count needs numbers past the limit of {limits.BITS:,} bits: {remedy}")
+        raise LimitError(
+            phrase("the count needs numbers past the limit of {bits:,} bits: {remedy}", bits=limits.BITS, remedy=remedy)
+        )
 
 
 def _ordered(signed: tuple[int, int], heaps: int, modulus: int | None) -> tuple[int, int]:
     if modulus is None:
-        admit(heaps * max(abs(signed[0]) - 1, 0).bit_length(), "--mod M gives its remainder")
+        admit(heaps * max(abs(signed[0]) - 1, 0).bit_length(), phrase("--mod M gives its remainder"))
     others = pow(signed[0], heaps - 1, modulus)
     return others * signed[0], others * signed[1] * heaps
 
@@ -32,7 +35,7 @@ def _multisets(plus: int, minus: int, size: int) -> int:
     most, gap = max(plus, minus), abs(plus - minus)
     if size < 0 or not most:
         return int(size == 0)
-    admit(min(size, most) * (most + size).bit_length(), "count fewer unordered heaps, or smaller ones")
+    admit(min(size, most) * (most + size).bit_length(), phrase("count fewer unordered heaps, or smaller ones"))
     singles, pairs, total = size % 2, size // 2, 0
     term = comb(gap, singles) * comb(most + pairs - 1, pairs)
     while term:

@@ -10,7 +10,9 @@ from nimber.model.budget import OutOfBudget, OutOfWork, current
 from nimber.model.errors import UndecidedError
 from nimber.model.game import Part, Parts, Ruleset, counted, sum_text
 from nimber.model.genus import Genus, is_fickle, tame_sum
+from nimber.model.notes import introduced
 from nimber.model.oracle import Basis, Declined
+from nimber.model.phrases import phrase
 from nimber.solver.genus.theorems import GenusTheorems, Solvers
 from nimber.solver.union import Union, tagged
 
@@ -32,7 +34,8 @@ class GenusFinder:
         try:
             return self._of_sum(parts)
         except UndecidedError as error:
-            raise type(error)(f"the genus of {self._text(parts)} is not known: {error}") from None
+            unknown = phrase("the genus of {position} is not known: ", position=self._text(parts))
+            raise type(error)(introduced(unknown, str(error))) from None
 
     def _of_sum(self, parts: Parts) -> Genus:
         genera = {part: self._of_part(part) for part in dict.fromkeys(counted(parts))}
@@ -78,7 +81,7 @@ class GenusFinder:
 
     def _text(self, parts: Parts) -> str:
         if len(parts) == 1 and self._game.shape is not None:
-            return f"the position on the {self._game.shape}"
+            return phrase("the position on the {shape}", shape=self._game.shape)
         return sum_text([self._home(part)[1] for part in parts])
 
 

@@ -17,7 +17,7 @@ say = Wording(
     part=("Part {place} has the genus {symbol}.", "第 {place} 部分的属（genus）是 {symbol}。"),
     whole=(
         "The position has the genus {symbol}, so its misère value is {value}. The player to move loses when that is 0.",
-        "局面的属（genus）是 {symbol}，所以反常规则下的值是 {value}。值为 0 时先手必败。",
+        "局面的属（genus）是 {symbol}，所以反常规则下的值是 {value}。值为 0 时，轮到走的一方必败。",
     ),
 )
 
