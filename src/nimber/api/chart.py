@@ -15,6 +15,7 @@ from nimber.formats.files import path_name, save
 from nimber.model import limits
 from nimber.model.budget import DEFAULT_TIMEOUT, Budget
 from nimber.model.errors import InputError, LimitError
+from nimber.model.phrases import phrase, translated
 from nimber.positions.arguments import Limits, read_limits
 from nimber.positions.tables import period_in
 from nimber.solver.tables import box_for, marking_rounds
@@ -45,7 +46,8 @@ class Chart:
 
     def svg(self, language: str = "en") -> str:
         key = grid.legend(self.table.values, grundy=self.table.grundy, language=language)
-        return chart_svg(str(self.table.game), self._grids(language), key, grundy=self.table.grundy)
+        title = translated(str(self.table.game), language)
+        return chart_svg(title, self._grids(language), key, grundy=self.table.grundy)
 
     def save(self, path: str | os.PathLike[str], language: str = "en") -> None:
         """Write the chart as SVG, PNG or text, by the file's suffix. Only PNG takes millions of cells."""
@@ -84,7 +86,7 @@ class Chart:
 def chart_format(path: str | os.PathLike[str]) -> str:
     suffix = path_name(path).rpartition(".")[2].lower()
     if suffix not in ("svg", "png", "txt"):
-        raise InputError(f"a chart is saved as .svg, .png or .txt, and not as {path_name(path)}")
+        raise InputError(phrase("a chart is saved as .svg, .png or .txt, and not as {path}", path=path_name(path)))
     if suffix == "png":
         from nimber.views.plots import require_matplotlib
 
@@ -95,8 +97,11 @@ def chart_format(path: str | os.PathLike[str]) -> str:
 def refuse_past_limit(cells: int) -> None:
     if cells > limits.CHART_CELLS:
         raise LimitError(
-            f"a text or SVG chart shows at most {limits.CHART_CELLS:,} cells, all rounds counted: "
-            "lower --max, or save it with -o FILE.png"
+            phrase(
+                "a text or SVG chart shows at most {most:,} cells, all rounds counted: lower --max, or "
+                "save it with -o FILE.png",
+                most=limits.CHART_CELLS,
+            )
         )
 
 
@@ -124,7 +129,7 @@ def chart(
     P: the player to move loses    N: the player to move wins
     """
     if grundy and steps:
-        raise InputError("--steps shows the marking of P and N, so it does not go with --grundy")
+        raise InputError(phrase("--steps shows the marking of P and N, so it does not go with --grundy"))
     family = as_game(game)._family(heaps)
     if steps:
         refuse_past_limit(prod(box_for(family, read_limits(max))))

@@ -17,6 +17,7 @@ from nimber.laws.wording import say as law_say
 from nimber.model.budget import DEFAULT_TIMEOUT, Budget
 from nimber.model.errors import InputError, UndecidedError
 from nimber.model.messages import Message, Wording, joined_notes
+from nimber.model.phrases import phrase
 from nimber.positions.arguments import require
 from nimber.positions.sums import parts_json
 from nimber.proof.list_statement import ListStatement
@@ -182,7 +183,7 @@ def check(
     (4,)
     """
     if (formula is None) == (program is None):
-        raise InputError("give either a formula to check, or a program with --program (in Python, program=)")
+        raise InputError(phrase("give either a formula to check, or a program with --program (in Python, program=)"))
     game = as_game(game)
     options: dict[str, Any] = {"max": max, "cases": cases, "seed": seed, "ignore_case": ignore_case}
     if program is not None:

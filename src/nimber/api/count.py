@@ -12,6 +12,7 @@ from nimber.model.errors import InputError
 from nimber.model.game import OUTCOMES, Outcome, Part, counted
 from nimber.model.messages import Wording
 from nimber.model.oracle import Basis, say_basis
+from nimber.model.phrases import phrase
 from nimber.positions.arguments import DEFAULT_LIMIT, Limits, read_limits, rule_text_of, whole
 from nimber.solver.counting import counter
 
@@ -95,10 +96,10 @@ def count(
     64
     """
     game = as_game(game)
-    game._rules.refuse_shape("count")
+    game._rules.refuse_shape(phrase("count"))
     game._rules.require_parameters()
     if outcome not in OUTCOMES:
-        raise InputError(f"the outcome is P, N or D, not {outcome!r}")
+        raise InputError(phrase("the outcome is P, N or D, not {outcome!r}", outcome=outcome))
     heaps, mod = (None if x is None else whole(flag, x, 1) for flag, x in (("heaps", heaps), ("mod", mod)))
     texts = rule_text_of("where", where), rule_text_of("sum", sum)
     most = (whole("limit", limit, 0) or _ALL) if list else None

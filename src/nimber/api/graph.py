@@ -21,6 +21,7 @@ from nimber.model.budget import DEFAULT_TIMEOUT, Budget
 from nimber.model.errors import InputError
 from nimber.model.game import OUTCOMES, Outcome
 from nimber.model.oracle import Basis
+from nimber.model.phrases import phrase
 from nimber.positions.graphs import SolvedGraph
 
 
@@ -128,10 +129,10 @@ def graph(
     with Budget(timeout, memory):
         if isinstance(source, str | os.PathLike):
             if vertices is not None:
-                raise InputError("vertices= is not for a file, which lists such a vertex alone on a line")
+                raise InputError(phrase("vertices= is not for a file, which lists such a vertex alone on a line"))
             data = read_graph(source, header=header, base=base)
         elif header is not None or base is not None:
-            raise InputError("header= and base= describe a file; for other input, vertices= names the vertices")
+            raise InputError(phrase("header= and base= describe a file; for other input, vertices= names the vertices"))
         else:
             data = from_python(source, () if vertices is None else vertices)
         return Graph(SolvedGraph(data, bool(misere)), timeout, memory)

@@ -10,6 +10,7 @@ from nimber.judges.judge import refuse_without_program
 from nimber.judges.problems import find_judge
 from nimber.model.budget import DEFAULT_TIMEOUT, Budget
 from nimber.model.errors import InputError
+from nimber.model.phrases import phrase
 from nimber.positions.arguments import require
 
 if TYPE_CHECKING:
@@ -56,7 +57,7 @@ def judge(
     """
     require(problem, str, "'hdu1846'")
     if (input is None) == (check is None):
-        raise InputError("give either the input to answer, or a program to test as check=")
+        raise InputError(phrase("give either the input to answer, or a program to test as check="))
     options: dict[str, Any] = {"max": max, "cases": cases, "seed": seed}
     options |= {"time_limit": time_limit, "ignore_case": ignore_case}
     if check is not None:

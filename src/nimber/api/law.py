@@ -19,6 +19,7 @@ from nimber.model import limits
 from nimber.model.budget import DEFAULT_TIMEOUT, Budget
 from nimber.model.errors import InputError
 from nimber.model.game import Outcome, Part, Parts, Ruleset
+from nimber.model.phrases import phrase
 from nimber.proof.list_statement import ListStatement
 from nimber.proof.statement import Statement
 from nimber.solver.finding import find_law
@@ -59,7 +60,7 @@ class Law(Result):
     def value(self, *numbers: int | str) -> int:
         """The Grundy value at these values of `names`, from a proved law for Grundy values."""
         if not self.grundy:
-            raise InputError("a law for the P-positions gives no Grundy values: discover with grundy=True")
+            raise InputError(phrase("a law for the P-positions gives no Grundy values: discover with grundy=True"))
         game, parts = self._at(numbers)
         return Solver(game).grundy(parts) or 0
 
@@ -134,5 +135,7 @@ def verify(path: str | os.PathLike[str], *, timeout: float | None = DEFAULT_TIME
 def attach(law: Law, game: Game) -> None:
     """Let `game`, which nothing else holds yet, answer from `law`."""
     if not isinstance(law, Law):
-        raise InputError(f"law is what nimber.discover or nimber.verify gives, not a {type(law).__name__}")
+        raise InputError(
+            phrase("law is what nimber.discover or nimber.verify gives, not a {kind}", kind=type(law).__name__)
+        )
     supply(game._rules, law._finding, game._setup.start)

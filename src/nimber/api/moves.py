@@ -9,6 +9,7 @@ from typing import Any
 from nimber.api.game import Position
 from nimber.model.budget import DEFAULT_TIMEOUT, Budget
 from nimber.model.game import Outcome
+from nimber.model.phrases import phrase
 from nimber.play.targets import targets
 from nimber.positions.arguments import DEFAULT_LIMIT, require, whole
 
@@ -47,7 +48,7 @@ def moves(
     with Budget(timeout, memory) as budget:
         found = targets(position._sum, whole("limit", limit, 0))
         with budget.overtime(budget.timeout) as writing:  # Undecided outcomes may have used up the time.
-            writing.reserve(16 * len(position.parts) * len(found), "the list of moves")
+            writing.reserve(16 * len(position.parts) * len(found), phrase("the list of moves"))
             return [
                 Target(position._after(move), move.part, each.clause, each.loops, outcome, each.dropped)
                 for move, each, outcome in found

@@ -8,6 +8,7 @@ from typing import SupportsIndex
 from nimber.arith import nim_field
 from nimber.arith.decimal import brief, to_decimal
 from nimber.model.errors import InputError
+from nimber.model.phrases import phrase
 
 
 class _DivisionByZero(InputError, ZeroDivisionError):
@@ -16,9 +17,9 @@ class _DivisionByZero(InputError, ZeroDivisionError):
 
 def _natural(value: SupportsIndex) -> int:
     if not hasattr(value, "__index__"):
-        raise InputError(f"a nimber is a whole number from 0, not a {type(value).__name__}")
+        raise InputError(phrase("a nimber is a whole number from 0, not a {kind}", kind=type(value).__name__))
     if (number := int(index(value))) < 0:
-        raise InputError(f"a nimber is a whole number from 0, not {brief(number)}")
+        raise InputError(phrase("a nimber is a whole number from 0, not {number}", number=brief(number)))
     return number
 
 
@@ -44,7 +45,7 @@ class Nimber:
     def inverse(self) -> Nimber:
         """The nimber whose product with this one is 1."""
         if not self._value:
-            raise _DivisionByZero("division by the nimber 0")
+            raise _DivisionByZero(phrase("division by the nimber 0"))
         return Nimber(nim_field.inverse(self._value))
 
     def sqrt(self) -> Nimber:

@@ -14,6 +14,7 @@ from nimber.formats.files import path_name, save
 from nimber.model.budget import DEFAULT_TIMEOUT, Budget
 from nimber.model.errors import InputError
 from nimber.model.messages import Message, Wording
+from nimber.model.phrases import phrase
 from nimber.positions.arguments import whole
 from nimber.proof.period_checker import ByWindow
 from nimber.proof.sequence import HeapSequence
@@ -79,7 +80,7 @@ class Period(Result):
         self.game, self.verdict, self.grundy = game, finding.verdict, sequence.grundy
         self.preperiod, self.period, self.saltus = finding.found[:3] if finding.found else (None, None, None)
         self.max, self.values = max(finding.heaps - 1, 0), sequence.values[: finding.heaps]
-        self.note = finding.note or (None if self.verdict == "proved" else "--max gives more")
+        self.note = finding.note or (None if self.verdict == "proved" else phrase("--max gives more"))
         self._wording: str = self.verdict
         if isinstance(sequence, QuotientSequence):
             self._wording = "quotient"
@@ -125,7 +126,7 @@ def require_png(path: str | os.PathLike[str]) -> None:
     from nimber.views.plots import require_matplotlib
 
     if not path_name(path).lower().endswith(".png"):
-        raise InputError(f"a period is drawn as .png, and not as {path_name(path)}")
+        raise InputError(phrase("a period is drawn as .png, and not as {path}", path=path_name(path)))
     require_matplotlib()
 
 
@@ -150,20 +151,25 @@ def period(
     """
     game = as_game(game)
     rules = game._rules
-    rules.refuse_shape("period")
+    rules.refuse_shape(phrase("period"))
     rules.require_parameters()
     limit = None if max is None else whole("max", max, 0) + 1
     if rules.letters is not None or (rules.rest is not None and game._setup.start is not None):
         if len((family := game._family()).names) != 1:
-            raise InputError(f"a period needs a --start of one number, not of ({', '.join(family.names)})")
+            raise InputError(
+                phrase("a period needs a --start of one number, not of ({names})", names=", ".join(family.names))
+            )
         if checkpoint is not None:
-            raise InputError("the period of a row of openings keeps no checkpoint: table does")
+            raise InputError(phrase("the period of a row of openings keeps no checkpoint: table does"))
         with Budget(timeout, memory):
             openings = OpeningSequence(family)
             return Period(game, openings, openings.find_period(limit))
-    if not rules.one_coordinate or game._setup.start is not None:
-        what = "a family of openings" if rules.one_coordinate else f"({rules.signature})"
-        raise InputError(f"a period belongs to a game on one heap, not to {what}: try discover")
+    if not rules.one_coordinate:
+        raise InputError(
+            phrase("a period belongs to a game on one heap, not to ({names}): try discover", names=rules.signature)
+        )
+    if game._setup.start is not None:
+        raise InputError(phrase("a period belongs to a game on one heap, not to a family of openings: try discover"))
     grundy = rules.algebra.has_grundy
     with Budget(None if checkpoint is not None and timeout is DEFAULT_TIMEOUT else timeout, memory):
         if not grundy and checkpoint is None:

@@ -12,6 +12,7 @@ from nimber.laws.by_quotient import QuotientLaw
 from nimber.model.budget import DEFAULT_TIMEOUT, Budget
 from nimber.model.game import Part
 from nimber.model.messages import Wording
+from nimber.model.phrases import phrase
 from nimber.positions.arguments import whole
 from nimber.positions.naming import variant
 from nimber.solver.growing import Grown, grown
@@ -92,7 +93,7 @@ def quotient(
     <Quotient partial: order 24, up to 24>
     """
     game = as_game(game)
-    game._rules.refuse_shape("quotient")
+    game._rules.refuse_shape(phrase("quotient"))
     game._rules.require_parameters()
     top = None if max is None else whole("max", max, 0)
     with Budget(timeout, memory):

@@ -9,6 +9,7 @@ from nimber.api.game import Position
 from nimber.api.result import Result
 from nimber.model.budget import DEFAULT_TIMEOUT, Budget, current
 from nimber.model.game import Outcome
+from nimber.model.phrases import phrase
 from nimber.positions.arguments import DEFAULT_LIMIT, require
 from nimber.positions.solution import Solution, solution_of
 
@@ -34,7 +35,7 @@ class Answer(Result):
         self.part = None if found.move is None else found.move.part
         self.moves, self.truncated = None, found.truncated
         if found.moves is not None:
-            current().reserve(16 * len(position.parts) * len(found.moves), "the list of moves")
+            current().reserve(16 * len(position.parts) * len(found.moves), phrase("the list of moves"))
             self.moves = list(map(position._after, found.moves))
 
     @property

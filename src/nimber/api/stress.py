@@ -14,6 +14,7 @@ from nimber.judges.running import Program
 from nimber.judges.stress import Stress
 from nimber.model.budget import Budget
 from nimber.model.messages import Wording
+from nimber.model.phrases import phrase
 
 _LINES, _COLUMNS = 20, 200
 
@@ -130,7 +131,7 @@ def _harmless(row: str) -> str:
 
 
 def _exit_text(code: int | None) -> str:
-    return next((kind.name for kind in signal.Signals if -kind.value == code), f"exit code {code}")
+    return next((kind.name for kind in signal.Signals if -kind.value == code), phrase("exit code {code}", code=code))
 
 
 def stress_test(judge: Judge, program: Program, timeout: float | None, memory: int | None, **asked: Any) -> StressTest:

@@ -14,6 +14,7 @@ from nimber.formats.tables import TableData, format_for, table_pieces
 from nimber.model.budget import Budget
 from nimber.model.errors import InputError
 from nimber.model.oracle import Basis
+from nimber.model.phrases import phrase
 from nimber.positions import tables
 from nimber.positions.arguments import Limits
 
@@ -110,7 +111,7 @@ def table(
     """
     game = as_game(game)
     if genus and checkpoint is not None:
-        raise InputError("a checkpoint holds outcomes or Grundy values, and no genus: leave out one of the two")
+        raise InputError(phrase("a checkpoint holds outcomes or Grundy values, and no genus: leave out one of the two"))
     setup, genera = game._setup, None
     with Budget(timeout, memory):
         if genus:

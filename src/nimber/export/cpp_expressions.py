@@ -13,6 +13,7 @@ from nimber.arith.intervals import Interval
 from nimber.engines.intervals import Intervals
 from nimber.export.names import Names
 from nimber.model.errors import LimitError
+from nimber.model.phrases import phrase
 from nimber.rules.code_printer import CodePrinter
 from nimber.rules.flat import FlatClause, Loop
 from nimber.rules.functions import OPERATORS
@@ -26,7 +27,7 @@ WIDEST = 2**127 - 1
 
 def literal(value: int) -> str:
     if abs(value) > WIDEST:
-        raise LimitError("this law holds a number of more than 127 bits, so it needs --target python")
+        raise LimitError(phrase("this law holds a number of more than 127 bits, so it needs --target python"))
     if abs(value) < 2**31:
         return str(value)
     high, low = divmod(abs(value), 2**64)
@@ -86,7 +87,7 @@ class Expressions(CodePrinter, Intervals):
         match expr:
             case Num(value):
                 if self.most < abs(value) <= WIDEST:
-                    raise LimitError("this law holds a number that is too large for the integer type")
+                    raise LimitError(phrase("this law holds a number that is too large for the integer type"))
                 return literal(value), ATOM if value >= 0 else UNARY
             case Op("if", (test, then, otherwise)):
                 return f"Int({self.test(test, UNARY)} ? {self.text(then)} : {self.text(otherwise)})", ATOM
@@ -129,7 +130,7 @@ class LeanExpressions(Expressions):
 
     def fitted(self, low: int, high: int) -> Interval:
         if max(-low, high) >= 2**62:
-            raise LimitError("a value may not fit in 64 bits")
+            raise LimitError(phrase("a value may not fit in 64 bits"))
         return low, high
 
     def write(self, expr: Expr) -> Written:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from nimber.export.cpp_expressions import Expressions
 from nimber.model.errors import LimitError
+from nimber.model.phrases import phrase
 from nimber.proof.numeration import Numeration
 
 _PYTHON = '''def places_of(numbers):
@@ -68,7 +69,7 @@ class Digits(NamedTuple):
     def places(self, writer: Expressions) -> int:
         places = self.numeration.length(writer.largest) + self.padding + self.spare
         if next(islice(self.numeration.weights(), places + 1, None)) > writer.most // 2:
-            raise LimitError("the values of this law may pass 127 bits, so it needs --target python")
+            raise LimitError(phrase("the values of this law may pass 127 bits, so it needs --target python"))
         return places
 
     def python(self) -> list[str]:

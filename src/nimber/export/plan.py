@@ -16,6 +16,7 @@ from nimber.laws.law import Checked, ProvedLaw
 from nimber.model import limits
 from nimber.model.errors import InputError, LimitError
 from nimber.model.game import Part, Ruleset, part_text
+from nimber.model.phrases import phrase
 from nimber.proof.automaton import Automaton, reachable
 from nimber.proof.certify import Proof
 from nimber.proof.periods import Periodic
@@ -143,7 +144,7 @@ def law_plan(law: ProvedLaw | Checked) -> Plan:
         if law.shown is not None:
             return _plan(statement, number(unroll(law.shown.tree, {})), valid)
     except NotFlat:
-        raise InputError("this law cannot be exported: it needs sequences as it runs") from None
+        raise InputError(phrase("this law cannot be exported: it needs sequences as it runs")) from None
     return automaton_plan(statement, law.proof.parts)
 
 
@@ -161,8 +162,14 @@ def automaton_plan(statement: Statement, proof: Proof) -> Plan:
 def _period_plan(statement: Statement, period: Periodic, parts: Sequence[Coordinates], valid: Expr) -> Plan:
     if period.size > limits.EXPORTED_VALUES:
         raise LimitError(
-            f"the period {period.period:,} from {period.preperiod:,} is proved, but a program lists at most "
-            f"{limits.EXPORTED_VALUES:,} values: `nimber table --grundy --max {period.size - 1}` writes them all"
+            phrase(
+                "the period {period:,} from {preperiod:,} is proved, but a program lists at most "
+                "{most:,} values: `nimber table --grundy --max {last}` writes them all",
+                period=period.period,
+                preperiod=period.preperiod,
+                most=limits.EXPORTED_VALUES,
+                last=period.size - 1,
+            )
         )
     total = fold("^", (Op("period_value", part) for part in parts))
     return _plan(statement, total if statement.grundy else scalar("==", total, 0), valid)._replace(core=period)
@@ -172,12 +179,14 @@ def table_plan(family: Family, box: Sequence[int], *, grundy: bool) -> Plan:
     """`box` has a size for each coordinate. The largest serves the symbolic parameters too."""
     statement, game = Statement(family, grundy=grundy), family.game
     if tree_of(game) is None:
-        raise InputError(f"an opaque Python function cannot be exported as a table: {game.opacity}")
+        raise InputError(
+            phrase("an opaque Python function cannot be exported as a table: {reason}", reason=game.opacity)
+        )
     try:
         parts, valid = checked_parts(family)
         arity = len(rule_of_parts(game, parts).names)
     except NotFlat:
-        raise InputError("this rule cannot be exported as a table: it needs sequences as it runs") from None
+        raise InputError(phrase("this rule cannot be exported as a table: it needs sequences as it runs")) from None
     rule = flat_family(Family(game, arity=arity))
     assert rule is not None
     box = (*box, *[max(box)] * len(game.unset))
@@ -213,7 +222,9 @@ def checked_parts(family: Family) -> tuple[list[Coordinates], Expr]:
     if family.opening is not None:
         tests += [scalar(">=", x, 0) for part in parts for x in part if not isinstance(x, Name)]
         if unknown := set().union(*map(free_names, tests)).difference(family.names, family.game.unset):
-            raise InputError(f"the name {min(unknown)} in --start is neither a coordinate nor a parameter")
+            raise InputError(
+                phrase("the name {name} in --start is neither a coordinate nor a parameter", name=min(unknown))
+            )
     if (tree := tree_of(family.game)) is not None and tree.rule.where is not None:
         for part in parts:
             scope: dict[str, Value] = dict(zip(tree.names, part, strict=False))
@@ -258,6 +269,9 @@ def refuse_cycles(family: Family, box: Sequence[int]) -> None:
         except CycleError as cycle:
             part = cycle.args[1][0]
             raise PlayReturns(
-                f"this game cannot be exported: play can return to {part_text(part)}. With a third answer in --say, "
-                "for a draw, the program searches each position"
+                phrase(
+                    "this game cannot be exported: play can return to {part}. With a third answer in --say, for a "
+                    "draw, the program searches each position",
+                    part=part_text(part),
+                )
             ) from None

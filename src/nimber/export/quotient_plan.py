@@ -11,6 +11,7 @@ from nimber.export.plan import Function, Plan, checked_parts
 from nimber.model import limits
 from nimber.model.errors import InputError, LimitError
 from nimber.model.game import Part, cells_of
+from nimber.model.phrases import phrase
 from nimber.proof.quotients import Quotient
 from nimber.rules.evaluator import evaluate, tree_of
 from nimber.rules.family import Family
@@ -29,7 +30,7 @@ def periodic_plan(family: Family, quotient: Quotient) -> Plan:
     try:
         parts, valid = checked_parts(family)
     except NotFlat:
-        raise InputError("this --start needs sequences as it runs, so its program needs --max N") from None
+        raise InputError(phrase("this --start needs sequences as it runs, so its program needs --max N")) from None
     monoid = _monoid(quotient)._replace(elements=found.values[: found.size].tolist(), start=found.preperiod)
     plan = _plan(family, monoid, [part[0] for part in parts])
     if valid == TRUE:
@@ -64,7 +65,10 @@ def summands_of(family: Family, box: Sequence[int]) -> tuple[Family, tuple[int, 
 def require_listable(sides: Sequence[int]) -> None:
     if prod(sides) > limits.EXPORTED_VALUES:
         raise LimitError(
-            f"a program lists the elements of at most {limits.EXPORTED_VALUES:,} positions, and --max asks for more"
+            phrase(
+                "a program lists the elements of at most {most:,} positions, and --max asks for more",
+                most=limits.EXPORTED_VALUES,
+            )
         )
 
 
@@ -94,8 +98,14 @@ def _plan(family: Family, monoid: Monoid, places: Sequence[Expr]) -> Plan:
     size, room = monoid.width * sum(map(len, monoid.tables.values())), int(_BYTES_A_VALUE * limits.EXPORTED_VALUES)
     if size > room:
         raise LimitError(
-            f"a quotient of order {monoid.order:,} with {len(monoid.steps)} generators takes {size:,} bytes, and a "
-            f"program has room for {room:,}"
+            phrase(
+                "a quotient of order {order:,} with {count} generators takes {size:,} bytes, and a program has "
+                "room for {room:,}",
+                order=monoid.order,
+                count=len(monoid.steps),
+                size=size,
+                room=room,
+            )
         )
     elements: list[Expr] = [Op("element_at", (place,)) for place in places]
     product = reduce(lambda left, right: Op("product_of", (left, right)), elements or [Num(0)])

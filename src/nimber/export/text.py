@@ -12,6 +12,7 @@ from nimber.export.monoid import Monoid
 from nimber.export.plan import Plan, Reader, Table
 from nimber.laws.law import Finding
 from nimber.model.game import Ruleset
+from nimber.model.phrases import phrase
 from nimber.proof.automaton import Automaton
 from nimber.proof.periods import Periodic
 from nimber.rules.binding import integer_params
@@ -38,7 +39,7 @@ def warning(finding: Finding) -> str | None:
     if finding.verdict == "proved":
         return None
     box = _bounds(finding.statement.names, [size - 1 for size in finding.box])
-    return f"this law is checked for {box}, not proved: it may be wrong beyond that"
+    return phrase("this law is checked for {box}, not proved: it may be wrong beyond that", box=box)
 
 
 def _bounds(names: Sequence[str], limits: Sequence[int]) -> str:

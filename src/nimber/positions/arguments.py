@@ -9,6 +9,7 @@ from typing import Any
 from nimber.formats.text import clipped, plain, unquoted
 from nimber.model.errors import InputError
 from nimber.model.game import value_text
+from nimber.model.phrases import phrase
 
 DEFAULT_LIMIT = 1000
 
@@ -17,13 +18,18 @@ Limits = int | Sequence[int]
 
 def require(value: object, kind: type, example: str) -> None:
     if not isinstance(value, kind):
-        raise InputError(f"expected a {kind.__name__}, such as {example}, not {type(value).__name__}")
+        wanted, given = kind.__name__, type(value).__name__
+        raise InputError(
+            phrase("expected a {wanted}, such as {example}, not {given}", wanted=wanted, example=example, given=given)
+        )
 
 
 def whole(flag: str, value: Any, least: int) -> int:
     if not hasattr(value, "__index__") or index(value) < least:
         shown = value_text(value) if isinstance(value, int | str) else type(value).__name__
-        raise InputError(f"--{flag} is a whole number from {least}, not {clipped(shown)}")
+        raise InputError(
+            phrase("--{flag} is a whole number from {least}, not {given}", flag=flag, least=least, given=clipped(shown))
+        )
     return index(value)
 
 
@@ -31,12 +37,16 @@ def read_limits(maximum: Limits) -> list[int]:
     try:
         return [index(limit) for limit in maximum] if isinstance(maximum, Iterable) else [index(maximum)]
     except TypeError:
-        raise InputError(f"max is a whole number, or one for each coordinate, not {maximum!r}") from None
+        raise InputError(
+            phrase("max is a whole number, or one for each coordinate, not {maximum!r}", maximum=maximum)
+        ) from None
 
 
 def read_params(params: Mapping[str, Any] | None) -> Mapping[str, Any]:
     if params is not None and not isinstance(params, Mapping):
-        raise InputError(f"params maps names to values, as in {{'m': 3}}, and is not a {type(params).__name__}")
+        raise InputError(
+            phrase("params maps names to values, as in {{'m': 3}}, and is not a {kind}", kind=type(params).__name__)
+        )
     return params or {}
 
 
@@ -44,5 +54,7 @@ def rule_text_of(flag: str, value: Any) -> str | None:
     if value is None:
         return None
     if not isinstance(value, str):
-        raise InputError(f"{flag} is text in the rule language, not a {type(value).__name__}")
+        raise InputError(
+            phrase("{flag} is text in the rule language, not a {kind}", flag=flag, kind=type(value).__name__)
+        )
     return unquoted(plain(value))

@@ -12,6 +12,7 @@ from nimber.formats.numbers import grid_size, is_number, read_number, row_words
 from nimber.formats.text import clipped, composed, counted, plain
 from nimber.model.errors import InputError
 from nimber.model.game import value_text
+from nimber.model.phrases import phrase
 from nimber.model.shape import Shape
 from nimber.positions.naming import variant
 from nimber.positions.setup import Setup
@@ -54,10 +55,15 @@ def read_board(game: Setup, text: str, *, files: bool) -> tuple[Setup, list[int]
         return game, list(map(read_number, row_words(text, len(header.names))))
     leading, cells = split_leading(text, len(header.names))
     if cells and len(leading) < len(header.names):
-        raise InputError(f"the number {header.names[len(leading)]} is missing before the cells {clipped(cells)}")
+        name = header.names[len(leading)]
+        raise InputError(
+            phrase("the number {name} is missing before the cells {cells}", name=name, cells=clipped(cells))
+        )
     if (size := grid_size(cells)) is not None:
         if shape is not None and size != (shape.rows, shape.cols):
-            raise InputError(f"{cells} is the size of a grid, but the game is on a {shape}")
+            raise InputError(
+                phrase("{cells} is the size of a grid, but the game is on a {shape}", cells=cells, shape=shape)
+            )
         return game if shape is not None else _on_grid(game, size), leading
     rows: Rows
     if files and names_cell_file(cells):
@@ -99,20 +105,24 @@ def flattened(shape: Shape, coordinates: Sequence[Any]) -> Sequence[Any]:
         values = dict.fromkeys(map(composed, cell_keys(shape)), 1)
         for key, value in cells.items():
             if composed(key) not in values:
-                raise InputError(f"{clipped(value_text(key))} is not a cell of the {shape}")
+                raise InputError(
+                    phrase("{key} is not a cell of the {shape}", key=clipped(value_text(key)), shape=shape)
+                )
             values[composed(key)] = value
         return [*leading, *values.values()]
     if not isinstance(cells, Iterable):
         return coordinates
     if not (items := list(cells)):
-        raise InputError(f"the {shape} takes {counted(shape.size, 'number')}, got none")
+        numbers = counted(shape.size, "number")
+        raise InputError(phrase("the {shape} takes {numbers}, got none", shape=shape, numbers=numbers))
     if shape.cols and all(isinstance(item, str) for item in items):
         return [*leading, *read_cells(plain("/".join(items)) + "/", shape)]
     if not shape.cols or not all(isinstance(item, Iterable) for item in items):
         return [*leading, *items]
     rows = [list(row) for row in items]
     if len(rows) != shape.rows or any(len(row) != shape.cols for row in rows):
-        raise InputError(f"the {shape} takes {counted(shape.rows, 'row')} of {counted(shape.cols, 'number')}")
+        height, width = counted(shape.rows, "row"), counted(shape.cols, "number")
+        raise InputError(phrase("the {shape} takes {height} of {width}", shape=shape, height=height, width=width))
     return [*leading, *(value for row in rows for value in row)]
 
 

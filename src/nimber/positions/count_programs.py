@@ -18,6 +18,7 @@ from nimber.model.budget import Budget
 from nimber.model.errors import InputError, LimitError, UndecidedError
 from nimber.model.game import OUTCOMES
 from nimber.model.oracle import Declined
+from nimber.model.phrases import joined, phrase
 from nimber.positions.arguments import read_limits, rule_text_of, whole
 from nimber.positions.requests import Exported, Request, Writer
 from nimber.proof.automaton import Automaton, TooLarge
@@ -51,11 +52,19 @@ def _ends(fields: list[str], question: Question, *, has_min: bool) -> _Ends:
         return least, [Name(fields[0])] * len(names)
     if len(fields) != 2 or (len(names) > 1 and set(fields) & set(names)):
         raise InputError(
-            "--input gives a count its box by one number for the greatest coordinate, by two for the least and the "
-            f"greatest, or by one that is named after each coordinate ({', '.join(names)}): write _ to ignore a number"
+            phrase(
+                "--input gives a count its box by one number for the greatest coordinate, by two for the least "
+                "and the greatest, or by one that is named after each coordinate ({names}): write _ to ignore a "
+                "number",
+                names=", ".join(names),
+            )
         )
     if has_min:
-        raise InputError(f"the least coordinate is set by --min, and by the field {fields[0]} of --input: keep one")
+        raise InputError(
+            phrase(
+                "the least coordinate is set by --min, and by the field {field} of --input: keep one", field=fields[0]
+            )
+        )
     return [Name(fields[0])] * len(names), [Name(fields[1])] * len(names)
 
 
@@ -64,11 +73,12 @@ def _contest(text: str, schema: Schema, fields: list[str], family: Family) -> Co
     binding = bind(schema, fields, None, game.parameters)
     if binding.heaps is not None:
         raise InputError(
-            '--input gives a count numbers, and no list or sum: write many queries like "q; (l r)[each q]"'
+            phrase('--input gives a count numbers, and no list or sum: write many queries like "q; (l r)[each q]"')
         )
     for name in sorted(set(binding.parameters) ^ set(game.unset)):
-        fault = "has no value: name a field of the input after it" if name in game.unset else "is set twice: keep one"
-        raise InputError(f"the parameter {name} {fault}")
+        if name in game.unset:
+            raise InputError(phrase("the parameter {name} has no value: name a field of the input after it", name=name))
+        raise InputError(phrase("the parameter {name} is set twice: keep one", name=name))
     return Contest(text, schema, binding, game.unset)
 
 
@@ -88,14 +98,17 @@ def _automaton(law: ProvedLaw, question: Question) -> Automaton:
     statement, losing = law.statement, law.proof.automaton
     if losing is None:
         if law.shown is None or (formula := flat_expr(law.shown.tree)) is None:
-            raise Declined("the proved law has no automaton to count on")
+            raise Declined(phrase("the proved law has no automaton to count on"))
         losing = statement.sets(BINARY).law_of(formula, grundy=False)
     chosen = question.chosen_set(losing)
     automaton = (chosen & region(question, statement, losing.numeration)).arranged(statement.tracks)
     if automaton.table.size > limits.EXPORTED_VALUES:
         raise LimitError(
-            f"the automaton of these positions has {automaton.table.size:,} transitions, and a program lists at most "
-            f"{limits.EXPORTED_VALUES:,}"
+            phrase(
+                "the automaton of these positions has {size:,} transitions, and a program lists at most {most:,}",
+                size=automaton.table.size,
+                most=limits.EXPORTED_VALUES,
+            )
         )
     return automaton
 
@@ -118,9 +131,13 @@ def count_program(request: Request, input: str | None, write: Writer, **asked: A
     """`asked` has `min`, `where`, `outcome`, `sorted` and `mod`, as `count` takes them."""
     family, say, dialogue = request.game.family(request.heaps), request.say, request.dialogue
     if dialogue is not None and (say.win != say.lose or say.draw or say.blanks - {"case"} != {"count"}):
-        raise InputError('--say gives a count one answer, with {count} and perhaps {case}: like "Case {case}: {count}"')
+        raise InputError(
+            phrase(
+                '--say gives a count one answer, with {{count}} and perhaps {{case}}: like "Case {{case}}: {{count}}"'
+            )
+        )
     if (outcome := asked["outcome"] or "P") not in OUTCOMES:
-        raise InputError(f"the outcome is P, N or D, not {outcome!r}")
+        raise InputError(phrase("the outcome is P, N or D, not {outcome!r}", outcome=outcome))
     modulus = None if asked["mod"] is None else whole("mod", asked["mod"], 1)
     least = read_limits(0 if asked["min"] is None else asked["min"])
     question = question_for(family, least, least, rule_text_of("where", asked["where"]), None, outcome, None)
@@ -136,13 +153,16 @@ def count_program(request: Request, input: str | None, write: Writer, **asked: A
         with Budget(request.timeout, request.memory):
             body, core = _body(law, question, ends, modulus)
     except Declined as refusal:
-        cause = "; ".join(refusal.args) or str(refusal.__cause__)
-        raise UndecidedError(f"a program counts only from a proved law, and {cause}") from None
+        cause = joined("; ", refusal.args) or str(refusal.__cause__)
+        raise UndecidedError(phrase("a program counts only from a proved law, and {cause}", cause=cause)) from None
     except (Unsupported, TooLarge):
-        where = "" if asked["where"] is None else " with this --where"
-        raise UndecidedError(
-            f"the law is proved, but neither a formula nor an automaton can count on it{where}"
-        ) from None
+        if asked["where"] is None:
+            reason = phrase("the law is proved, but neither a formula nor an automaton can count on it")
+        else:
+            reason = phrase(
+                "the law is proved, but neither a formula nor an automaton can count on it with this --where"
+            )
+        raise UndecidedError(reason) from None
     names = (*fields, *family.game.unset)
     plan = Plan(Function(COUNT, names, body, is_test=False), None, len(fields), core)
     wording = automaton_text(core.automaton) if core is not None and law.shown is None else None

@@ -17,6 +17,7 @@ from nimber.formats.text import clipped
 from nimber.model.budget import OutOfBudget
 from nimber.model.errors import InputError
 from nimber.model.game import OUTCOMES, Move, value_text
+from nimber.model.phrases import phrase
 from nimber.positions.setup import Setup
 from nimber.positions.solution import Solution
 from nimber.positions.sums import Sum
@@ -38,12 +39,12 @@ class SolvedGraph:
 
     def index(self, name: Any) -> int:
         if (index := self.names.find(name)) is None:
-            raise InputError(f"{clipped(value_text(name))} is not a vertex of the graph")
+            raise InputError(phrase("{name} is not a vertex of the graph", name=clipped(value_text(name))))
         return index
 
     def solve(self, tokens: Iterable[Any]) -> Solution:
         if not (places := [self.index(token) for token in tokens]):
-            raise InputError("no token given: name at least one vertex")
+            raise InputError(phrase("no token given: name at least one vertex"))
         position = Sum(Setup(self._rules, self._rules), tuple((self.names[place],) for place in places))
         outcome, move, value = self._verdict(places)
         return Solution(position, outcome, grundy=value, move=move, grundy_asked=True)
@@ -58,8 +59,10 @@ class SolvedGraph:
         try:
             return by_search(self._rules, places)
         except OutOfBudget as error:
-            why = "in misère play" if self.misere else "where play can cycle"
-            raise type(error)(f"tokens do not add {why}, so they were searched together; {error}") from None
+            why = phrase("in misère play") if self.misere else phrase("where play can cycle")
+            raise type(error)(
+                phrase("tokens do not add {why}, so they were searched together; {error}", why=why, error=error)
+            ) from None
 
     def texts(self, form: str) -> Iterator[str]:
         solved = Solved(self.names, self.outcomes, self.remoteness, self.moves, self.grundy, self.misere)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import inspect
 import os
 import re
+import sys
 from collections.abc import Callable, Mapping
 from types import FunctionType, MethodType
 from typing import Any
@@ -14,6 +15,7 @@ from nimber.formats.text import decode, plain, rule_line, unquoted
 from nimber.formats.words import refuse_respelled_letters
 from nimber.model import limits
 from nimber.model.errors import InputError, RuleError
+from nimber.model.phrases import joined, phrase, translated
 from nimber.positions.naming import build, variant
 from nimber.positions.script_guards import check_guarded
 from nimber.positions.script_names import as_parameter
@@ -32,10 +34,13 @@ Unwrap = Callable[[object], Setup | None]
 """Gives the game in a value that a Python file has made with `nimber.game`, and None for any other."""
 
 
-def build_from_file(spec: str, params: Mapping[str, Any], unwrap: Unwrap, **options: Any) -> Setup:
+def build_from_file(
+    spec: str, params: Mapping[str, Any], unwrap: Unwrap, *, language: str = "en", **options: Any
+) -> Setup:
+    """`language` is that of the warnings about a Python file."""
     spec = spec if os.path.exists(spec) else unquoted(spec)
     if match := re.fullmatch(r"(.*\.py)(?::([\w.]*))?", spec, re.IGNORECASE | re.DOTALL):
-        found = _function(match[1], match[2], unwrap)
+        found = _function(match[1], match[2], unwrap, language)
         if (game := unwrap(found)) is None:
             return build(found, params, **options)
         return variant(game, params, **{name: value for name, value in options.items() if value is not False})
@@ -44,11 +49,11 @@ def build_from_file(spec: str, params: Mapping[str, Any], unwrap: Unwrap, **opti
     lines = _rule_lines(plain(typed))
     text, content = "\n".join(lines), "\n".join(filter(None, map(str.strip, lines)))
     if not content:
-        raise InputError(f"{spec} holds no rule")
+        raise InputError(phrase("{path} holds no rule", path=spec))
     try:
         return build(text if "->" in content else content, params, name=os.path.basename(spec), **options)
     except RuleError as error:
-        error.reason = f"{spec}: {error.reason}"
+        error.reason = joined(": ", (spec, error.reason))
         raise
 
 
@@ -63,7 +68,7 @@ def _rule_lines(text: str) -> list[str]:
     return lines
 
 
-def _function(path: str, name: str | None, unwrap: Unwrap) -> Any:
+def _function(path: str, name: str | None, unwrap: Unwrap, language: str) -> Any:
     script = run_script(decode(read_bytes(path, _PYTHON_BYTES), path).replace("\r\n", "\n"), path)
     module = script.module
 
@@ -86,9 +91,18 @@ def _function(path: str, name: str | None, unwrap: Unwrap) -> Any:
     name = name or (likely[0] if len(likely) == 1 and "moves" not in own else "moves")
     *owners, last = name.split(".")
     if (unknown := script.names.from_input(name.partition(".")[0])) is not None:
+        needed, line = unknown
+        advice = as_parameter(needed, vars(module).get(needed))
         raise InputError(
-            f"{name} needs {unknown[0]}, which line {unknown[1]} of {path} sets from the script's input, and it has "
-            f"none: put its value in that line's place, or {as_parameter(unknown[0], vars(module).get(unknown[0]))}"
+            phrase(
+                "{name} needs {needed}, which line {line} of {path} sets from the script's input, and it has "
+                "none: put its value in that line's place, or {advice}",
+                name=name,
+                needed=needed,
+                line=line,
+                path=path,
+                advice=advice,
+            )
         )
     owner: object = module
     for key in owners:
@@ -96,18 +110,25 @@ def _function(path: str, name: str | None, unwrap: Unwrap) -> Any:
     found = getattr(owner, last, None)
     if isinstance(owner, type) and _needs_self(owner, last):
         raise InputError(
-            f"{name} needs an object for its self: make it a @staticmethod whose arguments are the position, "
-            f"or add `game = {owner.__name__}(...)` to the file and name {path}:game.{last}"
+            phrase(
+                "{name} needs an object for its self: make it a @staticmethod whose arguments are the position, "
+                "or add `game = {owner}(...)` to the file and name {path}:game.{method}",
+                name=name,
+                owner=owner.__name__,
+                path=path,
+                method=last,
+            )
         )
     is_other_class = isinstance(found, type) and not hasattr(found, "__iter__") and not hasattr(found, "__getitem__")
     if not callable(found) or is_other_class:
-        choice = f"write {path}:NAME with one of {', '.join(own + methods)}"
+        choice = phrase("write {path}:NAME with one of {names}", path=path, names=joined(", ", own + methods))
         if not own + methods:
-            choice = "it defines no function or static method"
+            choice = phrase("it defines no function or static method")
         if script.exit_line is not None:
-            choice = f"it exits at line {script.exit_line}, so {GUARD}"
-        raise InputError(f"{path} has no function {name}: {choice}")
-    check_guarded(name, script.names, vars(module), script.tree, path)
+            choice = phrase("it exits at line {line}, so {advice}", line=script.exit_line, advice=GUARD)
+        raise InputError(phrase("{path} has no function {name}: {choice}", path=path, name=name, choice=choice))
+    for warning in check_guarded(name, script.names, vars(module), script.tree, path):
+        print(translated(phrase("Warning: {warning}", warning=warning), language), file=sys.stderr)  # noqa: T201
     return found
 
 

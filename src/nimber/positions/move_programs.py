@@ -12,6 +12,7 @@ from nimber.laws.law import ProvedLaw
 from nimber.model.budget import Budget, OutOfWork, current
 from nimber.model.errors import InputError
 from nimber.model.oracle import Declined
+from nimber.model.phrases import joined, phrase
 from nimber.positions.arguments import read_limits
 from nimber.positions.plans import Chooser
 from nimber.positions.requests import Exported, Request, Writer
@@ -102,7 +103,7 @@ def move_program(request: Request, write: Writer) -> Exported:
     statement = Statement(single, grundy=request.grundy or (has_sums and rules.algebra.has_grundy))
     box = None if request.max is None else box_for(single, read_limits(request.max))
     chooser = Chooser(statement, box, request.target, request.timeout, request.memory)
-    choice = chooser.for_a_list("use --search") if has_sums and not statement.grundy else chooser.for_one_part()
+    choice = chooser.for_a_list(phrase("use --search")) if has_sums and not statement.grundy else chooser.for_one_part()
     if isinstance(choice.plan.core, Table) or (choice.plan.limits and not _stays_in_its_box(family, rule)):
         return search_program(request)
 
@@ -116,5 +117,5 @@ def move_program(request: Request, write: Writer) -> Exported:
         head = [*game_lines(rules, family.opening), *choice.about]
         head += [f"Time: {TRIES_EACH_MOVE}."] if mover.is_slow else []
         code = write(plan, [*head, entry_line(family, dialogue, takes_sums=opening.takes_sums)], dialogue, mover)
-    warning = "; ".join(filter(None, [choice.warning, TRIES_EACH_MOVE if mover.is_slow else None])) or None
+    warning = joined("; ", filter(None, [choice.warning, TRIES_EACH_MOVE if mover.is_slow else None])) or None
     return Exported(code, request.target, choice.verdict, choice.formula, list(plan.limits) or None, warning)

@@ -12,6 +12,7 @@ from nimber.formats.text import clipped, plain, unquoted
 from nimber.formats.words import refuse_respelled_letters
 from nimber.model.errors import InputError
 from nimber.model.game import Ruleset
+from nimber.model.phrases import phrase
 from nimber.model.shape import Shape
 from nimber.positions.setup import Setup
 from nimber.rules.codes import code_rule, looks_like_a_code, read_code
@@ -20,9 +21,9 @@ from nimber.rules.parser import parse_rule
 
 Spec = str | Callable[..., Any]
 
-NEEDS_NO_SHAPE = (
-    "--on gives a shape, but this game has none: "
-    "a rule asks for one with the header '*h on grid', '*h on graph' or '*h on tree'"
+NEEDS_NO_SHAPE = phrase(
+    "--on gives a shape, but this game has none: a rule asks for one with the header '*h on grid', "
+    "'*h on graph' or '*h on tree'"
 )
 
 
@@ -39,7 +40,7 @@ def build(
 ) -> Setup:
     """It passes over a parameter that the game lacks, since another in a sum may have it."""
     if start is not None and not isinstance(start, str):
-        raise InputError(f'start is text, such as "n -> (n, n-1)", not a {type(start).__name__}')
+        raise InputError(phrase('start is text, such as "n -> (n, n-1)", not a {kind}', kind=type(start).__name__))
     if start is not None:
         refuse_respelled_letters(start, exact=callable(spec))  # A function compares with the letters as they are.
     rules: Ruleset
@@ -52,12 +53,14 @@ def build(
         hint = "" if start is None else letters_in(_spelled(start))
         rules = FunctionGame(spec, params, misere=misere, signed=signed, hint=hint)
     elif not isinstance(spec, str):
-        raise InputError(f"a game is text, such as '{{1,3,4}}', or a function, and not a {type(spec).__name__}")
+        raise InputError(
+            phrase("a game is text, such as '{{1,3,4}}', or a function, and not a {kind}", kind=type(spec).__name__)
+        )
     elif (text := rule_for(spec := _spelled(spec))) is not None:
         rule = parse_rule(text)
         rules = TreeGame(rule, name or spec.strip(), params, misere=misere, signed=signed, shape=_shape(rule.on, on))
     elif signed:
-        raise InputError("a catalogue game has no negative coordinates: write its rule to use signed")
+        raise InputError(phrase("a catalogue game has no negative coordinates: write its rule to use signed"))
     else:
         entry = find(spec.strip())
         rules = entry.build(params, misere=misere, shape=_shape(entry.on, on))
@@ -100,12 +103,18 @@ def rule_for(spec: str) -> str | None:
     word = spec.strip()
     if word.startswith(("'", '"')) and word.count(word[0]) == 1:
         raise InputError(
-            f'the quote in {clipped(word)} is never closed. In cmd.exe only "double quotes" hold a rule together'
+            phrase(
+                'the quote in {word} is never closed. In cmd.exe only "double quotes" hold a rule together',
+                word=clipped(word),
+            )
         )
     if re.fullmatch(r"\(?\*?\w{1,4}(?:, ?\w+)+\)?-?|\*\w+-?|\w+-|[a-zA-Z],?", word) and not word[0].isdigit():
         raise InputError(
-            f"unknown game {clipped(word)!r}. If you typed a rule, the shell took the > of its arrow for a redirection "
-            'to a file: put the rule in quotes, "n -> n-1; n-2"'
+            phrase(
+                "unknown game {word!r}. If you typed a rule, the shell took the > of its arrow for a redirection "
+                'to a file: put the rule in quotes, "n -> n-1; n-2"',
+                word=clipped(word),
+            )
         )
     if word.startswith("{"):
         from nimber.rules.shorthand import subtraction_rule
@@ -113,11 +122,18 @@ def rule_for(spec: str) -> str | None:
         return subtraction_rule(word)
     if re.fullmatch("[0-9]+", word):
         raise InputError(
-            f"{clipped(word, 40)} is a number, not a game. If you typed a set such as {{1,3,4}}, "
-            "the shell expanded it: put it in quotes, '{1,3,4}'"
+            phrase(
+                "{word} is a number, not a game. If you typed a set such as {{1,3,4}}, the shell expanded it: "
+                "put it in quotes, '{{1,3,4}}'",
+                word=clipped(word, 40),
+            )
         )
     if names_a_file(word):
-        raise InputError(f"{clipped(word, 80)} looks like a file, and only nimber.load and the command line open files")
+        raise InputError(
+            phrase(
+                "{word} looks like a file, and only nimber.load and the command line open files", word=clipped(word, 80)
+            )
+        )
     if looks_like_a_code(word):
         return code_rule(read_code(word))
     return None if re.fullmatch(r"[\w' -]*", word) and " where " not in word else spec

@@ -12,6 +12,7 @@ from nimber.laws.by_quotient import PartialLaw, QuotientLaw
 from nimber.laws.law import Finding, ProvedLaw, Unknown
 from nimber.model.budget import DEFAULT_TIMEOUT, Budget
 from nimber.model.errors import CyclesError, InputError, LimitError, UndecidedError
+from nimber.model.phrases import phrase
 from nimber.positions.quotient_programs import Box, found_plan, quotient_plan, reaches_sums, supplied_plan
 from nimber.proof.certify import Proof
 from nimber.proof.statement import Statement
@@ -20,7 +21,7 @@ from nimber.solver.finding import find_law, may_have_a_periodic_quotient
 _SECONDS_BEFORE_TABLE = 10.0
 _SECONDS_AFTER_GUESSING = 5.0
 """The time that a quotient still gets when the search for a law has used up the timeout."""
-_FOR_A_LIST = "give the list a fixed length, as in h[3], or use --search"
+_FOR_A_LIST = phrase("give the list a fixed length, as in h[3], or use --search")
 
 
 class Choice(NamedTuple):
@@ -54,23 +55,33 @@ class Chooser:
     def for_a_list(self, remedy: str = _FOR_A_LIST) -> Choice:
         """For any number of heaps that do not add by xor. Only a quotient will do, or else the `remedy`."""
         if unset := self._game.unset:
+            name = unset[0]
             raise InputError(
-                f"these heaps do not add by xor, and their quotient needs a value for {unset[0]}, as in "
-                f"-p {unset[0]}=3. Or else {remedy}"
+                phrase(
+                    "these heaps do not add by xor, and their quotient needs a value for {name}, as in -p {name}=3. "
+                    "Or else {remedy}",
+                    name=name,
+                    remedy=remedy,
+                )
             )
         if (plan := self._supplied()) is not None:
             return _by_quotient(plan)
         if self._box is None and not may_have_a_periodic_quotient(self._game):
             raise InputError(
-                "these heaps do not add by xor, and no theorem gives their quotient a period: bound them with "
-                f"--max N, write the rule on a list `*h` for a law of every length, or {remedy}"
+                phrase(
+                    "these heaps do not add by xor, and no theorem gives their quotient a period: bound them with "
+                    "--max N, write the rule on a list `*h` for a law of every length, or {remedy}",
+                    remedy=remedy,
+                )
             )
         try:
             with self._budget:
                 return _by_quotient(found_plan(self._family, self._box, None))
         except (UndecidedError, LimitError) as error:
-            smaller = "Bound the heaps with --max N" if self._box is None else "Try a smaller --max"
-            raise type(error)(f"{error}. {smaller}, or {remedy}") from None
+            smaller = phrase("Bound the heaps with --max N") if self._box is None else phrase("Try a smaller --max")
+            raise type(error)(
+                phrase("{error}. {advice}, or {remedy}", error=error, advice=smaller, remedy=remedy)
+            ) from None
 
     def for_one_part(self) -> Choice:
         """For a part that needs no quotient: it has a Grundy value, or else stays one part."""
@@ -92,7 +103,7 @@ class Chooser:
                     return _by_quotient(quotient_plan(self._family, finding.quotient, self._box))
             except LimitError as error:
                 if self._box is None:
-                    raise LimitError(f"{error}: try --max N or --search") from None
+                    raise LimitError(phrase("{error}: try --max N or --search", error=error)) from None
                 return self._by_table_of_sums(Unknown(self._statement, str(error)), error)
         if has_bounded_sums and not isinstance(finding, ProvedLaw):
             return self._up_to_max(finding)
@@ -117,7 +128,9 @@ class Chooser:
             return self._by_table_of_sums(finding, error)
 
     def _by_table_of_sums(self, finding: Finding, cause: Exception) -> Choice:
-        doubt = f"the program takes one position a case, and searches whole sums, which is slow: {cause}"
+        doubt = phrase(
+            "the program takes one position a case, and searches whole sums, which is slow: {cause}", cause=cause
+        )
         return self._by_finding(finding)._replace(warning=doubt)
 
     def _by_finding(self, finding: Finding) -> Choice:
@@ -126,8 +139,11 @@ class Chooser:
                 plan = table_plan(self._family, self._box, grundy=self._statement.grundy)
             elif isinstance(finding, Unknown):
                 raise UndecidedError(
-                    f"no law was found: {finding.note}. With --max N, the program fills the table up to N instead, "
-                    "and with --search it searches each position"
+                    phrase(
+                        "no law was found: {note}. With --max N, the program fills the table up to N instead, and with "
+                        "--search it searches each position",
+                        note=finding.note,
+                    )
                 )
             else:
                 plan = law_plan(finding)

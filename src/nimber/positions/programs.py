@@ -16,10 +16,12 @@ from nimber.formats.say import Say, parse_say
 from nimber.laws.lists import ListLaw, UnknownList
 from nimber.model.budget import Budget
 from nimber.model.errors import InputError, UndecidedError
+from nimber.model.phrases import joined, phrase
+from nimber.model.shape import kind_word
 from nimber.positions.arguments import Limits, read_limits
 from nimber.positions.naming import variant
 from nimber.positions.plans import Chooser
-from nimber.positions.requests import OR_SEARCH, Exported, Request, contest_for, respelled, without_defaults
+from nimber.positions.requests import Exported, Request, contest_for, or_search, respelled, without_defaults
 from nimber.positions.setup import Setup
 from nimber.proof.list_statement import ListStatement
 from nimber.proof.statement import Statement
@@ -54,8 +56,10 @@ def _fitted(request: Request) -> Request:
         return request
     if not isinstance(count, int):
         raise InputError(
-            f"the list {binding.rest} needs a fixed length, as in {binding.rest}[3], since a law has a fixed number of "
-            "coordinates"
+            phrase(
+                "the list {name} needs a fixed length, as in {name}[3], since a law has a fixed number of coordinates",
+                name=binding.rest,
+            )
         )
     arity = len(game.header.names) + count * max(len(binding.items), 1)
     return request._replace(game=variant(game, {}, arity=arity))
@@ -64,7 +68,7 @@ def _fitted(request: Request) -> Request:
 def _list_law(family: ListFamily, *, grundy: bool) -> ListLaw:
     finding = find_list_law(ListStatement(family, grundy=grundy))
     if isinstance(finding, UnknownList):
-        raise UndecidedError(f"no law was found: {finding.note}. {OR_SEARCH}")
+        raise UndecidedError(or_search(phrase("no law was found: {note}", note=finding.note)))
     return finding
 
 
@@ -79,13 +83,18 @@ def list_program(law: ListLaw, target: str, dialogue: Dialogue | None) -> Export
 def _of_any_length(request: Request, family: ListFamily) -> Exported:
     if request.max is not None or request.heaps is not None:
         has_arity = family.letters is None and family.start is None
-        remedy = "fix their count with --arity K" if has_arity else "name a fixed few in --start"
+        remedy = phrase("fix their count with --arity K") if has_arity else phrase("name a fixed few in --start")
+        flag = "--heaps" if request.max is None else "--max"
         raise InputError(
-            f"{'--heaps' if request.max is None else '--max'} needs a fixed few numbers, and {family.rest} has any "
-            f"length: leave it out, or {remedy}"
+            phrase(
+                "{flag} needs a fixed few numbers, and {name} has any length: leave it out, or {remedy}",
+                flag=flag,
+                name=family.rest,
+                remedy=remedy,
+            )
         )
     if request.reads_sums and not family.game.algebra.has_grundy:
-        raise InputError(f"these parts do not add by xor, so no law of one part decides their sum. {OR_SEARCH}")
+        raise InputError(or_search(phrase("these parts do not add by xor, so no law of one part decides their sum")))
     if request.say.needs_moves:
         from nimber.positions.search_programs import moves_by_law
 
@@ -123,7 +132,9 @@ def _of_a_few_numbers(request: Request) -> Exported:
             try:
                 return _of_any_length(lifted, lifted.game.lists)
             except UndecidedError as error:
-                raise UndecidedError(f"{error}, and with --max N it holds a quotient of the heaps up to N") from None
+                raise UndecidedError(
+                    phrase("{error}, and with --max N it holds a quotient of the heaps up to N", error=error)
+                ) from None
     family = game.family(heaps)
     box = None if request.max is None else box_for(family, read_limits(request.max))
     chooser = Chooser(Statement(family, grundy=grundy), box, request.target, request.timeout, request.memory)
@@ -153,13 +164,14 @@ def _has_cycles(request: Request) -> bool:
 
 def _program(request: Request, *, search: bool) -> Exported:
     if search and request.max is not None:
-        raise InputError("--max asks for a table, and --search for a search, which needs no limit: keep one")
+        raise InputError(phrase("--max asks for a table, and --search for a search, which needs no limit: keep one"))
     if search or (request.say.draw is not None and _has_cycles(request)):
         from nimber.positions.search_programs import search_program
 
         return search_program(request)
     if request.game.rules.on is not None:
-        raise InputError(f"a game on a {request.game.rules.on} has no law. {OR_SEARCH}")
+        kind = kind_word(request.game.rules.on)
+        raise InputError(or_search(phrase("a game on a {kind} has no law", kind=kind)))
     request.require_numbers()
     fitted = _fitted(request)
     if fitted.game.lists is not None:
@@ -189,28 +201,37 @@ def exported(
 ) -> Exported:
     """`counted` has the options of `count`, each with None or False unless it is given."""
     if not isinstance(target, str) or target not in TARGETS:
-        raise InputError(f"the target is {' or '.join(PROGRAMS)}, or one of {', '.join(_THEOREMS)}; not {target!r}")
+        programs, others = joined(" or ", PROGRAMS), joined(", ", _THEOREMS)
+        raise InputError(
+            phrase(
+                "the target is {programs}, or one of {others}; not {target!r}",
+                programs=programs,
+                others=others,
+                target=target,
+            )
+        )
     if not count:
-        _refuse(counted, "is for a program that counts: add --count")
+        _refuse(counted, phrase("is for a program that counts: add --count"))
     if target in _THEOREMS:
         from nimber.positions.theorems import stated
 
         options = {"input": input, "say": say, "max": max, "function-only": function_only}
-        reason = f"is for programs, and --target {target} writes none: leave it out"
+        reason = phrase("is for programs, and --target {target} writes none: leave it out", target=target)
         _refuse(options | {"search": search, "count": count}, reason)
         text, verdict, formula, doubt = stated(game, target, grundy=grundy, heaps=heaps, timeout=timeout, memory=memory)
         return Exported(text, target, verdict, formula, None, doubt)
     if not all(text is None or isinstance(text, str) for text in (input, say)):
-        raise InputError('input and say are text, as in input="T: n m", say="First,Second"')
+        raise InputError(phrase('input and say are text, as in input="T: n m", say="First,Second"'))
     if function_only and (input is not None or say is not None):
-        raise InputError("--function-only leaves out the input and output that --input and --say describe")
+        raise InputError(phrase("--function-only leaves out the input and output that --input and --say describe"))
     if game.rules.signed:
-        raise InputError("a game with --signed cannot be exported: programs read coordinates from 0")
+        raise InputError(phrase("a game with --signed cannot be exported: programs read coordinates from 0"))
     game = game if input is None else without_defaults(game, input)
     if count:
         from nimber.positions.count_programs import count_program
 
-        _refuse({"grundy": grundy, "search": search, "max": max}, "does not go with --count, which needs a proved law")
+        reason = phrase("does not go with --count, which needs a proved law")
+        _refuse({"grundy": grundy, "search": search, "max": max}, reason)
         dialogue = None if function_only else Dialogue(parse_say("{count}" if say is None else say))
         request = Request(game, target, dialogue, False, heaps, None, timeout, memory)
         return count_program(request, input, PROGRAMS[target], **counted)
@@ -226,4 +247,4 @@ def exported(
 def _refuse(options: dict[str, Any], reason: str) -> None:
     for option, value in options.items():
         if value is not None and value is not False:
-            raise InputError(f"--{option} {reason}")
+            raise InputError(joined(" ", (f"--{option}", reason)))

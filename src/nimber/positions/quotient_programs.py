@@ -14,6 +14,7 @@ from nimber.model.budget import Budget, OutOfBudget, current, work_to_share
 from nimber.model.errors import CyclesError, InputError, LimitError, UndecidedError
 from nimber.model.game import Part, cells_of
 from nimber.model.oracle import NoGrundyValue
+from nimber.model.phrases import joined, phrase
 from nimber.proof.certify import certify
 from nimber.proof.prover import Unproved
 from nimber.proof.quotients import Quotient, QuotientClaim, SumStatement
@@ -69,17 +70,18 @@ def found_plan(family: Family, box: Box | None, seconds: float | None) -> Plan:
         with current().share(work_to_share() if seconds is None else seconds):
             claim = _claim(finder, family, box)
     except NoGrundyValue as cycle:
-        raise CyclesError(f"a quotient needs play to end, and {cycle}") from None
+        raise CyclesError(phrase("a quotient needs play to end, and {cycle}", cycle=cycle)) from None
     except OutOfBudget as error:
-        raise UndecidedError(
-            ": ".join(filter(None, ["no quotient was found", finder.whereabouts, str(error)]))
-        ) from None
+        pieces = [phrase("no quotient was found"), finder.whereabouts, str(error)]
+        raise UndecidedError(joined(": ", filter(None, pieces))) from None
     with Budget(None, current().memory):
         parts = [] if box is None or claim.period is not None else list(_parts_inside(family, box))
         try:
             quotient = certify(SumStatement(family.game, parts), claim)
         except Unproved as failure:
-            raise UndecidedError(f"the quotient that was found fails the checker: {failure}") from None
+            raise UndecidedError(
+                phrase("the quotient that was found fails the checker: {failure}", failure=failure)
+            ) from None
         return quotient_plan(family, quotient, box)
 
 

@@ -15,6 +15,7 @@ from nimber.model import limits
 from nimber.model.budget import current
 from nimber.model.errors import InputError, LimitError
 from nimber.model.game import Ruleset, foreign_letter, value_text
+from nimber.model.phrases import phrase
 from nimber.positions.naming import names_a_file
 from nimber.positions.setup import Setup
 from nimber.positions.sums import Sum, added, position_at
@@ -23,7 +24,7 @@ from nimber.rules.tree import Rule
 
 Resolver = Callable[[str], Setup]
 
-_BESIDE_PLUS = "a + needs a position on each side"
+_BESIDE_PLUS = phrase("a + needs a position on each side")
 
 
 class _Quoted(str):
@@ -163,11 +164,15 @@ def _words(header: Ruleset | Rule, pieces: _Pieces, resolve: Resolver) -> list[i
     for place, cell in enumerate(cells):
         if place % width == width - 1:
             if (fault := foreign_letter(cell, header.letters)) is not None:
-                raise InputError(f"{value_text(cell)} is not a word of the game: {fault}")
+                raise InputError(
+                    phrase("{word} is not a word of the game: {fault}", word=value_text(cell), fault=fault)
+                )
             values.append(cell)
         elif is_word(cell, header.letters) and (place == len(cells) - 1 or not is_number(cell)):
             name = header.names[place % width]
-            raise InputError(f"the number {name} is missing before the word {clipped(word_text(cell))}")
+            raise InputError(
+                phrase("the number {name} is missing before the word {word}", name=name, word=clipped(word_text(cell)))
+            )
         else:
             values.append(read_number(cell))
     return values
@@ -202,7 +207,11 @@ def _pieces(word: str) -> list[str]:
     if "->" in word or re.fullmatch(r"\{[^{}]*\}", word) or looks_like_a_code(word):
         return [word]
     if match := re.search(r"\(([\w^*+-]+)\)\+([0-9][\w^*]*)", word):
-        raise InputError(f"{clipped(match[0])} could be one number or a sum: drop the brackets, or put spaces around +")
+        raise InputError(
+            phrase(
+                "{text} could be one number or a sum: drop the brackets, or put spaces around +", text=clipped(match[0])
+            )
+        )
     return re.findall(r"[\S\xa0]+", re.sub(r"(?<=[)\]])\+|\+(?=[(\[])", " + ", word))
 
 
@@ -217,8 +226,10 @@ def _numbers(game: Setup, text: str) -> list[int]:
     has_list = game.header.rest is not None or (rules.rest is not None and rules.letters is None)
     if has_list and (board := re.fullmatch(r"([1-9][0-9]*) ?[xX*] ?([0-9]+)", text)):
         if (cells := read_number(board[1])) > limits.ITEMS:
-            raise LimitError(f"the board {clipped(text)} passes the limit of {limits.ITEMS:,} cells")
-        current().reserve(16 * cells, "the board")
+            raise LimitError(
+                phrase("the board {text} passes the limit of {most:,} cells", text=clipped(text), most=limits.ITEMS)
+            )
+        current().reserve(16 * cells, phrase("the board"))
         return [read_number(board[2])] * cells
     fixed = rules.rest is None and game.opening is None and not rules.one_coordinate
     return list(map(read_number, row_words(text, len(rules.names) if fixed else None)))

@@ -12,6 +12,7 @@ from nimber.export.plan import Plan
 from nimber.formats.say import Say
 from nimber.formats.schema import Field, every_field, parse_schema
 from nimber.model.errors import InputError
+from nimber.model.phrases import joined, phrase
 from nimber.positions.arguments import Limits
 from nimber.positions.naming import build
 from nimber.positions.saying import separator
@@ -21,8 +22,6 @@ from nimber.solver.many_moves import record_axes
 
 Writer = Callable[[Plan, list[str], Dialogue | None, Mover | None], str]
 """What writes a program for a fixed few numbers, from its head and the rest."""
-
-OR_SEARCH = "With --search, the program searches each position instead"
 
 
 class Exported(NamedTuple):
@@ -86,8 +85,15 @@ class Request(NamedTuple):
         for name in () if self.contest is None else self.contest.parameters:
             if self.field(name).count is not None:
                 raise InputError(
-                    f"the parameter {name} is a list, and a law leaves only numbers symbolic: use --search"
+                    phrase(
+                        "the parameter {name} is a list, and a law leaves only numbers symbolic: use --search",
+                        name=name,
+                    )
                 )
+
+
+def or_search(refusal: str) -> str:
+    return joined(". ", (refusal, phrase("With --search, the program searches each position instead")))
 
 
 def respelled(game: Setup, rule: str, unset: Collection[str] = ()) -> Setup:
@@ -102,7 +108,9 @@ def without_defaults(game: Setup, text: str) -> Setup:
     fields = (field.name for field in every_field(parse_schema(text).fields))
     given = [name for name in fields if name not in game.header.names and is_a_default(game.rules, name)]
     if given and game.rule is None:
-        raise InputError(f"the parameter {given[0]} cannot stay symbolic, for {game.rules.opacity}")
+        raise InputError(
+            phrase("the parameter {name} cannot stay symbolic, for {reason}", name=given[0], reason=game.rules.opacity)
+        )
     return respelled(game, game.rule, given) if given and game.rule is not None else game
 
 
@@ -110,8 +118,10 @@ def contest_for(game: Setup, text: str, heaps: int | None) -> Contest:
     schema = parse_schema(text)
     binding = binding_for(game, schema)
     if heaps is not None:
-        raise InputError('--input says how many heaps there are: write it like "h[3]", without --heaps')
+        raise InputError(phrase('--input says how many heaps there are: write it like "h[3]", without --heaps'))
     for name in binding.parameters:
         if name not in game.rules.unset:
-            raise InputError(f"the parameter {name} has a value, and is a field of --input too: keep one")
+            raise InputError(
+                phrase("the parameter {name} has a value, and is a field of --input too: keep one", name=name)
+            )
     return Contest(text, binding.marked(schema), binding, game.rules.unset)

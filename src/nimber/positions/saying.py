@@ -9,11 +9,12 @@ from nimber.arith.decimal import to_decimal
 from nimber.formats.say import NO_MOVE, NO_PARTS, Say, filled
 from nimber.model.errors import InputError
 from nimber.model.game import Move, Part, Parts, Ruleset, counted
+from nimber.model.phrases import phrase
 from nimber.positions.solution import Solution
 from nimber.positions.sums import written
 from nimber.rules.evaluator import TreeGame
 
-NO_VALUES = "this game has no Grundy values: they need normal play, with no goal and no cycle"
+NO_VALUES = phrase("this game has no Grundy values: they need normal play, with no goal and no cycle")
 
 
 def questions_for(say: Say, asked: dict[str, Any]) -> dict[str, Any]:

@@ -10,6 +10,7 @@ from types import ModuleType
 from typing import Any
 
 from nimber.model.errors import InputError
+from nimber.model.phrases import phrase
 from nimber.positions.script_names import Change, Names, as_parameter
 from nimber.rules.python.definitions import mentioned, own_nodes
 
@@ -30,23 +31,39 @@ def _conjuncts(test: ast.expr) -> list[ast.expr]:
     return test.values if isinstance(test, ast.BoolOp) and isinstance(test.op, ast.And) else [test]
 
 
-def check_guarded(function: str, names: Names, values: Mapping[str, Any], tree: ast.Module, path: str) -> None:
-    """Refuse `function` if it needs a name that has no real value yet, and warn if it has one that would change."""
+def check_guarded(function: str, names: Names, values: Mapping[str, Any], tree: ast.Module, path: str) -> list[str]:
+    """Refuse `function` if it needs a name that has no real value yet. Give a warning for each that would change."""
     root = function.partition(".")[0]
     changes = [change for change in names.changes_for(root, guarded(tree)) if _matters(change, values)]
     for name, line, _ in changes:
         is_unset = name not in values or _is_placeholder(values[name])
         if is_unset and not names.is_kept_by(root, name):
+            advice = as_parameter(name, values.get(name))
             raise InputError(
-                f"{function} needs {name}, which line {line} of {path} sets under {_GUARD}, and that code is never "
-                f"run: set {name} at the top level of the file, or {as_parameter(name, values.get(name))}"
+                phrase(
+                    "{function} needs {name}, which line {line} of {path} sets under {guard}, and that code is never "
+                    "run: set {name} at the top level of the file, or {advice}",
+                    function=function,
+                    name=name,
+                    line=line,
+                    path=path,
+                    guard=_GUARD,
+                    advice=advice,
+                )
             )
-    for name, line in {name: line for name, line, _ in reversed(changes)}.items():
-        print(  # noqa: T201
-            f"Warning: {function} uses {name} as the top level of {path} leaves it. Line {line} may change it, "
-            f"but code under {_GUARD} is never run",
-            file=sys.stderr,
+    first_lines = {name: line for name, line, _ in reversed(changes)}
+    return [
+        phrase(
+            "{function} uses {name} as the top level of {path} leaves it. Line {line} may change it, but "
+            "code under {guard} is never run",
+            function=function,
+            name=name,
+            path=path,
+            line=line,
+            guard=_GUARD,
         )
+        for name, line in first_lines.items()
+    ]
 
 
 def _matters(change: Change, values: Mapping[str, Any]) -> bool:

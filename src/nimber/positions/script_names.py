@@ -8,6 +8,7 @@ import warnings
 from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple
 
+from nimber.model.phrases import phrase
 from nimber.rules.python.definitions import mentioned, stored
 from nimber.rules.python.source import codes_in
 
@@ -43,7 +44,7 @@ class Change(NamedTuple):
 def as_parameter(name: str, value: object) -> str:
     """Advice for a global that has no value. What it holds for now shows whether it is a list."""
     example = "1,3,4" if isinstance(value, list | tuple | set) else "3"
-    return f"make {name} an argument after a *, to be set by -p {name}={example}"
+    return phrase("make {name} an argument after a *, to be set by -p {name}={example}", name=name, example=example)
 
 
 class Names:

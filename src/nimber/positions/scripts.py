@@ -23,12 +23,13 @@ from types import ModuleType
 from typing import Any, NamedTuple
 
 from nimber.model.errors import InputError
+from nimber.model.phrases import joined, phrase
 from nimber.positions.script_names import Names
 from nimber.positions.script_stopping import Stopped, stopping_at_input
 from nimber.rules.function_calls import describe
 from nimber.rules.streams import Input, NoInput, StandIns
 
-GUARD = 'put the code that is not for nimber under `if __name__ == "__main__":`'
+GUARD = phrase('put the code that is not for nimber under `if __name__ == "__main__":`')
 _FUTURE_FLAGS = reduce(or_, (getattr(__future__, name).compiler_flag for name in __future__.all_feature_names))
 
 
@@ -48,7 +49,7 @@ def run_script(source: str, path: str) -> Script:
         tree = ast.parse(source, path)
         flags = compile(tree, path, "exec", dont_inherit=True).co_flags & _FUTURE_FLAGS
     except (SyntaxError, ValueError, RecursionError) as error:
-        raise InputError(f"{path} could not be run: {describe(error, path)}") from error
+        raise InputError(_not_run(path, error)) from error
     names = Names(tree)
     with _apart(module, path) as given:
         for statement in tree.body:
@@ -67,12 +68,17 @@ def run_script(source: str, path: str) -> Script:
                     return Script(module, tree, names, statement.lineno)
                 if given.asked == asked:
                     has_functions = any(isinstance(x, ast.FunctionDef) for x in tree.body[: tree.body.index(statement)])
-                    may_be_spare = has_functions or isinstance(error, OSError)
-                    advice = f". If the function does not need that line, {GUARD}" if may_be_spare else ""
-                    raise InputError(f"{path} could not be run: {describe(error, path)}{advice}") from error
+                    sentences = [_not_run(path, error)]
+                    if has_functions or isinstance(error, OSError):
+                        sentences.append(phrase("If the function does not need that line, {advice}", advice=GUARD))
+                    raise InputError(joined(". ", sentences)) from error
             if given.asked > asked:
                 names.pass_over(statement)
     return Script(module, tree, names, None)
+
+
+def _not_run(path: str, error: BaseException) -> str:
+    return phrase("{path} could not be run: {error}", path=path, error=describe(error, path))
 
 
 def _reopened(statement: ast.stmt) -> str | None:

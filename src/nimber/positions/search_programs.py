@@ -16,7 +16,8 @@ from nimber.laws.law import Checked, ProvedLaw, Unknown
 from nimber.laws.lists import UnknownList
 from nimber.model.budget import Budget
 from nimber.model.errors import InputError, UndecidedError
-from nimber.positions.requests import OR_SEARCH, Exported, Request
+from nimber.model.phrases import joined, phrase
+from nimber.positions.requests import Exported, Request, or_search
 from nimber.proof.list_statement import ListStatement
 from nimber.proof.statement import Statement
 from nimber.rules.binding import sequence_names
@@ -28,7 +29,7 @@ from nimber.solver.finding import find_law
 from nimber.solver.list_laws import find_list_law
 
 _TARGETS = {"cpp": (list_cpp.can_write, cpp.program), "python": (list_python.can_write, python.program)}
-TRIES_EACH_MOVE = "the program finds its moves by trying them one by one, so its time grows with their number"
+TRIES_EACH_MOVE = phrase("the program finds its moves by trying them one by one, so its time grows with their number")
 
 
 def _opening(request: Request) -> Rule:
@@ -41,15 +42,19 @@ def _opening(request: Request) -> Rule:
     if heaps is None:
         return opening
     if len(opening.names) != 1 or opening.rest is not None:
-        raise InputError(f"--heaps needs a game of one coordinate, not ({', '.join(opening.bound)})")
+        raise InputError(
+            phrase("--heaps needs a game of one coordinate, not ({names})", names=", ".join(opening.bound))
+        )
     game.family(heaps)
     return heaps_of(opening, game.rules, heaps)
 
 
 def _planned(request: Request, *, draws: bool) -> tuple[TreeGame, SearchPlan]:
     if (tree := tree_of(request.game.rules)) is None:
-        wanted = "print its moves" if request.say.needs_moves else "be exported as a search"
-        raise InputError(f"an opaque Python function cannot {wanted}: {request.game.rules.opacity}")
+        reason = request.game.rules.opacity
+        if request.say.needs_moves:
+            raise InputError(phrase("an opaque Python function cannot print its moves: {reason}", reason=reason))
+        raise InputError(phrase("an opaque Python function cannot be exported as a search: {reason}", reason=reason))
     if tree.on is not None and tree.shape is None:
         tree.require_parameters()
     if request.grundy:
@@ -58,8 +63,11 @@ def _planned(request: Request, *, draws: bool) -> tuple[TreeGame, SearchPlan]:
     for name in tree.unset:
         if name in sequence_names(tree.rule) and name not in lists:
             raise InputError(
-                f"the parameter {name} is a sequence: set it with -p {name}=1,3,4, "
-                f"or read it from the field {name}[k] of --input"
+                phrase(
+                    "the parameter {name} is a sequence: set it with -p {name}=1,3,4, or read it from the field "
+                    "{name}[k] of --input",
+                    name=name,
+                )
             )
 
     def can_test(signature: Signature, test: Expr) -> bool:
@@ -82,7 +90,9 @@ def _written(request: Request, tree: TreeGame, plan: SearchPlan, law: Sequence[s
 def search_program(request: Request) -> Exported:
     draws = request.say.draw is not None
     if draws and request.grundy:
-        raise InputError("a game with draws has no Grundy values: leave out either those, or the answer for a draw")
+        raise InputError(
+            phrase("a game with draws has no Grundy values: leave out either those, or the answer for a draw")
+        )
     with Budget(None, request.memory):
         return Exported(_written(request, *_planned(request, draws=draws)), request.target, "unknown", None, None, None)
 
@@ -92,7 +102,7 @@ def moves_by_law(request: Request) -> Exported:
     with Budget(None, request.memory):
         tree, plan = _planned(request, draws=False)
     if plan.whole:
-        raise InputError(f"moves lead to sums whose parts do not add by xor, so no law decides them. {OR_SEARCH}")
+        raise InputError(or_search(phrase("moves lead to sums whose parts do not add by xor, so no law decides them")))
     rules = request.game.rules
     with Budget(request.timeout, request.memory):
         finding = (
@@ -101,8 +111,9 @@ def moves_by_law(request: Request) -> Exported:
             else find_list_law(ListStatement(ListFamily(rules), grundy=plan.values))
         )
     if isinstance(finding, Unknown | UnknownList) or finding.shown is None:
-        why = finding.note if isinstance(finding, Unknown | UnknownList) else "it has no formula"
-        raise UndecidedError(f"no law was found for the positions after a move: {why}. {OR_SEARCH}")
+        why = finding.note if isinstance(finding, Unknown | UnknownList) else phrase("it has no formula")
+        failure = phrase("no law was found for the positions after a move: {reason}", reason=why)
+        raise UndecidedError(or_search(failure))
     law = Function("grundy" if plan.values else "is_p", finding.shown.tree, is_test=not plan.values)
     if isinstance(finding, ProvedLaw | Checked):
         about, doubt = formula_lines(finding), warning(finding)
@@ -111,5 +122,5 @@ def moves_by_law(request: Request) -> Exported:
         plan = plan._replace(entry=plan.entry._replace(least=finding.least))
     with Budget(None, request.memory):
         code = _written(request, tree, plan._replace(law=law), about)
-    doubts = "; ".join(filter(None, [doubt, TRIES_EACH_MOVE]))
+    doubts = joined("; ", filter(None, [doubt, TRIES_EACH_MOVE]))
     return Exported(code, request.target, finding.verdict, finding.shown.text, None, doubts)

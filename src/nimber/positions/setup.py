@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, Any
 from nimber.formats.text import counted, first_few, plain
 from nimber.model.errors import InputError
 from nimber.model.game import Part, Parts, Ruleset, header_text, part_text, value_text
-from nimber.model.shape import Shape
+from nimber.model.phrases import joined, phrase
+from nimber.model.shape import Shape, kind_word
 from nimber.rules.evaluator import TreeGame, tree_of
 
 if TYPE_CHECKING:
@@ -38,7 +39,10 @@ class Setup:
             refuse_other_shape(start, rules)
         if rules.on is not None:
             if arity is not None:
-                raise InputError(f"--arity does not apply: the {rules.on} says how many cells a position has")
+                kind = kind_word(rules.on)
+                raise InputError(
+                    phrase("--arity does not apply: the {kind} says how many cells a position has", kind=kind)
+                )
             return
         if arity is None and (start is not None or rules.rest is not None):
             from nimber.rules.list_family import ListFamily, has_any_length
@@ -50,7 +54,7 @@ class Setup:
     def family(self, heaps: int | None = None) -> Family:
         from nimber.rules.family import Family
 
-        self.rules.refuse_shape("table, chart, count, period or law")
+        self.rules.refuse_shape(phrase("table, chart, count, period or law"))
         if self.start is None:
             self.rules.require_numbers()
         return Family(self.rules, start=self.start, arity=self.arity, heaps=heaps)
@@ -105,8 +109,13 @@ class Setup:
                 return self._opened(self.openings, values)
         if not fits and rules.trailing and rules.one_coordinate and count:
             raise InputError(
-                f"{self._label} takes {rules.signature}, and then perhaps {', '.join(rules.trailing)}, got {count} "
-                "numbers: write a sum with +"
+                phrase(
+                    "{game} takes {signature}, and then perhaps {trailing}, got {count} numbers: write a sum with +",
+                    game=self._label,
+                    signature=rules.signature,
+                    trailing=joined(", ", rules.trailing),
+                    count=count,
+                )
             )
         if not fits and not (rules.one_coordinate and count):
             raise self._miscounted(rules if rules.letters is None else header, values)
@@ -121,11 +130,7 @@ class Setup:
         if header.rest is not None and len(values) == len(header.names):
             values += (1,) * shape.size
         if header.on is not None and len(values) != len(header.names) + shape.size:
-            leading = f"{', '.join(header.names)} and " if header.names else ""
-            raise InputError(
-                f"{self._label} on the {shape} takes {counted(len(header.names) + shape.size, 'number')} "
-                f"({leading}one for each cell), got {len(values) or 'none'}"
-            )
+            raise self._miscounted_cells(shape, values)
         if self.start is None:
             return self._positions((values,))
         if len(values) < len(header.names) or (header.rest is None and len(values) > len(header.names)):
@@ -142,17 +147,34 @@ class Setup:
 
     @property
     def _label(self) -> str:
-        return self.rules.name if self.named else "this rule"
+        return self.rules.name if self.named else phrase("this rule")
+
+    def _miscounted_cells(self, shape: Shape, values: Part) -> InputError:
+        names = self.header.names
+        numbers = counted(len(names) + shape.size, "number")
+        wanted = phrase("{game} on the {shape} takes {numbers}", game=self._label, shape=shape, numbers=numbers)
+        which = phrase("one for each cell")
+        if names:
+            which = phrase("{names} and one for each cell", names=joined(", ", names))
+        got = phrase("got {count}", count=len(values)) if values else phrase("got none")
+        return InputError(phrase("{wanted} ({which}), {got}", wanted=wanted, which=which, got=got))
 
     def _miscounted(self, header: Ruleset | Rule, values: Part) -> InputError:
-        if header.letters is not None:
-            wanted = f"{counted(len(header.names), 'number')} and a word" if header.names else "a word"
-        else:
-            least = "at least " if header.rest is not None and self.arity is None else ""
-            wanted = least + counted(self.arity or len(header.names), "number")
-        given = f"{len(values)}: {first_few(map(value_text, values), 20)}" if values else "none"
         signature = header_text(header.names, header.rest, header.letters, header.on)
-        return InputError(f"{self._label} takes {wanted} ({signature}), got {given}")
+        shown = first_few(map(value_text, values), 20)
+        got = phrase("got {count}: {values}", count=len(values), values=shown) if values else phrase("got none")
+        return InputError(phrase("{wanted} ({which}), {got}", wanted=self._wanted(header), which=signature, got=got))
+
+    def _wanted(self, header: Ruleset | Rule) -> str:
+        if header.letters is not None:
+            if not header.names:
+                return phrase("{game} takes a word", game=self._label)
+            numbers = counted(len(header.names), "number")
+            return phrase("{game} takes {numbers} and a word", game=self._label, numbers=numbers)
+        numbers = counted(self.arity or len(header.names), "number")
+        if header.rest is not None and self.arity is None:
+            return phrase("{game} takes at least {numbers}", game=self._label, numbers=numbers)
+        return phrase("{game} takes {numbers}", game=self._label, numbers=numbers)
 
     def _worded(self, header: Ruleset | Rule, values: Part, *, strict: bool) -> Parts:
         """`values` cut after each word. Unless it is `strict`, any value may stand for one."""
@@ -164,22 +186,41 @@ class Setup:
             return parts
         for *numbers, word in parts:
             if not isinstance(word, str):
-                raise InputError(f"{header.rest} is a word, so it is given as a str, not as {value_text(word)}")
+                raise InputError(
+                    phrase(
+                        "{name} is a word, so it is given as a str, not as {value}",
+                        name=header.rest,
+                        value=value_text(word),
+                    )
+                )
             for name, number in zip(header.names, numbers, strict=True):
                 if not isinstance(number, int):
-                    raise InputError(f"{name} must be an integer, not {value_text(number)}")
+                    raise InputError(
+                        phrase("{name} must be an integer, not {value}", name=name, value=value_text(number))
+                    )
         return tuple((*part[:-1], plain(part[-1])) for part in parts)
 
     def _opened(self, family: Family | ListFamily, values: Part) -> Parts:
         if isinstance(opened := family.read(values), str):
             shown = part_text(values) if self.header.letters else value_text(values)
-            raise InputError(f"{shown} is not an opening of {self._label}: {opened}")
+            raise InputError(
+                phrase(
+                    "{position} is not an opening of {game}: {fault}", position=shown, game=self._label, fault=opened
+                )
+            )
         return opened
 
     def _positions(self, parts: Parts) -> Parts:
         for part in parts:
             if (fault := self.rules.fault(part)) is not None:
-                raise InputError(f"{first_few(map(value_text, part), 40)} is not a position of {self._label}: {fault}")
+                raise InputError(
+                    phrase(
+                        "{position} is not a position of {game}: {fault}",
+                        position=first_few(map(value_text, part), 40),
+                        game=self._label,
+                        fault=fault,
+                    )
+                )
         return parts
 
     @property
@@ -198,6 +239,6 @@ class Setup:
         if self.rules.shape is not None:
             settings.insert(0, str(self.rules.shape))
         if self.rules.misere:
-            settings.append("misère")
+            settings.append(phrase("misère"))
         name = " ".join(self.rules.name.split())
-        return f"{name} ({', '.join(settings)})" if settings else name
+        return phrase("{game} ({settings})", game=name, settings=joined(", ", settings)) if settings else name

@@ -11,6 +11,7 @@ from nimber.formats.files import PathName, path_name
 from nimber.formats.numbers import grid_size
 from nimber.formats.text import clipped
 from nimber.model.errors import InputError
+from nimber.model.phrases import joined, phrase
 from nimber.model.shape import Shape, require_room
 
 if TYPE_CHECKING:
@@ -32,7 +33,7 @@ def described(on: Any, header: bool | None, base: int | None) -> Any:
     if header is None and base is None:
         return on
     if not isinstance(on, str | os.PathLike) or _size(GraphFile(on)) is not None:
-        raise InputError("--header, --no-header and --base describe the file of --on, and none is given")
+        raise InputError(phrase("--header, --no-header and --base describe the file of --on, and none is given"))
     return GraphFile(on, header, base)
 
 
@@ -45,9 +46,15 @@ def shape_for(kind: str, source: Any) -> Shape:
     if (size := _size(source)) is not None:
         return Shape.grid(*size, kind)
     if kind == "grid":
-        given = clipped(path_name(source.path)) if isinstance(source, GraphFile) else f"this {type(source).__name__}"
+        given = phrase("this {kind}", kind=type(source).__name__)
+        if isinstance(source, GraphFile):
+            given = clipped(path_name(source.path))
         raise InputError(
-            f"the rule is on a grid, so --on is its rows and columns, such as 5x7 (in Python, on=(5, 7)), not {given}"
+            phrase(
+                "the rule is on a grid, so --on is its rows and columns, such as 5x7 (in Python, on=(5, 7)), "
+                "not {given}",
+                given=given,
+            )
         )
     if not isinstance(source, GraphFile):
         return _linked(kind, _from_python(source))
@@ -57,7 +64,8 @@ def shape_for(kind: str, source: Any) -> Shape:
     try:
         return _linked(kind, data, counted=bool(source.header) or source.base is not None)
     except InputError as error:
-        raise type(error)(f"{'the input' if source.path == '-' else path_name(source.path)}: {error}") from None
+        name = phrase("the input") if source.path == "-" else path_name(source.path)
+        raise type(error)(joined(": ", (name, str(error)))) from None
 
 
 def _size(source: Any) -> tuple[int, int] | None:

@@ -12,6 +12,7 @@ from nimber.model.errors import InputError, UndecidedError
 from nimber.model.game import Move, Outcome, Parts, Ruleset
 from nimber.model.messages import Message, Wording
 from nimber.model.oracle import Basis, Declined, say_basis
+from nimber.model.phrases import phrase
 from nimber.positions.arguments import DEFAULT_LIMIT, whole
 from nimber.positions.naming import entry_of
 from nimber.positions.setup import Setup
@@ -25,8 +26,8 @@ UNDECIDED_JSON = dict.fromkeys(("outcome", "grundy", "move", "basis"))
 
 say = Wording(
     "answer",
-    P=("{position} is P: the player to move loses.", "{position} 是必败点 P：先手必败。"),
-    N=("{position} is N: the player to move wins.", "{position} 是必胜点 N：先手必胜。"),
+    P=("{position} is P: the player to move loses.", "{position} 是必败点 P：轮到走的一方必败。"),
+    N=("{position} is N: the player to move wins.", "{position} 是必胜点 N：轮到走的一方必胜。"),
     D=("{position} is D: a draw, since best play never ends.", "{position} 是平局 D：最优对局永不结束。"),
     root=("The root is {vertex}, the first vertex that is named.", "根是 {vertex}，即最先写出的顶点。"),
     move_N=("Winning move: to {move}", "必胜走法：走到 {move}"),
@@ -79,7 +80,7 @@ class Solution:
         lines: list[Message | str] = [say(self.outcome, position=position), *self.position.drawn()]
         lines += [*(say("root", vertex=root) for root in self.position.unusual_roots()), *self.reasons]
         moves = self.moves or ([] if self.move is None else [self.move])
-        current().reserve(3 * len(position) * len(moves), "the list of moves")  # Alone, worded, and joined.
+        current().reserve(3 * len(position) * len(moves), phrase("the list of moves"))  # Alone, worded, and joined.
         lines += [say(f"move_{self.outcome}", move=self.position.text_after(move)) for move in moves]
         if len(moves) == 1:
             lines += self.position.drawn(moves[0])
@@ -112,7 +113,7 @@ class Solution:
         if shapes := self.position.shapes_json():
             data |= shapes | {"changes": None if self.move is None else self.position.changes_json(self.move)}
         if self.moves is not None:
-            current().reserve(8 * len(self.position.parts) * len(self.moves), "the list of moves")
+            current().reserve(8 * len(self.position.parts) * len(self.moves), phrase("the list of moves"))
             data |= {"moves": list(map(self.position.json_after, self.moves)), "truncated": self.truncated}
         if self.count is not None:
             data["count"] = to_decimal(self.count)
@@ -154,9 +155,9 @@ def solution_with(
     """`solver` and `parts` are `position` as one game. `measure` asks how many stones the move takes."""
     limit = whole("limit", limit, 0)
     if take not in (None, "least", "most"):
-        raise InputError(f"take is 'least' or 'most', not {take!r}")
+        raise InputError(phrase("take is 'least' or 'most', not {take!r}", take=take))
     if take is not None and remoteness:
-        raise InputError("--take and --remoteness each choose the move: ask for one of them")
+        raise InputError(phrase("--take and --remoteness each choose the move: ask for one of them"))
     solver.bases.clear()
     found_genus = None
     if genus:
@@ -175,7 +176,11 @@ def solution_with(
         try:
             answer.remoteness, move = best_play(solver, parts)
         except UndecidedError as error:
-            raise UndecidedError(f"the position is {outcome}, but remoteness needs a search: {error}") from None
+            raise UndecidedError(
+                phrase(
+                    "the position is {outcome}, but remoteness needs a search: {error}", outcome=outcome, error=error
+                )
+            ) from None
     else:
         move = solver.good_move(parts, outcome)
     answer.count = 0 if count else None

@@ -15,6 +15,7 @@ from nimber.formats.numbers import read_number
 from nimber.formats.text import clipped
 from nimber.model.errors import InputError
 from nimber.model.game import Parameters, Part
+from nimber.model.phrases import joined, phrase
 from nimber.positions.setup import Setup
 from nimber.rules.function_calls import WrongKind, frozen
 from nimber.rules.function_game import FunctionGame
@@ -44,10 +45,14 @@ def fitted(game: Setup, values: Sequence[Any]) -> tuple[Setup, list[Part]]:
     if values and missing and not called.argument and all(name in called.defaults for name in missing):
         values += tuple(called.defaults[name] for name in missing)
     if 0 < len(values) == len(called.names) - len(rules.set_coordinates) < len(called.names):
-        raise InputError(
-            f"{rules.name} takes {len(called.names)} numbers ({rules.signature}), got {len(values)}. "
-            + called.with_star_before(rules.set_coordinates)
+        miscount = phrase(
+            "{function} takes {wanted} numbers ({signature}), got {count}",
+            function=rules.name,
+            wanted=len(called.names),
+            signature=rules.signature,
+            count=len(values),
         )
+        raise InputError(joined(". ", (miscount, called.with_star_before(rules.set_coordinates))))
     if not called.argument or rules.letters is not None or not values:
         return game, [values]
     state = _state_for(game, rules, values)
@@ -163,13 +168,22 @@ def _digits_as_words(game: Setup, text: str) -> tuple[Setup, Sequence[Any]] | No
     name, shown = called.argument, clipped(text)
     if is_marked and way is None and len(words) == 1:
         raise InputError(
-            f"{shown} is a word, and {name} is taken for a {called.state.__name__} of numbers: "
-            f"put spaces between them, or write `{name}: str`"
+            phrase(
+                "{text} is a word, and {name} is taken for a {kind} of numbers: put spaces between them, or "
+                "write `{name}: str`",
+                text=shown,
+                name=name,
+                kind=called.state.__name__,
+            )
         )
     if not is_marked and way is not None:
         raise InputError(
-            f"{shown} could be a word or one number, and the source does not show what {name} holds: "
-            f"write `{name}: str` for a word, or type ({shown},) for the number"
+            phrase(
+                "{text} could be a word or one number, and the source does not show what {name} holds: write "
+                "`{name}: str` for a word, or type ({text},) for the number",
+                text=shown,
+                name=name,
+            )
         )
     return way
 

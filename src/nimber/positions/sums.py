@@ -12,6 +12,7 @@ from nimber.formats.words import word_text
 from nimber.model.budget import current
 from nimber.model.errors import InputError
 from nimber.model.game import Move, Part, Parts, Ruleset
+from nimber.model.phrases import phrase
 from nimber.positions.setup import Setup
 from nimber.rules.evaluator import TreeGame
 from nimber.rules.targets import coordinate
@@ -150,7 +151,7 @@ def games_after(games: tuple[T, ...], move: Move) -> tuple[T, ...]:
 
 def require_one_convention(games: Iterable[Setup]) -> None:
     if len({game.rules.misere for game in games}) > 1:
-        raise InputError("a sum cannot mix normal and misère play")
+        raise InputError(phrase("a sum cannot mix normal and misère play"))
 
 
 def added(terms: Sequence[Sum]) -> Sum:
@@ -227,4 +228,4 @@ def _joined(games: Sequence[Setup], words: list[str], named: bool) -> str:
             quote = "'" if '"' in name else '"'
             numbers = f"{quote}{name}{quote} {numbers}" if " " in name or ">" in name else f"{name} {numbers}"
         terms.append(numbers)
-    return " + ".join(terms) or "(nothing)"
+    return " + ".join(terms) or phrase("(nothing)")

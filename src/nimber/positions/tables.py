@@ -16,6 +16,7 @@ from nimber.formats.tables import TableData
 from nimber.model.budget import Budget, current
 from nimber.model.errors import InputError, NimberError
 from nimber.model.oracle import BASES
+from nimber.model.phrases import phrase
 from nimber.positions.arguments import Limits, read_limits, read_params
 from nimber.positions.naming import variant
 from nimber.positions.setup import Setup
@@ -41,14 +42,14 @@ def table(
     """`game` with `params` set, unless some are axes, and its table."""
     game, params, axes = _with_params(game, params)
     if axes and checkpoint is not None:
-        raise InputError(f"a checkpoint holds one game, so {next(iter(axes))} needs one value")
+        raise InputError(phrase("a checkpoint holds one game, so {name} needs one value", name=next(iter(axes))))
     family = game.family(heaps)
     box = box_for(family, read_limits(maximum))
     if not axes:
         values, basis = tabulate(family, box, grundy=grundy, checkpoint=checkpoint)
         return game, TableData(family.names, values, grundy, basis)
     require_tabulable(shape := (*map(len, axes.values()), *box))
-    current().reserve(prod(shape) * (8 if grundy else 2), "the table")
+    current().reserve(prod(shape) * (8 if grundy else 2), phrase("the table"))
     rows = [tabulate(one.family(heaps), box, grundy=grundy) for one in _settings(game, params, axes)]
     values, basis = np.stack([row for row, _ in rows]), max((basis for _, basis in rows), key=BASES.index)
     return game, TableData((*axes, *family.names), values.reshape(shape), grundy, basis, axes)
@@ -64,7 +65,7 @@ def genus_table(
     family = game.family(heaps)
     box = box_for(family, read_limits(maximum))
     require_tabulable(shape := (*map(len, axes.values()), *box))
-    current().reserve(prod(shape) * 32, "the table")
+    current().reserve(prod(shape) * 32, phrase("the table"))
     games = _settings(game, params, axes) if axes else [game]
     values, bases, genera = zip(*(tabulate_genus(one.family(heaps), box, grundy=grundy) for one in games), strict=True)
     data = TableData((*axes, *family.names), np.stack(values).reshape(shape), grundy, max(bases, key=BASES.index), axes)
@@ -96,7 +97,9 @@ def _axes(game: Setup, settings: Mapping[str, Any]) -> _Axes:
     axes = {name: parameter_value(name, settings[name]) for name in several if name not in sequence_names(tree.written)}
     for name, values in axes.items():
         if not values or not all(isinstance(value, int) for value in values):
-            raise InputError(f"the parameter {name} is a number, so it takes one value or a list of some")
+            raise InputError(
+                phrase("the parameter {name} is a number, so it takes one value or a list of some", name=name)
+            )
     return axes
 
 

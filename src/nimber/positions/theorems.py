@@ -19,6 +19,7 @@ from nimber.laws.lists import ListLaw, ProvedList, UnknownList, tested_text
 from nimber.laws.wording import box_text
 from nimber.model.budget import Budget, work_to_share
 from nimber.model.errors import InputError, UndecidedError
+from nimber.model.phrases import joined, phrase
 from nimber.positions.setup import Setup
 from nimber.proof.adders import adder
 from nimber.proof.automaton import TooLarge
@@ -35,7 +36,6 @@ from nimber.solver.finding import find_law
 from nimber.solver.list_laws import find_list_law
 
 _PROVERS: dict[str, type[Script]] = {"mona": Mona, "walnut": Walnut}
-_LATEX = "--target latex states it"
 _SHARE_OF_EQUATION = 0.25
 _MOST_STATES_TO_SPLIT, _LARGEST_ADDER = 256, 2000
 
@@ -52,7 +52,7 @@ def stated(
 ) -> Stated:
     """`target` is mona, walnut, dot or latex."""
     if game.rules.signed:
-        raise InputError("a game with --signed cannot be exported: laws are about coordinates from 0")
+        raise InputError(phrase("a game with --signed cannot be exported: laws are about coordinates from 0"))
     if game.lists is not None:
         with Budget(timeout, memory):
             list_law = _list_law(game.lists, target, grundy=grundy, heaps=heaps)
@@ -61,7 +61,7 @@ def stated(
     with Budget(timeout, memory):
         law = find_law(Statement(game.family(heaps), grundy=grundy))
     if isinstance(law, Unknown):
-        raise UndecidedError(f"no law was found: {law.note}")
+        raise UndecidedError(phrase("no law was found: {note}", note=law.note))
     formula = None if law.shown is None else law.shown.text
     with Budget(timeout, memory):
         if isinstance(law, Checked):
@@ -70,8 +70,11 @@ def stated(
             return Stated(_picture(law), law.verdict, formula)
         if (own := in_its_own_spelling(law)) is None:
             raise InputError(
-                f"--target {target} needs a proof for the rule as it is written, and the law has one only for the "
-                "spelling in its file: export that rule"
+                phrase(
+                    "--target {target} needs a proof for the rule as it is written, and the law has one only for the "
+                    "spelling in its file: export that rule",
+                    target=target,
+                )
             )
         law = own
         if target == "latex":
@@ -80,20 +83,31 @@ def stated(
         numeration = subject.automaton.numeration
         if target == "mona" and (states := len(adder(numeration))) > _LARGEST_ADDER:
             raise InputError(
-                f"adding in {numeration.name} takes an automaton of {states:,} states, which is beyond MONA; "
-                f"try --target walnut, or else {_LATEX}"
+                phrase(
+                    "adding in {numeration} takes an automaton of {states:,} states, which is beyond MONA; try "
+                    "--target walnut, or else --target latex states it",
+                    numeration=numeration.name,
+                    states=states,
+                )
             )
         return Stated(script_text(subject, _PROVERS[target]), law.verdict, formula)
 
 
 def _conjecture(law: Checked, target: str) -> Stated:
-    checked = f"checked for {box_text(law.statement.names, law.box)}, not proved"
+    box = box_text(law.statement.names, law.box)
     if target != "latex":
-        raise UndecidedError(
-            f"--target {target} needs a law that an automaton proves, and '{clipped(law.shown.text)}' is only {checked}"
-            f"{': ' if law.note else ''}{law.note}. {_LATEX} as a conjecture"
+        formula = clipped(law.shown.text)
+        refusal = phrase(
+            "--target {target} needs a law that an automaton proves, and '{formula}' is only checked for "
+            "{box}, not proved",
+            target=target,
+            formula=formula,
+            box=box,
         )
-    return Stated(paper(law), law.verdict, law.shown.text, f"this law is {checked}: it is stated as a conjecture")
+        reason = joined(": ", filter(None, (refusal, law.note)))
+        raise UndecidedError(joined(". ", (reason, phrase("--target latex states it as a conjecture"))))
+    warning = phrase("this law is checked for {box}, not proved: it is stated as a conjecture", box=box)
+    return Stated(paper(law), law.verdict, law.shown.text, warning)
 
 
 def _picture(law: ProvedLaw) -> str:
@@ -105,16 +119,33 @@ def _picture(law: ProvedLaw) -> str:
 
 
 def _no_automaton(law: ProvedLaw, target: str) -> InputError:
+    reason = _why_no_automaton(law, target)
+    return InputError(phrase("--target {target} needs an automaton, and {reason}", target=target, reason=reason))
+
+
+def _why_no_automaton(law: ProvedLaw, target: str) -> str:
     evidence, parts = law.proof.evidence, law.proof.parts.statement
-    start = f"--target {target} needs an automaton, and this law"
     if isinstance(evidence, ByWindow):
         found = evidence.found
-        return InputError(f"{start}, a period of {found.period} from {found.preperiod}, is too long for one; {_LATEX}")
+        return _or_latex(
+            phrase(
+                "this law, a period of {period} from {preperiod}, is too long for one",
+                period=found.period,
+                preperiod=found.preperiod,
+            )
+        )
     if isinstance(evidence, ByQuotient):
-        needs = "has none for sums" if target == "dot" else "is about sums of any number of heaps, which none reads"
-        return InputError(f"{start}, a quotient of order {evidence.quotient.order:,}, {needs}; {_LATEX}")
+        order = evidence.quotient.order
+        if target == "dot":
+            return _or_latex(phrase("this law, a quotient of order {order:,}, has none for sums", order=order))
+        return _or_latex(
+            phrase(
+                "this law, a quotient of order {order:,}, is about sums of any number of heaps, which none reads",
+                order=order,
+            )
+        )
     if isinstance(evidence, ByPowers):
-        return InputError(f"{start} has values that count digits, which no automaton reads as numbers; {_LATEX}")
+        return _or_latex(phrase("this law has values that count digits, which no automaton reads as numbers"))
     assert evidence.shown is not None and parts.rule is not None
     expressions = [evidence.shown.tree, *parts.rule.tests(), *(x for c in parts.rule.clauses for x in c.expressions())]
     operations = [node for expr in expressions for node in walk(expr) if isinstance(node, Op)]
@@ -122,12 +153,19 @@ def _no_automaton(law: ProvedLaw, target: str) -> InputError:
     operands += [x for node in operations if node.op == "*" and all(map(free_names, node.args)) for x in node.args]
     varying = {name for operand in operands for name in free_names(operand)}
     if symbolic := [name for name in parts.parameters if name in varying]:
-        return InputError(
-            f"{start} is proved by z3: no automaton can divide or multiply by the symbolic {', '.join(symbolic)}. "
-            f"Give a value, as in -p {symbolic[0]}=3, or else {_LATEX}"
+        return phrase(
+            "this law is proved by z3: no automaton can divide or multiply by the symbolic {names}. "
+            "Give a value, as in -p {name}=3, or else --target latex states it",
+            names=joined(", ", symbolic),
+            name=symbolic[0],
         )
-    cause = "no automaton can divide or multiply by a variable" if varying else "its numbers are too large for one"
-    return InputError(f"{start} is proved by z3: {cause}; {_LATEX}")
+    if varying:
+        return _or_latex(phrase("this law is proved by z3: no automaton can divide or multiply by a variable"))
+    return _or_latex(phrase("this law is proved by z3: its numbers are too large for one"))
+
+
+def _or_latex(reason: str) -> str:
+    return joined("; ", (reason, phrase("--target latex states it")))
 
 
 def _by_equation(law: ProvedLaw, target: str) -> Proof:
@@ -138,7 +176,6 @@ def _by_equation(law: ProvedLaw, target: str) -> Proof:
     if not isinstance(evidence, ByWindow) or of_parts.automaton is None:
         raise _no_automaton(law, target)
     heap, failure = of_parts.statement.base, Unproved(RULE_OUTSIDE)
-    period = "this law is a period that a window of values proves"
     if heap is not None:
         failure = Unproved(TOO_LARGE)
         with suppress(TooLarge):
@@ -150,36 +187,56 @@ def _by_equation(law: ProvedLaw, target: str) -> Proof:
                 target == "mona" and heap.rule and heap.rule.splits and len(mirrored(automaton)) > _MOST_STATES_TO_SPLIT
             ):
                 raise InputError(
-                    f"{period}. MONA reads the lowest digit first, and that way its automaton is too large for moves "
-                    f"that split; --target walnut can check it, and {_LATEX}"
+                    phrase(
+                        "this law is a period that a window of values proves. MONA reads the lowest digit first, and "
+                        "that way its automaton is too large for moves that split; --target walnut can check it, and "
+                        "--target latex states it"
+                    )
                 )
             else:
                 return result
     raise InputError(
-        f"{period}, which --target {target} cannot check, and a proof by automata failed: {failure}. {_LATEX}, and "
-        "--target dot draws it"
+        phrase(
+            "this law is a period that a window of values proves, which --target {target} cannot check, and "
+            "a proof by automata failed: {failure}. --target latex states it, and --target dot draws it",
+            target=target,
+            failure=failure,
+        )
     )
 
 
 def _list_law(family: ListFamily, target: str, *, grundy: bool, heaps: int | None) -> ListLaw:
     if target in _PROVERS or heaps is not None:
-        needs = f"--target {target}" if target in _PROVERS else "--heaps"
-        raise InputError(f"{needs} needs a fixed few numbers, and {family.rest} has any length: {_fewer(family)}")
+        flag, remedy = f"--target {target}" if target in _PROVERS else "--heaps", _fewer(family)
+        raise InputError(
+            phrase(
+                "{flag} needs a fixed few numbers, and {name} has any length: {remedy}",
+                flag=flag,
+                name=family.rest,
+                remedy=remedy,
+            )
+        )
     law = find_list_law(ListStatement(family, grundy=grundy))
     if isinstance(law, UnknownList):
-        raise UndecidedError(f"no law was found: {law.note}")
+        raise UndecidedError(phrase("no law was found: {note}", note=law.note))
     return law
 
 
 def _fewer(family: ListFamily) -> str:
     has_arity = family.letters is None and family.start is None
-    return "fix their count with --arity K" if has_arity else "name a fixed few in --start"
+    return phrase("fix their count with --arity K") if has_arity else phrase("name a fixed few in --start")
 
 
 def _of_every_length(law: ListLaw, target: str) -> Stated:
     text = paper(law) if target == "latex" else list_picture(law)
     if text is None:
         fewer = _fewer(law.statement.family)
-        raise InputError(f"--target dot needs an automaton, and this law for every length is a formula: {fewer}")
-    warning = None if isinstance(law, ProvedList) else f"this law is checked on {tested_text(law)}, not proved"
+        raise InputError(
+            phrase(
+                "--target dot needs an automaton, and this law for every length is a formula: {remedy}", remedy=fewer
+            )
+        )
+    warning = None
+    if not isinstance(law, ProvedList):
+        warning = phrase("this law is checked on {tested}, not proved", tested=tested_text(law))
     return Stated(text, law.verdict, law.shown.text, warning)

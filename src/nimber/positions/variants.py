@@ -10,6 +10,7 @@ from nimber.formats.binding import Binding, bind, shared_parameter
 from nimber.formats.schema import Case, Schema, every_field
 from nimber.model.errors import InputError
 from nimber.model.game import Part, Parts, Ruleset
+from nimber.model.phrases import phrase
 from nimber.positions.naming import entry_of
 from nimber.positions.setup import Setup
 from nimber.positions.solution import solver_for
@@ -45,7 +46,11 @@ def binding_for(game: Setup, schema: Schema) -> Binding:
     binding = bind(schema, header.names, header.rest, rules.parameters, fewest=fewest, letters=header.letters)
     for name in rules.unset:
         if name not in binding.parameters:
-            raise InputError(f"the parameter {name} has no value: name a field of the input after it, or -p {name}=3")
+            raise InputError(
+                phrase(
+                    "the parameter {name} has no value: name a field of the input after it, or -p {name}=3", name=name
+                )
+            )
     if binding.heaps is not None and (tree := tree_of(rules)) is not None:
         counts = {field.name: field.count for field in every_field(schema.fields)}
         for name in set(binding.parameters) - sequence_names(tree.written):

@@ -18,6 +18,7 @@ from nimber.export.lists.plan import Function, ListPlan, Signature, Unsupported
 from nimber.export.names import Names
 from nimber.export.text import comment, wrapped
 from nimber.model.errors import InputError, LimitError
+from nimber.model.phrases import phrase
 from nimber.rules.code_printer import used_helpers
 from nimber.rules.tree import Expr, quoted_words
 
@@ -78,7 +79,7 @@ def program(plan: ListPlan, header: list[str], dialogue: Dialogue | None) -> str
     try:
         code, bits = compiled(partial(_functions, plan.signature, plan.functions))
     except Unsupported as reason:
-        raise InputError(f"this law cannot be exported as C++: {reason}") from None
+        raise InputError(phrase("this law cannot be exported as C++: {reason}", reason=reason)) from None
     if dialogue is not None:
         code += cpp_input.main(plan, plan.calls, dialogue)
     letters, texts = plan.signature.letters, quoted_words(function.body for function in plan.functions)

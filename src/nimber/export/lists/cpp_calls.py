@@ -24,6 +24,7 @@ from nimber.export.lists.cpp_types import (
 )
 from nimber.export.lists.cpp_writer import Scope, negated
 from nimber.export.lists.plan import Unsupported
+from nimber.model.phrases import phrase
 from nimber.rules.functions import FUNCTIONS
 from nimber.rules.printer import ATOM
 from nimber.rules.tree import Expr, Num, Op, is_star
@@ -53,7 +54,7 @@ class Calls(Loops, ABC):
             items = self.display(plain, scope, "tuple")
             return self._call("sorted", items.type, items)
         if any(map(is_star, plain)):
-            raise Unsupported(f"it spreads a sequence over the arguments of {name}")
+            raise Unsupported(phrase("it spreads a sequence over the arguments of {name}", name=name))
         if name in MADE_BY_LOOPS:
             return self.collected(call, scope, MADE_BY_LOOPS[name])
         if name == "sum":
@@ -122,11 +123,11 @@ class Calls(Loops, ABC):
             items, otherwise = self.alike(items, self.value(default, scope))
             return self._call(_EXTREMES[name] + "_or", otherwise.type, items, otherwise)
         if default is not None:
-            raise Unsupported(f"its {name} has several arguments and a default")
+            raise Unsupported(phrase("its {name} has several arguments and a default", name=name))
         if any(map(is_star, args)):
             items = self.named(self.display(args, scope, "tuple"), "items")
             if not isinstance(as_items(items.type).each, Number):
-                raise Unsupported(f"it spreads sequences over the arguments of {name}")
+                raise Unsupported(phrase("it spreads sequences over the arguments of {name}", name=name))
             self.emit(f'if ({items.text}.size() < 2) refuse("{name} of fewer than two arguments");')
             return self._call(_EXTREMES[name], as_items(items.type).each, items)
         values = [self.value(arg, scope) for arg in args]
@@ -181,7 +182,7 @@ class Calls(Loops, ABC):
                 return self.converted(items, WORD)
             case "join" if type.item == WORD:
                 return self._call("chained", WORD, items)
-        raise Unsupported(f"it calls {name} on a {spelled(type)}")
+        raise Unsupported(phrase("it calls {name} on a {type}", name=name, type=spelled(type)))
 
     def _of_several(self, name: str, items: Value, second: Value, *others: Value) -> Value:
         type = as_items(items.type)
@@ -201,7 +202,7 @@ class Calls(Loops, ABC):
                 symbols = self.sequence(second)
                 symbols = self.converted(symbols, Items(Number(_bounds(symbols))))
                 return self._call(name, states, self.converted(items, Items(Items(states))), symbols)
-        raise Unsupported(f"it calls {name}")
+        raise Unsupported(phrase("it calls {name}", name=name))
 
     def _put(self, items: Value, place: Value, item: Value) -> Value:
         is_word = items.type == WORD

@@ -23,6 +23,7 @@ from nimber.export.lists.cpp_types import (
 )
 from nimber.export.lists.cpp_writer import Deferred, Scope, Writer
 from nimber.export.lists.plan import Unsupported
+from nimber.model.phrases import phrase
 from nimber.rules.hoisting import constant_of, let_value, stem_of
 from nimber.rules.printer import SUM
 from nimber.rules.tree import Comprehension, Expr, For, Num, Op, Step
@@ -119,7 +120,7 @@ class Loops(Writer, ABC):
         plain, keyword = arguments(call)
         repeat = 1 if keyword is None else constant_of(keyword)
         if repeat is None or not 0 < len(plain) * repeat <= 16:
-            raise Unsupported("its product needs a fixed, small number of factors")
+            raise Unsupported(phrase("its product needs a fixed, small number of factors"))
         return [self.named(self.sequence(self.value(factor, scope)), "factor") for factor in plain] * repeat
 
     def _nested(self, factors: list[Value], chosen: list[Value], body: Body, until: str | None) -> None:
@@ -152,7 +153,7 @@ class Loops(Writer, ABC):
 
     def _bound(self, step: For, item: Value) -> dict[str, Value]:
         if isinstance(item.type, Items) and item.type.kind == "generator":
-            raise Unsupported("it gives a name to a generator")
+            raise Unsupported(phrase("it gives a name to a generator"))
         if not step.unpack:
             return {step.names[0]: self.named(item, stem_of(step.names[0]))}
         if isinstance(item.type, Row) and len(item.type.fields) == len(step.names):

@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple, TypeAlias
 
 from nimber.arith.intervals import Interval, hull
 from nimber.export.lists.plan import Unsupported
+from nimber.model.phrases import phrase
 from nimber.rules.printer import ATOM, Written, bracketed
 
 LONGEST = 2**28
@@ -69,7 +70,7 @@ class Value(NamedTuple):
     @property
     def bounds(self) -> Interval:
         if not isinstance(self.type, Number):
-            raise Unsupported("it has a sequence where a number is needed")
+            raise Unsupported(phrase("it has a sequence where a number is needed"))
         return self.type.bounds
 
 
@@ -94,16 +95,21 @@ def spelled(type: Type) -> str:
 def storable(type: Type) -> Type:
     """`type`, if a sequence may hold it."""
     if isinstance(type, Items) and type.kind in ("generator", "mixed"):
-        raise Unsupported("it keeps a generator, or what may be a list or a tuple, in a sequence")
+        raise Unsupported(phrase("it keeps a generator, or what may be a list or a tuple, in a sequence"))
     return type
 
 
 def as_items(type: Type) -> Items:
     if isinstance(type, Number):
-        raise Unsupported("it has a number where a sequence is needed")
+        raise Unsupported(phrase("it has a number where a sequence is needed"))
     if isinstance(type, Row):
         return Items(reduce(common, type.fields))
     return WORD if isinstance(type, Letter) else type
+
+
+def _kind_name(items: Items) -> str:
+    """For a message. The other kinds have Python's names."""
+    return phrase("word") if items.kind == "word" else items.kind
 
 
 def common(first: Type, second: Type) -> Type:
@@ -120,7 +126,7 @@ def common(first: Type, second: Type) -> Type:
         return Row(tuple(map(common, first.fields, second.fields)))
     left, right = as_items(storable(first)), as_items(storable(second))
     if left.kind != right.kind:
-        raise Unsupported(f"it mixes a {left.kind} with a {right.kind}")
+        raise Unsupported(phrase("it mixes a {one} with a {other}", one=_kind_name(left), other=_kind_name(right)))
     if left.item is None or right.item is None:
         return Items(left.item or right.item, left.kind)
     return Items(common(left.item, right.item), left.kind)

@@ -15,6 +15,7 @@ from nimber.export.lists.cpp_types import LETTER, WORD, Items, Number, Row, Type
 from nimber.export.lists.plan import Unsupported
 from nimber.export.names import Names
 from nimber.export.text import wrapped
+from nimber.model.phrases import phrase
 from nimber.rules.printer import COMPARE, NOT, SUM, Written, bracketed
 from nimber.rules.scalars import scalar
 from nimber.rules.tree import Expr, Name, Num, Op
@@ -174,7 +175,7 @@ class Writer(ABC):
     def whole(self, value: Value) -> Value:
         """A sequence that has a length and indexes."""
         if as_items(value.type).kind == "generator":
-            raise Unsupported("it uses a generator as a tuple")
+            raise Unsupported(phrase("it uses a generator as a tuple"))
         return self.sequence(value)
 
     def listed(self, items: list[Value], type: Items) -> Value:

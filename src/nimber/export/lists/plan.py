@@ -11,6 +11,7 @@ from nimber.export.text import game_lines
 from nimber.formats.text import clipped
 from nimber.laws.lists import ListLaw, ProvedList, tested_text
 from nimber.model.errors import InputError
+from nimber.model.phrases import joined, phrase
 from nimber.proof.list_statement import ListStatement
 from nimber.rules.binding import bind, integer_params
 from nimber.rules.hoisting import without_repeats
@@ -145,7 +146,9 @@ def list_plan(law: ListLaw, can_write: Callable[[Signature, Expr], bool], *, fun
 
 
 def _overrun(law: ListLaw) -> str | None:
-    return None if law.listed_to is None else f"the law lists values only for pieces of size up to {law.listed_to}"
+    if law.listed_to is None:
+        return None
+    return phrase("the law lists values only for pieces of size up to {size}", size=law.listed_to)
 
 
 def all_of(tests: list[Expr]) -> Expr:
@@ -155,8 +158,12 @@ def all_of(tests: list[Expr]) -> Expr:
 def list_warning(law: ListLaw) -> str | None:
     if isinstance(law, ProvedList):
         return None
-    warning = f"this law is checked on {tested_text(law)}, not proved: it may be wrong beyond that"
-    return warning if (overrun := _overrun(law)) is None else f"{warning}; {overrun}, and the program refuses more"
+    warning = phrase(
+        "this law is checked on {tested}, not proved: it may be wrong beyond that", tested=tested_text(law)
+    )
+    if (overrun := _overrun(law)) is None:
+        return warning
+    return joined("; ", (warning, phrase("{overrun}, and the program refuses more", overrun=overrun)))
 
 
 def list_law_lines(law: ListLaw) -> list[str]:

@@ -12,6 +12,7 @@ from nimber.export.lists.python_parts import HELPERS
 from nimber.export.names import Names
 from nimber.export.text import comment, wrapped
 from nimber.model.errors import InputError
+from nimber.model.phrases import phrase
 from nimber.rules.code_printer import CodePrinter, used_helpers
 from nimber.rules.hoisting import is_table, let_value, serial_of, stem_of
 from nimber.rules.printer import ATOM, BINARY, Printer, Written
@@ -61,7 +62,7 @@ class Writer(CodePrinter):
             case Op(name) if name in _LAZY:
                 return f"tuple({self.looped(expr)})", ATOM
             case Op("partitions"):
-                raise Unsupported("it calls partitions")
+                raise Unsupported(phrase("it calls partitions"))
             case Op(name, args) if name in _SPELLINGS:
                 return super().write(Op(_SPELLINGS[name], args))
         return super().write(expr)
@@ -141,7 +142,7 @@ def program(plan: ListPlan, header: list[str], dialogue: Dialogue | None) -> str
     try:
         code = [Writer(tables).function(function, plan.signature) for function in plan.functions]
     except Unsupported as reason:
-        raise InputError(f"this law cannot be exported: {reason}") from None
+        raise InputError(phrase("this law cannot be exported: {reason}", reason=reason)) from None
     return source(
         header, tables, code, HELPERS, [] if dialogue is None else python_input.main(plan, plan.calls, dialogue)
     )

@@ -20,6 +20,7 @@ from nimber.export.search.replies import cpp_replies
 from nimber.export.search.shapes import SHAPE_NAMES, shape_helpers
 from nimber.export.text import wrapped
 from nimber.model.errors import InputError
+from nimber.model.phrases import phrase
 
 _HELPERS = LIST_HELPERS | parts.HELPERS
 _OUR_NAMES = ("added", "joined", "next", "position", "reader", "solve", "start", "stones", "text", "total")
@@ -116,7 +117,9 @@ def program(plan: SearchPlan, header: list[str], dialogue: Dialogue | None) -> s
     try:
         code, bits = cpp.compiled(partial(_from_rule, plan))
     except Unsupported as reason:
-        raise InputError(f"this search cannot be exported as C++: {reason}. --target python may take it") from None
+        raise InputError(
+            phrase("this search cannot be exported as C++: {reason}. --target python may take it", reason=reason)
+        ) from None
     text = "\n".join(code)
     code = [*shape_helpers(plan.shape, re.findall(r"(?<![\w.])(\w+)\(", text), "cpp"), *_keys(plan, text), *code]
     if dialogue is not None:

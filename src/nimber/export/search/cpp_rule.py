@@ -12,6 +12,7 @@ from nimber.export.lists.cpp_writer import Arithmetic, Needs, Scope, rendered, u
 from nimber.export.lists.plan import Function, Unsupported
 from nimber.export.names import Names
 from nimber.export.search.plan import Given, SearchPlan
+from nimber.model.phrases import phrase
 from nimber.rules.functions import SHAPE_FUNCTIONS
 from nimber.rules.hoisting import constant_of
 from nimber.rules.tree import Comprehension, Expr, Name, Op, is_star
@@ -189,7 +190,7 @@ class RuleWriter(Compiler):
             numbers = [self.value(item, scope) for item in part.args[:-1]]
             self._pack_word(numbers, [self.value(piece, scope) for piece in _added(part.args[-1])], into)
         elif self._plan.rule.letters is not None:
-            raise Unsupported("the target of a word is put together with a star")
+            raise Unsupported(phrase("the target of a word is put together with a star"))
         else:
             self._pack_numbers([(is_star(item), self._spread(item, scope)) for item in part.args], into)
 
@@ -202,7 +203,9 @@ class RuleWriter(Compiler):
         has_word = self._plan.rule.letters is not None
         if isinstance(part.type, Items) and part.type != WORD:
             if has_word or part.type.kind != "tuple":
-                raise Unsupported(f"a {part.type.kind} of unknown length stands where a position is needed")
+                raise Unsupported(
+                    phrase("a {kind} of unknown length stands where a position is needed", kind=part.type.kind)
+                )
             self._pack_numbers([(True, part)], into)
             return
         fields = self.fields(part) if isinstance(part.type, Row) else [part]
@@ -216,7 +219,7 @@ class RuleWriter(Compiler):
         calls = []
         for is_run, value in items:
             if not isinstance(as_items(value.type).each if is_run else value.type, Number):
-                raise Unsupported("a coordinate of a target is not a number")
+                raise Unsupported(phrase("a coordinate of a target is not a number"))
             calls.append(f".{'numbers' if is_run else 'number'}({value.text})")
         if not any(is_run for is_run, _ in items):
             self._require_width(len(items))
@@ -224,7 +227,7 @@ class RuleWriter(Compiler):
 
     def _pack_word(self, numbers: Sequence[Value], pieces: Sequence[Value], into: str) -> None:
         if any(piece.type not in (LETTER, WORD) for piece in pieces):
-            raise Unsupported("a target does not end in a word")
+            raise Unsupported(phrase("a target does not end in a word"))
         self._require_width(len(numbers) + 1)
         calls = [f".number({self.number(value).text})" for value in numbers]
         calls += [f".{'letter' if piece.type == LETTER else 'letters'}({piece.text})" for piece in pieces]
@@ -232,7 +235,7 @@ class RuleWriter(Compiler):
 
     def _require_width(self, count: int) -> None:
         if self._plan.width not in (None, count) or count < len(self._plan.rule.names):
-            raise Unsupported("a target has more or fewer coordinates than a position")
+            raise Unsupported(phrase("a target has more or fewer coordinates than a position"))
 
     def _chain_calls(self, into: str, calls: list[str]) -> None:
         if calls or not into.isidentifier():

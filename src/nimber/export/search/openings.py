@@ -5,6 +5,7 @@ from __future__ import annotations
 from nimber.export.search.targets import Scope
 from nimber.model.errors import InputError
 from nimber.model.game import Ruleset
+from nimber.model.phrases import phrase
 from nimber.rules.binding import bind, integer_params
 from nimber.rules.family import Family
 from nimber.rules.opening import parse_start, refuse_shared_names
@@ -37,7 +38,7 @@ def opening_of(game: Ruleset, start: str | None, arity: int | None) -> Rule:
     refuse_shared_names(opening.bound, game)
     opening = bind(opening, integer_params(game) | shape_numbers(game.shape))
     if unknown := [name for name in parameters(opening) if name not in game.unset]:
-        raise InputError(f"the name {unknown[0]} in --start is neither a coordinate nor a parameter")
+        raise InputError(phrase("the name {name} in --start is neither a coordinate nor a parameter", name=unknown[0]))
     if game.shape is None or opening.rest is None or opening.letters is not None:
         return opening
     return _on_shape(opening, opening.rest, game.shape.size)

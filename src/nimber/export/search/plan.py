@@ -12,6 +12,7 @@ from nimber.export.names import Names
 from nimber.export.search.signs import is_never_negative
 from nimber.export.search.targets import Form, Scope, Targets, coordinates
 from nimber.model.errors import InputError
+from nimber.model.phrases import phrase
 from nimber.model.shape import Shape
 from nimber.rules.clip import clipped
 from nimber.rules.evaluator import TreeGame
@@ -200,7 +201,13 @@ def _opened(game: TreeGame, opening: Rule, scope: Scope) -> dict[str, Expr]:
         return {}
     rest = items[len(singles) :]
     if not any(map(is_star, items)) and not game.takes(len(items)):
-        raise InputError(f"in --start: the target has {len(items)} coordinate(s), but a position is ({game.signature})")
+        raise InputError(
+            phrase(
+                "in --start: the target has {count} coordinate(s), but a position is ({signature})",
+                count=len(items),
+                signature=game.signature,
+            )
+        )
     if len(items) < len(singles) or (rest and len(singles) == len(rule.bound)):
         return {}
     values = dict(zip(singles, items, strict=False))

@@ -14,6 +14,7 @@ from nimber.export.theorems.numbers import Numbers
 from nimber.export.theorems.script import Formula, Predicate, Script, all_of, iff
 from nimber.formats.text import clipped
 from nimber.model.errors import InputError
+from nimber.model.phrases import phrase
 from nimber.model.version import VERSION
 from nimber.proof.automaton import Automaton
 from nimber.proof.certify import Proof
@@ -57,9 +58,17 @@ def script_text(subject: Subject, kind: type[Script]) -> str:
         law = game.law(subject.automaton, grundy=parts.grundy, misere=parts.game.misere)
         game.claim_that_play_ends(subject.ranking)
     except Unsayable as term:
-        raise InputError(f"{script.prover} cannot be told {term} in this rule; --target latex states the law") from None
+        raise InputError(
+            phrase(
+                "{prover} cannot be told {term} in this rule; --target latex states the law",
+                prover=script.prover,
+                term=term,
+            )
+        ) from None
     except RecursionError:
-        raise InputError(f"the rule is nested too deeply for {script.prover}; --target latex states the law") from None
+        raise InputError(
+            phrase("the rule is nested too deeply for {prover}; --target latex states the law", prover=script.prover)
+        ) from None
     formulas = _Formulas(expressions, game, law, variables)
     if statement.key == parts.key:
         formulas.claim_of_parts(parts, subject.shown)
