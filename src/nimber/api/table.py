@@ -76,7 +76,7 @@ def data_of(shown: Table) -> TableData:
 
 def pieces_of(shown: Table, form: str, language: str = "en") -> Iterator[str | bytes]:
     if shown.genus is None:
-        return table_pieces(data_of(shown), form)
+        return table_pieces(data_of(shown), form, language)
     from nimber.formats.genus_tables import genus_pieces
 
     return genus_pieces(data_of(shown), shown.genus, form, language)

@@ -18,11 +18,12 @@ from nimber.formats.rows import Head, check_order, content, labelled_cells, read
 from nimber.formats.say import Say, filled
 from nimber.formats.schema import Case, Schema, parse_schema
 from nimber.formats.schema_reader import read_cases
-from nimber.formats.text import clipped
+from nimber.formats.text import at_line, clipped
 from nimber.model.budget import Budget, OutOfBudget
 from nimber.model.errors import InputError, UndecidedError
 from nimber.model.game import Parts
 from nimber.model.oracle import Declined
+from nimber.model.phrases import phrase
 from nimber.positions.reading import Resolver, read_position
 from nimber.positions.saying import beyond, questions_for, said
 from nimber.positions.setup import Setup
@@ -38,7 +39,7 @@ _Reading = Callable[[], tuple[Solver, Sum, Parts]]
 
 def column_schema(columns: str) -> Schema:
     if not all(name.isidentifier() and name != "until" for name in split_words(columns) or [""]):
-        raise InputError(f"--columns lists names, like n,lo,hi, not {clipped(columns)!r}")
+        raise InputError(phrase("--columns lists names, like n,lo,hi, not {columns!r}", columns=clipped(columns)))
     return parse_schema(" ".join(split_words(columns)))
 
 
@@ -133,7 +134,9 @@ class Batch:
 
     def _other_game(self, spec: str) -> Setup:
         if re.search(r"\.py\b", spec, re.IGNORECASE):
-            raise InputError(f"a batch file is data, so it cannot run {clipped(spec)}: name a rule file, or a game")
+            raise InputError(
+                phrase("a batch file is data, so it cannot run {spec}: name a rule file, or a game", spec=clipped(spec))
+            )
         return self._resolve(spec)
 
     def _bound(self, variants: CaseVariants, case: Case) -> tuple[Solver, Sum, Parts]:
@@ -178,11 +181,11 @@ class Batch:
                     return filled(self._say.of(solver.outcome(parts)), {"case": str(self._cases)})
                 return self._line(solution_with(solver, position, parts, **self._asked))
         except InputError as error:
-            raise InputError(f"line {number}: {error}{hint}") from None
+            raise InputError(at_line(number, error) + hint) from None
         except UndecidedError as error:
             if isinstance(error, OutOfBudget) and forget is not None:
                 forget()
-            count, first = self.undecided or (0, f"line {number}: {error}")
+            count, first = self.undecided or (0, at_line(number, error))
             self.undecided = count + 1, first
             keys = undecided_json(genus=bool(self._asked.get("genus")))
             return json.dumps(keys | {"error": str(error)}) if self._json else "?"
@@ -213,7 +216,7 @@ def _rows(names: list[str | None], head: Head) -> Iterator[tuple[int, Case]]:
             words = _words(names, line.removeprefix(head.margin), text, mark)
             case = {name: read_number(word) for name, word in zip(names, words, strict=False) if name}
         except InputError as error:
-            raise type(error)(f"line {number}: {error}{head.hint(number)}") from None
+            raise type(error)(at_line(number, error) + head.hint(number)) from None
         yield number, case
 
 
@@ -223,5 +226,11 @@ def _words(names: list[str | None], line: str, text: str, mark: str | None) -> l
         if len(words) <= len(names) and not any(names[len(words) :]):
             return list(map(ungrouped, words))
     if len(words := row_words(text, len(names))) != len(names):
-        raise InputError(f"each line needs {len(names)} numbers, one for each column, and this has {len(words)}")
+        raise InputError(
+            phrase(
+                "each line needs {count} numbers, one for each column, and this has {found}",
+                count=len(names),
+                found=len(words),
+            )
+        )
     return words

@@ -7,6 +7,7 @@ import re
 from nimber.formats.rows import TITLE_HINT, Head, cells, name_for, numbered, separator
 from nimber.formats.text import clipped
 from nimber.model.errors import InputError
+from nimber.model.phrases import phrase
 from nimber.positions.setup import Setup
 
 BESIDE_A_POSITION = frozenset(
@@ -29,7 +30,9 @@ def named_columns(game: Setup, head: Head) -> list[str] | None:
     width = head.width
     for number, text in reversed(head.titles):
         if not rules.misere and re.search("mis[eè]re", text, re.IGNORECASE):
-            raise InputError(f"line {number}: a file cannot ask for misère play: give --misere{TITLE_HINT}")
+            raise InputError(
+                phrase("line {number}: a file cannot ask for misère play: give --misere", number=number) + TITLE_HINT
+            )
         words, mark = cells(text), separator(text)
         names = [name_for(word, known_names(game)) for word in words]
         if len(words) != width and not all(names) and not (mark and any(names)):
@@ -38,7 +41,13 @@ def named_columns(game: Setup, head: Head) -> list[str] | None:
             return None
         settings = [name for name in names if name in rules.parameters]
         if twice := [name for name in settings if name not in rules.unset]:
-            raise InputError(f"line {number}: the parameter {twice[0]} is set by -p and by the header: keep one")
+            raise InputError(
+                phrase(
+                    "line {number}: the parameter {name} is set by -p and by the header: keep one",
+                    number=number,
+                    name=twice[0],
+                )
+            )
         found = list(filter(None, names))
         if found and set(coordinates) <= set(found) and len(set(found)) == len(found) and not has_list:
             if len(coordinates) > 1 or settings or all(names):
@@ -51,7 +60,13 @@ def named_columns(game: Setup, head: Head) -> list[str] | None:
         elif len(words) == 1 and not settings:
             continue
         raise InputError(
-            f"line {number}: the header {clipped(text)!r} does not say which columns hold ({rules.signature}): "
-            f"name them with --columns, with _ for one to ignore{TITLE_HINT}"
+            phrase(
+                "line {number}: the header {text!r} does not say which columns hold ({signature}): name them "
+                "with --columns, with _ for one to ignore",
+                number=number,
+                text=clipped(text),
+                signature=rules.signature,
+            )
+            + TITLE_HINT
         )
     return None

@@ -10,8 +10,9 @@ from itertools import compress, zip_longest
 from nimber.batches.header import BESIDE_A_POSITION, known_names
 from nimber.formats.numbers import is_number, read_number, ungrouped
 from nimber.formats.rows import Head, Line, cells, content, is_title, labelled_cells, name_for, numbered, separator
-from nimber.formats.text import counted
+from nimber.formats.text import at_line, counted
 from nimber.model.errors import InputError
+from nimber.model.phrases import phrase
 from nimber.positions.setup import Setup
 
 _LABEL = re.compile(r"(?:\w+[ _])?(?:name|id|label|title|note|comment|remark|description)s?|winner|名称|名字|姓名|备注")
@@ -73,12 +74,15 @@ class _Columns:
     def position(self, line: str) -> str:
         found = labelled_cells(line, self._kept, self._mark)
         if len(found) > len(self._kept):
-            raise InputError(f"the header has {counted(len(self._kept), 'column')}, and this line has {len(found)}")
+            columns = counted(len(self._kept), "column")
+            raise InputError(
+                phrase("the header has {columns}, and this line has {count}", columns=columns, count=len(found))
+            )
         words = list(compress(found, self._kept))
         while words and not words[-1]:
             words.pop()
         if not words or not all(words):
-            raise InputError("a cell of the position is empty")
+            raise InputError(phrase("a cell of the position is empty"))
         whole = [words.pop()] if self._last_is_whole else []
         numbers = list(map(ungrouped, words))
         for word in numbers:
@@ -105,4 +109,4 @@ class _Columns:
         try:
             return self.position(line) + "\n"
         except InputError as error:
-            raise type(error)(f"line {number}: {error}") from None
+            raise type(error)(at_line(number, error)) from None

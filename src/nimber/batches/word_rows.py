@@ -9,9 +9,10 @@ from nimber.batches.header import known_names
 from nimber.formats.numbers import read_number
 from nimber.formats.rows import TITLE_HINT, Line, cells, labelled_cells, name_for, separator
 from nimber.formats.schema import Case
-from nimber.formats.text import clipped, counted
+from nimber.formats.text import at_line, clipped, counted
 from nimber.formats.words import is_word, word_cells, word_content
 from nimber.model.errors import InputError
+from nimber.model.phrases import phrase
 from nimber.positions.setup import Setup
 
 
@@ -45,7 +46,13 @@ class WordRows:
             return None
         for name in self._game.rules.params:
             if name in names and name not in (*header.names, header.rest):
-                raise InputError(f"line {line.number}: the parameter {name} is set by -p and by the header: keep one")
+                raise InputError(
+                    phrase(
+                        "line {number}: the parameter {name} is set by -p and by the header: keep one",
+                        number=line.number,
+                        name=name,
+                    )
+                )
         return [name or "_" for name in names]
 
     def _mark(self, text: str) -> str | None:
@@ -74,15 +81,28 @@ class WordRows:
         known, word = known_names(self._game), self._game.header.rest
         if self.columns is not None and self.columns != [name if name in known else "_" for name in names]:
             number, text = self._first
-            raise InputError(f"line {number}: the header has {clipped(text)}, which is not the order of --columns")
+            raise InputError(
+                phrase(
+                    "line {number}: the header has {text}, which is not the order of {source}",
+                    number=number,
+                    text=clipped(text),
+                    source="--columns",
+                )
+            )
         for number, text in self.lines:
             try:
                 words = self._cells(text, [name in known for name in names])
                 if len(words) != len(names):
                     needed = counted(len(names), "cell")
-                    raise InputError(f"each line needs {needed}, one for each column, and this has {len(words)}")
+                    raise InputError(
+                        phrase(
+                            "each line needs {needed}, one for each column, and this has {count}",
+                            needed=needed,
+                            count=len(words),
+                        )
+                    )
                 pairs = zip(names, words, strict=True)
                 case = {name: cell if name == word else read_number(cell) for name, cell in pairs if name in known}
             except InputError as error:
-                raise type(error)(f"line {number}: {error}") from None
+                raise type(error)(at_line(number, error)) from None
             yield number, case

@@ -6,16 +6,19 @@ import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from importlib import import_module
+from itertools import zip_longest
 from typing import Any, NoReturn
 
 import click
 
 from nimber import __version__
-from nimber.cli import process
+from nimber.cli import process, usage
+from nimber.cli.language import language, worded
 from nimber.cli.progress import ProgressBar
 from nimber.model.budget import is_out_of_memory, reporting_to
 from nimber.model.errors import NimberError, RefutedError, UndecidedError
 from nimber.model.messages import LANGUAGES
+from nimber.model.phrases import foreign, joined, phrase
 
 COMMANDS = (
     "solve",
@@ -39,19 +42,36 @@ COMMANDS = (
 FAILED, BAD_INPUT, UNDECIDED, INTERRUPTED = 1, 2, 3, 130
 
 
-def _choose_language(ctx: click.Context, _: click.Parameter, name: str | None) -> None:
-    if name is not None:
-        if (language := name.lower().replace("_", "-").partition("-")[0]) not in LANGUAGES:
-            raise click.BadParameter(f"{name!r} is not one of {', '.join(LANGUAGES)}")
-        ctx.meta["language"] = language
+def _language_named(name: str) -> str | None:
+    named = name.lower().replace("_", "-").partition("-")[0]
+    return named if named in LANGUAGES else None
 
 
-_language = click.option(
-    "--lang", metavar="en|zh", expose_value=False, callback=_choose_language, help="By default the locale's language."
+def _chosen_language(args: Sequence[str]) -> str | None:
+    """That of the last `--lang`. It is read before click parses anything, so that every error can be in it."""
+    chosen = None
+    for word, following in zip_longest(args, args[1:], fillvalue=""):
+        flag, equals, value = word.partition("=")
+        if flag.lower() == "--lang":
+            chosen = _language_named(value if equals else following) or chosen
+    return chosen
+
+
+def _check_language(_: click.Context, __: click.Parameter, name: str | None) -> None:
+    if name is not None and _language_named(name) is None:
+        raise click.BadParameter(usage.not_one_of(repr(name), LANGUAGES))
+
+
+_language = usage.option(
+    "--lang",
+    metavar="en|zh",
+    expose_value=False,
+    callback=_check_language,
+    help=phrase("By default the locale's language."),
 )
 
 
-class _Commands(click.Group):
+class _Commands(usage.Group):
     """Imports only the command that runs."""
 
     def list_commands(self, ctx: click.Context) -> list[str]:
@@ -63,20 +83,24 @@ class _Commands(click.Group):
             command: click.Command = import_module(f"nimber.cli.commands.{name}").command
             if not any("--lang" in param.opts for param in command.params):
                 _language(command)
+            command.context_class = usage.Context
             return command
         if not ctx.resilient_parsing and not name.startswith("-"):
             from difflib import get_close_matches
 
             near = get_close_matches(name, COMMANDS, n=1)
-            ctx.fail(f"No such command {cmd_name!r}." + "".join(f" Did you mean {word!r}?" for word in near))
+            advice = phrase(" Did you mean {name}?", name=repr(near[0])) if near else ""
+            ctx.fail(phrase("No such command {name}.", name=repr(cmd_name)) + advice)
         return None
 
-    def make_context(self, *args: Any, **kwargs: Any) -> click.Context:
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        if (chosen := _chosen_language(args)) is not None:
+            ctx.meta["language"] = chosen
         with _plain_failures():  # --help and --version print from here.
-            return super().make_context(*args, **kwargs)
+            return super().parse_args(ctx, args)
 
     def invoke(self, ctx: click.Context) -> Any:
-        with _plain_failures(), ProgressBar() as bar, reporting_to(bar.update):
+        with _plain_failures(), ProgressBar(language()) as bar, reporting_to(bar.update):
             return super().invoke(ctx)
 
 
@@ -94,7 +118,7 @@ def _plain_failures() -> Iterator[None]:
         sys.stdout.flush()
     except click.ClickException as error:
         with suppress(OSError):
-            error.show()
+            usage.show_error(error)
         _stop(None, error.exit_code)
     except (Exception, KeyboardInterrupt) as error:
         if process.is_closed_pipe(error):
@@ -107,23 +131,23 @@ def _plain_failures() -> Iterator[None]:
 def _failure(error: BaseException) -> tuple[str, int] | None:
     """The message and exit code, unless `error` is click's own or a fault in nimber."""
     if isinstance(error, UndecidedError):
-        return f"undecided: {error}", UNDECIDED
+        return phrase("undecided: {error}", error=error), UNDECIDED
     if isinstance(error, NimberError):
         return str(error), FAILED if isinstance(error, RefutedError) else BAD_INPUT
     if isinstance(error, click.exceptions.Exit):
         return None
     if isinstance(error, KeyboardInterrupt) or process.interrupted:
-        return "interrupted", INTERRUPTED
+        return phrase("interrupted"), INTERRUPTED
     if is_out_of_memory(error):
-        return "undecided: the machine ran out of memory", UNDECIDED
+        return phrase("undecided: {error}", error=phrase("the machine ran out of memory")), UNDECIDED
     if isinstance(error, OSError) and error.strerror:
-        return f"{error.filename or 'the output'}: {error.strerror}", BAD_INPUT
+        return joined(": ", (str(error.filename or phrase("the output")), foreign(error.strerror))), BAD_INPUT
     return None
 
 
 def _stop(message: str | None, code: int) -> NoReturn:
     process.last_words(sys.stdout)
-    process.last_words(sys.stderr, "" if message is None else f"nimber: {message}\n")
+    process.last_words(sys.stderr, "" if message is None else f"nimber: {worded(message)}\n")
     raise click.exceptions.Exit(code)
 
 

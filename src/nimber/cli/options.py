@@ -13,6 +13,8 @@ import click
 
 from nimber.api.game import Game, public_game, setup_in
 from nimber.cli.dashes import with_dashes
+from nimber.cli.output import warn
+from nimber.cli.usage import option
 from nimber.formats.numbers import read_number, read_numbers, read_parameters, read_size
 from nimber.formats.say import misspelt_blanks, parse_say
 from nimber.formats.schema import parse_schema
@@ -21,6 +23,7 @@ from nimber.formats.words import is_word
 from nimber.model.budget import DEFAULT_TIMEOUT, Budget
 from nimber.model.errors import InputError
 from nimber.model.game import header_text
+from nimber.model.phrases import joined, phrase
 from nimber.positions.naming import NEEDS_NO_SHAPE, build, names_a_file, variant
 from nimber.positions.reading import read_position
 from nimber.positions.setup import Setup
@@ -51,7 +54,7 @@ class _Typed(_ParamType):
         try:
             return self._value(value) if isinstance(value, str) else value
         except InputError as error:
-            raise type(error)(f"{param.opts[-1] if param else self.name}: {error}") from None
+            raise type(error)(joined(": ", (param.opts[-1] if param else self.name, str(error)))) from None
 
     def _value(self, text: str) -> Any:
         return self._read(unquoted(plain(text)).strip())
@@ -65,22 +68,24 @@ class _Checked(_Typed):
         return text
 
 
+_BLANKS = joined(" and ", (joined(", ", ("{case}", "{move}", "{part}", "{take}", "{count}")), "{grundy}"))
+
+
 def _answers(text: str) -> None:
     parse_say(text)
     for word in misspelt_blanks(text)[:1]:
-        blanks = "{case}, {move}, {part}, {take}, {count} and {grundy}"
-        click.echo(f"Warning: {word} is printed as it is: the blanks of --say are {blanks}", err=True)
+        warn(phrase("{word} is printed as it is: the blanks of --say are {blanks}", word=word, blanks=_BLANKS))
 
 
 def _count(text: str) -> int:
     if (number := read_number(text)) < 0:
-        raise InputError(f"{text} is negative")
+        raise InputError(phrase("{text} is negative", text=text))
     return number
 
 
 def _seconds(text: str) -> float:
     if not (match := re.fullmatch(r"([0-9]*\.?[0-9]+(?:e[0-9])?) *(s|m|min|h|)", text.lower())):
-        raise InputError(f"{text!r} is not a time: write seconds, such as 90, or 5m, or 2h")
+        raise InputError(phrase("{text!r} is not a time: write seconds, such as 90, or 5m, or 2h", text=text))
     return float(match[1]) * {"m": 60, "min": 60, "h": 3600}.get(match[2], 1)
 
 
@@ -171,9 +176,14 @@ class Request:
                     position = read_position(game, dashed, self.resolve)
             if position is None and not words and not _has_first_position(game):
                 header = game.header if game.header.rest else game.rules
-                what = "it" if header.letters else "its numbers"
                 signature = header_text(header.names, header.rest, header.letters, header.on)
-                raise InputError(f"no position given: write {what} ({signature}) after the game")
+                if header.letters:
+                    raise InputError(
+                        phrase("no position given: write it ({signature}) after the game", signature=signature)
+                    )
+                raise InputError(
+                    phrase("no position given: write its numbers ({signature}) after the game", signature=signature)
+                )
             if position is None:
                 position = read_position(game, words, self.resolve, files=True)
         _ = self.setup  # Only now are all the games known that might use a parameter.
@@ -199,15 +209,17 @@ def takes_game(command: Command) -> Command:
 
     @stacked(
         click.argument("game"),
-        click.option("-p", "--param", "settings", multiple=True, metavar="NAME=VALUE", help="Set a parameter."),
-        click.option("--misere", is_flag=True, help="Who cannot move wins."),
-        click.option("--start", metavar="RULE", help='A family of openings, such as "n -> (n, n-1)".'),
-        click.option("--arity", type=COUNT, metavar="K", help="The number of coordinates of a *h rule."),
-        click.option("--on", metavar="SHAPE", help="The grid, such as 5x7, or the file of a graph or a tree."),
-        click.option("--header/--no-header", default=None, help="That file starts with the counts `n m`, or an edge."),
-        click.option("--base", type=COUNT, metavar="0|1", help="Its first vertex, with a header."),
-        click.option("--law", metavar="LAW.json", help="Answer from a saved law, once it is verified."),
-        click.option("--signed", is_flag=True, help="Let coordinates go below 0."),
+        option("-p", "--param", "settings", multiple=True, metavar="NAME=VALUE", help=phrase("Set a parameter.")),
+        option("--misere", is_flag=True, help=phrase("Who cannot move wins.")),
+        option("--start", metavar="RULE", help=phrase('A family of openings, such as "n -> (n, n-1)".')),
+        option("--arity", type=COUNT, metavar="K", help=phrase("The number of coordinates of a *h rule.")),
+        option("--on", metavar="SHAPE", help=phrase("The grid, such as 5x7, or the file of a graph or a tree.")),
+        option(
+            "--header/--no-header", default=None, help=phrase("That file starts with the counts `n m`, or an edge.")
+        ),
+        option("--base", type=COUNT, metavar="0|1", help=phrase("Its first vertex, with a header.")),
+        option("--law", metavar="LAW.json", help=phrase("Answer from a saved law, once it is verified.")),
+        option("--signed", is_flag=True, help=phrase("Let coordinates go below 0.")),
     )
     @wraps(command)
     def with_request(game: str, settings: Sequence[str], **rest: Any) -> Any:
@@ -225,35 +237,39 @@ def takes_game(command: Command) -> Command:
 def budget(*, open_ended: bool = True) -> Decorator:
     """`--timeout` and `--memory`. Open-ended work has a deadline unless it is told otherwise."""
     default = DEFAULT_TIMEOUT if open_ended else None
-    note = f"Give up after this long (default {default:g}; 0 for never)." if default else "Give up after this long."
+    note = phrase("Give up after this long.")
+    if default:
+        note = phrase("Give up after this long (default {default:g}; 0 for never).", default=default)
     return stacked(
-        click.option("--timeout", type=SECONDS, default=default, help=note),
-        click.option("--memory", type=SIZE, help="Such as 4G (default: half of what is free)."),
+        option("--timeout", type=SECONDS, default=default, help=note),
+        option("--memory", type=SIZE, help=phrase("Such as 4G (default: half of what is free).")),
     )
 
 
-as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
-heaps = click.option("--heaps", type=COUNT, metavar="K", help="Take K parts of a one-coordinate game as a position.")
-limit = click.option("--limit", type=COUNT, default=1000, help="List at most this many (default 1000; 0 for all).")
-checkpoint = click.option("--checkpoint", metavar="FILE", help="Keep the values in FILE, and go on from them.")
-grundy_values = click.option("--grundy", is_flag=True, help="Grundy values, not outcomes.")
-input_schema = click.option(
+as_json = option("--json", "as_json", is_flag=True, help=phrase("Print JSON."))
+heaps = option("--heaps", type=COUNT, metavar="K", help=phrase("Take K parts of a one-coordinate game as a position."))
+limit = option("--limit", type=COUNT, default=1000, help=phrase("List at most this many (default 1000; 0 for all)."))
+checkpoint = option("--checkpoint", metavar="FILE", help=phrase("Keep the values in FILE, and go on from them."))
+grundy_values = option("--grundy", is_flag=True, help=phrase("Grundy values, not outcomes."))
+input_schema = option(
     "--input",
     type=_Checked("FORMAT", parse_schema),
-    help='The input format, such as "T: n m", "n m until 0 0", "T: k; h[k]=1..1e9" or "T: k; (a b)[k]".',
+    help=phrase('The input format, such as "T: n m", "n m until 0 0", "T: k; h[k]=1..1e9" or "T: k; (a b)[k]".'),
 )
-say = click.option(
+say = option(
     "--say",
     type=_Checked("WIN,LOSE", _answers),
-    help="The answers for a win, a loss and perhaps a draw, such as First,Second. "
-    "{case}, {move}, {take}, {part}, {count} and {grundy} are filled in.",
+    help=phrase(
+        "The answers for a win, a loss and perhaps a draw, such as First,Second. {{case}}, {{move}}, "
+        "{{take}}, {{part}}, {{count}} and {{grundy}} are filled in."
+    ),
 )
 stress_test = stacked(
-    click.option("--max", type=NUMBERS, help="Give the program no number above this."),
-    click.option("--cases", type=COUNT, help="About how many cases (default 3000; 150 at one case a run)."),
-    click.option("--seed", type=COUNT, help="Another seed gives other random cases (default 0)."),
-    click.option("--time-limit", type=SECONDS, help="For each run of the program (default 5)."),
-    click.option("--ignore-case", is_flag=True, help="Take YES, Yes and yes for the same word."),
+    option("--max", type=NUMBERS, help=phrase("Give the program no number above this.")),
+    option("--cases", type=COUNT, help=phrase("About how many cases (default 3000; 150 at one case a run).")),
+    option("--seed", type=COUNT, help=phrase("Another seed gives other random cases (default 0).")),
+    option("--time-limit", type=SECONDS, help=phrase("For each run of the program (default 5).")),
+    option("--ignore-case", is_flag=True, help=phrase("Take YES, Yes and yes for the same word.")),
 )
 
 
@@ -267,8 +283,9 @@ def output(metavar: str, note: str) -> Decorator:
             require_writable(path)
         return path
 
-    return click.option("-o", "--output", metavar=metavar, callback=callback, help=note)
+    return option("-o", "--output", metavar=metavar, callback=callback, help=note)
 
 
-def maximum(*, required: bool = True, note: str = "The largest value of each coordinate.") -> Decorator:
-    return click.option("--max", type=NUMBERS, required=required, help=note)
+def maximum(*, required: bool = True, note: str | None = None) -> Decorator:
+    note = note or phrase("The largest value of each coordinate.")
+    return option("--max", type=NUMBERS, required=required, help=note)

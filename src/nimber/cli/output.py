@@ -12,8 +12,11 @@ import click
 
 from nimber.api.result import Result
 from nimber.cli import progress
+from nimber.cli.language import language as language
+from nimber.cli.language import worded
 from nimber.model.budget import Budget, OutOfBudget
 from nimber.model.errors import UndecidedError
+from nimber.model.phrases import phrase
 from nimber.positions.solution import Solution
 
 _SECONDS_TO_WRITE = 1.0
@@ -61,19 +64,12 @@ def writing(budget: Budget) -> Iterator[None]:
         with budget.overtime(max(budget.seconds_left, _SECONDS_TO_WRITE)):
             yield
     except OutOfBudget as error:
-        raise type(error)(f"the answer is too long to write out: {error}") from None
+        raise type(error)(phrase("the answer is too long to write out: {error}", error=error)) from None
 
 
-def language() -> str:
-    """What --lang chose, or else the locale's language."""
-    if (ctx := click.get_current_context(silent=True)) is not None and "language" in ctx.meta:
-        return str(ctx.meta["language"])
-    name = next(filter(None, map(os.environ.get, ("LC_ALL", "LC_MESSAGES", "LANG"))), None)
-    if name is None and sys.platform == "win32":
-        from locale import getlocale
-
-        name = getlocale()[0]
-    return "zh" if (name or "").lower().startswith(("zh", "chinese")) else "en"
+def warn(warning: object) -> None:
+    progress.clear()
+    click.echo(worded(phrase("Warning: {warning}", warning=warning)), err=True)
 
 
 def use_colour() -> bool:

@@ -6,6 +6,8 @@ import sys
 from time import monotonic
 from typing import TYPE_CHECKING
 
+from nimber.model.phrases import phrase, translated
+
 if TYPE_CHECKING:
     from rich.progress import Progress
 
@@ -20,7 +22,8 @@ def clear() -> None:
 
 
 class ProgressBar:
-    def __init__(self) -> None:
+    def __init__(self, language: str = "en") -> None:
+        self._language = language
         self._since = monotonic()
         self._progress: Progress | None = None
         self._doing = ""
@@ -49,9 +52,11 @@ class ProgressBar:
             self._doing = doing
             for old in progress.task_ids:
                 progress.remove_task(old)
-            progress.add_task(doing, total=total, completed=done, pace="")
+            progress.add_task(translated(doing, self._language), total=total, completed=done, pace="")
         task = progress.tasks[0]
-        pace = (f"{done:,}" if done else "") + (f" at {task.speed:,.0f}/s" if task.speed else "")
+        pace = f"{done:,}" if done else ""
+        if task.speed:
+            pace += translated(phrase(" at {speed:,.0f}/s", speed=task.speed), self._language)
         progress.update(task.id, completed=done, total=total, pace=pace)
 
 

@@ -24,6 +24,7 @@ from typing import NamedTuple
 from nimber.formats.schema import Case, Field, Schema, every_field
 from nimber.model.errors import InputError
 from nimber.model.game import Part, Parts, header_text
+from nimber.model.phrases import joined, phrase
 
 
 class Binding(NamedTuple):
@@ -127,7 +128,10 @@ class _Binder:
         for name in self._parameters:
             if name in self._counts:
                 raise InputError(
-                    f"--input: {name} is the length of a list and a parameter of the game: rename the length"
+                    phrase(
+                        "--input: {name} is the length of a list and a parameter of the game: rename the length",
+                        name=name,
+                    )
                 )
         if self._word is not None:
             self._check_word()
@@ -136,7 +140,7 @@ class _Binder:
         fields = [field for field in fields if field.name not in given]
         groups = [field for field in fields if field.fields]
         if len(groups) > 1 or any(map(self._holds_positions, groups)):
-            raise InputError("--input: a position has at most one group, whose rounds are its parts")
+            raise InputError(phrase("--input: a position has at most one group, whose rounds are its parts"))
         in_rounds = {field.name for group in (*groups, *queries) for field in group.fields}
         binding = self._with_group(fields, groups[0], in_rounds) if groups else self._plain(fields, in_rounds)
         return binding._replace(parameters=given, queries=queries[0].name if queries else None)
@@ -167,7 +171,10 @@ class _Binder:
         *header, last = self._schema.fields
         if any(field.fields and self._is_used(field) and self._holds_positions(field) for field in header):
             raise InputError(
-                "--input: a group of positions comes last in its case. For a sum of parts, write it like (h[k])[sum q]"
+                phrase(
+                    "--input: a group of positions comes last in its case. For a sum of parts, write it like "
+                    "(h[k])[sum q]"
+                )
             )
         if last.fields and self._is_used(last) and self._holds_positions(last):
             return list(filter(self._is_used, (*header, *last.fields))), [last]
@@ -178,7 +185,9 @@ class _Binder:
         inner = list(filter(self._is_used, group.fields))
         for field in inner:
             if field.fields:
-                raise InputError("--input: the parts of a sum hold numbers, a list or a word, and no further group")
+                raise InputError(
+                    phrase("--input: the parts of a sum hold numbers, a list or a word, and no further group")
+                )
             if field.name in self._parameters:
                 raise shared_parameter(field.name)
         is_numbers = all(field.count is None and field.name not in self._names for field in inner)
@@ -205,7 +214,9 @@ class _Binder:
         coordinates = self._coordinates(numbers)
         if not lists:
             rest = self._rest
-            raise InputError(f'--input has no list for *{rest}: write it like "k {rest}[k]" or "{rest}[3]"')
+            raise InputError(
+                phrase('--input has no list for *{rest}: write it like "k {rest}[k]" or "{rest}[3]"', rest=rest)
+            )
         _require_parallel(lists)
         items = tuple(field.name for field in lists) if len(lists) > 1 else ()
         return Binding(coordinates, lists[0].name, None, (), items=items)
@@ -214,7 +225,7 @@ class _Binder:
         """For a game of a fixed few numbers. Where one is enough, a list or a round may call it as it likes."""
         takes_one = len(self._names) == 1 or self._fewest == 1
         if takes_one and len(lists) == 1 and (len(self._names) == 1 or lists[0].name not in self._names):
-            self._refuse_unused(numbers, (), f"{lists[0].name} holds the heaps")
+            self._refuse_unused(numbers, (), phrase("{name} holds the heaps", name=lists[0].name))
             return Binding((lists[0].name,), None, lists[0].name, ())
         if takes_one and not lists and not any(field.name in self._names for field in numbers):
             spare = [field.name for field in numbers if field.name in in_rounds and field.name not in self._counts]
@@ -232,7 +243,13 @@ class _Binder:
         self._refuse_unused(fields, found)
         if found != self._names and (not self._fewest or found != self._names[: self._fewest]):
             missing = next(name for name in self._names if name not in found)
-            raise InputError(f"--input has no field for the coordinate {missing} of the game ({self._signature})")
+            raise InputError(
+                phrase(
+                    "--input has no field for the coordinate {missing} of the game ({signature})",
+                    missing=missing,
+                    signature=self._signature,
+                )
+            )
         return found
 
     def _refuse_unused(self, fields: Sequence[Field], used: Collection[str], taken: str | None = None) -> None:
@@ -241,33 +258,55 @@ class _Binder:
             is_coordinate = name in self._names
             if name in used or name in self._counts or (name in self._bounds and not is_coordinate):
                 continue
-            known = f"the game has ({self._signature})"
-            known += f" and {', '.join(self._parameters)}" if self._parameters else ""
+            known = phrase("the game has ({signature})", signature=self._signature)
+            if self._parameters:
+                known = joined(" and ", (known, joined(", ", self._parameters)))
             cause = taken if taken and is_coordinate else known
-            raise InputError(f"--input: the field {name} has no use, since {cause}: write _ to ignore a number")
+            raise InputError(
+                phrase(
+                    "--input: the field {name} has no use, since {cause}: write _ to ignore a number",
+                    name=name,
+                    cause=cause,
+                )
+            )
 
     def _no_place(self, name: str) -> InputError:
-        return InputError(f"--input: the game ({self._signature}) has no place for the list {name}")
+        return InputError(
+            phrase(
+                "--input: the game ({signature}) has no place for the list {name}", signature=self._signature, name=name
+            )
+        )
 
     def _check_word(self) -> None:
         name = self._word
         word = next((field for field in self._fields if field.name == name), None)
         if word is None:
             raise InputError(
-                f'--input has no field for the word {name}: write it like "T: {name}" or "T: n; {name}[n]"'
+                phrase(
+                    '--input has no field for the word {name}: write it like "T: {name}" or "T: n; {name}[n]"',
+                    name=name,
+                )
             )
         if name in self._counts or name in self._bounds:
-            raise InputError(f"--input: {name} is a word, so it cannot be the length or a limit of another field")
+            raise InputError(
+                phrase("--input: {name} is a word, so it cannot be the length or a limit of another field", name=name)
+            )
         if word.count is not None and word.low is not None:
             raise InputError(
-                f'--input: the letters of {name} have no limits: limit its length, as in "n=1..9; {name}[n]"'
+                phrase(
+                    '--input: the letters of {name} have no limits: limit its length, as in "n=1..9; {name}[n]"',
+                    name=name,
+                )
             )
 
 
 def shared_parameter(name: str) -> InputError:
     return InputError(
-        f"--input: the parts of a sum share the parameter {name}. To give each its own, make it a coordinate that "
-        "moves keep, as in 'n, m -> (n-k, m) for k in 1..m'"
+        phrase(
+            "--input: the parts of a sum share the parameter {name}. To give each its own, make it a "
+            "coordinate that moves keep, as in 'n, m -> (n-k, m) for k in 1..m'",
+            name=name,
+        )
     )
 
 
@@ -275,5 +314,9 @@ def _require_parallel(lists: Sequence[Field]) -> None:
     for field in lists[1:]:
         if field.count != lists[0].count:
             raise InputError(
-                f"--input: the lists {lists[0].name} and {field.name} are read side by side, so they need one length"
+                phrase(
+                    "--input: the lists {first} and {second} are read side by side, so they need one length",
+                    first=lists[0].name,
+                    second=field.name,
+                )
             )

@@ -10,10 +10,11 @@ from nimber.arith.decimal import to_decimal
 from nimber.formats.files import text_blocks
 from nimber.formats.numbers import read_number, row_words
 from nimber.formats.rows import Line, content, read_head
-from nimber.formats.text import clipped, composed, counted
+from nimber.formats.text import at_line, clipped, composed, counted
 from nimber.model.budget import current
 from nimber.model.errors import InputError
-from nimber.model.shape import Shape
+from nimber.model.phrases import joined, phrase
+from nimber.model.shape import Shape, kind_word
 
 Rows = list[list[int]]
 
@@ -86,16 +87,18 @@ def read_settings(text: str, shape: Shape) -> dict[int, int]:
     while at < len(text):
         current().tick()
         if (match := _SETTING.match(text, at)) is None:
-            raise InputError(f"{clipped(text[at:])!r} does not set a cell: write it like {cell_name(shape, 0)}=0")
+            rest, example = clipped(text[at:]), cell_name(shape, 0)
+            raise InputError(phrase("{text!r} does not set a cell: write it like {cell}=0", text=rest, cell=example))
         name, value = _as_typed(match[2] or match[1].replace('""', '"')), read_number(match[3])
         at = match.end()
         if name == _EVERY_CELL and name not in places:
             every = dict.fromkeys(range(shape.size), value)
             continue
         if (cell := _on_grid(name, shape) if shape.cols else places.get(name)) is None:
-            raise InputError(f"{clipped(name)!r} is not a vertex of the {shape.kind}")
+            kind = kind_word(shape.kind)
+            raise InputError(phrase("{name!r} is not a vertex of the {kind}", name=clipped(name), kind=kind))
         if named.setdefault(cell, value) != value:
-            raise InputError(f"{clipped(name)} is given two values")
+            raise InputError(phrase("{name} is given two values", name=clipped(name)))
     return every | named
 
 
@@ -105,9 +108,13 @@ def _as_typed(name: str) -> str:
 
 def _on_grid(name: str, shape: Shape) -> int:
     if (match := _PLACE.fullmatch(name)) is None:
-        raise InputError(f"{clipped(name)!r} is not a cell of a grid: write its row and column from 0, as in 0,1=0")
+        raise InputError(
+            phrase("{name!r} is not a cell of a grid: write its row and column from 0, as in 0,1=0", name=clipped(name))
+        )
     if int(match[1]) >= shape.rows or int(match[2]) >= shape.cols:
-        raise InputError(f"{name} is off the {shape}, whose rows and columns count from 0")
+        raise InputError(
+            phrase("{name} is off the {shape}, whose rows and columns count from 0", name=name, shape=shape)
+        )
     return shape.at(int(match[1]), int(match[2]))
 
 
@@ -116,7 +123,9 @@ def _row(text: str, width: int | None) -> list[int]:
     words = [text] if text.isascii() and text.isdigit() else row_words(text, width)
     if len(words) == 1 and width != 1:
         if not (words[0].isascii() and words[0].isdigit()):
-            raise InputError(f"{clipped(words[0])!r} is not a row of cells: write it like 110, or like 10,2,0")
+            raise InputError(
+                phrase("{word!r} is not a row of cells: write it like 110, or like 10,2,0", word=clipped(words[0]))
+            )
         words = list(words[0])
     current().tick(len(words))
     return list(map(read_number, words))
@@ -128,21 +137,36 @@ def _rows(lines: Sequence[Line], shape: Shape | None, noun: str) -> Rows:
         try:
             row = _row(text.strip(), None if shape is None else shape.cols)
             if shape is not None and len(row) != shape.cols:
-                raise InputError(f"it has {counted(len(row), 'cell')}, but a row of the {shape} has {shape.cols}")
+                cells, width = counted(len(row), "cell"), shape.cols
+                raise InputError(
+                    phrase(
+                        "it has {cells}, but a row of the {shape} has {width}", cells=cells, shape=shape, width=width
+                    )
+                )
             if rows and len(row) != len(rows[0]):
-                raise InputError(f"it has {counted(len(row), 'cell')}, but the first row has {len(rows[0])}")
+                cells, width = counted(len(row), "cell"), len(rows[0])
+                raise InputError(phrase("it has {cells}, but the first row has {width}", cells=cells, width=width))
         except InputError as error:
-            raise type(error)(f"{noun} {number}: {error}") from None
+            if noun == "row":
+                raise type(error)(phrase("row {number}: {error}", number=number, error=error)) from None
+            raise type(error)(at_line(number, error)) from None
         rows.append(row)
     if shape is not None and len(rows) != shape.rows:
-        raise InputError(f"the position has {counted(len(rows), 'row')}, but the {shape} has {shape.rows}")
+        found, height = counted(len(rows), "row"), shape.rows
+        raise InputError(
+            phrase("the position has {found}, but the {shape} has {height}", found=found, shape=shape, height=height)
+        )
     return rows
 
 
 def read_rows(text: str, shape: Shape | None) -> Rows:
     """Rows with `/` between them. They must fit `shape`, if it is known."""
     if shape is not None and not shape.cols:
-        raise InputError(f"a {shape.kind} has no rows: give a number for each vertex, or write NAME=VALUE")
+        raise InputError(
+            phrase(
+                "a {kind} has no rows: give a number for each vertex, or write NAME=VALUE", kind=kind_word(shape.kind)
+            )
+        )
     return _rows([Line(*each) for each in enumerate(text.strip().removesuffix("/").split("/"), 1)], shape, "row")
 
 
@@ -167,20 +191,20 @@ def read_cells(text: str, shape: Shape) -> list[int]:
 
 def read_cell_file(path: str, shape: Shape | None) -> Rows:
     """A grid has a row a line, perhaps below its size. Any other shape's cells are given as one row."""
-    name = "the input" if path == "-" else path
+    name = phrase("the input") if path == "-" else path
     blocks = list(text_blocks(path))
     try:
         head = read_head(blocks)
         numbered = (each for first, lines, _ in head.numbered_blocks() for each in enumerate(lines, first))
         if not (lines := [Line(number, text) for number, line in numbered if (text := content(line, number))]):
-            raise InputError("there is no position in it")
+            raise InputError(phrase("there is no position in it"))
         if shape is not None and (not shape.cols or len(lines) == 1):
             return [read_cells(" ".join(line.text for line in lines), shape)]
         if len(lines) == 1 and "/" in lines[0].text:
             return read_rows(lines[0].text, shape)
         return _rows(lines[1:] if _starts_with_size(lines, shape) else lines, shape, "line")
     except InputError as error:
-        raise type(error)(f"{name}: {error}") from None
+        raise type(error)(joined(": ", (name, str(error)))) from None
 
 
 def _starts_with_size(lines: Sequence[Line], shape: Shape | None) -> bool:
@@ -192,5 +216,7 @@ def _starts_with_size(lines: Sequence[Line], shape: Shape | None) -> bool:
     if len(_row(lines[1].text, None)) != int(size[2]):
         return False
     if int(size[2]) == 2:
-        raise InputError(f"line {lines[0].number} could be the size or the first row: give the size with --on")
+        raise InputError(
+            phrase("line {number} could be the size or the first row: give the size with --on", number=lines[0].number)
+        )
     return True

@@ -16,6 +16,7 @@ from nimber.formats.files import PathName, opened, write_atomically
 from nimber.model import limits
 from nimber.model.budget import current
 from nimber.model.errors import InputError
+from nimber.model.phrases import phrase
 
 VERSION = 1
 _HEADER_BYTES = 1 << 27
@@ -40,12 +41,12 @@ def read_checkpoint(path: PathName) -> tuple[dict[str, Any], NDArray[Any]]:
         # NumPy refuses some shapes even for an empty array.
         sound = sound and len(header["shape"]) <= limits.COORDINATES and prod(filter(None, header["shape"])) < 1 << 59
         if header.get("checksum") != stored.checksum(header) or not sound:
-            raise InputError(f"{name} is damaged: its header has changed")
+            raise InputError(phrase("{name} is damaged: its header has changed", name=name))
         size = prod(header["shape"]) * np.dtype(kind).itemsize
         if os.fstat(file.fileno()).st_size - file.tell() != size:
-            raise InputError(f"{name} is damaged: it is not as long as its header says")
-        current().reserve(size, "the checkpoint")
+            raise InputError(phrase("{name} is damaged: it is not as long as its header says", name=name))
+        current().reserve(size, phrase("the checkpoint"))
         data = file.read(size)
     if sha256(data).hexdigest() != header.get("sha256"):
-        raise InputError(f"{name} is damaged: its values have changed")
+        raise InputError(phrase("{name} is damaged: its values have changed", name=name))
     return header, np.frombuffer(data, kind).reshape(header["shape"])

@@ -9,32 +9,36 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from io import BufferedIOBase
 from time import sleep
-from typing import BinaryIO, cast
+from typing import BinaryIO, Literal, cast
 
 from nimber.formats.text import read_blocks
 from nimber.model.budget import current
 from nimber.model.errors import InputError, LimitError
+from nimber.model.phrases import foreign, phrase
 
 PathName = str | os.PathLike[str]
 
 
 def path_name(path: PathName) -> str:
     if not isinstance(path, str | os.PathLike) or not isinstance(name := os.fspath(path), str):
-        raise InputError(f"a file is named by text or a path, not by a {type(path).__name__}")
+        raise InputError(phrase("a file is named by text or a path, not by a {kind}", kind=type(path).__name__))
     if "\0" in name:
-        raise InputError("a file name cannot hold a null character")
+        raise InputError(phrase("a file name cannot hold a null character"))
     return name
 
 
 @contextmanager
-def trying_to(doing: str, path: PathName) -> Iterator[None]:
+def trying_to(doing: Literal["read", "write"], path: PathName) -> Iterator[None]:
     """What the system refuses becomes a message that names the file. A closed pipe is left to end quietly."""
     try:
         yield
     except BrokenPipeError:
         raise
     except OSError as error:
-        raise InputError(f"cannot {doing} {os.fspath(path)}: {error.strerror or error}") from None
+        name, reason = os.fspath(path), foreign(error.strerror or str(error))
+        if doing == "read":
+            raise InputError(phrase("cannot read {name}: {reason}", name=name, reason=reason)) from None
+        raise InputError(phrase("cannot write {name}: {reason}", name=name, reason=reason)) from None
 
 
 @contextmanager
@@ -46,7 +50,7 @@ def opened(path: PathName) -> Iterator[BufferedIOBase]:
 def text_blocks(path: PathName) -> Iterator[str]:
     """The text of a file in blocks of whole lines. `-` is standard input."""
     if path == "-":
-        yield from read_blocks(cast(BufferedIOBase, sys.stdin.buffer), "the input")
+        yield from read_blocks(cast(BufferedIOBase, sys.stdin.buffer), phrase("the input"))
     else:
         with opened(path) as file:
             yield from read_blocks(file, os.fspath(path))
@@ -56,7 +60,7 @@ def read_bytes(path: PathName, limit: int) -> bytes:
     with opened(path) as file:
         data = file.read(limit + 1)
     if len(data) > limit:
-        raise LimitError(f"{os.fspath(path)} passes the limit of {limit:,} bytes")
+        raise LimitError(phrase("{path} passes the limit of {limit:,} bytes", path=os.fspath(path), limit=limit))
     return data
 
 
@@ -64,7 +68,9 @@ def _is_stream(path: PathName) -> bool:
     """A pipe or a device, which is written to directly. /dev/stdout is one even where it leads to a file."""
     name = path_name(path)
     if not os.path.basename(name) or os.path.isdir(name):
-        raise InputError(f"cannot write {name}: it names a directory" if name else "the file name is empty")
+        raise InputError(
+            phrase("cannot write {name}: it names a directory", name=name) if name else phrase("the file name is empty")
+        )
     if name.startswith(("/dev/std", "/dev/fd/")) or (os.path.exists(name) and not os.path.isfile(name)):
         return True
     if os.path.exists(name):

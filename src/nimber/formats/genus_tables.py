@@ -8,11 +8,13 @@ from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
 from nimber.formats.tables import TableData, cell_text, padded_pattern, require_format, table_json
+from nimber.formats.text import padded, screen_width
 from nimber.model.budget import current
 from nimber.model.errors import InputError
 from nimber.model.game import NO_POSITION, UNDECIDED, cells_of
 from nimber.model.genus import Genus
 from nimber.model.messages import Message, Wording
+from nimber.model.phrases import phrase, translated
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -39,14 +41,16 @@ say = Wording(
 def require_genus_format(form: str) -> None:
     require_format(form)
     if form in ("bfile", "npy"):
-        name = "a b-file" if form == "bfile" else "an npy file"
-        raise InputError(f"{name} holds one number for each position, and a genus is more: use text, csv or json")
+        name = phrase("a b-file") if form == "bfile" else phrase("an npy file")
+        raise InputError(
+            phrase("{name} holds one number for each position, and a genus is more: use text, csv or json", name=name)
+        )
 
 
 def genus_pieces(table: TableData, genera: NDArray[Any], form: str, language: str) -> Iterator[str]:
     require_genus_format(form)
     if form == "text":
-        return _text(table, genera, _verdict(table, genera).text(language))
+        return _text(table, genera, _verdict(table, genera).text(language), language)
     return _csv(table, genera) if form == "csv" else _json(table, genera)
 
 
@@ -79,10 +83,12 @@ def _rows(table: TableData, genera: NDArray[Any]) -> Iterator[tuple[list[str], s
             yield _coordinates(labels, cell), cell_text(value, grundy=table.grundy), genus
 
 
-def _text(table: TableData, genera: NDArray[Any], verdict: str) -> Iterator[str]:
-    width = max(len(table.kind), len(str(table.values.max())))
+def _text(table: TableData, genera: NDArray[Any], verdict: str, language: str) -> Iterator[str]:
+    heading = translated(table.heading, language)
+    width = max(screen_width(heading), len(str(table.values.max())))
     pattern = f"{padded_pattern(table)}%-{width}s  %s\n"
-    yield pattern % (*table.names, table.kind, "genus")
+    yield padded_pattern(table) % tuple(table.names)
+    yield padded(heading, width) + "  " + translated(phrase("genus"), language) + "\n"
     for coordinates, value, genus in _rows(table, genera):
         yield pattern % (*coordinates, value, genus or "?")
     yield f"\n{verdict}\n"

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Set
 from itertools import islice
 from numbers import Integral
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +15,7 @@ from nimber.model import limits
 from nimber.model.budget import current
 from nimber.model.errors import InputError, LimitError
 from nimber.model.game import value_text
+from nimber.model.phrases import phrase
 
 Array = NDArray[Any]
 
@@ -67,9 +68,12 @@ def _is_number(name: Any) -> bool:
     return (type(name) is int or isinstance(name, Integral)) and 0 <= name < _NUMBERS  # type: ignore[operator]
 
 
-def within_limit(count: int, what: str) -> None:
-    if count > limits.GRAPH:
-        raise LimitError(f"the graph passes the limit of {limits.GRAPH:,} {what}")
+def within_limit(count: int, what: Literal["vertices", "edges"]) -> None:
+    if count <= limits.GRAPH:
+        return
+    if what == "edges":
+        raise LimitError(phrase("the graph passes the limit of {limit:,} edges", limit=limits.GRAPH))
+    raise LimitError(phrase("the graph passes the limit of {limit:,} vertices", limit=limits.GRAPH))
 
 
 class Builder:
@@ -98,7 +102,9 @@ class Builder:
         try:
             return int(name) if _is_number(name) else self.word(name)
         except TypeError:
-            raise InputError(f"a vertex must be hashable, and {clipped(value_text(name))} is not") from None
+            raise InputError(
+                phrase("a vertex must be hashable, and {name} is not", name=clipped(value_text(name)))
+            ) from None
 
     def _kept(self, codes: Array) -> Array:
         low, high = int(codes.min()), int(codes.max())
@@ -132,7 +138,7 @@ class Builder:
     def _numbers(self) -> Array:
         """The numbers that occur, ascending."""
         if self._dense:
-            current().reserve(9 * (self.high + 1), "the graph")
+            current().reserve(9 * (self.high + 1), phrase("the graph"))
             present = np.zeros(self.high + 1 + len(self.words), np.bool_)  # Words fall at the far end.
             unchecked = 0
             for codes in self._codes():
@@ -160,7 +166,7 @@ class Builder:
             names = Names(self._numbers(), dict.fromkeys((*self.leading, *self.words)))
         else:
             within_limit(numbers.stop - numbers.start, "vertices")
-            current().reserve(8 * len(numbers), "the graph")
+            current().reserve(8 * len(numbers), phrase("the graph"))
             names = Names(np.arange(numbers.start, numbers.stop))
         within_limit(len(names), "vertices")
         count = len(names.numbers)
@@ -170,7 +176,7 @@ class Builder:
         word_places = np.empty(len(names.words), np.uint32)  # Indexed by the codes, so from the far end.
         word_places[[self.words[word] for word in names.words]] = np.arange(count, len(names))
         if not consecutive and self._dense:
-            current().reserve(4 * (self.high + 1) + 12 * len(names), "the graph")
+            current().reserve(4 * (self.high + 1) + 12 * len(names), phrase("the graph"))
             table = np.empty(self.high + 1 + len(names.words), np.uint32)
             table[names.numbers] = np.arange(count)
             table[self.high + 1 :] = word_places
@@ -187,7 +193,7 @@ class Builder:
             places[codes < 0] = word_places[codes[codes < 0]]
             return places
 
-        current().reserve(8 * self.edges, "the graph")
+        current().reserve(8 * self.edges, phrase("the graph"))
         columns, at = np.empty((2, self.edges), np.uint32), 0
         for block in self._blocks:
             for start in range(0, size := len(block[0]), _BLOCK):
@@ -201,7 +207,7 @@ class Builder:
 
 
 def _distinct(arrays: list[Array]) -> Array:
-    current().reserve(17 * sum(map(len, arrays)), "the graph")
+    current().reserve(17 * sum(map(len, arrays)), phrase("the graph"))
     values = np.concatenate(arrays)
     values.sort()
     kept: Array = values[np.append(True, values[1:] != values[:-1])] if len(values) else values
@@ -213,7 +219,7 @@ def from_python(source: Any, vertices: Iterable[Hashable] = ()) -> GraphData:
     builder = Builder()
     if hasattr(source, "is_directed") and hasattr(source, "adj"):
         if not source.is_directed():
-            raise InputError("the graph is undirected: to_directed() makes each edge a move both ways")
+            raise InputError(phrase("the graph is undirected: to_directed() makes each edge a move both ways"))
         source = source.adj
     if isinstance(source, Mapping) and not isinstance(source, Set):  # NetworkX's `edges` is both.
         builder.add_vertices([builder.code(vertex) for vertex in source])
@@ -227,10 +233,15 @@ def from_python(source: Any, vertices: Iterable[Hashable] = ()) -> GraphData:
         _add_pairs(builder, iter(source))
     else:
         raise InputError(
-            f"a graph is a file name, pairs, a dict, NumPy arrays or a NetworkX graph, not {type(source).__name__}"
+            phrase(
+                "a graph is a file name, pairs, a dict, NumPy arrays or a NetworkX graph, not {kind}",
+                kind=type(source).__name__,
+            )
         )
     if isinstance(vertices, str) or not isinstance(vertices, Iterable):
-        raise InputError(f"vertices is a collection of names, such as range(10), not {vertices!r}")
+        raise InputError(
+            phrase("vertices is a collection of names, such as range(10), not {vertices!r}", vertices=vertices)
+        )
     if isinstance(vertices, range) and vertices and vertices.step == 1 and 0 <= vertices[0] <= vertices[-1] < _NUMBERS:
         if vertices[0] <= builder.low and builder.high <= vertices[-1]:
             return builder.finish(vertices)
@@ -244,18 +255,24 @@ def from_python(source: Any, vertices: Iterable[Hashable] = ()) -> GraphData:
 
 def _many(options: Any, vertex: Any) -> Iterable[Any]:
     if isinstance(options, str | bytes) or not isinstance(options, Iterable):
-        raise InputError(f"the options of {value_text(vertex)} must be a collection, such as [{value_text(options)}]")
+        raise InputError(
+            phrase(
+                "the options of {vertex} must be a collection, such as [{options}]",
+                vertex=value_text(vertex),
+                options=value_text(options),
+            )
+        )
     return options
 
 
 def _columns(source: Any) -> tuple[Array, Array] | None:
     if isinstance(source, np.ndarray) and source.size:
         if source.ndim != 2 or source.shape[1] != 2:
-            raise InputError(f"an array of edges has the shape (m, 2), not {source.shape}")
+            raise InputError(phrase("an array of edges has the shape (m, 2), not {shape}", shape=source.shape))
         return np.asarray(source)[:, 0], np.asarray(source)[:, 1]
     if isinstance(source, tuple) and len(source) == 2 and all(isinstance(column, np.ndarray) for column in source):
         if source[0].ndim != 1 or source[0].shape != source[1].shape:
-            raise InputError("the sources and the targets must be flat arrays of one length")
+            raise InputError(phrase("the sources and the targets must be flat arrays of one length"))
         return source
     return None
 
@@ -266,6 +283,12 @@ def _add_pairs(builder: Builder, pairs: Iterator[Any]) -> None:
         for pair in block:
             if not isinstance(pair, tuple | list | np.ndarray) or len(pair) != 2:
                 place = builder.edges + len(codes) // 2
-                raise InputError(f"the edge at index {place} is not a pair of vertices: {clipped(value_text(pair))}")
+                raise InputError(
+                    phrase(
+                        "the edge at index {place} is not a pair of vertices: {pair}",
+                        place=place,
+                        pair=clipped(value_text(pair)),
+                    )
+                )
             codes += builder.code(pair[0]), builder.code(pair[1])
         builder.add_pairs(codes)

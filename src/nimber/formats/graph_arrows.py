@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 
 from nimber.model.errors import InputError
+from nimber.model.phrases import phrase
 
 FORWARD, BACKWARD, BOTH_WAYS, UNDIRECTED = "->", "<-", "<->", "--"
 ARROWS = (FORWARD, BACKWARD, BOTH_WAYS, UNDIRECTED)
@@ -67,7 +68,11 @@ def _between_letters(line: str) -> list[tuple[str, int, int]]:
         if signs.endswith(">-") and line[stop].isdigit():  # The sign of a negative number.
             signs, stop = signs[:-1], stop - 1
         if (arrow := _arrow(signs)) is None and "-->" in signs:
-            raise InputError(f"{signs} could be an arrow, or hold part of a name: write -> with a space on each side")
+            raise InputError(
+                phrase(
+                    "{signs} could be an arrow, or hold part of a name: write -> with a space on each side", signs=signs
+                )
+            )
         if arrow not in (None, UNDIRECTED):
             found.append((arrow, start, stop))
     return found

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from nimber.model.budget import current
 from nimber.model.errors import InputError
+from nimber.model.phrases import phrase
 
 
 class _Format(NamedTuple):
@@ -18,7 +19,7 @@ class _Format(NamedTuple):
 
 
 _TGF = _Format("TGF (Trivial Graph Format)")
-_MATRIX = _Format("an adjacency matrix", "from_numpy_array")
+_MATRIX = _Format(phrase("an adjacency matrix"), "from_numpy_array")
 _BY_FIRST_LINE = {
     _Format("Pajek", "read_pajek"): r"(?i:\*(?:network|vertices|arcs|edges)(?:list)?\b)",
     _Format("DIMACS"): r"(?:c(?:[ \t].*)?\n\s*)*+p[ \t]+[a-z]+[ \t]+[0-9]+[ \t]+[0-9]+\s",
@@ -36,7 +37,7 @@ _BY_FIRST_LINE = {
     _Format("UCINET DL"): r"(?i:dl[\s,]+n\s*=)",
     _Format("GDF"): r"nodedef>",
     _Format("graph6", "read_graph6"): r">>(?:graph|sparse|digraph)6<<",
-    _Format("JSON or a Python literal"): r"\{|\[[ \t]*[\[{\n]",
+    _Format(phrase("JSON or a Python literal")): r"\{|\[[ \t]*[\[{\n]",
 }
 _BY_SUFFIX = {
     "g6": _Format("graph6", "read_graph6"),
@@ -67,12 +68,19 @@ def refuse_foreign(file_name: str, start: str, *, all_is_data: bool) -> None:
     found = _format(start, file_name)
     if found is None or (found is _TGF and all_is_data):
         return
-    advice = "write an edge `from to` on each line"
+    advice = phrase("write an edge `from to` on each line")
     if found.reader:
-        advice += f", or in Python pass the graph from networkx.{found.reader}"
+        advice += phrase(", or in Python pass the graph from networkx.{reader}", reader=found.reader)
     if found is _TGF:
-        advice = "keep only the edges below the #, without labels; if the file is an edge list, remove that #"
-    raise InputError(f"{file_name} looks like {found.name}, which nimber does not read: {advice}")
+        advice = phrase("keep only the edges below the #, without labels; if the file is an edge list, remove that #")
+    raise InputError(
+        phrase(
+            "{name} looks like {form}, which nimber does not read: {advice}",
+            name=file_name,
+            form=found.name,
+            advice=advice,
+        )
+    )
 
 
 def _format(start: str, file_name: str) -> _Format | None:
@@ -80,9 +88,9 @@ def _format(start: str, file_name: str) -> _Format | None:
         return _Format("Matrix Market")
     remarks = _REMARKS.match(start)
     text = start[remarks.end() if remarks else 0 :]
-    for foreign, first_line in _BY_FIRST_LINE.items():
+    for form, first_line in _BY_FIRST_LINE.items():
         if re.match(first_line, text):
-            return foreign
+            return form
     suffix = file_name.rpartition(".")[2].lower()
     if _is_tgf(start, is_named_so=suffix == "tgf"):
         return _TGF

@@ -9,8 +9,9 @@ from nimber.formats.graph import NUMBER_DIGITS
 from nimber.formats.graph_arrows import FORWARD, with_plain_arrows
 from nimber.formats.text import FAILED_CELL, composed
 from nimber.model.errors import InputError
+from nimber.model.phrases import phrase
 
-NO_EDGE = 'write an edge as `from to`, or put the name of one vertex in "double quotes"'
+NO_EDGE = phrase('write an edge as `from to`, or put the name of one vertex in "double quotes"')
 
 _NAME = r"""(?:(?!->)[^\s,;|"#()\[\]{}])++"""
 _PIECE = re.compile(rf"""(\s*)(?:"((?:[^"]|"")*)"|({_NAME})|([,;|]|->)|(#.*)|(\S))""")
@@ -117,24 +118,24 @@ def _words(line: str) -> tuple[list[str], list[str], str]:
             marks.append(mark)
             continue
         if stray == '"' and (blanks or piece.start() != word_end):
-            raise InputError("the quotes around a name are not closed on its line")
+            raise InputError(phrase("the quotes around a name are not closed on its line"))
         is_numbering = comment and words and not marks and _NUMBERING.match(comment) and _is_long_word(words[-1])
         if stray or is_numbering or (piece.start() == word_end and not blanks):
-            raise InputError('a name with a bracket, a quote or # in it goes in "double quotes"')
+            raise InputError(phrase('a name with a bracket, a quote or # in it goes in "double quotes"'))
         if comment:
             break
         if quoted == "":
             continue
         if len(marks) > (1 if words else 0):
-            raise InputError("a vertex is missing")
+            raise InputError(phrase("a vertex is missing"))
         if bare and bare.endswith(":"):
-            raise InputError("an edge is written without a colon, as `from to`")
+            raise InputError(phrase("an edge is written without a colon, as `from to`"))
         if words:
             gaps.append(marks[0] if marks else "\t" if "\t" in blanks else " ")
         words.append(bare or _Quoted(quoted.replace('""', '"')))
         marks, word_end = [], piece.end()
     if FORWARD in marks:
-        raise InputError("a vertex is missing")
+        raise InputError(phrase("a vertex is missing"))
     return words, gaps, marks[0] if marks else ""
 
 
@@ -145,11 +146,13 @@ def _is_long_word(word: str) -> bool:
 def checked_row(line: str) -> Row:
     """`read_row`, but damaged numbers are refused."""
     if "#" in line and FAILED_CELL.search(line):
-        raise InputError("a spreadsheet's error stands in place of a vertex")
+        raise InputError(phrase("a spreadsheet's error stands in place of a vertex"))
     row = read_row(line)
     for name in row.names:
         if "+" in name and is_bare(name) and _ROUNDED.fullmatch(name):
-            raise InputError(f'{name} may have lost digits: write the number in full, or "{name}" for a word')
+            raise InputError(
+                phrase('{name} may have lost digits: write the number in full, or "{name}" for a word', name=name)
+            )
     if len(row.names) == 1 and is_bare(row.names[0]) and _JOINED.fullmatch(row.names[0]):
         raise InputError(NO_EDGE)
     return row

@@ -30,6 +30,7 @@ from nimber.formats.rows import Line
 from nimber.formats.text import clipped
 from nimber.model.budget import current
 from nimber.model.errors import InputError
+from nimber.model.phrases import joined, phrase
 
 _BLOCK = 1 << 17
 _SMALL_BLOCK = 1 << 12
@@ -59,7 +60,8 @@ class _Reader:
 
     def _bad(self, line: Line, reason: str) -> InputError:
         shown = "".join(c if c.isprintable() else " " for c in clipped(line.text.strip()))
-        return InputError(f"{self._name}, line {line.number} ({shown}): {reason}")
+        place = phrase("{name}, line {number} ({text})", name=self._name, number=line.number, text=shown)
+        return InputError(joined(": ", (place, reason)))
 
     def feed(self, text: str) -> None:
         """Read whole lines. A block with an unusual line is halved, so that little of it takes the slow way."""
@@ -80,7 +82,7 @@ class _Reader:
             lines = text.split("\n")[:-1]
             self._add(enumerate(lines, self._count + 1))
             self._count += len(lines)
-        current().report("reading", self._count)
+        current().report(phrase("reading"), self._count)
 
     def _in_range(self, low: int, high: int) -> bool:
         """Whether these vertices are in order in contest form, and settle nothing new about the base."""
@@ -114,7 +116,9 @@ class _Reader:
             self._add([line])
 
     def _not_a_header(self, line: Line) -> InputError:
-        return self._bad(line, "contest form starts with two numbers, `n m`: the counts of vertices and of edges")
+        return self._bad(
+            line, phrase("contest form starts with two numbers, `n m`: the counts of vertices and of edges")
+        )
 
     def _add(self, lines: Iterable[tuple[int, str]], *, first: bool = False) -> None:
         edges: list[int] = []
@@ -146,7 +150,7 @@ class _Reader:
         row = checked_row(text)
         names = self._spaces.names(row, line)
         if len(names) == 1 and self._header:
-            raise InputError("an edge needs two vertices")
+            raise InputError(phrase("an edge needs two vertices"))
         codes = [self._code(name, line) for name in names]
         return self._along(row.mark, *codes) if len(codes) == 2 and row.mark in _NOT_LEFT_TO_RIGHT else codes
 
@@ -157,9 +161,9 @@ class _Reader:
         if not self._directed:
             return [left, right]
         if self._header:
-            raise InputError("an edge of contest form goes one way: write it as `from to`")
+            raise InputError(phrase("an edge of contest form goes one way: write it as `from to`"))
         if arrow == UNDIRECTED:
-            raise InputError("this edge has no direction: write -> for a move, or <-> for a move each way")
+            raise InputError(phrase("this edge has no direction: write -> for a move, or <-> for a move each way"))
         return [left, right, right, left]
 
     def _code(self, word: str, line: Line) -> int:
@@ -185,11 +189,26 @@ class _Reader:
         count, base = self._first[1], self._base
         low, high = (0, count) if base is None else (base, base + count - 1)
         if isinstance(name, str) or not low <= name <= high or not count:
-            counted = "" if base is None else f", counted from {base}"
-            raise InputError(f"{clipped(str(name))} is not one of the {count} vertices that the header gives{counted}")
+            counted = "" if base is None else phrase(", counted from {base}", base=base)
+            raise InputError(
+                phrase(
+                    "{name} is not one of the {count} vertices that the header gives{counted}",
+                    name=clipped(str(name)),
+                    count=count,
+                    counted=counted,
+                )
+            )
         if name in (0, count):
             if (other := self._extremes.get(count - name)) is not None:
-                raise InputError(f"of {count} vertices, none is {name} if line {other.number} has {count - name}")
+                raise InputError(
+                    phrase(
+                        "of {count} vertices, none is {name} if line {number} has {other}",
+                        count=count,
+                        name=name,
+                        number=other.number,
+                        other=count - name,
+                    )
+                )
             self._extremes.setdefault(name, line)
         return name
 
@@ -202,8 +221,13 @@ class _Reader:
             if self._may_be_counts(n, m):
                 raise self._bad(
                     line,
-                    f"this could be a header (n = {n} vertices, m = {m} edges) or an edge: "
-                    "say which with --header or --no-header (in Python, header=)",
+                    phrase(
+                        "this could be a header (n = {n} vertices, m = {m} edges) or an edge: "
+                        "say which with --header or "
+                        "--no-header (in Python, header=)",
+                        n=n,
+                        m=m,
+                    ),
                 )
             builder.add_pairs([n, m], first=True)
         titled = self._head_is_titles()
@@ -213,7 +237,7 @@ class _Reader:
             builder.leading = list(self._named_in_head())
         graph = builder.finish()
         if not len(graph.names):
-            raise InputError(f"{self._name} holds no edge and no vertex")
+            raise InputError(phrase("{name} holds no edge and no vertex", name=self._name))
         self._refuse_damaged_numbers(graph.names)
         if doubt := next(self._spaces.doubts(graph), None):
             raise self._bad(*doubt)
@@ -228,11 +252,18 @@ class _Reader:
     def _refuse_damaged_numbers(self, names: Names) -> None:
         for number, (line, word) in self._respelt.items():
             if names.find(number) is not None:
-                other = "" if "," in word else f', or write "{word}" for another vertex'
-                raise self._bad(line, f"is {word} the vertex {number}? Spell them alike{other}")
+                other = "" if "," in word else phrase(', or write "{word}" for another vertex', word=word)
+                raise self._bad(
+                    line,
+                    phrase(
+                        "is {word} the vertex {number}? Spell them alike{other}", word=word, number=number, other=other
+                    ),
+                )
         if len(names.numbers) and len(self._placeholders) == len(names.words) > 0:
             word, line = next(iter(self._placeholders.items()))
-            raise self._bad(line, f'{word} looks like a missing number: write "{word}" if it is a vertex')
+            raise self._bad(
+                line, phrase('{word} looks like a missing number: write "{word}" if it is a vertex', word=word)
+            )
 
     def _as_numbers(self, graph: GraphData) -> GraphData:
         """Where a spreadsheet's `7.0` and `"1,200"` are the only words, they are numbers."""
@@ -240,7 +271,7 @@ class _Reader:
         meant = {word: n for n, (_, word) in self._respelt.items() if re.fullmatch(r"[0-9]+\.00?|.*,.*", word)}
         if not meant or len(meant) < len(names.words) or max(meant.values()) >= 10**NUMBER_DIGITS:
             return graph
-        current().reserve(8 * len(graph.sources) + 32 * len(names), "the graph")
+        current().reserve(8 * len(graph.sources) + 32 * len(names), phrase("the graph"))
         every = np.append(names.numbers, [meant[str(word)] for word in names.words])
         numbers, places = np.unique(every, return_inverse=True)
         places = places.astype(np.uint32)
@@ -258,21 +289,29 @@ class _Reader:
         if not doubtful:
             return skipped
         if doubtful[0] == self._head[-1] and not self._builder.edges:
-            raise self._bad(doubtful[0], "no edge follows; --no-header reads this as one")
+            raise self._bad(doubtful[0], phrase("no edge follows; --no-header reads this as one"))
         raise self._bad(
-            doubtful[0], "this could be a title or an edge: put # before a title, or give --no-header for an edge"
+            doubtful[0],
+            phrase("this could be a title or an edge: put # before a title, or give --no-header for an edge"),
         )
 
     def _contest_form(self) -> GraphData:
         if self._first is None:
-            raise self._not_a_header(self._head[0]) if self._head else InputError(f"{self._name} is empty")
+            raise (
+                self._not_a_header(self._head[0])
+                if self._head
+                else InputError(phrase("{name} is empty", name=self._name))
+            )
         line, n, m = self._first
         if self._builder.edges != m:
-            raise self._bad(line, f"the header gives {m:,} edges, and the file has {self._builder.edges:,}")
+            raise self._bad(
+                line, phrase("the header gives {m:,} edges, and the file has {found:,}", m=m, found=self._builder.edges)
+            )
         base = self._base
         if base is None and n and not self._extremes:
             raise self._bad(
-                line, f"no edge has the vertex 0 or {n}, so say where the vertices start: --base 0 or --base 1"
+                line,
+                phrase("no edge has the vertex 0 or {n}, so say where the vertices start: --base 0 or --base 1", n=n),
             )
         if base is None:
             base = int(0 not in self._extremes)
@@ -296,10 +335,10 @@ def read_graph(
     Unless the graph is `directed`, an edge may have no direction, and is given once.
     """
     if base not in (None, 0, 1):
-        raise InputError(f"the base is 0 or 1, not {base!r}")
+        raise InputError(phrase("the base is 0 or 1, not {base!r}", base=base))
     if base is not None and header is False:
-        raise InputError("--base belongs to a header `n m`, so it cannot go with --no-header")
-    name, blocks = "the input" if path == "-" else path_name(path), _joined(text_blocks(path))
+        raise InputError(phrase("--base belongs to a header `n m`, so it cannot go with --no-header"))
+    name, blocks = phrase("the input") if path == "-" else path_name(path), _joined(text_blocks(path))
     start = start_of(blocks)
     refuse_foreign(name, "".join(start), all_is_data=header is False)
     reader = _Reader(name, header if base is None else True, base, directed, start[0])

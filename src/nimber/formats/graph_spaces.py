@@ -16,6 +16,7 @@ from nimber.formats.rows import Line
 from nimber.formats.text import clipped, composed
 from nimber.model.budget import current
 from nimber.model.errors import InputError
+from nimber.model.phrases import phrase
 
 _LINES_AHEAD = 1000
 _JOINED = re.compile(r"\w++(?:[^\w\s.@'+]++\w++)+")
@@ -89,10 +90,18 @@ class Spaces:
         elif len(names) == 2 and (self._marks or end.strip()) and all(map(is_bare, names)):
             self._edges.setdefault(names[0], (line, names))
         if len(names) > 2:
-            advice = 'a name with a space goes in "double quotes", and a remark after #'
+            advice = phrase('a name with a space goes in "double quotes", and a remark after #')
             if mark and mark not in ARROWS:
-                advice = f'remove other columns, such as weights, or put a name with {mark!r} in "double quotes"'
-            raise InputError(f"a line is an edge `from to` or one vertex, and this has {len(names)} names; {advice}")
+                advice = phrase(
+                    'remove other columns, such as weights, or put a name with {mark!r} in "double quotes"', mark=mark
+                )
+            raise InputError(
+                phrase(
+                    "a line is an edge `from to` or one vertex, and this has {count} names; {advice}",
+                    count=len(names),
+                    advice=advice,
+                )
+            )
         for name in names:
             if " " in name and is_bare(name):
                 self._names.setdefault(name, (line, mark))
@@ -113,16 +122,23 @@ class Spaces:
         """`a -> b c` may list two moves, `a,b 5` has a weight, and a lone phrase among numbers is a title."""
         phrases = [line for line, mark in self._names.values() if not mark]
         if len(graph.names.numbers) and len(phrases) == len(graph.names.words) > 0:
-            yield phrases[0], 'this could be a title or a vertex: put # before a title, or a vertex in "double quotes"'
+            yield (
+                phrases[0],
+                phrase('this could be a title or a vertex: put # before a title, or a vertex in "double quotes"'),
+            )
         for name, (line, mark) in self._names.items():
             current().tick()
             words = name.split()
             is_list = all(is_short(word) or _has(graph, word) for word in words)
-            reason = f'{clipped(name)} could be {len(words)} names or one: put one name in "double quotes"'
+            reason = phrase(
+                '{name} could be {count} names or one: put one name in "double quotes"',
+                name=clipped(name),
+                count=len(words),
+            )
             if mark in ARROWS and (is_list or any(_has(graph, word) for word in words)):
                 yield line, reason
             elif is_list and not self.has_columns:
-                yield line, f"{reason}, or start the file with a row such as from,to"
+                yield line, reason + phrase(", or start the file with a row such as from,to")
 
     def _doubtful_edges(self, graph: GraphData) -> Iterator[tuple[Line, str]]:
         """Where no name has a space, an edge with short ends stands, and all do if one of them meets another edge."""
@@ -134,7 +150,14 @@ class Spaces:
                 return
         for line, names in edges:
             name, edge = clipped(" ".join(names)), clipped(",".join(names))
-            yield line, f'this could be one vertex or an edge: write "{name}" for a vertex, or {edge} for an edge'
+            yield (
+                line,
+                phrase(
+                    'this could be one vertex or an edge: write "{name}" for a vertex, or {edge} for an edge',
+                    name=name,
+                    edge=edge,
+                ),
+            )
 
     def _meet_other_edges(self, graph: GraphData) -> bool:
         degrees = _degrees(graph)
@@ -157,5 +180,5 @@ def _has(graph: GraphData, word: str) -> bool:
 
 def _degrees(graph: GraphData) -> Array:
     size = len(graph.names)
-    current().reserve(8 * len(graph.sources) + 24 * size, "the graph")
+    current().reserve(8 * len(graph.sources) + 24 * size, phrase("the graph"))
     return np.bincount(graph.sources, minlength=size) + np.bincount(graph.targets, minlength=size)

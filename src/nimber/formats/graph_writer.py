@@ -12,8 +12,10 @@ import numpy as np
 
 from nimber.arith.decimal import to_decimal
 from nimber.formats.graph import Array, Names
+from nimber.formats.text import padded
 from nimber.model.errors import InputError
 from nimber.model.game import OUTCOMES
+from nimber.model.phrases import joined, phrase, translated
 
 FORMATS = ("text", "csv", "json", "dot")
 
@@ -83,11 +85,17 @@ def _in_quotes(word: str) -> str:
     return '"' + word.replace('"', '""') + '"'
 
 
-def _text(solved: Solved) -> Iterator[str]:
+def _headings(language: str) -> list[str]:
+    headings = (phrase("vertex"), phrase("outcome"), phrase("remoteness"), phrase("move"), phrase("grundy"))
+    return [translated(heading, language) for heading in headings]
+
+
+def _text(solved: Solved, language: str) -> Iterator[str]:
     longest = [*map(_shown, solved.words), *map(str, solved.names.numbers[-1:])]
     width = min(max(map(len, longest), default=0), 40)
-    pattern = f"%-{max(width, 6)}s  %-7s  %-10s  %-{max(width, 4)}s  %s\n"
-    yield pattern % _COLUMNS
+    widths = (max(width, 6), 7, 10, max(width, 4), 0)
+    yield "  ".join(map(padded, _headings(language), widths)) + "\n"
+    pattern = "  ".join(f"%-{columns}s" for columns in widths) + "\n"
     for rows in solved.rows(_shown, none="-"):
         yield "".join(map(pattern.__mod__, rows))
 
@@ -120,8 +128,12 @@ def format_for(path: str) -> str:
     return "dot" if suffix == "gv" else suffix if suffix in FORMATS else "text"
 
 
-def written(solved: Solved, form: str) -> Iterator[str]:
-    """Any of `FORMATS` but DOT, which is a view."""
-    if (writer := {"text": _text, "csv": _csv, "json": _json}.get(form)) is None:
-        raise InputError(f"unknown format {form!r}: the formats are {', '.join(FORMATS)}")
+def written(solved: Solved, form: str, language: str = "en") -> Iterator[str]:
+    """Any of `FORMATS` but DOT, which is a view. Only text has a language."""
+    if form == "text":
+        return _text(solved, language)
+    if (writer := {"csv": _csv, "json": _json}.get(form)) is None:
+        raise InputError(
+            phrase("unknown format {form!r}: the formats are {formats}", form=form, formats=joined(", ", FORMATS))
+        )
     return writer(solved)

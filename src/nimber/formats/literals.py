@@ -10,6 +10,7 @@ from nimber.formats.text import clipped
 from nimber.model import limits
 from nimber.model.budget import current
 from nimber.model.errors import InputError, LimitError
+from nimber.model.phrases import phrase
 
 _TOKEN = re.compile(r"""[()\[\]{}]|'[^']*'|"[^"]*"|[^\s,;()\[\]{}]+""")
 _CLOSING = {"(": ")", "[": "]", "{": "}"}
@@ -26,17 +27,17 @@ def read_literals(text: str) -> list[Any]:
         current().tick()
         if token in _CLOSING:
             if len(open_groups) > limits.NESTING:
-                raise LimitError(f"brackets nest deeper than the limit of {limits.NESTING}")
+                raise LimitError(phrase("brackets nest deeper than the limit of {limit}", limit=limits.NESTING))
             open_groups.append((_CLOSING[token], []))
         elif token in _CLOSING.values():
             closing, items = open_groups.pop()
             if token != closing:
-                raise InputError(f"the brackets of {clipped(text)} do not match")
+                raise InputError(phrase("the brackets of {text} do not match", text=clipped(text)))
             open_groups[-1][1].append(frozenset(items) if token == "}" else tuple(items))
         else:
             open_groups[-1][1].append(_atom(token))
     if len(open_groups) > 1:
-        raise InputError(f"a bracket in {clipped(text)} is never closed")
+        raise InputError(phrase("a bracket in {text} is never closed", text=clipped(text)))
     return open_groups[0][1]
 
 

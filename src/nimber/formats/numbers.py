@@ -9,6 +9,7 @@ from nimber.formats.text import clipped, plain, unquoted
 from nimber.model import limits
 from nimber.model.budget import current
 from nimber.model.errors import InputError, LimitError
+from nimber.model.phrases import phrase
 
 _DIGITS = r"[0-9]++(?:_[0-9]++|'[0-9]{3}(?![0-9]))*+"
 _POWER = rf"(?:{_DIGITS}\*)?{_DIGITS}(?:(?:\^|\*\*){_DIGITS})+"
@@ -35,7 +36,7 @@ def read_number(word: str) -> int:
     if not is_number(word):
         raise InputError(_why_not(word))
     if len(re.findall(r"[-+^]|\*\*", word)) > limits.NESTING:
-        raise LimitError(f"a number passes the limit of {limits.NESTING} operators")
+        raise LimitError(phrase("a number passes the limit of {limit} operators", limit=limits.NESTING))
     terms = re.findall(f"([-+]?)({_TERM})", word if "e" in word.lower() else word.partition(".")[0])
     return sum(_term(term) * (-1 if sign == "-" else 1) for sign, term in terms)
 
@@ -44,22 +45,32 @@ def _why_not(word: str) -> str:
     shown = word if len(word) < 60 else word[:57] + "..."
     left, plus, right = word.partition("+")
     if plus and len(word) < 60 and is_number(left) and right.isascii() and right.isdigit():
-        return (
-            f"{word} could be one number or a sum of two positions: "
-            f"write {brief(read_number(left) + int(right))} for the number, or {left} + {right} for the sum"
+        total = brief(read_number(left) + int(right))
+        return phrase(
+            "{word} could be one number or a sum of two positions: write {total} for the number, or {left} + "
+            "{right} for the sum",
+            word=word,
+            total=total,
+            left=left,
+            right=right,
         )
     if re.fullmatch(r"[1-9][0-9]{0,2}(?:[.,][0-9]{3})+", shown):
-        return f"{word} could have a decimal mark, or marks between its thousands: write it without them"
+        return phrase(
+            "{word} could have a decimal mark, or marks between its thousands: write it without them", word=word
+        )
     if re.fullmatch(r"[^\W\d]\w*=.*", word):
-        return f"{shown} is not a number: a parameter needs its own -p, and a set its quotes, as in -p 'S={{1,3,4}}'"
+        return phrase(
+            "{shown} is not a number: a parameter needs its own -p, and a set its quotes, as in -p 'S={{1,3,4}}'",
+            shown=shown,
+        )
     if re.match(r"-+[a-zA-Z]{2}", word):
-        return f"{shown!r} is not a number: an option starts with two plain hyphens"
-    return f"{shown!r} is not a whole number: write it like 12, 1_000, 1e18, 10^100 or 2**64-1"
+        return phrase("{shown!r} is not a number: an option starts with two plain hyphens", shown=shown)
+    return phrase("{shown!r} is not a whole number: write it like 12, 1_000, 1e18, 10^100 or 2**64-1", shown=shown)
 
 
 def _limit(digits: float) -> None:
     if digits > limits.DIGITS:
-        raise LimitError(f"a number passes the limit of {limits.DIGITS:,} digits")
+        raise LimitError(phrase("a number passes the limit of {limit:,} digits", limit=limits.DIGITS))
 
 
 def _integer(digits: str) -> int:
@@ -80,11 +91,13 @@ def _term(term: str) -> int:
     if match := re.fullmatch(r"([0-9]+)(?:\.([0-9]+))?[eE]\+?([0-9]+)", term):
         fraction = (match[2] or "").rstrip("0")
         if (exponent := _integer(match[3]) - len(fraction)) < 0:
-            raise InputError(f"{term} is not a whole number")
+            raise InputError(phrase("{term} is not a whole number", term=term))
         value = _integer(match[1] + fraction) * _power(10, exponent)
         # Programs write the +. They keep 15 digits at best, and spreadsheets cut numbers short from 10^11.
         if "+" in term and fraction and value >= (10**11 if len(match[2]) < _integer(match[3]) else 10**15):
-            raise InputError(f"{clipped(term)} may have lost digits: write the number in full, or without the +")
+            raise InputError(
+                phrase("{term} may have lost digits: write the number in full, or without the +", term=clipped(term))
+            )
         return value
     factor, _, tower = term.replace("**", "^").rpartition("*")
     *bases, value = map(_integer, tower.split("^"))
@@ -102,10 +115,15 @@ def split_words(text: str) -> list[str]:
 
 def _ambiguous(grouped: str) -> InputError:
     groups, more = re.findall("[0-9]+", grouped[:59]), "..." if len(grouped) > 59 else ""
-    one, several = "".join(groups), ", ".join(str(int(group)) for group in groups)
-    shown = grouped[:59].replace("\xa0", " ") + more + (" (with a no-break space)" if "\xa0" in grouped else "")
+    one, several = "".join(groups) + more, ", ".join(str(int(group)) for group in groups) + more
+    shown = grouped[:59].replace("\xa0", " ") + more + (phrase(" (with a no-break space)") if "\xa0" in grouped else "")
     return InputError(
-        f"{shown} could be one number or several: write {one}{more} for one, or '{several}{more}' for several"
+        phrase(
+            "{shown} could be one number or several: write {one} for one, or '{several}' for several",
+            shown=shown,
+            one=one,
+            several=several,
+        )
     )
 
 
@@ -131,17 +149,25 @@ def row_words(text: str, width: int | None = None) -> list[str]:
     if '"' in text:
         text = re.sub(f'"({_THOUSANDS})"', lambda match: ungrouped(match[1]), unquoted(text))
     if numbering := re.match(r"\s*([0-9]{1,9}\))\s*[0-9(\[]", text):
-        raise InputError(f"{numbering[1]} looks like the number of the line, and not part of the position: remove it")
+        raise InputError(
+            phrase(
+                "{numbering} looks like the number of the line, and not part of the position: remove it",
+                numbering=numbering[1],
+            )
+        )
     _refuse_padded(text)
     words = split_words(text)
     grouped = re.search(rf"(?<![\w^*.]){_THOUSANDS}(?![\w^*.])" if "\xa0" in text else _lone(_THOUSANDS), text)
     if grouped and len(words) != width and ("\xa0" in grouped[0] or re.search(_lone(_THOUSANDS), text)):
         raise _ambiguous(grouped[0])
     if len(words) != width and re.search(r'(?:^|[,;|])[ "]*[,;|]', text.strip(" |").rstrip(',; "')):
-        raise InputError(f"a number is missing between the separators of {clipped(text)!r}")
+        raise InputError(phrase("a number is missing between the separators of {text!r}", text=clipped(text)))
     if len(words) != width and ";" in text.rstrip("; ") and re.search(r"(?:^|;) *[0-9]+,[0-9]+ *(?:;|$)", text):
         raise InputError(
-            f"{clipped(text)!r} has semicolons, so its commas could be decimal marks: keep to one of the two"
+            phrase(
+                "{text!r} has semicolons, so its commas could be decimal marks: keep to one of the two",
+                text=clipped(text),
+            )
         )
     return words
 
@@ -165,10 +191,14 @@ def read_numbers(text: str) -> list[int]:
         first, dots, last = word.partition("..")
         low = read_number(first)
         if (high := read_number(last) if dots else low) < low:
-            raise InputError(f"{clipped(word)} holds no number: a range is written lo..hi")
+            raise InputError(phrase("{word} holds no number: a range is written lo..hi", word=clipped(word)))
         if (size := size + 1 + (high - low) * (1 + (max(high, -low).bit_length() // 64) ** 2)) > limits.ITEMS:
             raise LimitError(
-                f"{clipped(word)} passes the limit of {limits.ITEMS:,} items, where long numbers count more"
+                phrase(
+                    "{word} passes the limit of {limit:,} items, where long numbers count more",
+                    word=clipped(word),
+                    limit=limits.ITEMS,
+                )
             )
         numbers += range(low, high + 1)
     return numbers
@@ -182,7 +212,7 @@ def read_size(text: str) -> int:
     """
     match = re.fullmatch(r"([0-9]{1,20}(?:\.[0-9]{1,9})?) *(?:([kmgt])i?)?(b?)", unquoted(text).strip().lower())
     if not match or not float(match[1]):
-        raise InputError(f"{text!r} is not a size: write it like 500M or 4G")
+        raise InputError(phrase("{text!r} is not a size: write it like 500M or 4G", text=text))
     return max(1, int(float(match[1]) * 1024 ** "bkmgt".index(match[2] or match[3] or "m")))
 
 
@@ -205,9 +235,11 @@ def read_parameters(settings: Iterable[str]) -> dict[str, int | tuple[int, ...]]
     for setting in map(plain, settings):
         name, _, text = (piece.strip(" \t'\"") for piece in setting.partition("="))
         if not name.isidentifier() or not text:
-            raise InputError(f"a parameter is set like -p m=3 or -p S=2,5, not {clipped(setting)!r}")
+            raise InputError(
+                phrase("a parameter is set like -p m=3 or -p S=2,5, not {setting!r}", setting=clipped(setting))
+            )
         if name in params:
-            raise InputError(f"the parameter {name} is set twice")
+            raise InputError(phrase("the parameter {name} is set twice", name=name))
         params[name] = read_setting(text)
     return params
 

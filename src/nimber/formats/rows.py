@@ -10,8 +10,9 @@ from typing import NamedTuple
 
 from nimber.formats.text import FAILED_CELL, clipped, outside_quotes, without_comment
 from nimber.model.errors import InputError
+from nimber.model.phrases import phrase
 
-TITLE_HINT = "; if the line is a title, put # before it"
+TITLE_HINT = phrase("; if the line is a title, put # before it")
 
 _MOST_TITLES = 6
 _NO_DATA = re.compile(r"[\s,;]*+|sep=.|(?=.*[-=]{3})[-=|: ]*+")
@@ -74,7 +75,7 @@ def only_numbers(block: str) -> bool:
 
 def refuse_failed_cell(line: str, number: int) -> None:
     if FAILED_CELL.search(line):
-        raise InputError(f"line {number}: a spreadsheet's error stands in place of a number")
+        raise InputError(phrase("line {number}: a spreadsheet's error stands in place of a number", number=number))
 
 
 def content(line: str, number: int) -> str:
@@ -129,7 +130,9 @@ def labelled_cells(line: str, wanted: Sequence[bool], mark: str | None, *, comme
             start = len(outside) - len(rest)
     comment = outside.find("#", start) if comments else -1
     if re.search(r'(?:^|[,;|\t]) *"', outside if comment < 0 else outside[:comment]):
-        raise InputError("a quote is not closed: a cell cannot have a line break, and a quote inside it is doubled")
+        raise InputError(
+            phrase("a quote is not closed: a cell cannot have a line break, and a quote inside it is doubled")
+        )
     text = (line if comment < 0 else line[:comment]).strip(" " if mark == "\t" else None)
     return cells(text, mark)
 
@@ -216,7 +219,11 @@ def read_head(blocks: Iterable[str], names: Collection[str] = ()) -> Head:
             header = line
     if titles:
         raise InputError(
-            f"line {titles[0].number}: {clipped(titles[0].text)!r} is not numbers, and no numbers follow it"
+            phrase(
+                "line {number}: {text!r} is not numbers, and no numbers follow it",
+                number=titles[0].number,
+                text=clipped(titles[0].text),
+            )
         )
     return Head([], Line(1, ""), blocks)
 
@@ -237,4 +244,11 @@ def check_order(head: Head, names: Sequence[str], source: str) -> None:
         if (len(found) == len(names) or all(found)) and any(found):
             expected = names if len(found) == len(names) else [name for name in names if name in found]
             if any(name not in (None, wanted) for name, wanted in zip(found, expected, strict=False)):
-                raise InputError(f"line {number}: the header has {clipped(text)}, which is not the order of {source}")
+                raise InputError(
+                    phrase(
+                        "line {number}: the header has {text}, which is not the order of {source}",
+                        number=number,
+                        text=clipped(text),
+                        source=source,
+                    )
+                )

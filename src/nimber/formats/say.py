@@ -22,6 +22,7 @@ from typing import NamedTuple
 
 from nimber.formats.text import clipped, unquoted
 from nimber.model.errors import InputError
+from nimber.model.phrases import phrase
 
 _OF_A_MOVE = frozenset(("move", "take", "part"))
 """The blanks that tell of one winning move."""
@@ -103,13 +104,19 @@ def parse_say(text: str) -> Say:
     lines = [line for answer in answers for line in (answer.split("\n") if blanks else [answer])]
     if len(answers) not in (2, 3) or not all(answers) or not all(map(str.isprintable, lines)):
         raise InputError(
-            f"{clipped(text)!r} is not two answers: write the one for a win and then the one for a loss, like "
-            "First,Second, and perhaps a third for a draw (with | between them, if they contain commas)"
+            phrase(
+                "{text!r} is not two answers: write the one for a win and then the one for a loss, like "
+                "First,Second, and perhaps a third for a draw (with | between them, if they contain commas)",
+                text=clipped(text),
+            )
         )
     if len(answers) == 3 and separator != "|" and text.count(separator + " ") == 1:
         raise InputError(
-            f"{clipped(text)!r} could be three answers, or two of which one holds a comma: put | between the answers"
+            phrase(
+                "{text!r} could be three answers, or two of which one holds a comma: put | between the answers",
+                text=clipped(text),
+            )
         )
     if answers[0] == answers[1] and not tells_a_value:
-        raise InputError(f"the answers for a win and for a loss are both {clipped(answers[0])!r}")
+        raise InputError(phrase("the answers for a win and for a loss are both {answer!r}", answer=clipped(answers[0])))
     return Say(*answers)

@@ -29,6 +29,7 @@ from typing import Any, Literal, NamedTuple
 from nimber.formats.numbers import read_number
 from nimber.formats.text import clipped, plain, unquoted
 from nimber.model.errors import InputError, LimitError
+from nimber.model.phrases import joined, phrase
 
 Case = dict[str, Any]
 """The value of each field: an integer, a list of integers, a word, or for a group a list of cases."""
@@ -71,7 +72,7 @@ _BOUND = r"(?:[\w^*+-]|\.(?!\.))+"
 _LIMITS = rf"(?:\s*=\s*(?P<low>{_BOUND})\s*\.\.\s*(?P<high>{_BOUND}))?"
 _FIELD = re.compile(rf"(?P<name>{_NAME})(?:\s*\[\s*(?P<count>{_BOUND})\s*\])?{_LIMITS}(?=[\s,;)]|$)")
 _GROUP_END = re.compile(rf"\)\s*\[\s*(?:(?P<role>each|sum)\s+)?(?:until\s(?P<end>[^\]]+)|(?P<count>{_BOUND})\s*)\]")
-_EXAMPLES = 'write it like "a b", "T: n m", "n m until 0 0" or "T: k; h[k]=1..1e9"'
+_EXAMPLES = phrase('write it like "a b", "T: n m", "n m until 0 0" or "T: k; h[k]=1..1e9"')
 _DEEPEST = 4
 _LONGEST = 2000
 
@@ -106,13 +107,14 @@ class _Parser:
         match = self._take(_FIELD)
         low, high = (_amount(match[end], numbers) for end in ("low", "high"))
         if isinstance(low, int) and isinstance(high, int) and low > high:
-            raise InputError(f"no number is within the limits of {clipped(match[0])}")
+            raise InputError(phrase("no number is within the limits of {field}", field=clipped(match[0])))
         return Field(self._claim(match["name"]), _count(match["count"], numbers), low, high)
 
     def _take(self, pattern: re.Pattern[str]) -> re.Match[str]:
         if not (match := pattern.match(self._text, self._at)):
             ahead = self._text[self._at :].strip()
-            raise InputError(f"{f'cannot read {clipped(ahead, 40)!r}' if ahead else 'a field is missing'}: {_EXAMPLES}")
+            fault = phrase("cannot read {text!r}", text=clipped(ahead, 40)) if ahead else phrase("a field is missing")
+            raise InputError(joined(": ", (fault, _EXAMPLES)))
         self._at = match.end()
         return match
 
@@ -122,7 +124,7 @@ class _Parser:
             while name in self._names or name in self._text:
                 name += "_"
         if name in self._names:
-            raise InputError(f"two fields are named {name}")
+            raise InputError(phrase("two fields are named {name}", name=name))
         self._names.add(name)
         return name
 
@@ -131,13 +133,15 @@ def _amount(word: str | None, numbers: frozenset[str]) -> int | str | None:
     if word is None or word in numbers:
         return word
     if re.match(_NAME, word):
-        raise InputError(f"{clipped(word, 40)} is neither a number nor the name of an earlier number of the case")
+        raise InputError(
+            phrase("{word} is neither a number nor the name of an earlier number of the case", word=clipped(word, 40))
+        )
     return read_number(word)
 
 
 def _count(word: str | None, numbers: frozenset[str]) -> int | str | None:
     if isinstance(count := _amount(word, numbers), int) and count < 1:
-        raise InputError(f"a list cannot have the fixed length {word}")
+        raise InputError(phrase("a list cannot have the fixed length {word}", word=word))
     return count
 
 
@@ -146,31 +150,41 @@ def _marker(text: str | None, fields: Sequence[Field]) -> tuple[int, ...]:
         return ()
     end = tuple(map(read_number, text.replace(",", " ").split()))
     if not end:
-        raise InputError('"until" needs the end marker, as in "n m until 0 0"')
+        raise InputError(phrase('"until" needs the end marker, as in "n m until 0 0"'))
     shortest = sum(1 if field.count is None else field.count for field in fields if not isinstance(field.count, str))
     if len(end) > shortest:
-        raise InputError(f"the end marker has {len(end)} numbers, but a case may have only {shortest}")
+        raise InputError(
+            phrase(
+                "the end marker has {count} numbers, but a case may have only {shortest}",
+                count=len(end),
+                shortest=shortest,
+            )
+        )
     return end
 
 
 def parse_schema(text: str) -> Schema:
     """The schema that `text` describes, in the language above."""
     if len(text) > _LONGEST:
-        raise LimitError(f"an input format passes the limit of {_LONGEST:,} characters")
+        raise LimitError(phrase("an input format passes the limit of {limit:,} characters", limit=_LONGEST))
     head, colon, body = unquoted(plain(text)).strip().rpartition(":")
     body, *marker = re.split(r"\buntil\b(?![^\[]*\])", body, maxsplit=1, flags=re.IGNORECASE)
     fields = _Parser(body).fields()
     if not colon:
         return Schema(fields, "marker", end=_marker(marker[0], fields)) if marker else Schema(fields)
     if marker:
-        raise InputError(f'"{clipped(head, 40)}:" and "until" both say where the input ends: keep one')
+        raise InputError(
+            phrase('"{head}:" and "until" both say where the input ends: keep one', head=clipped(head, 40))
+        )
     if head.strip().lower() == "once":
         return Schema(fields, "once")
     tests, *others = _Parser(head).fields()
     if others or tests.count is not None or tests.fields:
         raise InputError(
-            'only the number of cases, or "once", stands before the colon. One header for many positions is written '
-            'like "m q; (n)[q]"'
+            phrase(
+                'only the number of cases, or "once", stands before the colon. One header for many positions is '
+                'written like "m q; (n)[q]"'
+            )
         )
     return Schema(fields, "count", tests)
 

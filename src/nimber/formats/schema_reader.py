@@ -9,11 +9,12 @@ from nimber.arith.decimal import brief, to_decimal
 from nimber.formats.numbers import read_number, row_words
 from nimber.formats.rows import Head, Line, check_order, content, read_head, wider_header
 from nimber.formats.schema import Case, Field, Schema, every_field
-from nimber.formats.text import clipped, counted
+from nimber.formats.text import at_line, clipped, counted
 from nimber.formats.words import word_cells, word_content
 from nimber.model.budget import current
 from nimber.model.errors import InputError
 from nimber.model.game import foreign_letter, value_text
+from nimber.model.phrases import joined, phrase
 
 _SHORT = 600
 """`int` reads this many digits under every setting."""
@@ -27,9 +28,14 @@ class _Numbers:
         self._letters = next((field.letters for field in every_field(schema.fields) if field.letters), None)
         # Above words, no line can be told for a title.
         self._head = read_head(blocks, names) if self._letters is None else Head([], Line(1, ""), iter(blocks))
-        check_order(self._head, names, f"the input, {' '.join(names)}")
+        check_order(self._head, names, phrase("the input, {names}", names=" ".join(names)))
         if wider_header(self._head, names) is not None:
-            raise InputError(f"the header has other columns beside {', '.join(names)}: remove them, or use --columns")
+            raise InputError(
+                phrase(
+                    "the header has other columns beside {names}: remove them, or use --columns",
+                    names=joined(", ", names),
+                )
+            )
         self._counted = schema.repeat == "count"
         flat = all(field.count is None and not field.fields for field in schema.fields)
         self._lines = self._read(len(names) if flat else None)
@@ -64,9 +70,15 @@ class _Numbers:
             # Numbers run on from line to line, so in a table a lost or a spare cell would shift all that follow.
             counts = self._counted and number == self._head.first.number
             if width and len(words) % width and not counts and re.search("[,;|]", text):
-                raise InputError(f"a case has {width} numbers, so one is missing or spare in {clipped(text)!r}")
+                raise InputError(
+                    phrase(
+                        "a case has {width} numbers, so one is missing or spare in {text!r}",
+                        width=width,
+                        text=clipped(text),
+                    )
+                )
         except InputError as error:
-            raise InputError(f"line {number}: {error}{self._head.hint(number)}") from None
+            raise InputError(at_line(number, error) + self._head.hint(number)) from None
         return words
 
     def stops(self, end: Sequence[int]) -> bool:
@@ -88,15 +100,14 @@ class _Numbers:
                     return False
             except InputError:
                 return False
-        self._take(Field("the end marker"), len(end), None, None)
+        self._take(Field(phrase("the end marker")), len(end), None, None)
         return True
 
     def _take(self, field: Field, count: int, low: int | None, high: int | None) -> list[int]:
         values: list[int] = []
         while len(values) < count:
             if not self.more():
-                found = "is missing" if field.count is None else f"has {len(values)} of its {brief(count)} numbers"
-                raise InputError(f"line {self.line}: the input ends too soon: {field.name} {found}")
+                raise self._ends_too_soon(field.name, len(values), None if field.count is None else count)
             words = self._words[self._at : self._at + count - len(values)]
             self._at += len(words)
             digits = "".join(words)
@@ -104,11 +115,12 @@ class _Numbers:
             try:
                 fresh = list(map(int if short and digits.isascii() and digits.isdigit() else read_number, words))
             except InputError as error:
-                raise type(error)(f"line {self.line}, {field.name}: {error}{self._head.hint(self.line)}") from None
+                raise type(error)(self._at_field(field.name, str(error)) + self._head.hint(self.line)) from None
             if low is not None and high is not None and not low <= min(fresh) <= max(fresh) <= high:
                 value = next(value for value in fresh if not low <= value <= high)
                 limits = f"{brief(low)}..{brief(high)}"
-                raise InputError(f"line {self.line}, {field.name}: {brief(value)} is outside the limits {limits}")
+                fault = phrase("{value} is outside the limits {limits}", value=brief(value), limits=limits)
+                raise InputError(self._at_field(field.name, fault))
             values += fresh
         return values
 
@@ -118,17 +130,21 @@ class _Numbers:
         if count == 0 and self._words[self._at : self._at + 1] != [""]:
             return ""
         if not self.more():
-            raise InputError(f"line {self.line}: the input ends too soon: {field.name} is missing")
+            raise self._ends_too_soon(field.name)
         word = self._words[self._at]
         self._at += 1
-        place, length = f"line {self.line}, {field.name}: {value_text(word)}", counted(len(word), "letter")
-        if (fault := foreign_letter(word, field.letters)) is not None:
-            raise InputError(f"{place} is not a word of the game: {fault}")
-        if count is not None and len(word) != count:
-            raise InputError(f"{place} has {length}, and should have {brief(count)}")
-        if low is not None and high is not None and not low <= len(word) <= high:
-            raise InputError(f"{place} has {length}, which is outside the limits {brief(low)}..{brief(high)}")
+        if (fault := _fault_in_word(word, field.letters, count, low, high)) is not None:
+            raise InputError(self._at_field(field.name, fault))
         return word
+
+    def _at_field(self, name: int | str | None, fault: str) -> str:
+        return phrase("line {number}, {field}: {fault}", number=self.line, field=name, fault=fault)
+
+    def _ends_too_soon(self, name: str, found: int = 0, count: int | None = None) -> InputError:
+        lack = phrase("{field} is missing", field=name)
+        if count is not None:
+            lack = phrase("{field} has {found} of its {count} numbers", field=name, found=found, count=brief(count))
+        return InputError(at_line(self.line, phrase("the input ends too soon: {lack}", lack=lack)))
 
     def case(self, fields: Sequence[Field], outer: Case) -> Case:
         current().tick()
@@ -137,7 +153,7 @@ class _Numbers:
         for field in fields:
             count = amount(field.count, known)
             if count is not None and count < 0:
-                raise InputError(f"line {self.line}, {field.count}: a count cannot be {brief(count)}")
+                raise InputError(self._at_field(field.count, phrase("a count cannot be {count}", count=brief(count))))
             if field.fields:
                 group: list[Case] = case.setdefault(field.name, [])
                 while not self.stops(field.end) if count is None else len(group) < count:
@@ -151,6 +167,20 @@ class _Numbers:
             values = self._take(field, 1 if count is None else count, low, high)
             known[field.name] = case[field.name] = values[0] if count is None else values
         return case
+
+
+def _fault_in_word(word: str, letters: str, count: int | None, low: int | None, high: int | None) -> str | None:
+    if (fault := foreign_letter(word, letters)) is not None:
+        return phrase("{word} is not a word of the game: {fault}", word=value_text(word), fault=fault)
+    if count is not None and len(word) != count:
+        shown, length = value_text(word), counted(len(word), "letter")
+        return phrase("{word} has {length}, and should have {count}", word=shown, length=length, count=brief(count))
+    if low is not None and high is not None and not low <= len(word) <= high:
+        shown, length, limits = value_text(word), counted(len(word), "letter"), f"{brief(low)}..{brief(high)}"
+        return phrase(
+            "{word} has {length}, which is outside the limits {limits}", word=shown, length=length, limits=limits
+        )
+    return None
 
 
 def amount(written: int | str | None, case: Case) -> int | None:
@@ -175,13 +205,15 @@ def read_cases(schema: Schema, blocks: Iterable[str], *, limits: bool = True) ->
         return
     count = 1 if schema.tests is None else numbers.case([schema.tests], {})[schema.tests.name]
     if count < 0:
-        raise InputError(f"line {numbers.line}: the number of cases cannot be {brief(count)}")
+        raise InputError(at_line(numbers.line, phrase("the number of cases cannot be {count}", count=brief(count))))
     for index in range(count):
         if not numbers.more():
-            raise InputError(f"line {numbers.line}: the input ends too soon, after {index} of {brief(count)} cases")
+            fault = phrase("the input ends too soon, after {found} of {count} cases", found=index, count=brief(count))
+            raise InputError(at_line(numbers.line, fault))
         yield numbers.line, numbers.case(schema.fields, {})
     if numbers.more():
-        raise InputError(f"line {numbers.line}: the input goes on after its {counted(count, 'case')}")
+        cases = counted(count, "case")
+        raise InputError(at_line(numbers.line, phrase("the input goes on after its {cases}", cases=cases)))
 
 
 def write_cases(schema: Schema, cases: Sequence[Case]) -> str:

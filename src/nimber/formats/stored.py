@@ -8,6 +8,9 @@ from hashlib import sha256
 from typing import Any
 
 from nimber.model.errors import InputError
+from nimber.model.phrases import foreign, joined, phrase
+
+_FILES = {"law": phrase("law file"), "checkpoint": phrase("checkpoint file"), "survey": phrase("survey file")}
 
 
 def checksum(contents: Mapping[str, Any]) -> str:
@@ -21,16 +24,36 @@ def sealed(kind: str, version: int, contents: Mapping[str, Any]) -> dict[str, An
     return whole | {"checksum": checksum(whole)}
 
 
+def _why_not_json(error: Exception) -> str:
+    if not isinstance(error, json.JSONDecodeError):
+        return foreign(str(error))
+    place = phrase(
+        "line {line} column {column} (char {offset})", line=error.lineno, column=error.colno, offset=error.pos
+    )
+    return joined(": ", (foreign(error.msg), place))
+
+
 def opened(text: str, kind: str, newest: int, name: str) -> dict[str, Any]:
     """The object in `text`, if it is of this kind and of a version that this release reads."""
+    file = _FILES[kind]
     try:
         contents = json.loads(text)
     except (ValueError, RecursionError) as error:
-        raise InputError(f"{name} is damaged, or is not a {kind} file: {error}") from None
+        reason = _why_not_json(error)
+        raise InputError(
+            phrase("{name} is damaged, or is not a {file}: {reason}", name=name, file=file, reason=reason)
+        ) from None
     if not isinstance(contents, dict) or contents.get("format") != f"nimber {kind}":
-        raise InputError(f"{name} is not a nimber {kind} file")
+        raise InputError(phrase("{name} is not a nimber {file}", name=name, file=file))
     if type(version := contents.get("version")) is not int or version < 1:
-        raise InputError(f"{name} is damaged: it has no version")
+        raise InputError(phrase("{name} is damaged: it has no version", name=name))
     if version > newest:
-        raise InputError(f"{name} has version {version}, and this nimber reads up to {newest}: upgrade nimber")
+        raise InputError(
+            phrase(
+                "{name} has version {version}, and this nimber reads up to {newest}: upgrade nimber",
+                name=name,
+                version=version,
+                newest=newest,
+            )
+        )
     return contents

@@ -16,6 +16,7 @@ from nimber.formats.numbers import read_number, read_parameters
 from nimber.formats.stored import opened
 from nimber.formats.text import clipped, plain, rule_line, unquoted
 from nimber.model.errors import InputError
+from nimber.model.phrases import phrase
 
 Row = dict[str, Any]
 
@@ -65,12 +66,18 @@ def read_line(line: str) -> tuple[str, dict[str, Any]]:
             settings.append(value)
         elif flag in ("--misere", "--signed"):
             if value:
-                raise InputError(f"{flag} takes no value, and {clipped(value)!r} follows it")
+                raise InputError(
+                    phrase("{flag} takes no value, and {value!r} follows it", flag=flag, value=clipped(value))
+                )
             options[flag[2:]] = True
         elif flag not in ("--start", "--arity", "--heaps"):
-            raise InputError(f"a line takes -p, --misere, --start, --arity, --heaps and --signed, not {clipped(flag)}")
+            raise InputError(
+                phrase(
+                    "a line takes -p, --misere, --start, --arity, --heaps and --signed, not {flag}", flag=clipped(flag)
+                )
+            )
         elif not value or flag[2:] in options:
-            raise InputError(f"{flag} takes one value")
+            raise InputError(phrase("{flag} takes one value", flag=flag))
         else:
             options[flag[2:]] = value if flag == "--start" else read_number(value)
     return _unquoted(spec), {"params": read_parameters(settings), **options}
@@ -104,7 +111,7 @@ class Results:
             try:
                 fcntl.flock(self._file, fcntl.LOCK_EX | fcntl.LOCK_NB)
             except BlockingIOError:
-                raise InputError(f"another survey is writing to {self._name}") from None
+                raise InputError(phrase("another survey is writing to {name}", name=self._name)) from None
             except OSError:  # Some network file systems have no locks.
                 pass
 
@@ -133,16 +140,18 @@ class Results:
         return _OPENING.startswith(start) and bool(start or self.rows)
 
     def _row(self, data: bytes, number: int) -> Row:
-        name = f"line {number} of {self._name}"
+        name = phrase("line {number} of {name}", number=number, name=self._name)
         try:
             row = opened(data.decode("utf-8-sig", errors="replace"), _KIND, VERSION, name)
             shaped = all(type(row.get(key)) is kind for key, kind in _SHAPE.items())
             if not shaped or not isinstance(row.get("verdict", row.get("error")), str):
-                raise InputError(f"{name} is damaged: it lacks a key that every row has")
+                raise InputError(phrase("{name} is damaged: it lacks a key that every row has", name=name))
             if row["task"] not in TASKS:
-                raise InputError(f"{name} is damaged: its task is {clipped(row['task'], 40)!r}")
+                raise InputError(
+                    phrase("{name} is damaged: its task is {task!r}", name=name, task=clipped(row["task"], 40))
+                )
         except InputError as error:
-            raise InputError(f"{error}. The file was left as it is") from None
+            raise InputError(phrase("{error}. The file was left as it is", error=error)) from None
         return row
 
     def _write(self, data: bytes) -> None:

@@ -14,6 +14,7 @@ from nimber.model.budget import current
 from nimber.model.errors import InputError
 from nimber.model.game import NO_POSITION, UNDECIDED
 from nimber.model.oracle import Basis
+from nimber.model.phrases import joined, phrase, translated
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -38,6 +39,11 @@ class TableData(NamedTuple):
         return "grundy" if self.grundy else "outcome"
 
     @property
+    def heading(self) -> str:
+        """`kind` above a column of text."""
+        return phrase("grundy") if self.grundy else phrase("outcome")
+
+    @property
     def head(self) -> dict[str, Any]:
         """The keys of the JSON form, but for `values`."""
         limits = [size - 1 for size in self.values.shape]
@@ -57,7 +63,7 @@ def _rows(table: TableData, pattern: str, *, codes: bool = False) -> Iterator[st
 
     flat, labels = table.values.reshape(-1), table.labels
     for start in range(0, flat.size, _BLOCK):
-        current().report("writing the table", start, flat.size)
+        current().report(phrase("writing the table"), start, flat.size)
         at = start + np.flatnonzero(flat[start : start + _BLOCK] != NO_POSITION)
         columns = [axis.tolist() for axis in np.unravel_index(at, table.values.shape)]
         for axis, texts in enumerate(labels):
@@ -92,12 +98,12 @@ def padded_pattern(table: TableData) -> str:
     return "".join(f"%{width}s  " for width in widths)
 
 
-def _text(table: TableData) -> Iterator[str]:
+def _text(table: TableData, language: str = "en") -> Iterator[str]:
     if table.params and len(table.names) == len(table.params) + 1:
         yield from _grid(table)
         return
     pattern = padded_pattern(table) + "%s\n"
-    yield pattern % (*table.names, table.kind)
+    yield pattern % (*table.names, translated(table.heading, language))
     yield from _rows(table, pattern)
 
 
@@ -109,21 +115,26 @@ def _csv(table: TableData) -> Iterator[str]:
 def require_bfile_shape(coordinates: int) -> None:
     if coordinates not in (1, 2):
         raise InputError(
-            "a b-file has one index, which runs over one coordinate or the antidiagonals of two, "
-            f"and this table has {coordinates}: use csv, or --start"
+            phrase(
+                "a b-file has one index, which runs over one coordinate or the antidiagonals of two, and this "
+                "table has {coordinates}: use csv, or --start",
+                coordinates=coordinates,
+            )
         )
 
 
 def _bfile(table: TableData) -> Iterator[str]:
     if table.params:
-        raise InputError(f"a b-file has one index, so {table.names[0]} needs one value: use csv for several")
+        raise InputError(
+            phrase("a b-file has one index, so {name} needs one value: use csv for several", name=table.names[0])
+        )
     require_bfile_shape(len(table.names))
     if len(table.names) == 2:
         yield from _by_antidiagonals(table)
         return
     known = (table.values >= 0).nonzero()[0]
     if (table.values == UNDECIDED).any() or (known.size and known[-1] - known[0] + 1 != known.size):
-        raise InputError("a b-file needs a value at consecutive indexes, and this table has gaps: use csv")
+        raise InputError(phrase("a b-file needs a value at consecutive indexes, and this table has gaps: use csv"))
     yield from _rows(table, "%d %s\n", codes=True)
 
 
@@ -143,14 +154,15 @@ def _by_antidiagonals(table: TableData) -> Iterator[str]:
     for step, values in enumerate(antidiagonals):
         if values.min() < 0:
             row = int((values < 0).argmax())
-            fault = "undecided" if values[row] == UNDECIDED else "not a position"
-            raise InputError(
-                f"a b-file needs a value at consecutive indexes, and ({top + row}, {left + step - row}) is {fault}: "
-                "use csv"
-            )
+            cell = (top + row, left + step - row)
+            if values[row] == UNDECIDED:
+                fault = phrase("{cell} is undecided", cell=cell)
+            else:
+                fault = phrase("{cell} is not a position", cell=cell)
+            raise InputError(phrase("a b-file needs a value at consecutive indexes, and {fault}: use csv", fault=fault))
     index = top
     for step, values in enumerate(antidiagonals):
-        current().report("writing the table", step, count)
+        current().report(phrase("writing the table"), step, count)
         yield "".join(map("%d %d\n".__mod__, enumerate(values.tolist(), index)))
         index += len(values)
 
@@ -198,9 +210,12 @@ def format_for(path: str) -> str:
 
 def require_format(form: str) -> None:
     if form not in FORMATS:
-        raise InputError(f"unknown format {form!r}: the formats are {', '.join(FORMATS)}")
+        raise InputError(
+            phrase("unknown format {form!r}: the formats are {formats}", form=form, formats=joined(", ", FORMATS))
+        )
 
 
-def table_pieces(table: TableData, form: str) -> Iterator[str | bytes]:
+def table_pieces(table: TableData, form: str, language: str = "en") -> Iterator[str | bytes]:
+    """Only text has a language."""
     require_format(form)
-    return _WRITERS[form](table)
+    return _text(table, language) if form == "text" else _WRITERS[form](table)

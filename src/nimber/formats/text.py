@@ -119,6 +119,23 @@ def first_few(words: Iterable[str], most: int, separator: str = " ") -> str:
     return separator.join(shown if len(shown) <= most else [*shown[:most], "..."])
 
 
+def at_line(number: int, fault: object) -> str:
+    return phrase("line {number}: {error}", number=number, error=fault)
+
+
+def screen_width(text: str) -> int:
+    """The columns that `text` takes in a terminal, where a Chinese character takes two."""
+    return sum(2 if unicodedata.east_asian_width(character) in "WF" else 1 for character in text)
+
+
+def padded(text: str, width: int) -> str:
+    """
+    >>> padded("顶点", 6), padded("move", 6)
+    ('顶点  ', 'move  ')
+    """
+    return text + " " * (width - screen_width(text))
+
+
 def counted(count: int, noun: str) -> str:
     """`noun` is one of case, cell, column, letter, move, number and row."""
     one, several = {
@@ -156,7 +173,7 @@ def decode(data: bytes, name: str) -> str:
 
 
 def _not_text(name: str) -> InputError:
-    return InputError(f"{name} is not text in UTF-8, UTF-16 or GB18030: save it as UTF-8")
+    return InputError(phrase("{name} is not text in UTF-8, UTF-16 or GB18030: save it as UTF-8", name=name))
 
 
 def _arriving(stream: BufferedIOBase) -> bytes:
@@ -189,7 +206,7 @@ def read_blocks(stream: BufferedIOBase, name: str) -> Iterator[str]:
         if not data:
             return
         if len(pending) > _LONGEST_LINE:
-            raise LimitError(f"{name} has a line longer than {_LONGEST_LINE >> 20} MB")
+            raise LimitError(phrase("{name} has a line longer than {size} MB", name=name, size=_LONGEST_LINE >> 20))
         data = _arriving(stream)
 
 

@@ -8,6 +8,7 @@ from functools import lru_cache
 from nimber.formats.rows import SAMPLE, refuse_failed_cell
 from nimber.formats.text import plain
 from nimber.model.errors import InputError
+from nimber.model.phrases import phrase
 
 _SEPARATORS = ",;|()[]"
 _BARE = re.compile(r"[\w+.,:=/@%-]+|[^\x00-\x7f]+")
@@ -69,4 +70,10 @@ def refuse_respelled_letters(rule: str, *, exact: bool = False) -> None:
         return
     for letter in match[1]:
         if len(read := plain(letter)) > 1 or (exact and read != letter):
-            raise InputError(f"{letter} cannot be a letter, since nimber reads it as {read.strip()}: choose another")
+            raise InputError(
+                phrase(
+                    "{letter} cannot be a letter, since nimber reads it as {read}: choose another",
+                    letter=letter,
+                    read=read.strip(),
+                )
+            )

@@ -12,6 +12,7 @@ from nimber.formats.text import clipped
 from nimber.judges.judge import NotACase
 from nimber.judges.playing import Playing
 from nimber.model.budget import current
+from nimber.model.phrases import phrase
 from nimber.rules.codes import read_code
 from nimber.rules.family import Family
 
@@ -22,7 +23,9 @@ def _row(numbers: Iterable[int]) -> str:
 
 def _from(least: int, name: str, values: Sequence[int]) -> None:
     if min(values, default=least) < least:
-        raise NotACase(f"{name} is at least {least}, not {brief(min(values))}")
+        raise NotACase(
+            phrase("{name} is at least {least}, not {value}", name=name, least=least, value=brief(min(values)))
+        )
 
 
 def heaps_before_and_after(game: Playing, case: Case) -> str:
@@ -59,8 +62,8 @@ def ways_to_pair(case: Case, words: list[str]) -> int:
 def winning_bids(game: Playing, case: Case) -> str:
     """The race to n is Bash's game on the distance left, except that the last bid may overshoot."""
     n, m = case["n"], case["m"]
-    _from(1, "each number", (n, m))
-    current().reserve(100 * max(m - n, 0), "the list of bids")
+    _from(1, phrase("each number"), (n, m))
+    current().reserve(100 * max(m - n, 0), phrase("the list of bids"))
     return _row(range(n, m + 1) if n <= m else (n - move.result[0][0] for move in game.winning_moves(case))) or "none"
 
 
@@ -70,8 +73,8 @@ def every_heap(case: Case) -> str:
 
     n, budget = case["n"], current()
     _from(0, "n", [n])
-    _from(1, "an amount", case["S"])
-    budget.reserve(4 * n, "the answer")
+    _from(1, phrase("an amount"), case["S"])
+    budget.reserve(4 * n, phrase("the answer"))
     letters = bytearray(b"L") * (2 * n + 1)
     marks, amounts = np.frombuffer(letters, np.uint8), np.array([k for k in case["S"] if k <= n], np.intp)
     heap = 0
@@ -100,10 +103,10 @@ def letters_in_a_row(game: Playing, case: Case) -> str:
     """One table serves all the positions under a header, in a tenth of the time that solving each takes."""
     from nimber.solver.tables import tabulate
 
-    _from(1, "an amount", case["S"])
+    _from(1, phrase("an amount"), case["S"])
     positions = [position["h"] for position in game.binding.positions(case)]
     heaps = [heap for position in positions for heap in position]
-    _from(0, "a heap", heaps)
+    _from(0, phrase("a heap"), heaps)
     values = tabulate(Family(game.rules_at(case)), (max(heaps, default=0) + 1,), grundy=True)[0].tolist()
     return "".join("W" if reduce(xor, map(values.__getitem__, position), 0) else "L" for position in positions)
 
@@ -121,12 +124,18 @@ def tokens_on_a_graph(case: Case) -> str:
     for vertices in filter(None, (*moves, *queries)):
         if not 0 <= min(vertices) <= max(vertices) < len(moves):
             raise NotACase(
-                f"the vertices are numbered from 0 to {len(moves) - 1}, and these are not: {clipped(_row(vertices))}"
+                phrase(
+                    "the vertices are numbered from 0 to {last}, and these are not: {vertices}",
+                    last=len(moves) - 1,
+                    vertices=clipped(_row(vertices)),
+                )
             )
     sources = np.repeat(np.arange(len(moves), dtype=np.uint32), list(map(len, moves)))
     values = Digraph(len(moves), sources, np.array([to for row in moves for to in row], np.uint32)).grundy().tolist()
     if NONE in values:
-        raise NotACase(f"the graph has a cycle, which play can reach from vertex {values.index(NONE)}")
+        raise NotACase(
+            phrase("the graph has a cycle, which play can reach from vertex {vertex}", vertex=values.index(NONE))
+        )
     return "\n".join("WIN" if reduce(xor, map(values.__getitem__, query), 0) else "LOSE" for query in queries)
 
 
@@ -144,7 +153,7 @@ def without_cycles(case: Case) -> Case:
 
 def one_from_any_heaps(case: Case) -> str:
     """Every move from all-even heaps makes one odd, and taking from exactly the odd ones makes all even."""
-    _from(0, "a heap", case["h"])
+    _from(0, phrase("a heap"), case["h"])
     return "first" if any(heap % 2 for heap in case["h"]) else "second"
 
 

@@ -12,6 +12,7 @@ from nimber.formats.schema_reader import write_cases
 from nimber.judges.judge import Judge, Listed, NotACase
 from nimber.judges.playing import Playing
 from nimber.model.errors import InputError
+from nimber.model.phrases import phrase
 from nimber.positions.arguments import require
 from nimber.positions.setup import Setup
 
@@ -40,13 +41,15 @@ def _a_position_a_line(game: Setup, heaps: int | None) -> tuple[Schema, Schema |
 
 def judge_for(game: Setup, *, input: str | None, say: str | None, grundy: bool, heaps: int | None) -> Judge:
     if input is not None and heaps is not None:
-        raise InputError('--input says how many heaps there are, as in "h[3]": leave out --heaps')
+        raise InputError(phrase('--input says how many heaps there are, as in "h[3]": leave out --heaps'))
     for text, example in ((input, "'T: n m'"), (say, "'First,Second'")):
         require("" if text is None else text, str, example)
     words = parse_say(say) if say is not None else parse_say("{grundy}") if grundy else None
     shows_values = words is not None and "grundy" in words.blanks
     if grundy and not shows_values:
-        raise InputError("--say names outcomes, and --grundy asks for numbers: keep one, or put {grundy} in --say")
+        raise InputError(
+            phrase("--say names outcomes, and --grundy asks for numbers: keep one, or put {{grundy}} in --say")
+        )
     schema, written = _a_position_a_line(game, heaps) if input is None else (parse_schema(input), None)
     playing = Playing(game, schema, grundy=shows_values)
     binding = playing.binding
@@ -109,7 +112,7 @@ def _on_letters(judge: Judge, playing: Playing, word: str, letters: str) -> Judg
 
     def positions(case: Case) -> list[Case]:
         if ends_the_input(text := spelled(case)):
-            raise NotACase("it reads as the end of the input")
+            raise NotACase(phrase("it reads as the end of the input"))
         return judge.positions(text)
 
     def after_win(case: Case) -> Case | None:

@@ -21,6 +21,7 @@ from nimber.judges.cases import Fields, counts, legal, numbers, size, with_numbe
 from nimber.judges.judge import Judge, NotACase
 from nimber.model.budget import current
 from nimber.model.errors import InputError, LimitError
+from nimber.model.phrases import phrase
 
 USUAL_MAX = 10**9
 """The limit of a number that the schema gives none."""
@@ -44,7 +45,13 @@ def with_limits(schema: Schema, maximum: Sequence[int] = ()) -> Schema:
     names = [field.name for field in plain if field.name not in lengths and field.letters is None]
     words = counts([field for field in plain if field.letters is not None])
     if len(maximum) not in (0, 1, len(names)):
-        raise InputError(f"--max takes one number, or one for each of ({', '.join(names)}): got {len(maximum)}")
+        raise InputError(
+            phrase(
+                "--max takes one number, or one for each of ({names}): got {count}",
+                names=", ".join(names),
+                count=len(maximum),
+            )
+        )
     caps = dict(zip(names, maximum, strict=False))
 
     def limited(field: Field) -> Field:
@@ -62,9 +69,9 @@ def with_limits(schema: Schema, maximum: Sequence[int] = ()) -> Schema:
         if isinstance(high, int) and cap is not None:
             high = min(high, cap)
         if isinstance(low, int) and isinstance(high, int) and high < low:
-            raise InputError(f"--max leaves no value for {field.name}")
+            raise InputError(phrase("--max leaves no value for {name}", name=field.name))
         if any(isinstance(n, int) and n > _LONGEST for n in (field.count, low if counted else 0)):
-            raise LimitError(f"a generated list holds at most {_LONGEST:,} numbers")
+            raise LimitError(phrase("a generated list holds at most {limit:,} numbers", limit=_LONGEST))
         return field._replace(low=low, high=high)
 
     return schema._replace(fields=tuple(map(limited, schema.fields)))

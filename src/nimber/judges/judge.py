@@ -12,9 +12,11 @@ from typing import NamedTuple
 from nimber.formats.say import filled
 from nimber.formats.schema import Case, Schema
 from nimber.formats.schema_reader import read_cases, write_cases
+from nimber.formats.text import at_line
 from nimber.judges.output import Fold, Output
 from nimber.model.budget import Budget
 from nimber.model.errors import InputError, UndecidedError
+from nimber.model.phrases import phrase
 
 
 class NotACase(InputError):
@@ -122,7 +124,7 @@ class Judge(NamedTuple):
                 with allowance:
                     answer = self.answer(position)
             except InputError as error:
-                raise InputError(f"line {line}: {error}") from None
+                raise InputError(at_line(line, error)) from None
             if answer or not self.schema.fields[-1].end:  # A case that ends in a list of queries may have none.
                 yield self.line(number, answer)
 
@@ -153,4 +155,7 @@ class Judge(NamedTuple):
 def refuse_without_program(flag: str, **options: object) -> None:
     for name, value in options.items():
         if value is not None and value is not False:
-            raise InputError(f"--{name.replace('_', '-')} is for testing a program: name one with {flag}")
+            option = "--" + name.replace("_", "-")
+            raise InputError(
+                phrase("{option} is for testing a program: name one with {flag}", option=option, flag=flag)
+            )

@@ -19,6 +19,7 @@ from nimber.model.budget import OutOfWork, current
 from nimber.model.errors import InputError
 from nimber.model.game import Move, Outcome, Part, Parts, Ruleset, foreign_letter, part_text
 from nimber.model.oracle import Declined
+from nimber.model.phrases import phrase
 from nimber.positions.saying import NO_VALUES, move_values, position_text
 from nimber.positions.setup import Setup
 from nimber.positions.variants import CaseVariants, is_a_default
@@ -71,7 +72,9 @@ class Playing:
         self._opens = game.start is not None or (short and game.opening is not None)
         for name in game.rules.parameters:
             if name in self.binding.parameters and name not in game.rules.unset and not is_a_default(game.rules, name):
-                raise InputError(f"the parameter {name} is set, and is also a field of the input: keep one")
+                raise InputError(
+                    phrase("the parameter {name} is set, and is also a field of the input: keep one", name=name)
+                )
 
     def rules_at(self, case: Case) -> Ruleset:
         return self._variants.at(case)[0].rules
@@ -90,7 +93,7 @@ class Playing:
         parts, game = self.binding.parts(case), solver.game
         family = (setup.lists or setup.openings) if self._opens else None
         if self._opens and setup.arity is not None and setup.header.rest and len(parts[0]) != setup.arity:
-            raise NotACase(f"an opening has {setup.arity} coordinates")
+            raise NotACase(phrase("an opening has {arity} coordinates", arity=setup.arity))
         unrestricted = family is None and isinstance(game, TreeGame) and game.written.where is None
         unrestricted = unrestricted and game.letters is None
         if unrestricted and min(chain.from_iterable(parts), default=0) >= 0:
@@ -98,7 +101,7 @@ class Playing:
         found: list[Part] = []
         for part in parts:
             if isinstance(read := family.read(part) if family else game.fault(part), str):
-                raise NotACase(f"{part_text(part)} is not a position: {read}")
+                raise NotACase(phrase("{part} is not a position: {fault}", part=part_text(part), fault=read))
             found += (part,) if read is None else read
         return solver, tuple(found)
 
@@ -198,7 +201,9 @@ class Playing:
         outcome = _outcome(solver, parts)
         if outcome == "D" and say.draw is None:
             position = first_few(map(part_text, self.binding.parts(case)), 8, " + ")
-            raise InputError(f"{position} is a draw, and --say has no answer for that: give it a third")
+            raise InputError(
+                phrase("{position} is a draw, and --say has no answer for that: give it a third", position=position)
+            )
         template, values = say.of(outcome), {}
         if "{count}" in template:
             values["count"] = to_decimal(_count(solver, parts) if outcome == "N" else 0)
@@ -228,7 +233,7 @@ class Playing:
                     end = next(ends, None)
             except OutOfWork:
                 raise TooManyMoves(
-                    "a larger case has too many winning moves to find the program's among them"
+                    phrase("a larger case has too many winning moves to find the program's among them")
                 ) from None
             if end is None:
                 return

@@ -16,6 +16,7 @@ from typing import IO, Literal, NamedTuple
 
 from nimber.formats.text import clipped
 from nimber.model.errors import InputError
+from nimber.model.phrases import foreign, phrase
 
 Program = str | os.PathLike[str] | Sequence[str | os.PathLike[str]]
 """A command line, a path, or a list of arguments."""
@@ -24,6 +25,7 @@ _POLL = 0.02
 _MOST_STDERR = 1 << 26
 _KEPT_STDERR = 1 << 12
 _SHELL_WORDS = {"|", "||", "&&", "&", ";", "<", ">", ">>", "2>", "2>&1"}
+_SHLEX_FAULTS = {fault: fault for fault in (phrase("no closing quotation"), phrase("no escaped character"))}
 
 
 class Run(NamedTuple):
@@ -49,9 +51,11 @@ def split_command(program: Program, *, windows: bool = sys.platform == "win32") 
     elif isinstance(program, Sequence) and all(isinstance(word, str | os.PathLike) for word in program):
         words = [os.fspath(word) for word in program]
     else:
-        raise InputError(f"a program is a command line or a list of arguments, not a {type(program).__name__}")
+        raise InputError(
+            phrase("a program is a command line or a list of arguments, not a {kind}", kind=type(program).__name__)
+        )
     if not words or not words[0] or any("\0" in word for word in words):
-        raise InputError('no program is named: write its command line, such as ./sol or "python sol.py"')
+        raise InputError(phrase('no program is named: write its command line, such as ./sol or "python sol.py"'))
     return words
 
 
@@ -63,21 +67,29 @@ def _words(line: str, windows: bool) -> list[str]:
     try:
         words = list(lexer)
     except ValueError as error:
-        raise InputError(f"cannot read the command line {clipped(line)!r}: {str(error).lower()}") from None
+        reason = _SHLEX_FAULTS.get(fault := str(error).lower(), fault)
+        raise InputError(
+            phrase("cannot read the command line {line!r}: {reason}", line=clipped(line), reason=reason)
+        ) from None
     if operator := next((word for word in words if word in _SHELL_WORDS and word in line.split()), None):
-        raise InputError(f"the program runs without a shell, so {operator} has no meaning: put it in a script")
+        raise InputError(
+            phrase(
+                "the program runs without a shell, so {operator} has no meaning: put it in a script", operator=operator
+            )
+        )
     return words
 
 
 def _cannot_start(name: str, error: OSError) -> InputError:
     hint = ""
     if name.endswith(".py"):
-        hint = f': write "python {name}"'
+        hint = phrase(': write "python {name}"', name=name)
     elif name.endswith((".cpp", ".cc", ".c", ".rs", ".java", ".go")):
-        hint = ": compile it first"
+        hint = phrase(": compile it first")
     elif os.path.isfile(name) and not os.path.dirname(name):
-        hint = f": write ./{name}"
-    return InputError(f"cannot run {clipped(name, 200)} ({error.strerror}){hint}")
+        hint = phrase(": write ./{name}", name=name)
+    reason = foreign(str(error.strerror))
+    return InputError(phrase("cannot run {name} ({reason})", name=clipped(name, 200), reason=reason) + hint)
 
 
 @contextmanager

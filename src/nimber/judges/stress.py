@@ -19,6 +19,7 @@ from nimber.judges.running import Program, Run, run, split_command
 from nimber.judges.shrinking import Shrinker
 from nimber.model.budget import OutOfWork, current
 from nimber.model.errors import InputError, UndecidedError
+from nimber.model.phrases import phrase
 
 _CASES, _CASES_ONE_A_RUN, _TIME_LIMIT = 3000, 150, 5.0
 _CASES_A_RUN = 200
@@ -48,7 +49,9 @@ def _whole(value: Any, name: str, least: int) -> int:
             return index(value)
     except TypeError:
         pass
-    raise InputError(f"{name} is a whole number from {least}, not {value!r}")
+    raise InputError(
+        phrase("{name} is a whole number from {least}, not {value!r}", name=name, least=least, value=value)
+    )
 
 
 class Stress:
@@ -69,9 +72,14 @@ class Stress:
         limits = [_whole(number, "max", 0) for number in given]
         usual = _CASES_ONE_A_RUN if judge.schema.repeat == "once" else _CASES
         self._wanted = _whole(usual if cases is None else cases, "cases", 1)
-        self.seed, self.time_limit = _whole(seed or 0, "the seed", 0), _TIME_LIMIT if time_limit is None else time_limit
+        self.seed, self.time_limit = (
+            _whole(seed or 0, phrase("the seed"), 0),
+            _TIME_LIMIT if time_limit is None else time_limit,
+        )
         if not (isinstance(self.time_limit, int | float) and 0 < self.time_limit < inf):
-            raise InputError(f"the time limit is a number of seconds above 0, not {time_limit!r}")
+            raise InputError(
+                phrase("the time limit is a number of seconds above 0, not {time_limit!r}", time_limit=time_limit)
+            )
         every = list(every_field(judge.schema.fields))
         unsized = counts(every) - counts([field for field in every if field.letters is not None])
         fields = [field for field in every if field.name not in unsized]
@@ -107,7 +115,9 @@ class Stress:
             end = self._spent + (budget.work_left - self._spent) / (len(stages) - done + 1)
             answered = self._answered(stage.cases, max(3, self._wanted / 500), inf if self.insists else _PATIENCE, end)
             for batch in self._batches(answered):
-                budget.report(f"testing up to {brief(max(stage.ceiling, 1))}", done, len(stages))
+                budget.report(
+                    phrase("testing up to {ceiling}", ceiling=brief(max(stage.ceiling, 1))), done, len(stages)
+                )
                 try:
                     failure = self._attempt(batch)
                 except TooManyMoves as error:
@@ -119,14 +129,14 @@ class Stress:
             if self.cut_short is not None:
                 return
         if isinstance(generator, ListGenerator) and generator.too_slow and not self.insists:
-            self.cut_short = "nimber answers larger cases only by a long search, which --max asks for"
+            self.cut_short = phrase("nimber answers larger cases only by a long search, which --max asks for")
         elif not self.cases:
-            advice = "give limits in --input"
+            advice = phrase("give limits in --input")
             if self.judge.listed is not None:
-                advice = (
-                    f"see that some {'word' if self.judge.listed.letters else 'list'} passes the 'where', or {advice}"
-                )
-            raise InputError(f"none of the generated cases is a position of the game: {advice}")
+                advice = phrase("see that some list passes the 'where', or give limits in --input")
+                if self.judge.listed.letters:
+                    advice = phrase("see that some word passes the 'where', or give limits in --input")
+            raise InputError(phrase("none of the generated cases is a position of the game: {advice}", advice=advice))
 
     def _answered(self, cases: Iterable[Case], effort: float, patience: float, end: float) -> Iterator[_Answered]:
         """The new and legal ones of `cases`, until `_spent` passes `end`, or they have cost `effort` of work."""
@@ -143,7 +153,11 @@ class Stress:
                         found = _Answered(case, judge.replies(case), size(judge.schema.fields, case))
             except UndecidedError as error:
                 slow = isinstance(error, OutOfWork)
-                self.cut_short = f"nimber needs over {patience:g} s for a larger case" if slow else str(error)
+                self.cut_short = (
+                    phrase("nimber needs over {patience:g} s for a larger case", patience=patience)
+                    if slow
+                    else str(error)
+                )
                 return
             effort -= min(current().work_done - started, most_for_one)  # One may pay for a law that all use.
             if found is not None:
@@ -196,7 +210,7 @@ class Stress:
 
     def _shrunk(self, failure: Failure) -> Failure:
         """A hang is first shrunk under a shorter limit, and the result is then held to the real one."""
-        current().report("shrinking the failing input")
+        current().report(phrase("shrinking the failing input"))
         hasty = 0.25 + 3 * self.slowest
         if failure.kind == "timeout" and hasty < self.time_limit:
             guess = self._shrink(failure, hasty)

@@ -61,8 +61,8 @@ class SolvedGraph:
             why = "in misère play" if self.misere else "where play can cycle"
             raise type(error)(f"tokens do not add {why}, so they were searched together; {error}") from None
 
-    def texts(self, form: str) -> Iterator[str]:
+    def texts(self, form: str, language: str = "en") -> Iterator[str]:
         solved = Solved(self.names, self.outcomes, self.remoteness, self.moves, self.grundy, self.misere)
         if form == "dot":
             return dot(solved.rows(), solved.edges(self.digraph.sources, self.digraph.targets))
-        return written(solved, form)
+        return written(solved, form, language)

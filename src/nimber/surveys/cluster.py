@@ -13,6 +13,7 @@ from uuid import uuid4
 
 from nimber.formats.survey import WORKERS_DIED, Row
 from nimber.model.errors import InputError, NimberError, UndecidedError, missing_extra
+from nimber.model.phrases import foreign, phrase
 from nimber.surveys.remote import run_game, sendable
 from nimber.surveys.roster import Roster, described
 from nimber.surveys.runner import POLL
@@ -37,7 +38,7 @@ def _connect(address: str, waiting: Callable[[str], None]) -> Any:
     def connect() -> None:
         try:
             if (kind := asyncio.run(asyncio.wait_for(identify(), _CONNECT))) != "Scheduler":
-                raise InputError(f"that is a {kind}")
+                raise InputError(phrase("that is a {kind}", kind=kind))
             outcome.put(Client(address, timeout=_CONNECT, set_as_default=False))
         except Exception as error:  # Dask's errors for a bad address or another kind of server share no base.
             outcome.put(error)
@@ -45,16 +46,18 @@ def _connect(address: str, waiting: Callable[[str], None]) -> Any:
     outcome: SimpleQueue[Any] = SimpleQueue()
     Thread(target=connect, daemon=True).start()  # A notebook's own thread already runs an event loop.
     while outcome.empty():
-        waiting("connecting")
+        waiting(phrase("connecting"))
         sleep(POLL)
     if isinstance(client := outcome.get(), Exception):
-        reason = str(client) or f"none answered in {_CONNECT:g} s"
-        raise InputError(f"cannot reach a Dask scheduler at {address}: {reason}")
+        reason = foreign(str(client)) or phrase("none answered in {seconds:g} s", seconds=_CONNECT)
+        raise InputError(phrase("cannot reach a Dask scheduler at {address}: {reason}", address=address, reason=reason))
     return client
 
 
 def _lost(address: str) -> UndecidedError:
-    return UndecidedError(f"the scheduler at {address} was lost; with -o, the same command resumes the survey")
+    return UndecidedError(
+        phrase("the scheduler at {address} was lost; with -o, the same command resumes the survey", address=address)
+    )
 
 
 class _Flight(NamedTuple):
@@ -87,7 +90,7 @@ class _Dispatcher:
             self._roster.require_hope()
             yield from self._recall_stranded()
             self._send()
-            waiting("surveying" if self._roster.fit else "waiting for Dask workers")
+            waiting(phrase("surveying") if self._roster.fit else phrase("waiting for Dask workers"))
             try:
                 flight = self._flying.get(self._ended.get(timeout=POLL).key)
             except Empty:
@@ -146,9 +149,14 @@ class _Dispatcher:
             return result
         self._roster.doubt(flight.workers)
         if not self._sent_again(flight):
+            reason = result["unfit"]
             raise InputError(
-                f"the cluster at {self._address} cannot run a survey ({result['unfit']}): "
-                "its scheduler and workers need the same versions of Dask and Python as this machine"
+                phrase(
+                    "the cluster at {address} cannot run a survey ({reason}): its scheduler and workers need the "
+                    "same versions of Dask and Python as this machine",
+                    address=self._address,
+                    reason=reason,
+                )
             )
         return None
 

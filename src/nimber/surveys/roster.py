@@ -14,6 +14,7 @@ from typing import Any
 
 from nimber.formats.worker import in_background
 from nimber.model.errors import InputError, UndecidedError
+from nimber.model.phrases import phrase
 from nimber.model.version import VERSION
 from nimber.surveys.remote import check_worker, sendable
 
@@ -54,7 +55,8 @@ class Roster:
                 self.fit.add(worker)
             else:
                 self._unfit[worker] = reason
-                warnings.warn(f"the Dask worker at {worker} gets no games: {reason}", RuntimeWarning, stacklevel=1)
+                warning = phrase("the Dask worker at {worker} gets no games: {reason}", worker=worker, reason=reason)
+                warnings.warn(warning, RuntimeWarning, stacklevel=1)
         for worker in self.threads.keys() - self.fit - self._unfit.keys() - self._checks.keys():
             self._checks[worker] = in_background(partial(self._fault_of, worker))
 
@@ -81,13 +83,24 @@ class Roster:
         elif now - self._last_hopeful >= _FOR_A_BETTER_WORKER:
             worker, reason = min(self._unfit.items())
             raise InputError(
-                f"no worker of the cluster at {self._address} can run a survey ({worker}: {reason}); "
-                f"each needs nimber {VERSION} with its libraries, and the scheduler's version of Dask"
+                phrase(
+                    "no worker of the cluster at {address} can run a survey ({worker}: {reason}); each needs nimber "
+                    "{version} with its libraries, and the scheduler's version of Dask",
+                    address=self._address,
+                    worker=worker,
+                    reason=reason,
+                    version=VERSION,
+                )
             )
         if now - self._last_fit > _FOR_ANY_WORKER:
+            minutes = _FOR_ANY_WORKER / 60
             raise UndecidedError(
-                f"the cluster at {self._address} had no worker ready for {_FOR_ANY_WORKER / 60:g} minutes; "
-                "with -o, the same command resumes the survey"
+                phrase(
+                    "the cluster at {address} had no worker ready for {minutes:g} minutes; with -o, the same command "
+                    "resumes the survey",
+                    address=self._address,
+                    minutes=minutes,
+                )
             )
 
     def _count(self) -> None:

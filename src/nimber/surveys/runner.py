@@ -10,6 +10,7 @@ from nimber.formats.survey import PROCESS_DIED, Row
 from nimber.formats.worker import Worker
 from nimber.model.budget import Budget
 from nimber.model.errors import InputError
+from nimber.model.phrases import foreign, phrase
 
 POLL = 0.05
 _GRACE = 15.0
@@ -27,7 +28,10 @@ class Runner:
             try:
                 self._worker = Worker(self._module, quiet=True)
             except OSError as error:
-                raise InputError(f"cannot start a process: {error.strerror}; --jobs asks for fewer") from None
+                reason = foreign(str(error.strerror))
+                raise InputError(
+                    phrase("cannot start a process: {reason}; --jobs asks for fewer", reason=reason)
+                ) from None
             self._memory = Budget().memory
         return self._worker
 

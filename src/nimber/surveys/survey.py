@@ -16,6 +16,7 @@ from nimber.formats.files import PathName, text_blocks
 from nimber.formats.survey import TASKS, Row, is_mishap, listed_games, make_row, open_results
 from nimber.model.budget import Budget
 from nimber.model.errors import InputError
+from nimber.model.phrases import phrase
 from nimber.surveys.cluster import on_cluster
 from nimber.surveys.runner import POLL, Runner
 
@@ -37,9 +38,9 @@ def run_survey(
     budget = Budget(timeout, memory)
     options = _question(task, grundy, max) | {"timeout": None if budget.timeout == inf else timeout, "memory": memory}
     if jobs is not None and not (isinstance(jobs, int) and jobs > 0):
-        raise InputError("--jobs is a whole number, 1 or more")
+        raise InputError(phrase("--jobs is a whole number, 1 or more"))
     if scheduler is not None and not (isinstance(scheduler, str) and scheduler.strip()):
-        raise InputError("--scheduler is the address of a Dask scheduler, such as tcp://127.0.0.1:8786")
+        raise InputError(phrase("--scheduler is the address of a Dask scheduler, such as tcp://127.0.0.1:8786"))
     lines = _lines(games, output)
     with ExitStack() as stack:
         results = None if output is None else stack.enter_context(open_results(output))
@@ -67,12 +68,12 @@ def _question(task: str, grundy: bool, maximum: int | None) -> Row:
     """The options that change what is asked. A period is always that of the Grundy values."""
     if task == "discover":
         if maximum is not None:
-            raise InputError("--max is for the tasks period and quotient: discover chooses its own tables")
+            raise InputError(phrase("--max is for the tasks period and quotient: discover chooses its own tables"))
         return {"grundy": bool(grundy)}
     if task not in TASKS:
-        raise InputError(f"the task is period, discover or quotient, not {task!r}")
+        raise InputError(phrase("the task is period, discover or quotient, not {task!r}", task=task))
     if maximum is not None and not (isinstance(maximum, int) and maximum >= 0):
-        raise InputError("--max is one whole number, 0 or more")
+        raise InputError(phrase("--max is one whole number, 0 or more"))
     return {"max": None if maximum is None else to_decimal(maximum)}
 
 
@@ -81,12 +82,14 @@ def _lines(games: PathName | Iterable[str], output: PathName | None) -> dict[int
     if isinstance(games, str | os.PathLike):
         with suppress(OSError):
             if output is not None and os.path.samefile(games, output):
-                raise InputError(f"{os.fspath(output)} is the list of games: give the results another file")
+                raise InputError(
+                    phrase("{output} is the list of games: give the results another file", output=os.fspath(output))
+                )
         texts = [line for block in text_blocks(games) for line in block.split("\n")[:-1]]
     else:
         texts = list(games) if isinstance(games, Iterable) else [games]
         if not all(isinstance(text, str) for text in texts):
-            raise InputError("a survey takes a file, or games as text such as ['0.77', 'bash -p m=3']")
+            raise InputError(phrase("a survey takes a file, or games as text such as ['0.77', 'bash -p m=3']"))
     return listed_games(texts)
 
 
@@ -124,7 +127,7 @@ def _on_this_machine(
                 flying[threads.submit(worker.run, request, jobs, stop.is_set)] = number, worker
             if not flying:
                 return
-            waiting("surveying")
+            waiting(phrase("surveying"))
             for future in wait(flying, POLL, FIRST_COMPLETED).done:
                 number, worker = flying.pop(future)
                 free.append(worker)

@@ -9,18 +9,21 @@ from nimber.api.chart import chart, chart_format, refuse_past_limit
 from nimber.api.table import data_of
 from nimber.cli import options
 from nimber.cli.commands.table import refuse_undecided
-from nimber.cli.output import deliver, json_if_undecided, language, show, use_colour, writing
+from nimber.cli.language import language
+from nimber.cli.output import deliver, json_if_undecided, show, use_colour, writing
+from nimber.cli.usage import option
 from nimber.formats.tables import table_json
+from nimber.model.phrases import phrase
 from nimber.solver.tables import box_for
 
 
 @click.command("chart")
 @options.takes_game
-@options.maximum(required=False, note="The largest value of each coordinate (default: what fits a screen).")
+@options.maximum(required=False, note=phrase("The largest value of each coordinate (default: what fits a screen)."))
 @options.grundy_values
-@click.option("--steps", is_flag=True, help="Show the rounds of P/N marking one by one.")
+@option("--steps", is_flag=True, help=phrase("Show the rounds of P/N marking one by one."))
 @options.heaps
-@options.output("FILE", "Write the chart to FILE.svg, FILE.png or FILE.txt.")
+@options.output("FILE", phrase("Write the chart to FILE.svg, FILE.png or FILE.txt."))
 @options.as_json
 @options.budget(open_ended=False)
 def command(request: options.Request, output: str | None, as_json: bool, **asked: Any) -> None:

@@ -7,6 +7,8 @@ import click
 from nimber.api.check import check
 from nimber.cli import options
 from nimber.cli.output import finish
+from nimber.cli.usage import option
+from nimber.model.phrases import phrase
 
 
 @click.command("check", context_settings=options.TAKES_NEGATIVE_NUMBERS)
@@ -14,7 +16,7 @@ from nimber.cli.output import finish
 @click.argument("formula", required=False)
 @options.grundy_values
 @options.heaps
-@click.option("--program", metavar="PROGRAM", help="Test this solution, given as a command line.")
+@option("--program", metavar="PROGRAM", help=phrase("Test this solution, given as a command line."))
 @options.input_schema
 @options.say
 @options.stress_test

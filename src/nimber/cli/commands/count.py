@@ -7,20 +7,22 @@ import click
 from nimber.api.count import count
 from nimber.cli import options
 from nimber.cli.output import json_if_undecided, show_result, writing
+from nimber.cli.usage import option
 from nimber.model.game import OUTCOMES
+from nimber.model.phrases import phrase
 
 
 @click.command("count")
 @options.takes_game
 @options.maximum()
-@click.option("--min", type=options.NUMBERS, default="0", help="The least value of each one.")
-@click.option("--heaps", type=options.COUNT, metavar="K", help="Count ordered sums of K parts.")
-@click.option("--mod", type=options.COUNT, metavar="M", help="Give the remainder mod M.")
-@click.option("--where", metavar="TEST", help="Count only where TEST holds; with --heaps, in each part.")
-@click.option("--outcome", type=click.Choice(OUTCOMES, False), default="P", help="Which positions (default P).")
-@click.option("--sorted", is_flag=True, help="Only coordinates that do not fall; with --heaps, unordered heaps.")
-@click.option("--sum", metavar="EXPR", help="Add up a linear expression too; with --heaps, over each part.")
-@click.option("--list", is_flag=True, help="List the positions too.")
+@option("--min", type=options.NUMBERS, default="0", help=phrase("The least value of each one."))
+@option("--heaps", type=options.COUNT, metavar="K", help=phrase("Count ordered sums of K parts."))
+@option("--mod", type=options.COUNT, metavar="M", help=phrase("Give the remainder mod M."))
+@option("--where", metavar="TEST", help=phrase("Count only where TEST holds; with --heaps, in each part."))
+@option("--outcome", type=click.Choice(OUTCOMES, False), default="P", help=phrase("Which positions (default P)."))
+@option("--sorted", is_flag=True, help=phrase("Only coordinates that do not fall; with --heaps, unordered heaps."))
+@option("--sum", metavar="EXPR", help=phrase("Add up a linear expression too; with --heaps, over each part."))
+@option("--list", is_flag=True, help=phrase("List the positions too."))
 @options.limit
 @options.as_json
 @options.budget()

@@ -8,13 +8,14 @@ from nimber.api.law import discover
 from nimber.cli import options
 from nimber.cli.output import json_if_undecided, show_result
 from nimber.model.errors import InputError, UndecidedError
+from nimber.model.phrases import phrase
 
 
 @click.command("discover")
 @options.takes_game
 @options.grundy_values
 @options.heaps
-@options.output("LAW.json", "Save the law, for `verify` and `--law`.")
+@options.output("LAW.json", phrase("Save the law, for `verify` and `--law`."))
 @options.as_json
 @options.budget()
 def command(request: options.Request, output: str | None, as_json: bool, **asked: Any) -> None:
@@ -30,7 +31,7 @@ def command(request: options.Request, output: str | None, as_json: bool, **asked
       nimber discover "*h -> put(h, i, h[i]//2) for i in range(len(h)) if h[i]"
     """
     if output == "-":
-        raise InputError("-o takes the name of a law file; --json prints the law")
+        raise InputError(phrase("-o takes the name of a law file; --json prints the law"))
     with json_if_undecided(as_json, {"verdict": "unknown", "formula": None}):
         law = discover(request.game, **asked)
     try:
@@ -38,5 +39,7 @@ def command(request: options.Request, output: str | None, as_json: bool, **asked
             law.save(output)
     finally:
         show_result(law, as_json)
+    if law.verdict == "unknown" and output is None:
+        raise UndecidedError(phrase("no law was found"))
     if law.verdict == "unknown":
-        raise UndecidedError("no law was found" if output is None else f"no law was found, so {output} was not written")
+        raise UndecidedError(phrase("no law was found, so {output} was not written", output=output))

@@ -5,8 +5,10 @@ from typing import Any
 import click
 
 from nimber.cli import options
-from nimber.cli.output import deliver, json_if_undecided, show_json
+from nimber.cli.output import deliver, json_if_undecided, show_json, warn
+from nimber.cli.usage import option
 from nimber.model.game import OUTCOMES
+from nimber.model.phrases import phrase
 from nimber.positions.programs import TARGETS, exported
 from nimber.positions.requests import Exported
 
@@ -15,21 +17,23 @@ _KEYS = tuple(Exported.__annotations__)
 
 @click.command("export")
 @options.takes_game
-@click.option("--target", type=click.Choice(TARGETS), default="python", help="What to write (default python).")
-@click.option("--grundy", is_flag=True, help="Use Grundy values, so that a line may hold a sum of heaps.")
-@click.option("--search", is_flag=True, help="Write a memoised search, for a game with no law.")
-@click.option("--function-only", is_flag=True, help="Leave out input and output.")
-@options.maximum(required=False, note="With no proved law, export a quotient or a table up to here.")
+@option("--target", type=click.Choice(TARGETS), default="python", help=phrase("What to write (default python)."))
+@option("--grundy", is_flag=True, help=phrase("Use Grundy values, so that a line may hold a sum of heaps."))
+@option("--search", is_flag=True, help=phrase("Write a memoised search, for a game with no law."))
+@option("--function-only", is_flag=True, help=phrase("Leave out input and output."))
+@options.maximum(required=False, note=phrase("With no proved law, export a quotient or a table up to here."))
 @options.heaps
 @options.input_schema
 @options.say
-@click.option("--count", is_flag=True, help="Write a program that counts the P-positions up to a number that it reads.")
-@click.option("--min", type=options.NUMBERS, help="With --count: the least value of each coordinate.")
-@click.option("--where", metavar="TEST", help="With --count: count only where TEST holds.")
-@click.option("--outcome", type=click.Choice(OUTCOMES, False), help="With --count: which positions (default P).")
-@click.option("--sorted", is_flag=True, help="With --count: only coordinates that do not fall.")
-@click.option("--mod", type=options.COUNT, metavar="M", help="With --count: give the remainder mod M.")
-@options.output("FILE", "Write it to a file.")
+@option(
+    "--count", is_flag=True, help=phrase("Write a program that counts the P-positions up to a number that it reads.")
+)
+@option("--min", type=options.NUMBERS, help=phrase("With --count: the least value of each coordinate."))
+@option("--where", metavar="TEST", help=phrase("With --count: count only where TEST holds."))
+@option("--outcome", type=click.Choice(OUTCOMES, False), help=phrase("With --count: which positions (default P)."))
+@option("--sorted", is_flag=True, help=phrase("With --count: only coordinates that do not fall."))
+@option("--mod", type=options.COUNT, metavar="M", help=phrase("With --count: give the remainder mod M."))
+@options.output("FILE", phrase("Write it to a file."))
 @options.as_json
 @options.budget()
 def command(request: options.Request, output: str | None, as_json: bool, **asked: Any) -> None:
@@ -58,4 +62,4 @@ def command(request: options.Request, output: str | None, as_json: bool, **asked
     if as_json:
         show_json(dict(zip(_KEYS, result, strict=True)))
     if result.warning is not None:
-        click.echo(f"Warning: {result.warning}", err=True)
+        warn(result.warning)

@@ -4,7 +4,8 @@ import click
 
 from nimber.api.naming import games
 from nimber.cli import options
-from nimber.cli.output import language, show, show_json
+from nimber.cli.language import language
+from nimber.cli.output import show, show_json
 
 
 @click.command("games")

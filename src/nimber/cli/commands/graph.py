@@ -7,13 +7,16 @@ from typing import Any
 import click
 
 from nimber.cli import options
+from nimber.cli.language import language
 from nimber.cli.output import deliver, json_if_undecided, writing
+from nimber.cli.usage import option
 from nimber.formats.graph_lines import fields, is_bare, vertex_name
 from nimber.formats.graph_reader import read_graph
 from nimber.formats.graph_writer import FORMATS, format_for
 from nimber.formats.text import plain
 from nimber.model.budget import DEFAULT_TIMEOUT, Budget
 from nimber.model.errors import InputError
+from nimber.model.phrases import phrase
 from nimber.positions.graphs import SolvedGraph
 from nimber.positions.solution import UNDECIDED_JSON
 
@@ -21,12 +24,14 @@ from nimber.positions.solution import UNDECIDED_JSON
 @click.command("graph", context_settings=options.TAKES_NEGATIVE_NUMBERS)
 @click.argument("file")
 @click.argument("more", nargs=-1, metavar="")
-@click.option("--tokens", multiple=True, metavar="V...", help="Solve one position: a token on each of these vertices.")
-@click.option("--misere", is_flag=True, help="Who cannot move wins.")
-@click.option("--header/--no-header", default=None, help="The first line is the counts `n m`, or is an edge.")
-@click.option("--base", type=options.COUNT, metavar="0|1", help="The first vertex, with a header.")
-@click.option("--format", "form", type=click.Choice(FORMATS, False), help="By default text, or the suffix of -o.")
-@options.output("FILE", "Write to a file.")
+@option(
+    "--tokens", multiple=True, metavar="V...", help=phrase("Solve one position: a token on each of these vertices.")
+)
+@option("--misere", is_flag=True, help=phrase("Who cannot move wins."))
+@option("--header/--no-header", default=None, help=phrase("The first line is the counts `n m`, or is an edge."))
+@option("--base", type=options.COUNT, metavar="0|1", help=phrase("The first vertex, with a header."))
+@option("--format", "form", type=click.Choice(FORMATS, False), help=phrase("By default text, or the suffix of -o."))
+@options.output("FILE", phrase("Write to a file."))
 @options.as_json
 @options.budget(open_ended=False)
 def command(
@@ -53,22 +58,26 @@ def command(
     """
     options.refuse_options((file, *more))
     if more and not tokens:
-        raise InputError(f"graph reads one file, so {more[0]} is one too many; vertices go after --tokens")
+        raise InputError(
+            phrase("graph reads one file, so {word} is one too many; vertices go after --tokens", word=more[0])
+        )
     if as_json and form not in (None, "json"):
-        raise InputError(f"--json and --format {form} ask for different things")
+        raise InputError(phrase("--json and --format {form} ask for different things", form=form))
     output = None if output == "-" else output
     form = "json" if as_json else form or format_for(output or "")
     if tokens and form not in ("text", "json"):
-        raise InputError(f"--tokens gives one answer, as text or JSON, and {form} is for the whole graph")
+        raise InputError(
+            phrase("--tokens gives one answer, as text or JSON, and {form} is for the whole graph", form=form)
+        )
     timeout = DEFAULT_TIMEOUT if tokens and timeout is None else timeout
     unknown = UNDECIDED_JSON if tokens else {"vertices": None, "basis": None}
     with json_if_undecided(form == "json" and output is None, unknown), Budget(timeout, memory) as budget:
         solved = SolvedGraph(read_graph(file, **asked), misere)
         if tokens:
             answer = solved.solve(_vertices(solved, (*tokens, *more)))
-            texts: Iterable[str] = [json.dumps(answer.to_json()) if form == "json" else answer.text(), "\n"]
+            texts: Iterable[str] = [json.dumps(answer.to_json()) if form == "json" else answer.text(language()), "\n"]
         else:
-            texts = solved.texts(form)
+            texts = solved.texts(form, language())
     with writing(budget):
         deliver(texts, output)
 

@@ -6,16 +6,19 @@ import click
 
 from nimber.api.judge import judge
 from nimber.cli import options
+from nimber.cli.language import worded
 from nimber.cli.output import finish, json_if_undecided, show, show_json
+from nimber.cli.usage import option
 from nimber.formats.files import text_blocks
 from nimber.judges.judge import refuse_without_program
 from nimber.judges.problems import PROBLEMS, find_judge
 from nimber.model.errors import InputError
+from nimber.model.phrases import phrase
 
 
 @click.command("judge")
 @click.argument("problem", metavar="[ID]", required=False)
-@click.option("--check", "program", metavar="PROGRAM", help="Test this solution, given as a command line.")
+@option("--check", "program", metavar="PROGRAM", help=phrase("Test this solution, given as a command line."))
 @options.stress_test
 @options.as_json
 @options.budget()
@@ -33,13 +36,13 @@ def command(
     """
     if program is not None:
         if problem is None:
-            raise InputError("--check needs the ID of a problem: `nimber judge` lists them")
+            raise InputError(phrase("--check needs the ID of a problem: `nimber judge` lists them"))
         finish(judge(problem, check=program, timeout=timeout, memory=memory, **asked), as_json)
     refuse_without_program("--check", **asked)
     if problem is None and as_json:
         show_json({"problems": [{"id": key, "title": p.title, "summary": p.summary} for key, p in PROBLEMS.items()]})
     elif problem is None:
-        show("\n".join(f"{key:10}{found.title:21}{found.summary}" for key, found in PROBLEMS.items()))
+        show("\n".join(f"{key:10}{found.title:21}{worded(found.summary)}" for key, found in PROBLEMS.items()))
     elif as_json:
         with json_if_undecided(as_json, {"output": None}):
             show_json({"output": "".join(find_judge(problem).answers(text_blocks("-"), options.given_budget()))})

@@ -7,11 +7,13 @@ import click
 from nimber.arith.decimal import nested_decimals
 from nimber.cli import options
 from nimber.cli.dashes import PositionCommand
+from nimber.cli.language import worded
 from nimber.cli.output import json_if_undecided, show, show_json, writing
 from nimber.formats.text import counted
 from nimber.model.budget import Budget, current
 from nimber.model.errors import UndecidedError
 from nimber.model.game import value_text
+from nimber.model.phrases import phrase
 from nimber.play.targets import Listed, targets
 from nimber.positions.sums import Sum
 
@@ -40,28 +42,35 @@ def command(request: options.Request, position: tuple[str, ...], limit: int, as_
         with writing(spent):
             (_show_json if as_json else _show_text)(source, legal, dropped, len(found) > len(shown))
     if any(each.outcome is None for each in legal):
-        raise UndecidedError("the outcome of some moves is not known; --timeout gives more time")
+        raise UndecidedError(phrase("the outcome of some moves is not known; --timeout gives more time"))
 
 
 def _show_text(source: Sum, legal: list[Listed], dropped: list[Listed], truncated: bool) -> None:
     heading, listed = str(source), len(legal) + len(dropped)
-    current().reserve(3 * len(heading) * listed, "the list of moves")  # In cells, in lines, and joined.
-    lines = [
-        *source.drawn(),
-        f"{heading} has {'at least ' if truncated else ''}{counted(len(legal), 'move')}{':' if legal else ''}",
-    ]
+    current().reserve(3 * len(heading) * listed, phrase("the list of moves"))  # In cells, in lines, and joined.
+    moves = counted(len(legal), "move")
+    if truncated:
+        tally = phrase("{position} has at least {moves}", position=heading, moves=moves)
+    else:
+        tally = phrase("{position} has {moves}", position=heading, moves=moves)
+    lines = [*source.drawn(), worded(phrase("{heading}:", heading=tally) if legal else tally)]
     lines += _aligned([[each.outcome or "?", *_columns(source, each)] for each in legal])
     if dropped:
-        lines.append("Dropped:")
-        lines += _aligned([[" ", *_columns(source, each), f"({each.candidate.dropped})"] for each in dropped])
+        lines.append(worded(phrase("Dropped:")))
+        lines += _aligned([[" ", *_columns(source, each), _why_dropped(each)] for each in dropped])
     if truncated:
-        lines.append(f"There are more; --limit shows more than {listed}.")
+        lines.append(worded(phrase("There are more; --limit shows more than {listed}.", listed=listed)))
     show("\n".join(lines))
 
 
 def _columns(source: Sum, each: Listed) -> list[str]:
     loops = ", ".join(f"{name}={value_text(value)}" for name, value in each.candidate.loops.items())
-    return ["to " + source.text_after(each.move), each.candidate.clause or "", loops]
+    target = worded(phrase("to {position}", position=source.text_after(each.move)))
+    return [target, each.candidate.clause or "", loops]
+
+
+def _why_dropped(each: Listed) -> str:
+    return worded(phrase("({reason})", reason=each.candidate.dropped))
 
 
 def _aligned(rows: list[list[str]]) -> list[str]:
@@ -81,6 +90,6 @@ def _show_json(source: Sum, legal: list[Listed], dropped: list[Listed], truncate
             data["changes"] = source.changes_json(move)
         return data | ({"outcome": outcome} if reason is None else {"reason": reason})
 
-    current().reserve(8 * len(source.parts) * (len(legal) + len(dropped)), "the list of moves")
+    current().reserve(8 * len(source.parts) * (len(legal) + len(dropped)), phrase("the list of moves"))
     listed = {"moves": list(map(entry, legal)), "dropped": list(map(entry, dropped)), "truncated": truncated}
     show_json(listed | shapes)

@@ -7,13 +7,15 @@ import click
 from nimber.api.period import period, require_png
 from nimber.cli import options
 from nimber.cli.output import show_result
+from nimber.cli.usage import option
 from nimber.model.errors import UndecidedError
+from nimber.model.phrases import phrase
 
 
 @click.command("period")
 @options.takes_game
-@click.option("--max", type=options.COUNT, help="The largest heap to look at.")
-@options.output("FILE.png", "Plot the values, with the period marked.")
+@option("--max", type=options.COUNT, help=phrase("The largest heap to look at."))
+@options.output("FILE.png", phrase("Plot the values, with the period marked."))
 @options.checkpoint
 @options.as_json
 @options.budget()
@@ -34,4 +36,4 @@ def command(request: options.Request, output: str | None, as_json: bool, **asked
     finally:
         show_result(found, as_json)
     if found.verdict == "unknown":
-        raise UndecidedError("no period was found")
+        raise UndecidedError(phrase("no period was found"))

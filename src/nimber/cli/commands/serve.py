@@ -5,32 +5,37 @@ from importlib.util import find_spec
 import click
 
 from nimber.cli import options
+from nimber.cli.language import language
+from nimber.cli.usage import option
 from nimber.model.errors import InputError
+from nimber.model.phrases import phrase, translated
 
 
 @click.command("serve")
-@click.option("--port", type=click.IntRange(0, 65535), metavar="N", help="Default 8765; 0 for any free port.")
-@click.option("--open", "launch", is_flag=True, help="Open the page in the browser.")
-@click.option(
+@option("--port", type=click.IntRange(0, 65535), metavar="N", help=phrase("Default 8765; 0 for any free port."))
+@option("--open", "launch", is_flag=True, help=phrase("Open the page in the browser."))
+@option(
     "--timeout",
     type=options.SECONDS,
     default=20.0,
-    help="The time to find a formula (default 20). A chart gets half of it, and a move a fifth.",
+    help=phrase("The time to find a formula (default 20). A chart gets half of it, and a move a fifth."),
 )
-@click.option("--memory", type=options.SIZE, help="For each request, such as 1G.")
+@option("--memory", type=options.SIZE, help=phrase("For each request, such as 1G."))
 def command(port: int | None, launch: bool, timeout: float, memory: int | None) -> None:
     """Serve a page on this machine, to see a game and play it.
 
     Pick a game or type a rule, point at its chart, find its formula, and play against the engine.
     """
     if not all(map(find_spec, ("starlette", "uvicorn"))):
-        raise InputError('the page needs the extra "web": in a checkout of nimber, run pip install ".[web]"')
+        raise InputError(phrase('the page needs the extra "web": in a checkout of nimber, run pip install ".[web]"'))
     if not timeout:
-        raise InputError("--timeout: every request has a budget, so give more than 0 seconds")
+        raise InputError(phrase("--timeout: every request has a budget, so give more than 0 seconds"))
     from nimber.web.server import serve
 
+    spoken = language()
+
     def announce(address: str) -> None:
-        click.echo(f"nimber is at {address} (Ctrl-C stops it)")
+        click.echo(translated(phrase("nimber is at {address} (Ctrl-C stops it)", address=address), spoken))
         if launch:
             click.launch(address)
 

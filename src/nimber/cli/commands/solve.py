@@ -9,12 +9,15 @@ import click
 
 from nimber.cli import options
 from nimber.cli.dashes import PositionCommand
+from nimber.cli.language import language
 from nimber.cli.output import json_if_undecided, show, show_json, show_result, writing
+from nimber.cli.usage import option
 from nimber.formats.say import Say, parse_say
 from nimber.formats.schema import every_field, parse_schema
 from nimber.formats.text import plain
 from nimber.model.budget import Budget
 from nimber.model.errors import InputError, UndecidedError
+from nimber.model.phrases import phrase
 from nimber.positions.saying import beyond, questions_for, said
 from nimber.positions.solution import solution_of, undecided_json
 
@@ -24,16 +27,18 @@ _EXTRAS = ("grundy", "genus", "all", "count", "take", "remoteness", "explain")
 @click.command("solve", cls=PositionCommand)
 @options.takes_game
 @click.argument("position", nargs=-1)
-@click.option("--grundy", is_flag=True, help="Give the Grundy value too.")
-@click.option("--genus", is_flag=True, help="Give Conway's genus too, and say whether the position is tame.")
-@click.option("--all", is_flag=True, help="List every winning move.")
+@option("--grundy", is_flag=True, help=phrase("Give the Grundy value too."))
+@option("--genus", is_flag=True, help=phrase("Give Conway's genus too, and say whether the position is tame."))
+@option("--all", is_flag=True, help=phrase("List every winning move."))
 @options.limit
-@click.option("--count", is_flag=True, help="Count the winning moves without listing them.")
-@click.option("--take", type=click.Choice(["least", "most"]), help="Choose the winning move that takes least, or most.")
-@click.option("--remoteness", is_flag=True, help="Say how long best play lasts, and give the quickest win.")
-@click.option("--explain", is_flag=True, help="Show the reasoning.")
-@click.option("--batch", metavar="FILE", help="Read a position a line (- for stdin), and print P, N or D a line.")
-@click.option("--columns", metavar="NAMES", help="The coordinates and parameters on each line, such as n,lo,hi.")
+@option("--count", is_flag=True, help=phrase("Count the winning moves without listing them."))
+@option(
+    "--take", type=click.Choice(["least", "most"]), help=phrase("Choose the winning move that takes least, or most.")
+)
+@option("--remoteness", is_flag=True, help=phrase("Say how long best play lasts, and give the quickest win."))
+@option("--explain", is_flag=True, help=phrase("Show the reasoning."))
+@option("--batch", metavar="FILE", help=phrase("Read a position a line (- for stdin), and print P, N or D a line."))
+@option("--columns", metavar="NAMES", help=phrase("The coordinates and parameters on each line, such as n,lo,hi."))
 @options.input_schema
 @options.say
 @options.as_json
@@ -63,7 +68,9 @@ def command(
     words = None if say is None else parse_say(say)
     if (batch, columns, input) != (None, None, None):
         if position:
-            raise InputError(f"the positions come from --batch or stdin, so {position[0]} is one too many")
+            raise InputError(
+                phrase("the positions come from --batch or stdin, so {word} is one too many", word=position[0])
+            )
         _batch(request, "-" if batch is None else batch, columns, input, words, as_json, asked)
         return
     with json_if_undecided(as_json, undecided_json(genus=asked["genus"])):
@@ -78,7 +85,7 @@ def command(
                 show_json(answer.to_json() | {"say": said(answer, words, 1)})
             else:
                 word, more = said(answer, words, 1), beyond(words, asked)
-                show(f"{word}\n{answer.text()}" if any(more[name] for name in _EXTRAS) else word)
+                show(f"{word}\n{answer.text(language())}" if any(more[name] for name in _EXTRAS) else word)
 
 
 class _Output:
@@ -119,13 +126,16 @@ def _batch(
 
     more = asked if words is None else beyond(words, asked)
     if not as_json and (more["all"] or more["explain"] or more["take"]):
-        raise InputError("with many positions, --all, --explain and --take need --json")
+        raise InputError(phrase("with many positions, --all, --explain and --take need --json"))
     if not as_json and more["count"] and (more["grundy"] or more["genus"] or more["remoteness"] or words):
         raise InputError(
-            "with many positions, --count is the whole answer: put {count} in --say, or add --json, to ask for more"
+            phrase(
+                "with many positions, --count is the whole answer: put {{count}} in --say, or add --json, to ask "
+                "for more"
+            )
         )
     if columns is not None and input is not None:
-        raise InputError("--columns and --input both describe the input: keep one")
+        raise InputError(phrase("--columns and --input both describe the input: keep one"))
     if not asked["all"]:
         del asked["limit"]
     batch, output = Batch(request.setup, request.resolve, as_json=as_json, words=words, **asked), _Output()
@@ -137,7 +147,7 @@ def _batch(
     elif twice := [
         field.name for field in every_field(schema.fields) if field.name in set(request.params) - coordinates
     ]:
-        raise InputError(f"the parameter {twice[0]} is set by -p and by the input: keep one")
+        raise InputError(phrase("the parameter {name} is set by -p and by the input: keep one", name=twice[0]))
     else:
         answers = batch.cases(schema, blocks) if columns is None else batch.rows(schema, blocks)
     try:
@@ -147,4 +157,5 @@ def _batch(
         output.flush()
     if batch.undecided is not None:
         count, first = batch.undecided
-        raise UndecidedError(first if count == 1 else f"{first} ({count} lines are undecided in all)")
+        in_all = "" if count == 1 else phrase(" ({count} lines are undecided in all)", count=count)
+        raise UndecidedError(first + in_all)

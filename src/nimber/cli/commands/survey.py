@@ -11,7 +11,11 @@ import click
 
 from nimber.api.survey import survey
 from nimber.cli import options, progress
+from nimber.cli.language import worded
+from nimber.cli.output import warn
+from nimber.cli.usage import option
 from nimber.formats.survey import TASKS
+from nimber.model.phrases import joined, phrase
 
 
 def _show_row(row: dict[str, Any]) -> None:
@@ -21,19 +25,29 @@ def _show_row(row: dict[str, Any]) -> None:
 
 
 def _show_warning(message: Warning | str, *_: object, **__: object) -> None:
-    progress.clear()
-    click.echo(f"Warning: {message}", err=True)
+    warn(message)
+
+
+def _with_verdict(count: int, verdict: str) -> str:
+    """A stored row may have any verdict."""
+    known = {
+        "proved": phrase("{count:,} proved", count=count),
+        "checked": phrase("{count:,} checked", count=count),
+        "unknown": phrase("{count:,} unknown", count=count),
+        "failed": phrase("{count:,} failed", count=count),
+    }
+    return known.get(verdict, f"{count:,} {verdict}")
 
 
 @click.command("survey")
 @click.argument("file")
-@click.option("--task", type=click.Choice(list(TASKS)), default="period", help="Default: period.")
+@option("--task", type=click.Choice(list(TASKS)), default="period", help=phrase("Default: period."))
 @options.grundy_values
-@click.option("--max", type=options.COUNT, help="The largest heap that `period` or `quotient` looks at.")
-@click.option("-j", "--jobs", type=options.COUNT, help="Games at once (default: one for each core).")
-@click.option("-o", "--output", metavar="FILE", help="Add the rows to this file, and skip the games that it holds.")
-@click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster.")
-@click.option("--json", is_flag=True, expose_value=False, help="Rows are JSON with or without this.")
+@option("--max", type=options.COUNT, help=phrase("The largest heap that `period` or `quotient` looks at."))
+@option("-j", "--jobs", type=options.COUNT, help=phrase("Games at once (default: one for each core)."))
+@option("-o", "--output", metavar="FILE", help=phrase("Add the rows to this file, and skip the games that it holds."))
+@option("--scheduler", metavar="ADDRESS", help=phrase("Run on this Dask cluster."))
+@option("--json", is_flag=True, expose_value=False, help=phrase("Rows are JSON with or without this."))
 @options.budget()
 def command(file: str, output: str | None, **asked: Any) -> None:
     """Run one task over many games.
@@ -53,7 +67,7 @@ def command(file: str, output: str | None, **asked: Any) -> None:
     printing = output in (None, "-")
     rows = survey(file, output=None if printing else output, on_row=_show_row if printing else None, **asked)
     counts = Counter(row.get("verdict", "failed") for row in rows)
-    tally = ", ".join(f"{count:,} {verdict}" for verdict, count in counts.most_common())
+    tally = joined(", ", (_with_verdict(count, verdict) for verdict, count in counts.most_common()))
     progress.clear()
-    games = "1 game" if len(rows) == 1 else f"{len(rows):,} games"
-    click.echo(f"{games}: {tally}" if rows else games, err=True)
+    games = phrase("1 game") if len(rows) == 1 else phrase("{count:,} games", count=len(rows))
+    click.echo(worded(joined(": ", (games, tally)) if rows else games), err=True)

@@ -8,11 +8,14 @@ import click
 
 from nimber.api.table import Table, pieces_of, table
 from nimber.cli import options
-from nimber.cli.output import deliver, json_if_undecided, language, writing
+from nimber.cli.language import language
+from nimber.cli.output import deliver, json_if_undecided, writing
+from nimber.cli.usage import option
 from nimber.formats.numbers import read_parameters
 from nimber.formats.tables import FORMATS, format_for, require_bfile_shape
 from nimber.model.errors import InputError, UndecidedError
 from nimber.model.game import UNDECIDED
+from nimber.model.phrases import phrase
 
 
 def _keeping_lists(command: options.Command) -> options.Command:
@@ -33,10 +36,10 @@ def _keeping_lists(command: options.Command) -> options.Command:
 @options.takes_game
 @options.maximum()
 @options.grundy_values
-@click.option("--genus", is_flag=True, help="Add Conway's genus, and say whether all positions are tame.")
+@option("--genus", is_flag=True, help=phrase("Add Conway's genus, and say whether all positions are tame."))
 @options.heaps
-@click.option("--format", "form", type=click.Choice(FORMATS, False), help="By default text, or the suffix of -o.")
-@options.output("FILE", "Write to a file.")
+@option("--format", "form", type=click.Choice(FORMATS, False), help=phrase("By default text, or the suffix of -o."))
+@options.output("FILE", phrase("Write to a file."))
 @options.checkpoint
 @options.as_json
 @options.budget(open_ended=False)
@@ -50,7 +53,7 @@ def command(request: options.Request, form: str | None, output: str | None, as_j
       nimber table wythoff --max 1000 -o wythoff.npy
     """
     if as_json and form not in (None, "json"):
-        raise InputError(f"--json and --format {form} ask for different things")
+        raise InputError(phrase("--json and --format {form} ask for different things", form=form))
     form, budget = "json" if as_json else form or format_for(output or ""), options.given_budget()
     to_file = output not in (None, "-")
     undecided = {"values": None, "basis": None}
@@ -60,7 +63,7 @@ def command(request: options.Request, form: str | None, output: str | None, as_j
         require_genus_format(form)
         undecided["genus"] = None
     if form == "npy" and not to_file and sys.stdout.isatty():
-        raise InputError("npy is a binary format: give it a file with -o")
+        raise InputError(phrase("npy is a binary format: give it a file with -o"))
     if form == "bfile":
         require_bfile_shape(len(request.setup.family(asked["heaps"]).names))
     with json_if_undecided(form == "json" and not to_file, undecided):
@@ -74,4 +77,4 @@ def refuse_undecided(result: Table) -> None:
     """The table has been shown with its gaps, and the exit code says that it has some."""
     if result.values.min() == UNDECIDED:
         count = int((result.values == UNDECIDED).sum())
-        raise UndecidedError(f"the search left {count:,} cells open; --timeout gives it more time")
+        raise UndecidedError(phrase("the search left {count:,} cells open; --timeout gives it more time", count=count))
