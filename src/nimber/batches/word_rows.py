@@ -9,7 +9,7 @@ from nimber.batches.header import known_names
 from nimber.formats.numbers import read_number
 from nimber.formats.rows import TITLE_HINT, Line, cells, labelled_cells, name_for, separator
 from nimber.formats.schema import Case
-from nimber.formats.text import at_line, clipped, counted
+from nimber.formats.text import at_line, clipped
 from nimber.formats.words import is_word, word_cells, word_content
 from nimber.model.errors import InputError
 from nimber.model.phrases import phrase
@@ -93,16 +93,15 @@ class WordRows:
             try:
                 words = self._cells(text, [name in known for name in names])
                 if len(words) != len(names):
-                    needed = counted(len(names), "cell")
-                    raise InputError(
-                        phrase(
-                            "each line needs {needed}, one for each column, and this has {count}",
-                            needed=needed,
-                            count=len(words),
-                        )
-                    )
+                    raise InputError(_wrong_width(len(names), len(words)))
                 pairs = zip(names, words, strict=True)
                 case = {name: cell if name == word else read_number(cell) for name, cell in pairs if name in known}
             except InputError as error:
                 raise type(error)(at_line(number, error)) from None
             yield number, case
+
+
+def _wrong_width(count: int, found: int) -> str:
+    if count == 1:
+        return phrase("each line needs 1 cell, one for each column, and this has {found}", found=found)
+    return phrase("each line needs {count} cells, one for each column, and this has {found}", count=count, found=found)

@@ -86,11 +86,7 @@ class _Commands(usage.Group):
             command.context_class = usage.Context
             return command
         if not ctx.resilient_parsing and not name.startswith("-"):
-            from difflib import get_close_matches
-
-            near = get_close_matches(name, COMMANDS, n=1)
-            advice = phrase(" Did you mean {name}?", name=repr(near[0])) if near else ""
-            ctx.fail(phrase("No such command {name}.", name=repr(cmd_name)) + advice)
+            ctx.fail(phrase("No such command {name}.", name=repr(cmd_name)) + usage.did_you_mean(name, COMMANDS))
         return None
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:

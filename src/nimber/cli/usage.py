@@ -25,9 +25,9 @@ _UNBROKEN = re.compile(r"\s*[（“]*(?:[!-~]+|\S)[，。；：、？）”]*")
 class _Option(click.Option):
     """Its help stays a phrase, of which click would keep only the English."""
 
-    def __init__(self, *args: Any, help: str, **settings: Any) -> None:
-        super().__init__(*args, help=help, **settings)
-        self._note = help
+    def __init__(self, *args: Any, **settings: Any) -> None:
+        super().__init__(*args, **settings)
+        self._note: str = settings["help"]
 
     def get_help_record(self, ctx: click.Context) -> tuple[str, str] | None:
         if (record := super().get_help_record(ctx)) is None:
@@ -117,6 +117,13 @@ def not_one_of(shown: str, choices: Iterable[str]) -> str:
     return phrase("{value} is not one of {choices}", value=shown, choices=joined(", ", choices))
 
 
+def did_you_mean(word: str, known: Iterable[str]) -> str:
+    from difflib import get_close_matches
+
+    near = get_close_matches(word, known, n=1)
+    return phrase(" Did you mean {name!r}?", name=near[0]) if near else ""
+
+
 def _reworded(message: str) -> str:
     """For what click tells only in words. Any that a later release words otherwise stay English."""
     if match := re.fullmatch(r"Option '(.*)' requires an argument\.", message):
@@ -138,10 +145,8 @@ def _reworded(message: str) -> str:
 
 def _fault(error: click.ClickException) -> str:
     if isinstance(error, click.NoSuchOption):
-        fault = phrase("No such option {name}.", name=error.option_name)
-        if error.possibilities:
-            fault += phrase(" Did you mean {name}?", name=joined(" or ", sorted(error.possibilities)))
-        return fault
+        fault = phrase("No such option {name!r}.", name=error.option_name)
+        return fault + did_you_mean(error.option_name, error.possibilities or ())
     if not isinstance(error, click.BadParameter) or error.param is None:
         return _reworded(error.message)
     is_option = isinstance(error.param, click.Option)

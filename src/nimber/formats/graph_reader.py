@@ -223,8 +223,7 @@ class _Reader:
                     line,
                     phrase(
                         "this could be a header (n = {n} vertices, m = {m} edges) or an edge: "
-                        "say which with --header or "
-                        "--no-header (in Python, header=)",
+                        "say which with --header or --no-header (in Python, header=)",
                         n=n,
                         m=m,
                     ),

@@ -25,7 +25,7 @@ _POLL = 0.02
 _MOST_STDERR = 1 << 26
 _KEPT_STDERR = 1 << 12
 _SHELL_WORDS = {"|", "||", "&&", "&", ";", "<", ">", ">>", "2>", "2>&1"}
-_SHLEX_FAULTS = {fault: fault for fault in (phrase("no closing quotation"), phrase("no escaped character"))}
+_SHLEX_FAULTS = (phrase("no closing quotation"), phrase("no escaped character"))
 
 
 class Run(NamedTuple):
@@ -67,7 +67,8 @@ def _words(line: str, windows: bool) -> list[str]:
     try:
         words = list(lexer)
     except ValueError as error:
-        reason = _SHLEX_FAULTS.get(fault := str(error).lower(), fault)
+        said = str(error).lower()
+        reason = next((fault for fault in _SHLEX_FAULTS if fault == said), said)
         raise InputError(
             phrase("cannot read the command line {line!r}: {reason}", line=clipped(line), reason=reason)
         ) from None

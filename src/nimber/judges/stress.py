@@ -72,10 +72,8 @@ class Stress:
         limits = [_whole(number, "max", 0) for number in given]
         usual = _CASES_ONE_A_RUN if judge.schema.repeat == "once" else _CASES
         self._wanted = _whole(usual if cases is None else cases, "cases", 1)
-        self.seed, self.time_limit = (
-            _whole(seed or 0, phrase("the seed"), 0),
-            _TIME_LIMIT if time_limit is None else time_limit,
-        )
+        self.seed = _whole(seed or 0, phrase("the seed"), 0)
+        self.time_limit = _TIME_LIMIT if time_limit is None else time_limit
         if not (isinstance(self.time_limit, int | float) and 0 < self.time_limit < inf):
             raise InputError(
                 phrase("the time limit is a number of seconds above 0, not {time_limit!r}", time_limit=time_limit)
@@ -115,9 +113,8 @@ class Stress:
             end = self._spent + (budget.work_left - self._spent) / (len(stages) - done + 1)
             answered = self._answered(stage.cases, max(3, self._wanted / 500), inf if self.insists else _PATIENCE, end)
             for batch in self._batches(answered):
-                budget.report(
-                    phrase("testing up to {ceiling}", ceiling=brief(max(stage.ceiling, 1))), done, len(stages)
-                )
+                doing = phrase("testing up to {ceiling}", ceiling=brief(max(stage.ceiling, 1)))
+                budget.report(doing, done, len(stages))
                 try:
                     failure = self._attempt(batch)
                 except TooManyMoves as error:
@@ -152,12 +149,9 @@ class Stress:
                         self._seen.add(key)
                         found = _Answered(case, judge.replies(case), size(judge.schema.fields, case))
             except UndecidedError as error:
-                slow = isinstance(error, OutOfWork)
-                self.cut_short = (
-                    phrase("nimber needs over {patience:g} s for a larger case", patience=patience)
-                    if slow
-                    else str(error)
-                )
+                self.cut_short = str(error)
+                if isinstance(error, OutOfWork):
+                    self.cut_short = phrase("nimber needs over {patience:g} s for a larger case", patience=patience)
                 return
             effort -= min(current().work_done - started, most_for_one)  # One may pay for a law that all use.
             if found is not None:

@@ -33,6 +33,7 @@ def _with_verdict(count: int, verdict: str) -> str:
     known = {
         "proved": phrase("{count:,} proved", count=count),
         "checked": phrase("{count:,} checked", count=count),
+        "partial": phrase("{count:,} partial", count=count),
         "unknown": phrase("{count:,} unknown", count=count),
         "failed": phrase("{count:,} failed", count=count),
     }
