@@ -146,7 +146,7 @@ def test_what_the_system_says(tmp_path):
     ("error", "code", "message"),
     [
         (KeyboardInterrupt(), 130, "已中断"),
-        (MemoryError(), 3, "无法判定：机器内存不足"),
+        (MemoryError(), 3, "无法判定：机器的内存用完了"),
         (UndecidedError(phrase("no law was found")), 3, "无法判定：没有找到规律"),
         (OSError(errno.EIO, "?"), 2, "输出：?"),
     ],
