@@ -64,8 +64,8 @@ class SolvedGraph:
                 phrase("tokens do not add {why}, so they were searched together; {error}", why=why, error=error)
             ) from None
 
-    def texts(self, form: str) -> Iterator[str]:
+    def texts(self, form: str, language: str = "en") -> Iterator[str]:
         solved = Solved(self.names, self.outcomes, self.remoteness, self.moves, self.grundy, self.misere)
         if form == "dot":
             return dot(solved.rows(), solved.edges(self.digraph.sources, self.digraph.targets))
-        return written(solved, form)
+        return written(solved, form, language)
