@@ -53,6 +53,7 @@ def test_moves_and_replies_share_out_counted_work(monkeypatch):
 def test_a_game_to_its_end():
     assert play("nim", 1, 2, lines=["1 1", "0 0"]).endswith("You win.\n")
     assert play("nim", 1, 2, "--first", "nimber", lines=["0 1"]).endswith("nimber wins.\n")
+    assert play("nim", 2, lines=["∅"]).endswith("You win.\n")
     assert play("nim", 2, "--misere", lines=["take 1"]).endswith("You win.\n")
     assert play("n -> n+k for k in 1..3; wins if n >= 5", 0, lines=["1", "5"]).endswith("You win.\n")
 
@@ -61,7 +62,7 @@ def test_a_game_to_its_end():
     ("line", "cause"),
     [
         ("1 1 1", "exactly one"), ("3 4 5", "changes nothing"), ("1: take 4", "below 0"), ("7: 1", "no part 7"),
-        ("take 1", "which part"), ("9 4 5", "no move from 3 to 9"), ("1.5 4 5", "not a whole number"),
+        ("take 1", "which part"), ("9 4 5", "You added 6"), ("1.5 4 5", "not a whole number"),
     ],
 )  # fmt: skip
 def test_an_illegal_move_is_explained_and_asked_again(line, cause):
@@ -91,8 +92,60 @@ def test_moves_as_people_type_them(game, numbers, typed, parts):
     assert read_move(nimber.game(game)(*numbers)._sum, typed).parts == parts
 
 
+WORDS = 's of "abc" -> [s[:i], s[i+1:]] for i in range(len(s))'
+SIGNS = 'k, s of "+-()" -> [(k, s[:1]), (k, s[2:])] if len(s) > 1'
+
+
+@pytest.mark.parametrize(
+    ("game", "start", "shown", "parts"),
+    [
+        ("nim", (3, 4, 5), "1 + 4 + 5", ((1,), (4,), (5,))),
+        ("kayles", (9,), "3 + 5", ((3,), (5,))),
+        ("grundy", (10**9 + 3,), "10^9 + 3", ((3,), (10**9,))),
+        ("n -> [] if n", (9,), "∅", ()),
+        ("a, b -> [(a-1, b), (b, 0)]", (4, 5), "(3, 5) + (5, 0)", ((3, 5), (5, 0))),
+        (WORDS, ("abac",), '"ab" + "c"', (("ab",), ("c",))),
+        (WORDS, ("abac",), "ab + c", (("ab",), ("c",))),
+        (WORDS, ("ab",), '"" + "b"', (("",), ("b",))),
+        ('s of "ab" -> [] if s', ("ab",), "∅", ()),
+        (SIGNS, (2, "+-()"), '(2, "+") + (2, "()")', ((2, "+"), (2, "()"))),
+    ],
+)
+def test_a_sum_is_read_as_the_page_writes_it(game, start, shown, parts):
+    position, tight = nimber.game(game)(*start)._sum, shown.replace(" ", "")
+    for typed in (shown, tight, tight.translate(str.maketrans("+(),", "＋（），"))):
+        assert read_move(position, typed).parts == parts
+
+
+def test_a_sum_of_two_games_is_read_without_spaces():
+    position = (nimber.game("wythoff")(4, 5) + nimber.game("nim")(4))._sum
+    assert read_move(position, "(3,5)+4").parts == ((3, 5), (4,))
+
+
+def test_a_number_with_a_plus_stays_a_number_where_that_is_a_move():
+    assert read_move(nimber.game("kayles")(10**9 + 8)._sum, "10^9+7").parts == ((10**9 + 7,),)
+
+
+def test_where_neither_reading_is_a_move_the_likelier_is_explained():
+    with pytest.raises(nimber.InputError, match="You took 4;"):
+        read_move(nimber.game("kayles")(9)._sum, "2+3")
+    with pytest.raises(nimber.InputError, match="You added 17;"):
+        read_move(nimber.game("nim")(90)._sum, "10^2+7")
+    with pytest.raises(nimber.InputError, match="You added 17;"):
+        read_move(nimber.game("nim")(90, 4)._sum, "10^2+7 4")
+
+
+def test_the_rule_is_told_in_words_and_never_with_its_where():
+    assert play("bash", "-p", "m=3", 9, lines=[]).startswith("Rule: Take from 1 to m from one heap.\nHere m = 3.\n")
+    assert play("kiki", 3, 3, "--lang", "zh", lines=[]).startswith("规则：棋子在")
+    assert play("{1,3}", 9, lines=[]).startswith("Rule: n -> n - k for k in (1, 3)\n")
+    assert play("n where n > 1 -> n-1", 9, lines=[]).startswith("Who cannot")
+    assert "\nRule of nim: Take any" in play("kiki", 3, 3, "+", "nim", 2, lines=[])
+    assert "where" not in play("welter", 1, 3, lines=["1 1"])
+
+
 def test_an_illegal_move_among_too_many_to_list():
-    with pytest.raises(nimber.InputError, match="no move"):
+    with pytest.raises(nimber.InputError, match="the amounts must be equal"):
         read_move(nimber.game("wythoff")(10**30, 10**30 + 7)._sum, "3 11")
 
 

@@ -11,6 +11,9 @@ from nimber.formats.text import composed, unquoted
 from nimber.model.budget import current
 from nimber.model.errors import InputError
 from nimber.model.game import Candidate, Part, Parts, Ruleset
+from nimber.model.messages import Message
+from nimber.play.refusals.change import Change
+from nimber.play.refusals.explain import why_not, why_not_loops
 from nimber.positions.boards import split_leading
 from nimber.rules.evaluator import TreeGame
 from nimber.rules.printer import clause_text
@@ -47,14 +50,38 @@ def results_meant(rules: Ruleset, part: Part, text: str) -> list[Parts]:
     return list(islice(_by_loops(rules, part, text), 2))
 
 
-def _with_settings(rules: TreeGame, part: Part, text: str) -> list[Parts]:
+def why_not_meant(rules: Ruleset, part: Part, text: str) -> Message | None:
+    """Why `text`, for which `results_meant` has found nothing, is no move. None if nothing can be said."""
+    assert isinstance(rules, TreeGame) and rules.shape is not None
+    if "=" in text:
+        given = _settings(rules, text)
+    else:
+        try:
+            pieces = _pieces(rules, text)
+        except InputError:
+            pieces = []
+        if len(pieces) != 1 or len(pieces[0]) not in (len(part), rules.shape.size):
+            return why_not_loops(rules, part, split_words(composed(text)))
+        if len(pieces[0]) == len(part):
+            return why_not(Change(rules, part, (pieces[0],)))
+        given = dict(enumerate(pieces[0], len(rules.names)))
+    target = tuple(given.get(place, value) for place, value in enumerate(part))
+    return why_not(Change(rules, part, (target,), given))
+
+
+def _settings(rules: TreeGame, text: str) -> dict[int, int]:
+    """The numbers that `text` gives, by their places in the part."""
     assert rules.shape is not None
     count = len(rules.names)
     leading, rest = split_leading(text, count)
     if rest[:1] == "=" or len(leading) < count or _is_half_a_place(rules, rest):
         leading, rest = [], text
     wanted = {count + cell: value for cell, value in read_settings(rest, rules.shape).items()}
-    wanted |= dict(enumerate(leading))
+    return wanted | dict(enumerate(leading))
+
+
+def _with_settings(rules: TreeGame, part: Part, text: str) -> list[Parts]:
+    count, wanted = len(rules.names), _settings(rules, text)
     cells = tuple(wanted.get(place, part[place]) for place in range(count, len(part)))
     exact: dict[Parts, None] = {}
     near: dict[Parts, None] = {}
@@ -70,8 +97,7 @@ def _is_half_a_place(rules: TreeGame, text: str) -> bool:
     return rules.shape is not None and bool(rules.shape.cols) and text.partition("=")[0].strip(" )").isdigit()
 
 
-def _written_out(rules: TreeGame, part: Part, text: str) -> list[Parts]:
-    """The leading numbers may be left out, where the cells settle the move."""
+def _pieces(rules: TreeGame, text: str) -> list[Part]:
     assert rules.shape is not None
     count = len(rules.names)
     typed: list[Part] = []
@@ -80,6 +106,12 @@ def _written_out(rules: TreeGame, part: Part, text: str) -> list[Parts]:
         if len(cells := read_cells(rest, rules.shape)) != rules.shape.size:
             leading, cells = [], read_cells(piece, rules.shape)
         typed.append((*leading, *cells))
+    return typed
+
+
+def _written_out(rules: TreeGame, part: Part, text: str) -> list[Parts]:
+    """The leading numbers may be left out, where the cells settle the move."""
+    count, typed = len(rules.names), _pieces(rules, text)
     found: dict[Parts, None] = {}
     for result in rules.moves(part):
         current().tick()

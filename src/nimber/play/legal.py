@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import islice
 
 from nimber.model.budget import current, within
 from nimber.model.errors import UndecidedError
 from nimber.model.game import Part, Parts, Ruleset
 from nimber.model.oracle import Declined
+from nimber.play.options import coordinate, runs_of
+from nimber.rules.evaluator import tree_of
 from nimber.rules.scalars import scalar
 from nimber.rules.tree import Name
 
@@ -38,10 +41,27 @@ def results_like(game: Ruleset, part: Part, numbers: Part) -> list[Parts]:
 
     if (found := within(_SECONDS_TO_LIST, listed)) is not None:
         return found
+    with suppress(Declined):
+        if (found := within(_SECONDS_TO_LIST, lambda: _along_runs(game, part, numbers))) is not None:
+            return found[:most]
     try:
         return list(islice(_solved(game, part, numbers), most))
     except (Declined, UndecidedError):
         return listed()
+
+
+def _along_runs(game: Ruleset, part: Part, numbers: Part) -> list[Parts]:
+    """For a game whose moves all leave one part of the same length."""
+    options = runs_of(tree_of(game), part)
+    if len(options.of_form([len(part)]).runs) < len(options.runs):
+        raise Declined
+    if game.one_coordinate and len(numbers) != 1:
+        numbers = _heaps(numbers) or (0,)
+    if not 0 < len(numbers) <= len(part):
+        return []
+    for place, number in enumerate(numbers):
+        options = options.at_value(coordinate(place), number)
+    return list(dict.fromkeys(result for pair in options.ends() for result in pair))
 
 
 def _solved(game: Ruleset, part: Part, numbers: Part) -> Iterator[Parts]:

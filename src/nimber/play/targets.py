@@ -10,6 +10,7 @@ from typing import NamedTuple
 from nimber.model.budget import OutOfTime, current
 from nimber.model.errors import InputError, UndecidedError
 from nimber.model.game import Candidate, Move, Outcome, Part, Parts, Ruleset
+from nimber.model.phrases import phrase
 from nimber.positions.sums import Sum
 from nimber.rules.evaluator import tree_of
 from nimber.solver.solver import Solver, distinct
@@ -58,7 +59,7 @@ def targets(position: Sum, limit: int) -> list[Listed]:
     found = []
     for move, candidate in listed:
         if not candidate.dropped and move not in outcomes:
-            candidate = candidate._replace(dropped="an earlier move leads there too")
+            candidate = candidate._replace(dropped=phrase("an earlier move leads there too"))
         outcome = None if candidate.dropped else outcomes.pop(move)
         found.append(Listed(Move(move.part, candidate.result), candidate, outcome))
     return found

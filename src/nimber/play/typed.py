@@ -10,14 +10,18 @@ from nimber.formats.literals import read_literals
 from nimber.formats.numbers import read_number, row_words
 from nimber.formats.text import clipped, first_few, plain
 from nimber.formats.words import word_cells
-from nimber.model.budget import current
+from nimber.model.budget import current, within
 from nimber.model.errors import InputError
-from nimber.model.game import Move, Part, Parts, foreign_letter, part_text
+from nimber.model.game import Move, Part, Parts, Ruleset, foreign_letter, part_text
 from nimber.model.messages import Message, Wording
 from nimber.play.legal import results_like
+from nimber.play.refusals.explain import why_not_numbers, why_not_words
+from nimber.play.refusals.wording import said
+from nimber.play.sums import readings
 from nimber.positions.sums import Sum, part_words, parts_json
 
 _EXAMPLES = 4
+_SECONDS_TO_FIND_A_MOVE = 0.2
 
 say = Wording(
     "move",
@@ -27,8 +31,14 @@ say = Wording(
     ),
     no_part=("There is no part {index}: they run from 1 to {count}.", "没有第 {index} 部分：只有 1 到 {count}。"),
     which_part=("Say which part, as in 1: take 2.", "请指明是哪一部分，例如 1: 取 2。"),
+    many_amounts=(
+        "{count} amounts are too many to take from {part}.",
+        "要取的数量写了 {count} 个，而 {part} 没有这么多个数。",
+    ),
     same=("That changes nothing, and passing is not a move here.", "局面没有变化，这里不能不走。"),
-    dropped=("{target} is not a position: {reason}.", "{target} 不是合法局面（{reason}）。"),
+    dropped=("{target} is not a position: {reason}.", "{target} 不是合法局面：{reason}。"),
+    no_position=("{target} is not a position.", "{target} 不是合法局面。"),
+    with_examples=("{reason} Some moves lead to: {examples}", "{reason}可以走到：{examples}"),
     negative=("There are not that many: no number may go below 0.", "没有那么多：数量不能小于 0。"),
     stuck=("{part} has no move.", "{part} 已经无法行动。"),
     no_move=(
@@ -53,7 +63,7 @@ say = Wording(
 
 class IllegalMove(InputError):
     def __init__(self, message: Message) -> None:
-        super().__init__(message.text())
+        super().__init__(said(message))
         self.message = message
 
 
@@ -67,16 +77,29 @@ def has_shapes(position: Sum) -> bool:
 
 
 def read_move(position: Sum, text: str) -> Sum:
-    """The position after a move as a player types it: `1 4 5`, or for one part `2: 1` or `2: take 3`."""
+    """The position after a move as a player types it: `1 4 5`, or for one part `2: 1` or `2: take 3`.
+
+    A + with no spaces is first taken for part of a number or a word, and then for the sign of a sum.
+    """
+    errors = []
+    for reading in readings(text, letters_of(position)):
+        try:
+            return _read(position, reading)
+        except InputError as error:
+            errors.append(error)
+    may_be_sum = len(position.parts) > 1 or any(game.rules.may_split for game in position.games)
+    is_spaced_number = isinstance(errors[0], IllegalMove) and re.search(r"[0-9] +[0-9+]", plain(text))
+    raise errors[-1] if may_be_sum and not is_spaced_number else errors[0]
+
+
+def _read(position: Sum, text: str) -> Sum:
     if has_shapes(position):
-        return _board_move(position, plain(text).strip())
+        return _board_move(position, text)
     if letters := letters_of(position):
-        return _word_move(position, plain(text).strip(), letters)
+        return _word_move(position, text, letters)
     if not all(isinstance(value, int) for part in position.parts for value in part):
-        return _written_move(position, plain(text).strip())
-    match = re.fullmatch(
-        r"\s*(?:(\d{1,9})\s*:)?\s*(take|取走|取|拿|-(?=\s*\d+\s*$))?(.*)", plain(text).lower(), re.DOTALL
-    )
+        return _written_move(position, text)
+    match = re.fullmatch(r"\s*(?:(\d{1,9})\s*:)?\s*(take|取走|取|拿|-(?=\s*\d+\s*$))?(.*)", text.lower(), re.DOTALL)
     assert match is not None
     width = None if match[2] else sum(map(len, position.parts))
     numbers = tuple(map(read_number, row_words(re.sub(r"(?<=\s)\+(?=\s)|个", " ", match[3]), width)))
@@ -89,7 +112,7 @@ def read_move(position: Sum, text: str) -> Sum:
         raise IllegalMove(say("no_part", index=index + 1, count=count))
     if match[2] is not None:
         if len(numbers) > len(part := position.parts[index]):
-            raise InputError(f"{len(numbers)} amounts are too many to take from {part_text(part)}")
+            raise IllegalMove(say("many_amounts", count=len(numbers), part=part_text(part)))
         numbers = tuple(x - taken for x, taken in zip(position.parts[index], numbers, strict=False))
     return _in_part(position, index, numbers)
 
@@ -134,7 +157,7 @@ def _piece_for(position: Sum, index: int, text: str) -> str | None:
 
 
 def _on_board(position: Sum, index: int, text: str) -> Sum:
-    from nimber.play.board_moves import results_meant
+    from nimber.play.board_moves import results_meant, why_not_meant
 
     game, part = position.games[index], position.parts[index]
     if game.rules.shape is None:
@@ -147,21 +170,23 @@ def _on_board(position: Sum, index: int, text: str) -> Sum:
     results = dict.fromkeys(islice(game.rules.moves(part), _EXAMPLES + 1))
     if not (examples := [Sum(game, result).text() for result in results]):
         raise IllegalMove(say("stuck", part=part_words(game, part)))
-    raise IllegalMove(say("board_no_move", typed=clipped(text), examples=first_few(examples, _EXAMPLES, "; ")))
+    shown = first_few(examples, _EXAMPLES, "; ")
+    if (reason := why_not_meant(game.rules, part, text)) is not None:
+        raise IllegalMove(say("with_examples", reason=said(reason), examples=shown))
+    raise IllegalMove(say("board_no_move", typed=clipped(text), examples=shown))
 
 
 def _whole(position: Sum, numbers: Part) -> Sum:
-    flat, start, first_refusal = tuple(x for part in position.parts for x in part), 0, None
-    for index, part in enumerate(position.parts):
+    flat, start, first_miss = tuple(x for part in position.parts for x in part), 0, None
+    for index, (game, part) in enumerate(zip(position.games, position.parts, strict=True)):
         current().tick(len(flat) >> 4)
         end = len(numbers) - (len(flat) - start - len(part))
         if start <= end and numbers[:start] == flat[:start] and numbers[end:] == flat[start + len(part) :]:
-            try:
-                return _in_part(position, index, numbers[start:end])
-            except IllegalMove as error:
-                first_refusal = first_refusal or error
+            if len(found := results_like(game.rules, part, numbers[start:end])) == 1:
+                return position.after(Move(index, found[0]))
+            first_miss = first_miss or (game.rules, part, numbers[start:end], found)
         start += len(part)
-    raise first_refusal or IllegalMove(say("one_part", count=len(position.parts)))
+    raise IllegalMove(_refusal(*first_miss) if first_miss else say("one_part", count=len(position.parts)))
 
 
 def _result_text(result: Parts) -> str:
@@ -170,22 +195,34 @@ def _result_text(result: Parts) -> str:
 
 def _in_part(position: Sum, index: int, numbers: Part) -> Sum:
     rules, part = position.games[index].rules, position.parts[index]
-    found = results_like(rules, part, numbers)
-    if len(found) == 1:
+    if len(found := results_like(rules, part, numbers)) == 1:
         return position.after(Move(index, found[0]))
-    examples = list(map(_result_text, dict.fromkeys(islice(rules.moves(part), _EXAMPLES + 1))))
+    raise IllegalMove(_refusal(rules, part, numbers, found))
+
+
+def _changes_nothing(rules: Ruleset, part: Part, numbers: Part) -> bool:
+    if rules.one_coordinate:
+        return list(filter(None, numbers)) == list(filter(None, part))
+    return numbers == (part[: len(numbers)] if numbers and rules.rest is None else part)
+
+
+def _refusal(rules: Ruleset, part: Part, numbers: Part, found: list[Parts]) -> Message:
     if found:
-        raise IllegalMove(say("several", example=_result_text(found[0])))
-    if numbers == part:
-        raise IllegalMove(say("same"))
+        return say("several", example=_result_text(found[0]))
+    if _changes_nothing(rules, part, numbers):
+        return say("same")
     if not rules.signed and min(numbers, default=0) < 0:
-        raise IllegalMove(say("negative"))
-    if not examples:
-        raise IllegalMove(say("stuck", part=part_text(part)))
-    if len(numbers) == len(part) and (reason := rules.fault(numbers)) is not None:
-        raise IllegalMove(say("dropped", target=part_text(numbers), reason=reason))
+        return say("negative")
+    if within(_SECONDS_TO_FIND_A_MOVE, lambda: next(rules.moves(part), None) is None):
+        return say("stuck", part=part_text(part))
+    if (reason := why_not_numbers(rules, part, numbers)) is not None:
+        return reason
+    if len(numbers) == len(part) and rules.fault(numbers) is not None:
+        return say("no_position", target=part_text(numbers))
+    if not (examples := list(map(_result_text, dict.fromkeys(islice(rules.moves(part), _EXAMPLES + 1))))):
+        return say("stuck", part=part_text(part))
     shown = first_few(examples, _EXAMPLES, ", ")
-    raise IllegalMove(say("no_move", part=part_text(part), target=part_text(numbers), examples=shown))
+    return say("no_move", part=part_text(part), target=part_text(numbers), examples=shown)
 
 
 def _spelled(parts: Parts) -> list[str]:
@@ -240,6 +277,7 @@ def _in_spelled_part(position: Sum, index: int, typed: list[str]) -> Sum:
     target = clipped(" ".join(typed)) or '""'
     if len(typed) == len(part) and (reason := foreign_letter(typed[-1], rules.letters)) is not None:
         raise IllegalMove(say("dropped", target=target, reason=reason))
-    raise IllegalMove(
-        say("no_move", part=part_text(part), target=target, examples=first_few(examples, _EXAMPLES, ", "))
-    )
+    shown = first_few(examples, _EXAMPLES, ", ")
+    if (why := why_not_words(rules, part, typed)) is not None:
+        raise IllegalMove(say("with_examples", reason=said(why), examples=shown))
+    raise IllegalMove(say("no_move", part=part_text(part), target=target, examples=shown))

@@ -14,10 +14,13 @@ from nimber.model.budget import Budget
 from nimber.model.errors import NimberError
 from nimber.model.game import part_text
 from nimber.model.messages import Wording
+from nimber.model.phrases import translated
+from nimber.play.introduction import introduction
 from nimber.play.match import ending, legal_moves, reply
+from nimber.play.sums import NO_PARTS
 from nimber.play.typed import IllegalMove, has_shapes, letters_of, read_move
 from nimber.positions.solution import solution_of
-from nimber.positions.sums import Sum, part_words, runs
+from nimber.positions.sums import Sum, part_words
 
 _STONES, _ROWS, _LISTED = 40, 12, 20
 _WORDS = {
@@ -33,7 +36,6 @@ say = Wording(
     "play",
     normal=("Who cannot move loses.", "无法行动者输。"),
     misere=("Who cannot move wins.", "无法行动者赢。"),
-    rule=("Rule: {rule}", "规则：{rule}"),
     help=(
         "Type the position after your move, or change one part: `2: 5`, or `2: take 3`.\n"
         "Other words: hint, why, moves, undo, help, quit.",
@@ -125,7 +127,7 @@ class Match:
                     return True
             if word == "quit":
                 return False
-            looks_like_numbers = any(map(str.isdigit, line)) or line.endswith(("()", "[]", ":"))
+            looks_like_numbers = any(map(str.isdigit, line)) or line.endswith(("()", "[]", ":", *NO_PARTS))
             try:
                 if word is None and line and (has_words or looks_like_numbers):
                     self._move(line)
@@ -134,7 +136,7 @@ class Match:
             except IllegalMove as error:
                 show(error.message.text(language()))
             except NimberError as error:
-                show(str(error))
+                show(translated(str(error), language()))
 
     def _move(self, line: str) -> None:
         with Budget(**self._budget):
@@ -183,8 +185,8 @@ def command(request: options.Request, position: tuple[str, ...], first: str, **b
       nimber play cram --on 3x4
     """
     match, yours = Match(request.position(position), budget), first == "you"
-    for rule in filter(None, dict.fromkeys(game.rule for game, _, _ in runs(match.position.games))):
-        tell("rule", rule=rule)
+    for line in introduction(match.position):
+        show(translated(line, language()))
     tell("misere" if request.game.misere else "normal")
     match.help()
     while True:
