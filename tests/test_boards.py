@@ -374,7 +374,7 @@ def test_typed_moves(game, typed):
     ("typed", "reply"),
     [
         ("0,0=0", "Several moves fit"),
-        ("01/10", "01/10 is no move here. Some moves lead to: 00/11; 11/00"),
+        ("01/10", "cell 1,1 must stay 1. Some moves lead to: 00/11; 11/00"),
         ("0,0=1", "is no move here"),
         ("2,0=0", "2,0 is off the 2x2 grid"),
         ("111/111", "row 1: it has 3 cells"),

@@ -186,7 +186,7 @@ def test_a_game_on_the_board_is_lost_to_the_engine(visit):
     press(page, "nimber starts")
     expect(page.locator("#status")).to_contain_text("moved to (1, 2)")
     page.locator("#board").click(position=spot(page, "#board", 0, 0))
-    expect(page.locator("#play-problem")).to_contain_text("no move from (1, 2) to (0, 0)")
+    expect(page.locator("#play-problem")).to_contain_text("the amounts must be equal")
     page.keyboard.press("ArrowUp")
     page.keyboard.press("Enter")
     expect(page.locator("#status")).to_have_text("nimber wins.")

@@ -116,7 +116,7 @@ def test_errors_name_their_field_and_column():
     wrong = answer("shape", game="bash", **{"p.m": "x"})
     assert (wrong["parameters"], wrong["error"]["field"]) == (["m"], "p.m")
     assert answer("chart", game="bash")["error"].items() >= {"kind": "unset", "name": "m"}.items()
-    assert "no move from 9 to 1" in answer("move", game="{1,2}", at="9", to="1")["error"]["text"]
+    assert "You took 8; you may take at most 2." in answer("move", game="{1,2}", at="9", to="1")["error"]["text"]
 
 
 def test_a_parameter_with_no_value_stays_symbolic():
