@@ -62,6 +62,8 @@ def _literals(module, node, is_raised=False):
     children = list(ast.iter_child_nodes(node))
     if is_call(node, "phrase"):
         children, is_raised = node.keywords, True
+    elif is_call(node, "say"):
+        children = node.keywords
     elif (text := text_of(node)) is not None:
         yield Literal(module, node.lineno, text, is_raised)
         children = [child for child in children if not isinstance(child, ast.Constant)]

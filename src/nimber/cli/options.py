@@ -13,6 +13,7 @@ import click
 
 from nimber.api.game import Game, public_game, setup_in
 from nimber.cli.dashes import with_dashes
+from nimber.cli.language import language
 from nimber.cli.output import warn
 from nimber.cli.usage import option
 from nimber.formats.numbers import read_number, read_numbers, read_parameters, read_size
@@ -145,7 +146,7 @@ class Request:
             from nimber.rules.streams import kept_apart
 
             click.get_current_context().with_resource(kept_apart())
-            return build_from_file(spec, self.params, setup_in, **options)
+            return build_from_file(spec, self.params, setup_in, language=language(), **options)
         return build(spec, self.params, **options)
 
     def resolve(self, spec: str) -> Setup:

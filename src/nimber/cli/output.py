@@ -12,8 +12,7 @@ import click
 
 from nimber.api.result import Result
 from nimber.cli import progress
-from nimber.cli.language import language as language
-from nimber.cli.language import worded
+from nimber.cli.language import language, worded
 from nimber.model.budget import Budget, OutOfBudget
 from nimber.model.errors import UndecidedError
 from nimber.model.phrases import phrase

@@ -141,7 +141,7 @@ class Ruleset(ABC):
         """`what` cannot be had for a game on a shape."""
         if self.on is not None:
             reason = phrase(
-                "a game on a {kind} has no {what}: solve, moves and play take such a game",
+                "a game on a {kind} has no {what}: solve, moves, play and export --search take such a game",
                 kind=kind_word(self.on),
                 what=what,
             )

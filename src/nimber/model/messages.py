@@ -33,7 +33,7 @@ class Message(NamedTuple):
 
 def _shown(value: object, language: str) -> object:
     if isinstance(value, int):
-        return brief(value)
+        value = brief(value)
     return translated(value, language) if isinstance(value, str) else value
 
 

@@ -5,11 +5,15 @@ The Chinese for each template is in `chinese/`, one file for each package.
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Mapping
 from functools import cache, lru_cache
 from string import Formatter
 
 _CHINESE_SEPARATORS = {", ": "、", "; ": "；", ": ": "：", ". ": "。", " or ": " 或 ", " and ": " 和 "}
+_CHINESE = re.compile("[\u4e00-\u9fff（），；：。、]")
+_SHORTENED_NUMBER = re.compile(r"(?<=\.\.\.[0-9]{12}) \(([0-9]+) digits\)")
+"""What `arith.decimal.brief` adds, on a floor that knows no languages."""
 _FORMATTER = Formatter()
 
 
@@ -40,7 +44,16 @@ class _Filled(Phrase):
     def chinese(self) -> str:
         if (template := chinese_templates().get(self.template)) is None:
             return self[:]
-        return template.format_map({name: translated(text, "zh") for name, text in self.blanks.items()})
+        text = ""
+        for literal, name, _, _ in _parsed(template):
+            text = _followed_by(_followed_by(text, literal), translated(self.blanks[name], "zh") if name else "")
+        return text
+
+
+def _followed_by(left: str, right: str) -> str:
+    """A template sets a blank off by spaces, in case it is a name or a number. Chinese beside Chinese has none."""
+    before, after = left.removesuffix(" "), right.removeprefix(" ")
+    return before + after if _CHINESE.match(before[-1:]) and _CHINESE.match(after) else left + right
 
 
 class _Joined(Phrase):
@@ -103,7 +116,9 @@ def clauses(text: str) -> list[str]:
 
 def translated(text: str, language: str) -> str:
     """Text that is no `Phrase`, such as a user's own, stays as it is."""
-    return text.chinese() if language == "zh" and isinstance(text, Phrase) else text
+    if language != "zh":
+        return text
+    return _SHORTENED_NUMBER.sub(r"（\1 位）", text.chinese() if isinstance(text, Phrase) else text)
 
 
 @cache

@@ -89,7 +89,8 @@ def _with_settings(rules: TreeGame, part: Part, text: str) -> list[Parts]:
         current().tick(len(wanted))
         if len(result) == 1 and all(result[0][place] == value for place, value in wanted.items()):
             (exact if result[0][count:] == cells else near)[result] = None
-    return list(islice(exact or (near if cells != part[count:] else ()), 2))
+    all_change = all(part[place] != value for place, value in wanted.items() if place >= count)
+    return list(islice(exact or (near if all_change and cells != part[count:] else ()), 2))
 
 
 def _is_half_a_place(rules: TreeGame, text: str) -> bool:

@@ -14,19 +14,20 @@ from itertools import islice
 
 from nimber.catalog.coins import CoinTurning
 from nimber.formats.numbers import is_number, read_number
-from nimber.formats.text import first_few, plain
+from nimber.formats.text import first_few
 from nimber.model.budget import within
 from nimber.model.errors import InputError
 from nimber.model.game import Move, Part, Parts, Ruleset, cells_of, part_text
 from nimber.model.messages import Wording
 from nimber.play.lines import is_move
+from nimber.play.sums import spaced_sum
 from nimber.play.typed import IllegalMove, read_move
 from nimber.positions.setup import Setup
 from nimber.positions.sums import Sum
 
 _PROBED = {1: (9,), 2: (4, 4)}
 _SECONDS_TO_PROBE = 0.05
-_MOVES_LISTED, _EXAMPLES = 5000, 4
+_MOVES_LISTED, _EXAMPLES, _LONGEST_DRAWN = 5000, 4, 25
 
 say = Wording(
     "turning",
@@ -88,6 +89,16 @@ def heads(position: Sum) -> Sum:
     return Sum(_game_of(position), _odd_ones(position.parts))
 
 
+def drawn(position: Sum) -> list[str]:
+    """A short row of coins below their numbers, with H for heads and T for tails."""
+    rules = _game_of(position).rules
+    if not rules.one_coordinate or not position.parts or (last := max(position.parts)[0]) > _LONGEST_DRAWN:
+        return []
+    places = [place for place in range(last + 1) if rules.fault((place,)) is None]
+    faces = ("H" if (place,) in position.parts else "T" for place in places)
+    return ["".join(f"{item:>3}" for item in row) for row in (places, faces)]
+
+
 def turning_between(before: Sum, after: Parts) -> Move:
     """The move from the heads `before` to the heads `after`. Raises `IllegalMove`, with the reason."""
     if not (turned := _odd_ones(before.parts + after)):
@@ -109,7 +120,7 @@ def turning_between(before: Sum, after: Parts) -> Move:
 
 
 def _typed_heads(text: str, width: int) -> Parts | None:
-    words = re.findall(r"[^\s,;()+∅]+", plain(text))
+    words = re.findall(r"[^\s,;()\[\]]+", spaced_sum(text).replace(" + ", " "))
     if len(words) % width or not all(map(is_number, words)):
         return None
     return _odd_ones(tuple(map(read_number, words[at : at + width])) for at in range(0, len(words), width))

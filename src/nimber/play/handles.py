@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import islice
 from typing import Any
 
+from nimber.formats.cells import settings_text
 from nimber.model.budget import current
 from nimber.model.errors import InputError
 from nimber.model.game import Part, Parts, Ruleset
+from nimber.model.messages import Message
+from nimber.play.board_moves import results_meant, why_not_meant
 from nimber.rules.evaluator import TreeGame, evaluate
 from nimber.rules.printer import clause_text
 from nimber.rules.shape_words import cell_variables, shape_numbers
@@ -20,6 +23,7 @@ Handle = tuple[int, ...]
 
 _MOST_CANDIDATES = 20_000
 _MOST_SPANS = 100
+_MOVES_SEEN = 200
 
 
 def handles(rules: Ruleset, part: Part) -> Callable[[Parts], list[Handle]]:
@@ -32,6 +36,18 @@ def handles(rules: Ruleset, part: Part) -> Callable[[Parts], list[Handle]]:
     for result, handle in _on_shape(rules, part):
         found[result][handle] = None
     return lambda result: list(filter(None, found[result]))
+
+
+def why_not_there(rules: Ruleset, part: Part, cells: Sequence[int]) -> Message | None:
+    """Where moves only ever put one value in cells, pointing at some means to put it there, and is refused as that."""
+    if (shape := rules.shape) is None or not all(cell in range(shape.size) for cell in cells):
+        return None
+    results = islice(rules.moves(part), _MOVES_SEEN)
+    pairs = (zip(part[-shape.size :], after[-shape.size :], strict=True) for result in results for after in result)
+    if len(values := {new for each in pairs for old, new in each if new != old}) != 1:
+        return None
+    text = settings_text(shape, [*values] * shape.size, cells)
+    return None if results_meant(rules, part, text) else why_not_meant(rules, part, text)
 
 
 def _shared_start(one: str, other: str) -> int:

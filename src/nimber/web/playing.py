@@ -7,9 +7,11 @@ from __future__ import annotations
 
 from contextlib import suppress
 
+from nimber.formats.numbers import read_numbers
 from nimber.model.errors import InputError
 from nimber.model.game import Move
 from nimber.play import coins, match
+from nimber.play.handles import why_not_there
 from nimber.play.lines import move_between
 from nimber.play.typed import read_move
 from nimber.positions.solution import solution_of
@@ -52,6 +54,14 @@ def move(question: Question) -> Reply:
     """The position after the move in `to`, which is written as in `nimber play`."""
     read = coins.read_turning if question["coins"] else read_move
     return {"to": parts_json(read(_position(question), question["to"]).parts)}
+
+
+def refusal(question: Question) -> Reply:
+    """The `reason` why no move of the part `part` is made at the cells `places` of its shape, if one can be given."""
+    position = _position(question)
+    index = question.number("part", 0, 0, len(position.parts) - 1)
+    reason = why_not_there(position.home.rules, position.parts[index], read_numbers(question["places"]))
+    return {"reason": reason and question.worded(reason.text)}
 
 
 def reply(question: Question) -> Reply:

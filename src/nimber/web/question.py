@@ -14,6 +14,7 @@ from nimber.model.errors import InputError
 from nimber.model.game import Part, part_text
 from nimber.model.phrases import phrase
 from nimber.model.shape import Shape
+from nimber.play.sums import spaced_sum
 from nimber.positions.naming import build
 from nimber.positions.reading import read_position
 from nimber.positions.setup import Setup
@@ -142,12 +143,13 @@ class Question:
             raise UnsetError(unset[0])
 
     def position(self, name: str, game: Setup | None = None) -> Sum:
-        """A field such as `3 5 + 1 2`. A blank one is the position with no parts."""
+        """A field such as `3 5 + 1 2` or `1+4+5`. A blank one is the position with no parts."""
         self.require_parameters()
         with blaming(name):
-            if not self[name]:
+            game = game or self.game
+            if not (text := spaced_sum(self[name], game.header.letters or game.rules.letters or "")):
                 return Sum(self.game, ())
-            return read_position(game or self.game, self[name].split(), _one_game_only)
+            return read_position(game, text.split(), _one_game_only)
 
     def exact(self, name: str) -> Sum:
         """A field that holds a position in JSON, as replies give them: `[["3", "5"], ["1", "2"]]`."""

@@ -29,7 +29,7 @@ REQUEST_BYTES = 1 << 17
 _SHARES = {
     "shape": 0.2, "chart": 0.5, "cell": 0.2, "lengths": 0.5, "analysis": 0.5,
     "formula": 1.0, "quotient": 1.0, "code": 1.0,
-    "opening": 0.2, "step": 0.2, "turn": 0.2, "move": 0.2, "reply": 0.2, "why": 0.2,
+    "opening": 0.2, "step": 0.2, "turn": 0.2, "move": 0.2, "refusal": 0.2, "reply": 0.2, "why": 0.2,
 }  # fmt: skip
 """Each question that the page may ask, with its share of the timeout."""
 

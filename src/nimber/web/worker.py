@@ -23,6 +23,7 @@ _ANSWERS: dict[str, Callable[[Question], Reply]] = {
     "step": playing.step,
     "turn": playing.turn,
     "move": playing.move,
+    "refusal": playing.refusal,
     "reply": playing.reply,
     "why": playing.why,
 }

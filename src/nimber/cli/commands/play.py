@@ -8,13 +8,16 @@ import click
 
 from nimber.cli import options
 from nimber.cli.dashes import PositionCommand
-from nimber.cli.output import language, show
+from nimber.cli.language import language, worded
+from nimber.cli.output import show
+from nimber.cli.usage import option
 from nimber.formats.files import text_blocks
 from nimber.model.budget import Budget
 from nimber.model.errors import NimberError
 from nimber.model.game import part_text
 from nimber.model.messages import Wording
-from nimber.model.phrases import translated
+from nimber.model.phrases import phrase
+from nimber.play import coins
 from nimber.play.introduction import introduction
 from nimber.play.match import ending, legal_moves, reply
 from nimber.play.sums import NO_PARTS
@@ -46,6 +49,11 @@ say = Wording(
         "Other words: hint, why, moves, undo, help, quit.",
         '输入你走完之后的局面；或只改一部分，如“2: 字符串”。空串写作 ""。\n'
         "其他命令：提示、为什么、走法、悔棋、帮助、退出。",
+    ),
+    help_coins=(
+        "Type the coins that show heads after your move, or () for none.\n"
+        "Other words: hint, why, moves, undo, help, quit.",
+        "输入你走完之后正面朝上的硬币；一枚都没有就输入 ()。\n其他命令：提示、为什么、走法、悔棋、帮助、退出。",
     ),
     help_shapes=(
         "Type the position after your move; or the cells that change, as VERTEX=0 or ROW,COLUMN=0;\n"
@@ -79,13 +87,22 @@ class Match:
     """A game in progress. `history` holds each position in which the player was to move."""
 
     def __init__(self, position: Sum, budget: dict[str, Any]) -> None:
-        self.position, self.history, self._budget = position, list[Sum](), budget
+        self._has_coins = coins.plays_coins(position)
+        self.position, self.history, self._budget = self._settled(position), list[Sum](), budget
         self._lines = (line for block in text_blocks("-") for line in block.splitlines())
+
+    def _settled(self, position: Sum) -> Sum:
+        """Where coins are turned, a head that is turned again is gone."""
+        return coins.heads(position) if self._has_coins else position
 
     def draw(self) -> None:
         parts = self.position.parts
         show("")
         tell("position", position=self.position.text())
+        if self._has_coins:
+            for line in coins.drawn(self.position):
+                show(line)
+            return
         if len(parts) > _ROWS:
             return
         games = self.position.games
@@ -106,7 +123,7 @@ class Match:
         found = reply(self.position, **self._budget)
         if not found.sure:
             tell("unsure")
-        self.position = found.move
+        self.position = self._settled(found.move)
         tell("engine", position=self.position.text())
 
     def player_moves(self) -> bool:
@@ -136,16 +153,18 @@ class Match:
             except IllegalMove as error:
                 show(error.message.text(language()))
             except NimberError as error:
-                show(translated(str(error), language()))
+                show(worded(str(error)))
 
     def _move(self, line: str) -> None:
         with Budget(**self._budget):
-            after = read_move(self.position, line)
+            after = (coins.read_turning if self._has_coins else read_move)(self.position, line)
         self.history.append(self.position)
         self.position = after
 
     def help(self) -> None:
-        if has_shapes(self.position):
+        if self._has_coins:
+            tell("help_coins")
+        elif has_shapes(self.position):
             tell("help_shapes")
         else:
             tell("help_words" if letters_of(self.position) else "help")
@@ -153,14 +172,14 @@ class Match:
     def _answer(self, word: str) -> None:
         if word == "hint":
             found = reply(self.position, **self._budget)
-            tell(f"hint_{found.outcome}", position=found.move.text())
+            tell(f"hint_{found.outcome}", position=self._settled(found.move).text())
         elif word == "why":
             with Budget(**self._budget):
                 show(solution_of(self.position, explain=True).text(language()))
         elif word == "moves":
             with Budget(**self._budget):
                 moves, more = legal_moves(self.position, _LISTED)
-                listed = list(map(self.position.text_after, moves))
+                listed = [self._settled(self.position.after(move)).text() for move in moves]
             show("\n".join(f"  {text}" for text in ([*listed, "..."] if more else listed)))
         elif word == "undo" and self.history:
             self.position = self.history.pop()
@@ -174,7 +193,7 @@ class Match:
 @click.command("play", cls=PositionCommand)
 @options.takes_game
 @click.argument("position", nargs=-1)
-@click.option("--first", type=click.Choice(("you", "nimber"), False), default="you", help="Who starts (default you).")
+@option("--first", type=click.Choice(("you", "nimber"), False), default="you", help=phrase("Who starts (default you)."))
 @options.budget()
 def command(request: options.Request, position: tuple[str, ...], first: str, **budget: Any) -> None:
     """Play against a perfect player.
@@ -186,7 +205,7 @@ def command(request: options.Request, position: tuple[str, ...], first: str, **b
     """
     match, yours = Match(request.position(position), budget), first == "you"
     for line in introduction(match.position):
-        show(translated(line, language()))
+        show(worded(line))
     tell("misere" if request.game.misere else "normal")
     match.help()
     while True:

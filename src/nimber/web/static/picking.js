@@ -26,7 +26,10 @@ function pick(match, marks, part, place) {
   const { fitting, exact } = readings(match, { part, places });
   if (fitting.length === 1 && exact.length === 1) match.play(exact[0]);
   else if (fitting.length) update({ marks: JSON.stringify({ part, places }) });
-  else update({ marks: "", attempt: "", refusal: match.more ? "notListed" : old.length ? "notTogether" : "notHere" });
+  else {
+    const key = match.more ? "notListed" : old.length ? "notTogether" : "notHere";
+    update({ marks: "", attempt: "", refusal: JSON.stringify({ key, part: String(part), places: String(places) }) });
+  }
 }
 
 /** The places of `part` that the last move changed. Where a word has lost or gained letters, none can be told. */

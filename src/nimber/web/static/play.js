@@ -44,6 +44,13 @@ function attempted(match) {
   return reply?.error;
 }
 
+/** A refusal has the `key` of the page's own words. For the `places` of a shape, the rule may give a better reason. */
+function refused(match) {
+  const { key, ...picked } = JSON.parse(get("refusal"));
+  const reply = match.opening.shape ? ask("refusal", { ...match.fields, ...picked }) : {};
+  return reply && (said(reply.reason) ?? say(key));
+}
+
 function showStatus(match, error) {
   const yours = isYours(match.ply);
   const result = match.ending && ((match.ending === "N") === yours ? "won" : "lost");
@@ -130,7 +137,7 @@ export function showPlay() {
   let error = match.error;
   if (match.isOn && !match.mayMove) error = engineMoves(match);
   else if (match.mayMove && get("attempt")) error = attempted(match);
-  const own = get("refusal") ? say(get("refusal")) : match.isBroken && say("brokenLine", match.ply + 1);
+  const own = get("refusal") ? refused(match) : match.isBroken && say("brokenLine", match.ply + 1);
   fill($("play-problem"), error ? problem(error) : own && element("p", {}, own));
   showStatus(match, error);
   showTable(match, showAdvice(match));

@@ -31,7 +31,7 @@ function meantInRow(at, moves, { part, taken }) {
   const left = [...marked, size].map((end, index) => end - (index ? marked[index - 1] + 1 : 0)).filter(Boolean);
   const blocks = marked.filter((stone) => !marked.includes(stone - 1)).length;
   // A rule knows only the sizes that are left, so each further gap must show as a further row.
-  if (blocks > 1 && left.length <= blocks) return { refusal: "apart" };
+  if (blocks > 1 && left.length <= blocks) return { refusal: JSON.stringify({ key: "apart" }) };
   const readings = marked.length === 1 && marked[0] ? [left, [marked[0], size - marked[0]]] : [left];
   for (const runs of readings) {
     const found = moves.find(({ result }) => sizes(result.flat()) === sizes(runs));

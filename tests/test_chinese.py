@@ -1,0 +1,106 @@
+"""Every message that a user can meet has its Chinese. `prose.py` finds the messages."""
+
+import ast
+import re
+from collections import Counter
+from importlib import import_module
+from pathlib import Path
+
+import prose
+import pytest
+
+from nimber.arith.decimal import brief
+from nimber.model.messages import Wording
+from nimber.model.phrases import joined, phrase, translated
+
+STATIC = prose.SOURCE / "web" / "static"
+LOOKED_UP = ("foreign", "help")
+"""Catalogues of what Python, the system and click say, and of docstrings. No `phrase` names their entries."""
+
+
+@pytest.mark.parametrize("package", prose.packages())
+def test_no_message_is_left_in_english(package):
+    assert prose.bare_english(package) == []
+    assert prose.flattened(package) == []
+    assert list(prose.faults_in_templates(package)) == []
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        'raise InputError("too large")',
+        'raise InputError(f"{name} overflows")',
+        'note = f"the search of {name} grew too far"',
+        'reason = phrase("{what} fails", what="the whole rule")',
+    ],
+)
+def test_a_message_with_no_translation_is_found(source, tmp_path, monkeypatch):
+    (tmp_path / "new").mkdir()
+    (tmp_path / "new" / "module.py").write_text(source)
+    monkeypatch.setattr(prose, "SOURCE", tmp_path)
+    assert len(prose.bare_english("new")) == 1
+
+
+def test_a_template_with_no_chinese_is_found(tmp_path, monkeypatch):
+    (tmp_path / "newer").mkdir()
+    (tmp_path / "newer" / "module.py").write_text("text = f\"line 1: {phrase('never said before')}\"")
+    monkeypatch.setattr(prose, "SOURCE", tmp_path)
+    assert list(prose.faults_in_templates("newer")) == ["newer/module.py:1: no Chinese for 'never said before'"]
+    assert len(prose.flattened("newer")) == 1
+
+
+def test_each_translation_is_used_and_stands_once():
+    used = {template for package in prose.packages() for _, template, _ in prose.templates(package)}
+    keys = Counter(key for catalogue in prose.catalogues().values() for key in catalogue)
+    assert [key for key, count in keys.items() if count > 1] == []
+    listed = [key for name, catalogue in prose.catalogues().items() if name not in LOOKED_UP for key in catalogue]
+    assert [key for key in listed if key not in used] == []
+
+
+@pytest.mark.parametrize("package", prose.packages())
+def test_each_exemption_is_still_needed(package):
+    strings = {prose.text_of(node) for _, tree in prose.modules(package) for node in ast.walk(tree)}
+    writers, texts = prose.exempt(package)
+    assert [text for text in texts if text not in strings] == []
+    assert [path for path in writers if not (prose.SOURCE / path).exists()] == []
+
+
+def test_each_line_of_an_answer_has_its_chinese():
+    names = [
+        "nimber." + Path(module).with_suffix("").as_posix().replace("/", ".").removesuffix(".__init__")
+        for package in prose.packages()
+        for module, tree in prose.modules(package)
+        if any(prose.is_call(node, "Wording") for node in ast.walk(tree))
+    ]
+    topics = [value for name in names for value in vars(import_module(name)).values() if isinstance(value, Wording)]
+    pairs = [pair for topic in topics for pair in topic.templates.values()]
+    assert len(pairs) > 300
+    for english, chinese in pairs:
+        assert prose.blanks(chinese) - {"chinese"} <= prose.blanks(english), english
+        assert prose.HAN.search(chinese) or not prose.TWO_WORDS.search(re.sub(r"\{\w+\}", "", english)), english
+
+
+def test_the_page_has_all_its_words_in_both_languages():
+    text = r'"((?:[^"\\]|\\.)*)"'
+    source = (STATIC / "dictionary.js").read_text("utf-8")
+    words = {key: pair for key, *pair in re.findall(rf"(?m)^  (\w+): \[\s*{text},\s*{text},?\s*\],$", source)}
+    assert len(words) == len(re.findall(r"(?m)^  \w+:", source)) > 100
+    for key, (english, chinese) in words.items():
+        assert set(re.findall(r"\{\d\}", english)) == set(re.findall(r"\{\d\}", chinese)), key
+        assert prose.HAN.search(chinese) or not prose.ONE_WORD.search(english), key
+    code = "".join(path.read_text("utf-8") for path in STATIC.iterdir() if path.name != "dictionary.js")
+    asked = re.findall(r'(?:say\(|data-say=|data-label=)"(\w+)"', code)
+    assert [key for key in asked if key not in words] == []
+    stems = (re.sub(r"^(group|look|error)_.*|^(hint)[NPD](At)?$|At$", r"\1\2", key) for key in words)
+    unnamed = {stem for stem in stems if not re.search(rf'["`]{stem}', code)}
+    assert unnamed == {"proved", "checked", "partial", "unknown"}  # The server names the verdicts.
+
+
+def test_a_users_text_is_never_translated():
+    said = phrase("line {number}: {error}", number=1, error="division by zero {x} 甲 乙")
+    assert translated(said, "zh") == "第 1 行：division by zero {x} 甲 乙"
+    assert translated(joined("; ", [phrase("tree"), "tree"]), "zh") == "树；tree"
+
+
+def test_a_long_number_is_cut_in_chinese_too():
+    assert translated(brief(10**100), "zh") == "100000000000...000000000000（101 位）"
