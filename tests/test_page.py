@@ -1,91 +1,16 @@
-"""The page in Chromium, against a real server."""
+"""The page as a whole: its main ways through."""
 
-import os
 import re
-import shutil
-from importlib.util import find_spec
 from math import isqrt
-from urllib.parse import urlencode
 
+import browsing
 import pytest
-from serving import serving
+from browsing import DARK_CELLS, expect, press, settled, spot
 from support import WYTHOFF
 
-MISSING = [name for name in ("playwright", "starlette", "uvicorn") if find_spec(name) is None]
-MISSING += ["chromium"] * (shutil.which("chromium") is None)
-pytestmark = pytest.mark.skipif(bool(MISSING) and not os.environ.get("CI"), reason=f"needs {', '.join(MISSING)}")
+site, visit = browsing.site, browsing.visit
 
-if "playwright" not in MISSING:
-    from playwright.sync_api import expect, sync_playwright
-
-FLAGS = [
-    "--disable-gpu",
-    "--disable-quic",
-    "--no-first-run",
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-]
-PATIENCE = 60_000
 SCRIPT = "<script>window.ran = 1</script><img src=x onerror='window.ran = 1'>"
-
-DARK_CELLS = """(canvas) => {
-  const [left, top, side, rows] = ["left", "top", "side", "rows"].map((name) => Number(canvas.dataset[name]));
-  const { data, width } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
-  const dark = [];
-  for (let x = 0; x < rows; x++) for (let y = 0; y < rows; y++) {
-    const at = 4 * (Math.floor(top + (rows - y - 0.5) * side) * width + Math.floor(left + (x + 0.5) * side));
-    if (data[at + 3] && data[at] + data[at + 1] + data[at + 2] < 384) dark.push([x, y]);
-  }
-  return dark;
-}"""
-
-
-@pytest.fixture(scope="module")
-def site():
-    assert not MISSING, f"needs {', '.join(MISSING)}"
-    expect.set_options(timeout=PATIENCE)
-    with serving("--timeout", "120") as served, sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=FLAGS)
-        yield browser, served.address
-        browser.close()
-
-
-@pytest.fixture
-def visit(site):
-    """Opens the page with these fields in its address. No script may fail, and nothing may come from elsewhere."""
-    browser, address = site
-    pages, faults = [], []
-
-    def open_page(fields=(), **options):
-        pages.append(page := browser.new_page(**{"locale": "en-US"} | options))
-        page.set_default_timeout(PATIENCE)
-        page.on("pageerror", lambda error: faults.append(error))
-        page.on("console", lambda message: message.type == "error" and faults.append(message.text))
-        page.on("request", lambda request: request.url.startswith(address) or faults.append(request.url))
-        page.goto(f"{address}#{urlencode(fields)}")
-        expect(page.locator("main")).to_be_visible()
-        return page
-
-    yield open_page
-    for page in pages:
-        page.close()
-    assert faults == []
-
-
-def press(page, name):
-    page.get_by_role("button", name=name, exact=True).click()
-
-
-def settled(page):
-    expect(page.locator("#chart")).to_have_attribute("aria-busy", "false")
-
-
-def spot(page, grid, column, row_from_bottom):
-    """The middle of a cell, as a place in the grid's element."""
-    layout = page.locator(f"{grid} canvas").first.evaluate("(canvas) => ({ ...canvas.dataset })")
-    left, top, side, rows = (float(layout[name]) for name in ("left", "top", "side", "rows"))
-    return {"x": left + (column + 0.5) * side, "y": top + (rows - row_from_bottom - 0.5) * side}
 
 
 def test_wythoff_from_its_rule_to_its_rays_its_formula_and_its_code(visit):
@@ -124,7 +49,9 @@ def test_a_cell_shows_its_moves_by_mouse_and_by_keys(visit):
     settled(page)
     page.locator("#chart").hover(position=spot(page, "#chart", 9, 12))
     expect(page.locator("#cell .winning")).to_have_text(["★ (4, 7): P"])
-    page.locator("#chart").focus()
+    page.keyboard.press("ArrowUp")
+    expect(page.locator("#cell h2")).to_contain_text("(9, 13) is N")
+    page.keyboard.press("Escape")
     for key in ("Up", "Up", "Up", "Right"):
         page.keyboard.press(f"Arrow{key}")
     expect(page.locator("#cell h2")).to_contain_text("(1, 2) is P")
@@ -160,7 +87,7 @@ def test_a_game_of_stones_is_won_by_following_the_hints(visit):
     while status.inner_text() != "You win!":
         played = page.locator("#history li").count()
         press(page, "Hint")
-        expect(page.locator("#advice")).to_contain_text("You can win")
+        expect(page.locator("#hinted")).to_contain_text("You can win")
         page.locator("#confirm").click()
         page.locator("#history li").nth(played).wait_for()
         expect(status).to_contain_text(re.compile("Your move|win"))
@@ -219,7 +146,11 @@ def test_markup_stays_text(visit):
     page.locator("#rule").fill(f"n -> n-1 # {SCRIPT}")
     expect(page.locator("#fault")).to_be_empty()
     other = visit({"game": "nim", "view": "play", "line": "<script>", "first": "engine"})
-    expect(other.locator("#history")).to_contain_text("<script>")
+    expect(other.locator("#history li")).to_have_count(1)
+    other.fill("#from", SCRIPT)
     expect(other.locator("#play-problem")).to_contain_text("<script>")
-    for each in (page, other):
+    named = visit({"game": "node-kayles", "on": '"<b>x</b>" "<img src=x>"', "view": "play"})
+    expect(named.locator("#moves")).to_contain_text("<b>x</b>")
+    expect(named.locator("#table")).to_contain_text("<img src=")
+    for each in (page, other, named):
         assert each.evaluate("[window.ran, document.querySelectorAll('main script, main img').length]") == [None, 0]

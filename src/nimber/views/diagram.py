@@ -96,18 +96,29 @@ class _Sheet:
         return arrow
 
 
+def _entry(centres: Points) -> Points:
+    """The arrow into the first state, from the side that is farthest from the others."""
+    sides = [_towards(np.pi * (1 + eighth / 4)) for eighth in range(8)]
+    side = max(sides, key=lambda each: np.linalg.norm(centres[1:] - centres[0] - 3 * each, axis=1).min(initial=99))
+    return np.linspace(centres[0] + (RADIUS + 2) * side, centres[0] + RADIUS * side, 4)
+
+
 def _rounded(points: Points) -> Any:
     return points.round(2).tolist()
 
 
-def laid_out(diagram: Diagram) -> dict[str, Any]:
-    """Plain data. `box` is the left, top, width and height of it all, and `entry` the arrow into the first state."""
+def laid_out(diagram: Diagram, *, upright: bool = False) -> dict[str, Any]:
+    """Plain data. `box` is the left, top, width and height of it all, and `entry` the arrow into the first state.
+
+    It is wider than it is high, unless it is `upright`.
+    """
     place = {state: at for at, state in enumerate(diagram.states)}
     points = spread(len(place), [(place[one], place[other]) for one, other, _ in diagram.edges])
+    points = points[:, ::-1] if upright else points
     closest = (np.linalg.norm(points[:, None] - points, axis=2) + np.eye(len(place))).min()
     widest = max((len(line) for *_, label in diagram.edges for line in label.split("\n")), default=0)
     centres = points * (_APART + _APART_A_LETTER * widest) * float(np.clip(_CLOSEST / max(closest, 0.1), 1, 2))
-    entry = np.linspace(centres[0] - (RADIUS + 2, 0), centres[0] - (RADIUS, 0), 4)
+    entry = _entry(centres)
     sheet, arrows = _Sheet(centres, entry), []
     for one, other, label in sorted(diagram.edges, key=lambda edge: edge[0] == edge[1]):
         lines = label.split("\n")

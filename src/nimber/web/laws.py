@@ -52,13 +52,13 @@ def _automaton(law: Law) -> tuple[Diagram, str] | None:
 
 
 def _picture(question: Question, law: Law) -> Reply | None:
-    """One that is too large to draw has no `drawing`."""
+    """`drawings` has it lying and upright, unless it is too large to draw."""
     if (found := _automaton(law)) is None:
         return None
     drawn, reading = found
     reply = {"states": len(drawn.states), "reading": question.worded(reading)}
     fits = len(drawn.states) <= _MOST_STATES and len(drawn.edges) <= _MOST_ARROWS
-    return reply | {"drawing": laid_out(drawn)} if fits else reply
+    return reply | {"drawings": [laid_out(drawn), laid_out(drawn, upright=True)]} if fits else reply
 
 
 def _sentences(result: Result, language: str) -> list[str]:

@@ -5,7 +5,7 @@ import { said, say } from "./words.js";
 
 /** The server's lengths are in the height of the text. */
 const UNIT = 14;
-const LINE = 1.15;
+const [LINE, WIDEST] = [1.15, 48];
 
 const scaled = (point) => point.map((length) => Math.round(length * UNIT * 10) / 10);
 
@@ -26,25 +26,31 @@ function label({ at, lines }) {
   });
 }
 
-export function automatonPicture({ states, reading, drawing }) {
-  if (!drawing) return note(say("automatonTooLarge", states));
+function drawn(drawing, posture) {
   const state = ({ at, text, accepts }) => {
     const attributes = { class: ["state", accepts && "accepts"], transform: `translate(${scaled(at)})` };
     return figure("g", attributes, figure("circle", { r: drawing.radius * UNIT }), figure("text", {}, text));
   };
-  const box = scaled(drawing.box);
-  const picture = figure(
+  const box = { viewBox: scaled(drawing.box).join(" "), style: { "--across": drawing.box[2] } };
+  return figure(
     "svg",
-    { viewBox: box.join(" "), role: "img", "aria-label": say("automaton"), style: { "--across": drawing.box[2] } },
+    { ...box, class: posture, role: "img", "aria-label": say("automaton") },
     [drawing.entry, ...drawing.arrows.map(({ curve }) => curve)].flatMap(arrow),
     drawing.states.map(state),
     drawing.arrows.flatMap(label),
   );
+}
+
+/** A narrow window, and an automaton that is long, get the upright drawing. */
+export function automatonPicture({ states, reading, drawings }) {
+  if (!drawings) return note(say("automatonTooLarge", states));
+  const [lying, upright] = drawings;
+  const pictures = lying.box[2] > WIDEST ? drawn(upright) : [drawn(lying, "lying"), drawn(upright, "upright")];
   return element(
     "div",
     { id: "automaton" },
     element("h2", {}, say("automaton")),
     note(said(reading)),
-    element("div", { class: "wide", tabindex: 0 }, picture),
+    element("div", { class: "wide", tabindex: 0 }, pictures),
   );
 }

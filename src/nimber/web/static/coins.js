@@ -34,7 +34,7 @@ export function coinsLook(match, hint) {
   const has = (coins, coin) => coins.some((other) => String(other) === String(coin));
 
   function coin(place) {
-    const isHead = has(at, place) !== has(turned, place);
+    const isHead = has(at, place) !== has(own, place);
     const marks = odd([...own, place]);
     const attributes = {
       id: `coin-${place.join("-")}`,

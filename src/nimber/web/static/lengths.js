@@ -8,7 +8,7 @@ import { shown, typed } from "./positions.js";
 import { get, go, pick, update, without } from "./state.js";
 import { say } from "./words.js";
 
-const CHIPS_AT_FIRST = 16;
+const CHIPS_AT_FIRST = 11;
 
 function row(written, isGrundy, { length, positions, losing, draws, listed, values }) {
   const chip = (member, index) => {

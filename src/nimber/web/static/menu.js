@@ -38,7 +38,7 @@ export function ownRule(rule) {
 
 function keepDraft() {
   const rule = ruleText();
-  if (!rule.trim() || [...games, ...examples].some((game) => game.rule === rule)) return;
+  if (!rule.trim() || listing()) return;
   const draft = { ...pick(...OWN, "misere", "first", "line"), rule };
   drafts = [draft, ...drafts.filter((other) => other.rule !== rule)].slice(0, MOST_DRAFTS);
   try {

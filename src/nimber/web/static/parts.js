@@ -42,7 +42,10 @@ export function chips(name, items, chip, few = CHIPS_AT_FIRST) {
   return [...items.slice(0, few).map(chip), element("button", { class: "more", onclick }, say("more", items.length - few))];
 }
 
-export const verdictOn = (name, value, isGrundy) => say(isGrundy && value >= 0 ? "hasValue" : HEADINGS[value], name, value);
+export function verdictOn(name, value, isGrundy) {
+  const text = say(isGrundy && value >= 0 ? "hasValue" : HEADINGS[value], name, value);
+  return text.replace(/^(\p{Script=Han}+) /u, "$1"); // Only a name in Latin letters or digits is set off by a space.
+}
 
 /** `mex{0, 1, 3} = 2`. In a long set, runs are written as `0..9`. */
 function mexText(moves, value) {

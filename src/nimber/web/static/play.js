@@ -51,6 +51,13 @@ function refused(match) {
   return reply && (said(reply.reason) ?? say(key));
 }
 
+/** A move may be typed as the list shows it. */
+function submit(match, text) {
+  const listed = match.moves.filter((move) => moveText(match, move) === text);
+  if (listed.length === 1) match.play(listed[0], { typed: "" });
+  else update({ attempt: text, refusal: "" });
+}
+
 function showStatus(match, error) {
   const yours = isYours(match.ply);
   const result = match.ending && ((match.ending === "N") === yours ? "won" : "lost");
@@ -111,10 +118,12 @@ function showLists(match) {
   const listed = match.mayMove ? chips("moves", match.moves, chip, CHIPS_AT_FIRST) : [];
   fill($("moves"), listed, match.mayMove && match.more && note(say("firstMoves", match.moves.length)));
   if (hadFocus && !$("moves").contains(document.activeElement)) $("moves").focus({ preventScroll: true });
+  $("to").placeholder = match.mayMove ? say("suchAs", brief(moveText(match, match.moves[0]))) : "";
   $("choices").hidden = Boolean(match.ending);
   const entry = (move, ply) => {
+    const text = moveText(match, { ...move, to: match.positions[ply + 1] });
     const mover = element("span", { class: "note" }, say(isYours(ply) ? "you" : "engine"), " → ");
-    return element("li", {}, mover, moveText(match, { ...move, to: match.positions[ply + 1] }));
+    return element("li", {}, mover, element("span", { class: "code" }, text));
   };
   fill($("history"), match.played.map(entry));
 }
@@ -147,7 +156,7 @@ export function showPlay() {
   offer("undo", match.beforeOwnMove >= 0, () => match.undo());
   $("typing").onsubmit = (event) => {
     event.preventDefault();
-    if (match.mayMove) update({ attempt: get("typed").trim(), refusal: "" });
+    if (match.mayMove) submit(match, get("typed").trim());
   };
 }
 
