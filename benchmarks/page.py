@@ -21,7 +21,7 @@ RULES = {
 }
 FLAGS = "gpu quic background-networking component-update sync"
 TYPE = """(text) => new Promise((done) => {
-  const [chart, rule, legend] = ["chart", "rule", "legend"].map((id) => document.getElementById(id));
+  const [chart, rule] = ["chart", "rule"].map((id) => document.getElementById(id));
   const start = performance.now();
   rule.value = text;
   rule.dispatchEvent(new Event("input"));
@@ -29,7 +29,7 @@ TYPE = """(text) => new Promise((done) => {
     if (chart.ariaBusy === "true") return;
     observer.disconnect();
     requestAnimationFrame(() => setTimeout(() => done(performance.now() - start)));
-  }).observe(legend, { childList: true });
+  }).observe(chart, { attributeFilter: ["aria-busy"] });
 })"""
 
 

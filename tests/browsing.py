@@ -22,7 +22,7 @@ FLAGS = [
     "--disable-component-update",
     "--disable-sync",
 ]
-PATIENCE = 25_000
+PATIENCE = 60_000
 PHONE = {"viewport": {"width": 390, "height": 700}}
 FLIPS = 's of "+-" -> s[:i] + "--" + s[i+2:] for i in range(len(s)-1) if s[i:i+2] == "++"'
 

@@ -17,8 +17,8 @@ from nimber.proof.statement import Statement
 from nimber.rules.family import Family
 from nimber.rules.list_family import ListFamily
 from nimber.rules.tree import Name, Op, expressions, walk
-from nimber.web.catalogue import catalogue
-from nimber.web.question import Question, failure
+from nimber.web.catalogue import boards, catalogue
+from nimber.web.worker import answer
 
 CLEAR = "*h on grid -> put(h, at(r, c), 0) for r in range(rows) for c in range(cols) if h[at(r, c)] == 1"
 GEOGRAPHY = "t, *h on graph -> (u, *put(h, t, 0)) for u in neighbours(t) if h[u] == 1"
@@ -496,11 +496,10 @@ def test_no_statement_and_no_law_file_is_about_a_shape():
         nimber.verify("law.json")
 
 
-def test_the_page_offers_no_board():
+def test_the_pages_menu_keeps_boards_apart_from_the_games_that_have_a_chart():
     assert {"nim", "cram", "hackenbush"} & {listing["name"] for listing in catalogue()} == {"nim"}
-    with pytest.raises(InputError) as refusal:
-        _ = Question({"game": CLEAR}, None).game
-    assert "the page cannot show a game on a grid" in failure(refusal.value)["text"]
+    assert {"nim", "cram", "hackenbush"} & {listing["name"] for listing in boards()} == {"cram", "hackenbush"}
+    assert "a game on a grid has no table, chart" in answer("chart", {"game": CLEAR}, 600, None)["error"]["text"]
 
 
 def test_the_edges_of_a_networkx_graph_are_edges():

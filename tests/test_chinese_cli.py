@@ -126,7 +126,7 @@ def test_the_locale_chooses_unless_lang_does(monkeypatch):
         ("solve nim --input k;h[k]", "3\n1 2\n", "第 2 行：输入提前结束：h 应有 3 个数，只读到 2 个"),
         ("solve wythoff --input a", "", "--input 中没有对应坐标 b 的字段"),
         ("solve wythoff --columns a,b", "1 2 3\n", "第 1 行：每行需要 2 个数，每列一个，而这一行有 3 个"),
-        ("graph -", "a b\nb ->\n", "输入 第 2 行（b ->）：缺少一个顶点"),
+        ("graph -", "a b\nb ->\n", "输入第 2 行（b ->）：缺少一个顶点"),
         ("judge hdu2149", "0 1\n", "第 1 行：每个数：至少是 1，不能是 0"),
         ("judge hdu1846 --seed 1", "", "--seed 用于测试程序：请用 --check 指定程序"),
         ("judge hdu1846 --check '", "", '无法读懂命令行 "\'"：引号没有闭合'),

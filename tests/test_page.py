@@ -17,7 +17,8 @@ def test_wythoff_from_its_rule_to_its_rays_its_formula_and_its_code(visit):
     page = visit({"game": "nim"})
     page.locator("#rule").fill(WYTHOFF[:-20])
     page.locator("#rule").press_sequentially(WYTHOFF[-20:])
-    page.locator("#size").fill("200")
+    page.locator("#size").press("ControlOrMeta+a")
+    page.keyboard.type("200")
     settled(page)
     lower = [(k + isqrt(5 * k * k)) // 2 for k in range(200)]
     ray = {(a, a + k) for k, a in enumerate(lower) if a + k <= 200}
@@ -127,10 +128,12 @@ def test_a_click_on_a_stone_means_the_move_that_the_rule_has(visit, game, move):
     expect(page.locator("#confirm")).to_have_text(f"Move to {move}")
 
 
-def test_a_chinese_phone_gets_a_chinese_page_that_fits(visit):
+def test_a_chinese_phone_gets_a_chinese_page_that_fits(visit, site):
     page = visit(locale="zh-CN", viewport={"width": 340, "height": 700}, has_touch=True)
     settled(page)
-    page.locator("#chart").tap(position=spot(page, "#chart", 3, 5))
+    chart = page.locator("#chart")
+    touch = chart.tap if site[0].browser_type.name == "chromium" else chart.click  # Firefox cannot be sent a tap.
+    touch(position=spot(page, "#chart", 3, 5))
     expect(page.locator("#cell h2")).to_have_text("(3, 5) 是必败点 P（奇异局势）")
     overflow = "document.documentElement.scrollWidth - innerWidth"
     assert page.evaluate(overflow) <= 0

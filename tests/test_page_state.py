@@ -1,6 +1,5 @@
 """The page says only what holds of its present state, and loses no work."""
 
-import json
 import re
 import subprocess
 import sys
@@ -15,16 +14,9 @@ site, visit = browsing.site, browsing.visit
 OWN_RULE = "a, b -> (a-1, b); (a, b-2)"
 
 
-def run_out_of_time(page, question, when=lambda fields: True):
-    """The server answers so, with no need for a real wait."""
-
-    def answer(route):
-        if when(json.loads(route.request.post_data)):
-            route.fulfill(json={"error": {"kind": "time", "text": ""}})
-        else:
-            route.continue_()
-
-    page.route(f"**/api/{question}", answer)
+def run_out_of_time(page):
+    """From now on the server answers so when it is asked for a chart, with no need for a real wait."""
+    page.route("**/api/chart", lambda route: route.fulfill(json={"error": {"kind": "time", "text": ""}}))
 
 
 def copied_program(page, tmp_path, cases):
@@ -58,7 +50,7 @@ def test_after_an_error_or_a_timeout_no_panel_answers_for_the_game_before(visit)
     expect(cell).to_have_text("There is no chart to point at.")
     page.fill("#rule", OWN_RULE)
     expect(cell).to_contain_text("(3, 5) is N")
-    run_out_of_time(page, "chart")
+    run_out_of_time(page)
     page.fill("#rule", "a, b -> (a-1, b); (a, b-1)")
     expect(page.locator("#chart-problem")).to_contain_text("The time budget ran out")
     page.hover("#chart")
@@ -180,7 +172,8 @@ def test_text_typed_in_the_engines_turn_stays(visit):
 
 def test_step_by_step_can_be_turned_off_after_a_timeout(visit):
     page = visit()
-    run_out_of_time(page, "chart", lambda fields: fields["steps"])
+    settled(page)
+    run_out_of_time(page)
     press(page, "Step by step")
     expect(page.locator("#chart-problem")).to_contain_text("The time budget ran out")
     expect(page.locator("#marking")).to_have_attribute("aria-pressed", "true")

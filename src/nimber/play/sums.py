@@ -32,11 +32,18 @@ def spaced_sum(text: str, letters: str = "") -> str:
         between = pieces[place]
         if not letters:
             pieces[place] = _WORD.sub(_spaced_digits, between)
-        elif len(pieces) > 1 and re.fullmatch(r"[\s0-9:+,()]*", between):
+        elif len(pieces) > 1 and _is_punctuation(between, letters, is_inside=0 < place < len(pieces) - 1):
             pieces[place] = re.sub("[+,()]", " ", between)
         elif "+" not in letters:
             pieces[place] = between.replace("+", " + ")
     return " ".join("".join(pieces).split()) if "+" in text or letters else text
+
+
+def _is_punctuation(text: str, letters: str, *, is_inside: bool) -> bool:
+    """Of what stands beside a word in quotes. Where + is a letter, only a lone one between two such words is a sign."""
+    if "+" in letters and text.count("+") > is_inside:
+        return False
+    return re.fullmatch(r"[\s0-9:+,()]*", text) is not None
 
 
 def _spaced_digits(word: re.Match[str]) -> str:

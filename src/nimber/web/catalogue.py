@@ -67,5 +67,10 @@ def _listing(entry: Entry) -> dict[str, Any]:
 
 
 def catalogue() -> list[dict[str, Any]]:
-    """Each game, with its summary in both languages, and the `fields` that choosing it sets."""
-    return [_listing(entry) for entry in entries()]
+    """Each game that needs no shape, with its summary in both languages, and the `fields` that choosing it sets."""
+    return [_listing(entry) for entry in entries() if entry.on is None]
+
+
+def boards() -> list[dict[str, Any]]:
+    """The same for the games on a shape, which have no chart."""
+    return [_listing(entry) for entry in entries() if entry.on is not None]

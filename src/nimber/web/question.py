@@ -128,6 +128,11 @@ class Question:
 
     @cached_property
     def family(self) -> Family:
+        if self.kind == "word":
+            reason = phrase(
+                "{word} is a word, and a chart needs numbers: name them under Openings", word=self.opened.header.rest
+            )
+            raise InputError(reason)
         return self.charted.family(self.heaps)
 
     @property

@@ -20,7 +20,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from nimber.model.errors import InputError
 from nimber.model.phrases import foreign, phrase
-from nimber.web.catalogue import EXAMPLES, catalogue
+from nimber.web.catalogue import EXAMPLES, boards, catalogue
 from nimber.web.pool import Pool
 
 DEFAULT_PORT = 8765
@@ -65,7 +65,7 @@ def _refusal(status: int, text: str) -> Response:
 
 def application(pool: Pool, timeout: float, language: str | None) -> ASGIApp:
     static = {file.name: file for file in (files("nimber.web") / "static").iterdir()}
-    opening = {"language": language, "games": catalogue(), "examples": EXAMPLES}
+    opening = {"language": language, "games": catalogue(), "boards": boards(), "examples": EXAMPLES}
 
     async def page(request: Request) -> Response:
         name = request.path_params.get("name", "index.html")

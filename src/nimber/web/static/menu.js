@@ -16,7 +16,7 @@ let examples = [];
 let drafts = [];
 
 export function setMenu(menu) {
-  ({ games, examples } = menu);
+  [games, examples] = [[...menu.games, ...menu.boards], menu.examples];
   try {
     drafts = JSON.parse(sessionStorage.getItem("drafts")).filter((draft) => typeof draft.rule === "string");
   } catch {

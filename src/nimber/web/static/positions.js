@@ -26,7 +26,8 @@ export function shown(game, parts) {
 
 /** As a user types it: `3 5 + 4`. */
 export function typed(game, parts) {
-  const written = (part) => withWord(game, part, (word) => word || '""').join(" ") || "()";
+  const quoted = (word) => (["", "+"].includes(word) ? `"${word}"` : word);
+  const written = (part) => withWord(game, part, quoted).join(" ") || "()";
   return parts.map(game.shape ? (part) => onShape(game.shape, part) : written).join(game.letters ? " " : " + ");
 }
 
