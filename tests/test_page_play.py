@@ -101,8 +101,8 @@ def test_the_chart_of_kayles_shows_its_period(visit):
 
 def test_a_long_list_of_moves_says_what_it_hides(visit):
     page = visit({"cell": "19,20"})
-    expect(page.locator("#cell .chip")).to_have_count(12)
-    press(page, "+46 more")
+    expect(page.locator("#cell .chip")).to_have_count(7)
+    press(page, "+51 more")
     expect(page.locator("#cell .chip")).to_have_count(58)
     assert page.locator("#cell .chips").evaluate("(list) => list.scrollHeight - list.clientHeight") == 0
 

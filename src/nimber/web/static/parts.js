@@ -10,7 +10,7 @@ export const [P, N, D, NO_POSITION, UNDECIDED, UNMARKED] = [0, 1, 2, -1, -2, -4]
 const HEADINGS = {
   [P]: "isP", [N]: "isN", [D]: "isD", [NO_POSITION]: "isNothing", [UNDECIDED]: "isUndecided", [UNMARKED]: "isUnmarked",
 };
-const [CHIPS_AT_FIRST, MOST_IN_MEX] = [12, 16];
+const [CHIPS_AT_FIRST, MOST_IN_MEX] = [7, 16];
 
 function marked({ source, line, column, text }) {
   const [letters, at] = [[...source], column - 1];
@@ -35,7 +35,7 @@ export function problem(error) {
 export const problemBox = (error) => element("div", { class: "problem" }, problem(error));
 
 /** The first few `items`, each made by `chip`, and a button that says how many more there are and shows them. */
-export function chips(name, items, chip, few = CHIPS_AT_FIRST) {
+export function chips(name, items, chip, few) {
   const unfolded = get("unfolded").split(" ");
   if (items.length <= few + 1 || unfolded.includes(name)) return items.map(chip);
   const onclick = single(() => update({ unfolded: [...unfolded, name].join(" ") }));
@@ -74,5 +74,6 @@ export function moveList(moves, { value, isGrundy, more }) {
   if (more) summary = say("firstMoves", moves.length);
   else if (isComplete && isGrundy) summary = mexText(moves, value);
   const ordered = [...winning, ...moves.filter((move) => move.value !== P)];
-  return [note(summary), element("div", { class: "chips", "aria-live": "off" }, chips("moves", ordered, chip))];
+  const listed = chips("moves", ordered, chip, CHIPS_AT_FIRST);
+  return [note(summary), element("div", { class: "chips", "aria-live": "off" }, listed)];
 }

@@ -8,7 +8,7 @@ import { shapePicture } from "./shapes.js";
 import { get, update } from "./state.js";
 import { say } from "./words.js";
 
-const MOST_LETTERS = 200;
+const [MOST_LETTERS, CHIPS_AT_FIRST] = [200, 12];
 
 const covers = (handle, places) => places.every((place) => handle.includes(place));
 
@@ -87,7 +87,7 @@ export function cellsLook(match, hint) {
   const chip = (move) => {
     return element("button", { class: "chip", onclick: single(() => match.play(move)) }, move.label ?? shown(opening, move.to));
   };
-  const choices = exact.length > 1 && element("div", { id: "which", class: "chips" }, chips("which", exact, chip));
+  const choices = exact.length > 1 && element("div", { id: "which", class: "chips" }, chips("which", exact, chip, CHIPS_AT_FIRST));
   const [only] = [exact, fitting].filter((moves) => marks && moves.length === 1);
   return {
     content: [...at.map(picture), choices],
