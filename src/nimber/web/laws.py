@@ -10,6 +10,8 @@ from nimber.export.theorems.picture import diagram, list_diagram
 from nimber.laws.law import ProvedLaw
 from nimber.laws.lists import ProvedList
 from nimber.model.phrases import phrase
+from nimber.proof.automaton import Automaton
+from nimber.proof.statement import Statement
 from nimber.views.diagram import Diagram, laid_out
 from nimber.web.failures import Reply
 from nimber.web.question import Question
@@ -32,23 +34,29 @@ def _automaton(law: Law) -> tuple[Diagram, str] | None:
         return found[0], phrase("It reads {items}, and ends in a red state just on P-positions.", items=found[1])
     for proof in (finding.proof, finding.proof.parts) if isinstance(finding, ProvedLaw) else ():
         if (automaton := proof.automaton) is not None:
-            names, numeration = ", ".join(proof.statement.names), automaton.numeration.name
-            if proof.statement.grundy:
-                reading = phrase(
-                    "It reads the digits of {names} and of a value together, in {numeration}, the highest first. It "
-                    "ends in a red state just if that is the Grundy value. A missing arrow rejects.",
-                    names=names,
-                    numeration=numeration,
-                )
-            else:
-                reading = phrase(
-                    "It reads the digits of {names} in {numeration}, the highest first, and ends in a red state just "
-                    "on P-positions. A missing arrow rejects.",
-                    names=names,
-                    numeration=numeration,
-                )
-            return diagram(automaton), reading
+            return _with_reading(proof.statement, automaton)
     return None
+
+
+def _with_reading(statement: Statement, automaton: Automaton) -> tuple[Diagram, str]:
+    drawn, names, numeration = diagram(automaton), ", ".join(statement.names), automaton.numeration.name
+    if statement.grundy:
+        reading = phrase(
+            "It reads the digits of {names} and of a value together, in {numeration}, the highest first. It ends in "
+            "a red state just if that is the Grundy value.",
+            names=names,
+            numeration=numeration,
+        )
+    else:
+        reading = phrase(
+            "It reads the digits of {names} in {numeration}, the highest first, and ends in a red state just on "
+            "P-positions.",
+            names=names,
+            numeration=numeration,
+        )
+    if len(drawn.states) < len(automaton):
+        reading += phrase(" A missing arrow leads to a state that rejects everything, which is left out.")
+    return drawn, reading
 
 
 def _picture(question: Question, law: Law) -> Reply | None:

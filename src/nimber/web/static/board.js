@@ -6,7 +6,10 @@ import { get, update } from "./state.js";
 import { say } from "./words.js";
 
 const LARGEST = { 1: 400, 2: 60 };
-const SQUARES = [[238, 243, 248], [220, 229, 238]].map((rgb) => ({ rgb, ink: FAINT, text: "" }));
+const SQUARES = [
+  [238, 243, 248],
+  [220, 229, 238],
+].map((rgb) => ({ rgb, ink: FAINT, text: "" }));
 const [TRAIL, LAST_MOVE] = ["#9aa5b1", "#d9730d"];
 
 const point = (cell) => String(cell ?? "") === get("hover") || update({ hover: String(cell ?? "") });

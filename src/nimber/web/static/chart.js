@@ -17,7 +17,10 @@ const LOOKS = new Map([
   [UNDECIDED, { rgb: [201, 201, 201], ink: INK, text: "?" }],
   [UNMARKED, { rgb: [247, 247, 245], ink: FAINT, text: "" }],
 ]);
-const [LOW, HIGH] = [[232, 241, 250], [70, 125, 185]];
+const [LOW, HIGH] = [
+  [232, 241, 250],
+  [70, 125, 185],
+];
 const [PREVIEW_SIZE, PREVIEW_AFTER] = [40, 150];
 
 const pin = (cell) => update({ hover: "", cell: String(cell ?? "") });
@@ -84,7 +87,12 @@ function currentChart({ family, isPending }) {
   const fields = { ...family, ...pick("size", "slice.", "grundy"), steps: get("step") && "1" };
   let reply = ask("chart", fields);
   const kept = cellIn("cell");
-  if (reply?.max && !fields.size && kept?.length === Math.min(reply.max.length, 2) && Math.max(...kept) > reply.max[0]) {
+  if (
+    reply?.max &&
+    !fields.size &&
+    kept?.length === Math.min(reply.max.length, 2) &&
+    Math.max(...kept) > reply.max[0]
+  ) {
     reply = ask("chart", { ...fields, size: String(Math.max(...kept)) });
   }
   if (reply) return reply.error ? reply : { chart: new Chart(reply) };
@@ -130,7 +138,10 @@ function showChartControls(chart, isBusy) {
   const held = (name, i) => labelled(name, `slice.${i + 2}`, { type: "number", min: 0, placeholder: 3 });
   fill($("slices"), chart.names.slice(2).map(held));
   $("caption").textContent = chart.captions[chart.step] ?? "";
-  for (const [id, step] of [["earlier", chart.step - 1], ["later", chart.step + 1]]) {
+  for (const [id, step] of [
+    ["earlier", chart.step - 1],
+    ["later", chart.step + 1],
+  ]) {
     $(id).ariaDisabled = String(!(step in chart.captions));
     $(id).onclick = () => step in chart.captions && update({ step });
   }

@@ -24,7 +24,9 @@ export const afterTurning = (at, move) => odd(afterMove(at, move));
 
 export function coinsLook(match, hint) {
   const { opening, at, mayMove } = match;
-  const ends = opening.names.map((_, axis) => Math.max(opening.least, ...match.positions.flat().map((coin) => coin[axis])));
+  const ends = opening.names.map((_, axis) =>
+    Math.max(opening.least, ...match.positions.flat().map((coin) => coin[axis])),
+  );
   if (ends.some((end) => end > MOST_ALONG[ends.length])) {
     return { content: element("p", { class: "word" }, shown(opening, at)), help: say("pickMove") };
   }
@@ -43,11 +45,21 @@ export function coinsLook(match, hint) {
       "aria-disabled": String(!mayMove),
       onclick: mayMove && (() => update({ marks: marks.length ? JSON.stringify(marks) : "" })),
     };
-    return element("button", attributes, element("b", {}, say(isHead ? "head" : "tail")), element("small", {}, String(place)));
+    return element(
+      "button",
+      attributes,
+      element("b", {}, say(isHead ? "head" : "tail")),
+      element("small", {}, String(place)),
+    );
   }
 
   const along = (axis) => range(opening.least, ends[axis] + 1).map(String);
-  const rows = ends.length === 1 ? [along(0).map((x) => [x])] : along(1).reverse().map((y) => along(0).map((x) => [x, y]));
+  const rows =
+    ends.length === 1
+      ? [along(0).map((x) => [x])]
+      : along(1)
+          .reverse()
+          .map((y) => along(0).map((x) => [x, y]));
   const lines = rows.map((row) => element("div", { class: ["coins", ends.length > 1 && "unbroken"] }, row.map(coin)));
   const to = odd([...at, ...own]);
   const legal = own.length > 0 && match.moves.find((move) => JSON.stringify(move.to) === JSON.stringify(to));

@@ -33,7 +33,8 @@ function mend(old, wanted) {
   for (const name of old.getAttributeNames()) if (!wanted.hasAttribute(name)) old.removeAttribute(name);
   for (const { name, value } of wanted.attributes) {
     if (old.getAttribute(name) === value) continue;
-    if (name === "style") old.style.cssText = wanted.style.cssText; // The page's policy forbids the attribute.
+    if (name === "style")
+      old.style.cssText = wanted.style.cssText; // The page's policy forbids the attribute.
     else old.setAttribute(name, value);
   }
   for (const name of HANDLERS) old[name] = wanted[name];

@@ -27,7 +27,10 @@ export function showEditor() {
   $("summary").textContent = listing() ? inLanguage(listing().summary) : say("ruleHelp");
   $("convention").textContent = say(get("misere") ? "misereMeans" : "normalMeans");
   if ($("rule").value !== ruleText()) $("rule").value = ruleText();
-  fill($("parameters"), form.parameters.map((name) => labelled(name, `p.${name}`)));
+  fill(
+    $("parameters"),
+    form.parameters.map((name) => labelled(name, `p.${name}`)),
+  );
   $("heaps-label").hidden = stage !== "chart" || !form.heaps;
   $("arity-label").hidden = stage !== "chart" || kind !== "list";
   $("arity").placeholder = form.arity ?? "";

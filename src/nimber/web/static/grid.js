@@ -196,11 +196,13 @@ export class Grid {
     const pen = this.#marks.getContext("2d");
     pen.clearRect(0, 0, this.#marks.width, this.#marks.height);
     const { side, em } = this;
-    const at = (shape) => (cell, ...rest) => {
-      if (!this.has(cell)) return;
-      pen.beginPath();
-      shape(...this.#centre(cell), ...rest);
-    };
+    const at =
+      (shape) =>
+      (cell, ...rest) => {
+        if (!this.has(cell)) return;
+        pen.beginPath();
+        shape(...this.#centre(cell), ...rest);
+      };
     const stroke = (strokeStyle, lineWidth) => Object.assign(pen, { strokeStyle, lineWidth }).stroke();
     const paint = (fillStyle) => Object.assign(pen, { fillStyle }).fill();
     draw({

@@ -48,7 +48,9 @@ export function showLaw() {
   fill($("law"), reply.error ? problemBox(reply.error) : isCode ? program(reply) : finding(reply));
   if (get("pressed")) {
     once("reveal the law", () => {
-      $("law").querySelector("#formula, #caveat, .lines, .problem, .row:has(button)")?.scrollIntoView({ block: "nearest" });
+      $("law")
+        .querySelector("#formula, #caveat, .lines, .problem, .row:has(button)")
+        ?.scrollIntoView({ block: "nearest" });
       update({ pressed: "" });
     });
   }

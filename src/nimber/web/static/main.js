@@ -19,7 +19,8 @@ const STEPS = ["view", "misere", "first"];
 /** An element's `data-for` lists the stages that it belongs to. */
 function showStage() {
   const { stage } = currentGame();
-  for (const node of document.querySelectorAll("[data-for]")) node.hidden = !node.dataset.for.split(" ").includes(stage);
+  for (const node of document.querySelectorAll("[data-for]"))
+    node.hidden = !node.dataset.for.split(" ").includes(stage);
 }
 
 function showControls() {
@@ -43,7 +44,16 @@ const menu = await (await fetch("api/games")).json();
 prefer(menu.language);
 setMenu(menu);
 drawWith([
-  translate, showStage, showMenu, showEditor, showChart, showLengths, showAnalysis, showLaw, showPlay, showControls,
+  translate,
+  showStage,
+  showMenu,
+  showEditor,
+  showChart,
+  showLengths,
+  showAnalysis,
+  showLaw,
+  showPlay,
+  showControls,
 ]);
 watch(draw);
 document.querySelector("main").hidden = false;

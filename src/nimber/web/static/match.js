@@ -70,7 +70,10 @@ class Match {
   }
 
   #line(positions) {
-    return positions.slice(1).map((parts) => packed(this.opening, parts)).join("_");
+    return positions
+      .slice(1)
+      .map((parts) => packed(this.opening, parts))
+      .join("_");
   }
 
   /** `move` has the position `to`. If it has its `result` too, it came from the server and needs no checking. */

@@ -76,8 +76,14 @@ export function showMenu() {
       $("games"),
       option("", say("ownRule")),
       GROUPS.map((name) => group(`group_${name}`, games.filter((game) => game.group === name).map(gameOption))),
-      group("examples", examples.map(({ summary }, index) => option(`example ${index}`, inLanguage(summary)))),
-      group("drafts", drafts.map(({ rule }, index) => option(`draft ${index}`, clipped(rule)))),
+      group(
+        "examples",
+        examples.map(({ summary }, index) => option(`example ${index}`, inLanguage(summary))),
+      ),
+      group(
+        "drafts",
+        drafts.map(({ rule }, index) => option(`draft ${index}`, clipped(rule))),
+      ),
     );
   }
   const example = examples.indexOf(listedExample());

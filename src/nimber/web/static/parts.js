@@ -8,7 +8,12 @@ import { hasWords, said, say } from "./words.js";
 export const [P, N, D, NO_POSITION, UNDECIDED, UNMARKED] = [0, 1, 2, -1, -2, -4];
 
 const HEADINGS = {
-  [P]: "isP", [N]: "isN", [D]: "isD", [NO_POSITION]: "isNothing", [UNDECIDED]: "isUndecided", [UNMARKED]: "isUnmarked",
+  [P]: "isP",
+  [N]: "isN",
+  [D]: "isD",
+  [NO_POSITION]: "isNothing",
+  [UNDECIDED]: "isUndecided",
+  [UNMARKED]: "isUnmarked",
 };
 const [CHIPS_AT_FIRST, MOST_IN_MEX] = [7, 16];
 
@@ -39,7 +44,10 @@ export function chips(name, items, chip, few) {
   const unfolded = get("unfolded").split(" ");
   if (items.length <= few + 1 || unfolded.includes(name)) return items.map(chip);
   const onclick = single(() => update({ unfolded: [...unfolded, name].join(" ") }));
-  return [...items.slice(0, few).map(chip), element("button", { class: "more", onclick }, say("more", items.length - few))];
+  return [
+    ...items.slice(0, few).map(chip),
+    element("button", { class: "more", onclick }, say("more", items.length - few)),
+  ];
 }
 
 export function verdictOn(name, value, isGrundy) {
@@ -67,7 +75,11 @@ export function moveList(moves, { value, isGrundy, more }) {
   const chip = (move) => {
     const label = move.value < 0 ? "?" : isGrundy ? move.value : "PND"[move.value];
     const attributes = { class: ["chip", move.value === P && "winning"], onclick: move.follow && single(move.follow) };
-    return element(move.follow ? "button" : "span", attributes, `${move.value === P ? "★ " : ""}${move.text}: ${label}`);
+    return element(
+      move.follow ? "button" : "span",
+      attributes,
+      `${move.value === P ? "★ " : ""}${move.text}: ${label}`,
+    );
   };
   const isComplete = moves.every((move) => move.value >= 0);
   let summary = say(isComplete ? "moveCount" : "moveCountSoFar", moves.length, winning.length);

@@ -53,7 +53,10 @@ function wordPicture({ names }, numbers, { classes, pick: choose }, part) {
     };
     return element("button", attributes, letter);
   };
-  const leading = numbers.slice(0, -1).map((value, index) => `${names[index]} = ${value}`).join(", ");
+  const leading = numbers
+    .slice(0, -1)
+    .map((value, index) => `${names[index]} = ${value}`)
+    .join(", ");
   const isDrawn = letters.length > 0 && letters.length <= MOST_LETTERS;
   const word = isDrawn ? letters.map(tile) : `"${numbers.at(-1)}"`;
   return element("div", { class: "word" }, leading && element("b", {}, leading), word);
@@ -85,9 +88,14 @@ export function cellsLook(match, hint) {
   }
 
   const chip = (move) => {
-    return element("button", { class: "chip", onclick: single(() => match.play(move)) }, move.label ?? shown(opening, move.to));
+    return element(
+      "button",
+      { class: "chip", onclick: single(() => match.play(move)) },
+      move.label ?? shown(opening, move.to),
+    );
   };
-  const choices = exact.length > 1 && element("div", { id: "which", class: "chips" }, chips("which", exact, chip, CHIPS_AT_FIRST));
+  const choices =
+    exact.length > 1 && element("div", { id: "which", class: "chips" }, chips("which", exact, chip, CHIPS_AT_FIRST));
   const [only] = [exact, fitting].filter((moves) => marks && moves.length === 1);
   return {
     content: [...at.map(picture), choices],

@@ -99,7 +99,8 @@ function showAdvice(match) {
   const hint = get("advice") === "hint" && match.mayMove ? (ask("reply", match.fields) ?? {}) : null;
   const proposed = hint?.to && { ...hint.move, to: hint.to };
   let lines = [hint && note(say("thinking"))];
-  if (proposed) lines = [element("p", {}, sayMove(hint.sure ? `hint${hint.outcome}` : "hintUnsure", match, proposed, 80))];
+  if (proposed)
+    lines = [element("p", {}, sayMove(hint.sure ? `hint${hint.outcome}` : "hintUnsure", match, proposed, 80))];
   else if (hint?.error) lines = [problemBox(hint.error)];
   fill($("hinted"), lines, get("unsure") && note(say("unsure")));
   const why = get("advice") === "why" && match.moves ? (ask("why", match.fields) ?? {}) : null;
@@ -113,7 +114,8 @@ function showAdvice(match) {
 }
 
 function showLists(match) {
-  const chip = (move) => element("button", { class: "chip", onclick: single(() => match.play(move)) }, moveText(match, move));
+  const chip = (move) =>
+    element("button", { class: "chip", onclick: single(() => match.play(move)) }, moveText(match, move));
   const hadFocus = $("moves").contains(document.activeElement);
   const listed = match.mayMove ? chips("moves", match.moves, chip, CHIPS_AT_FIRST) : [];
   fill($("moves"), listed, match.mayMove && match.more && note(say("firstMoves", match.moves.length)));

@@ -11,7 +11,13 @@ export const splitCells = ({ size }, part) => [part.slice(0, -size), part.slice(
 function onShape(shape, part) {
   const [leading, cells] = splitCells(shape, part);
   if (!shape.cols || cells.some((value) => value.length > 1)) return part.join(" ");
-  return [...leading, cells.join("").match(new RegExp(`.{${shape.cols}}`, "g")).join("/")].join(" ");
+  return [
+    ...leading,
+    cells
+      .join("")
+      .match(new RegExp(`.{${shape.cols}}`, "g"))
+      .join("/"),
+  ].join(" ");
 }
 
 /** For reading: `(3, 5) + 4`. */
@@ -39,7 +45,9 @@ export function packed(game, parts) {
 
 export function unpacked(game, text) {
   const letters = (word) => (word.match(/[0-9]+/g) ?? []).map((at) => [...game.letters][at] ?? " ").join("");
-  return text === "x" ? [] : text.split("-").map((part) => (part === "e" ? [] : withWord(game, part.split("."), letters)));
+  return text === "x"
+    ? []
+    : text.split("-").map((part) => (part === "e" ? [] : withWord(game, part.split("."), letters)));
 }
 
 export const brief = (text, most = 24) => (text.length > most ? `${text.slice(0, most - 1)}…` : text);

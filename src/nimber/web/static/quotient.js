@@ -21,9 +21,19 @@ function heapTable({ parts, period, p_elements: losing }) {
   const width = Math.min(period > 4 && period <= LONGEST_ROW ? period : USUAL_ROW, parts.length);
   const cell = ({ element: name }) => element("td", { class: losing.includes(name) && "losing" }, word(name));
   const rows = range(0, Math.ceil(parts.length / width)).map((row) => {
-    return element("tr", {}, element("th", {}, `${row * width}+`), parts.slice(row * width, (row + 1) * width).map(cell));
+    return element(
+      "tr",
+      {},
+      element("th", {}, `${row * width}+`),
+      parts.slice(row * width, (row + 1) * width).map(cell),
+    );
   });
-  const head = element("tr", {}, element("th"), range(0, width).map((column) => element("th", {}, column)));
+  const head = element(
+    "tr",
+    {},
+    element("th"),
+    range(0, width).map((column) => element("th", {}, column)),
+  );
   const table = element("div", { class: "wide", tabindex: 0 }, element("table", {}, head, rows));
   return element("section", { id: "heapElements" }, element("h2", {}, say("heapElements")), table);
 }

@@ -49,7 +49,13 @@ function face(shape, name, value, showsNames) {
 /** `stars` are the handles of moves to mark. `classes(cell)` says how a cell stands out, and `pick(cell)` takes a click. */
 export function shapePicture(opening, part, { stars = [], classes = () => [], pick }) {
   const { shape, names } = opening;
-  if (!shape.points) return element("div", {}, element("p", { class: "code" }, brief(shown(opening, [part]), 400)), note(say("tooLarge")));
+  if (!shape.points)
+    return element(
+      "div",
+      {},
+      element("p", { class: "code" }, brief(shown(opening, [part]), 400)),
+      note(say("tooLarge")),
+    );
   const [leading, values] = splitCells(shape, part);
   const showsNames =
     shape.kind !== "grid" &&
@@ -72,9 +78,17 @@ export function shapePicture(opening, part, { stars = [], classes = () => [], pi
   const picture = figure(
     "svg",
     { viewBox: `-0.6 -0.6 ${width} ${height}`, style: { "--across": width, "--down": height } },
-    figure("g", {}, shape.edges.map((ends) => edge(shape, values, ends))),
+    figure(
+      "g",
+      {},
+      shape.edges.map((ends) => edge(shape, values, ends)),
+    ),
     figure("g", {}, values.map(cell)),
-    figure("g", { class: "marks" }, stars.map((handle) => mark(shape, handle))),
+    figure(
+      "g",
+      { class: "marks" },
+      stars.map((handle) => mark(shape, handle)),
+    ),
   );
   const numbers = leading.map((value, index) => `${names[index]} = ${value}`).join(", ");
   return element("div", { class: "picture" }, numbers && element("b", { class: "code" }, numbers), picture);

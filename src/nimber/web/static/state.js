@@ -7,7 +7,17 @@
  * shown in full; and whether the field for openings was asked for, a law's button pressed, and the code copied.
  */
 const PASSING = [
-  "hover", "marks", "typed", "attempt", "refusal", "advice", "unsure", "unfolded", "openings", "pressed", "copied",
+  "hover",
+  "marks",
+  "typed",
+  "attempt",
+  "refusal",
+  "advice",
+  "unsure",
+  "unfolded",
+  "openings",
+  "pressed",
+  "copied",
 ];
 /** Browsers refuse a page that changes its address too often. */
 const [MOST_WRITES, WRITES_PERIOD] = [90, 10_000];

@@ -9,7 +9,13 @@ import { say } from "./words.js";
 const [MOST_IN_HEAP, MOST_IN_ALL] = [150, 600];
 
 const total = (numbers) => numbers.reduce((sum, number) => sum + Number(number), 0);
-const sizes = (numbers) => String(numbers.map(Number).filter(Boolean).sort((a, b) => a - b));
+const sizes = (numbers) =>
+  String(
+    numbers
+      .map(Number)
+      .filter(Boolean)
+      .sort((a, b) => a - b),
+  );
 /** What a move leaves of a coordinate, or undefined if that cannot be told. */
 const leftOf = (at, { part, result }, axis) => {
   if (!result.length) return "0";
@@ -36,7 +42,10 @@ function meantInRow(at, moves, { part, taken }) {
   for (const runs of readings) {
     const found = moves.find(({ result }) => sizes(result.flat()) === sizes(runs));
     if (!found) continue;
-    const move = { part, result: found.result.length === runs.length ? runs.map((run) => [String(run)]) : found.result };
+    const move = {
+      part,
+      result: found.result.length === runs.length ? runs.map((run) => [String(run)]) : found.result,
+    };
     return { ...move, to: afterMove(at, move), isCut: runs !== left };
   }
   return asTyped(at, part, left.length ? left : [0]);

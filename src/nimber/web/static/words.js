@@ -23,7 +23,10 @@ export function say(key, ...values) {
 
 export function translate() {
   document.documentElement.lang = inLanguage(["en", "zh-CN"]);
-  for (const [data, property] of [["say", "textContent"], ["label", "ariaLabel"]]) {
+  for (const [data, property] of [
+    ["say", "textContent"],
+    ["label", "ariaLabel"],
+  ]) {
     for (const node of document.querySelectorAll(`[data-${data}]`)) {
       const text = say(node.dataset[data]);
       if (node[property] !== text) node[property] = text;
