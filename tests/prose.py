@@ -103,7 +103,7 @@ def bare_english(package):
 
 
 def flattened(package):
-    """The f-strings that hold an error or a phrase, and so lose its translation."""
+    """The f-strings that hold an error or a phrase, and each `str(error)`: they lose the translation."""
     return [
         f"{module}:{node.lineno}: {ast.unparse(node)}"
         for module, tree in modules(package)
@@ -111,6 +111,11 @@ def flattened(package):
         if isinstance(node, ast.JoinedStr) and text_of(node) not in exempt(package)[1]
         if any(is_call(inner, "phrase") for inner in ast.walk(node))
         or any(ast.unparse(piece.value) == "error" for piece in node.values if isinstance(piece, ast.FormattedValue))
+    ] + [
+        f"{module}:{node.lineno}: str(error), where told(error) is meant"
+        for module, tree in modules(package)
+        for node in ast.walk(tree)
+        if is_call(node, "str") and ast.unparse(node) == "str(error)" and module != "model/phrases.py"
     ]
 
 

@@ -1,6 +1,7 @@
 """Every message that a user can meet has its Chinese. `prose.py` finds the messages."""
 
 import ast
+import pickle
 import re
 from collections import Counter
 from importlib import import_module
@@ -8,7 +9,9 @@ from pathlib import Path
 
 import prose
 import pytest
+from support import run
 
+import nimber
 from nimber.arith.decimal import brief
 from nimber.model.messages import Wording
 from nimber.model.phrases import joined, phrase, translated
@@ -100,6 +103,27 @@ def test_a_users_text_is_never_translated():
     said = phrase("line {number}: {error}", number=1, error="division by zero {x} 甲 乙")
     assert translated(said, "zh") == "第 1 行：division by zero {x} 甲 乙"
     assert translated(joined("; ", [phrase("tree"), "tree"]), "zh") == "树；tree"
+
+
+def test_a_caller_gets_plain_text_that_costs_nothing_to_keep():
+    texts = []
+    for spec in ("nimm", "n -> n/2"):
+        with pytest.raises(nimber.InputError) as caught:
+            nimber.game(spec)
+        texts += [str(caught.value), f"{caught.value}", getattr(caught.value, "reason", "")]
+        assert str(pickle.loads(pickle.dumps(caught.value, 0))) == str(caught.value)
+    game = nimber.game("n -> n-d for d in divisors(n) if d < n")
+    results = [nimber.discover(game), nimber.check(game, "n % 2 == 1 or n == 0"), nimber.period("grundy", 50)]
+    texts += [text for result in results for text in (result.note, result.to_json()["note"], str(result))]
+    texts += [nimber.moves(nimber.game("n -> n-2")(1))[0].dropped, str(nimber.game("cram", on=(1, 2), misere=True))]
+    assert set(map(type, texts)) == {str}
+
+
+@pytest.mark.parametrize("command", [("table", "wythoff", "--max", 1), ("graph", "-")])
+def test_a_file_is_the_same_in_every_language(command, tmp_path):
+    for language in ("en", "zh"):
+        assert run(*command, "-o", tmp_path / f"{language}.txt", "--lang", language, input="a b\n").exit_code == 0
+    assert (tmp_path / "zh.txt").read_text("utf-8") == (tmp_path / "en.txt").read_text("utf-8")
 
 
 def test_a_long_number_is_cut_in_chinese_too():

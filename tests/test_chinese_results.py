@@ -4,7 +4,7 @@ import pytest
 
 import nimber
 from nimber.api.game import setup_in
-from nimber.model.phrases import translated
+from nimber.model.phrases import told, translated
 from nimber.positions.loading import build_from_file
 
 
@@ -35,7 +35,7 @@ def test_a_note_is_chinese_in_text_and_english_in_json():
 def test_an_error_of_several_pieces_is_wholly_chinese(ask, chinese):
     with pytest.raises(nimber.InputError) as caught:
         ask()
-    assert translated(str(caught.value), "zh") == chinese
+    assert translated(told(caught.value), "zh") == chinese
 
 
 def test_the_warning_about_a_script_takes_a_language(tmp_path, capsys):

@@ -22,9 +22,9 @@ def test_an_empty_note_leaves_its_opening(empty):
     assert introduced("no law: ", empty) == "no law: "
 
 
-def test_a_pair_survives_pickling():
-    again = pickle.loads(pickle.dumps(paired("The two rules differ", phrase("the two rules differ"))))
-    assert (again, translated(again, "zh")) == ("The two rules differ", "两条规则不同")
+def test_a_pair_is_its_english_and_is_translated_as_its_twin():
+    pair = paired("The two rules differ", "两条规则不同")
+    assert (pickle.loads(pickle.dumps(pair)), translated(pair, "zh")) == ("The two rules differ", "两条规则不同")
 
 
 @pytest.mark.parametrize(
@@ -32,4 +32,4 @@ def test_a_pair_survives_pickling():
     [("n -> n", "规律无法描述平局，例如 n = 0"), ("*h where sum(h) < 0 -> h[1:]", "没有一个满足 'where sum(h) < 0'")],
 )
 def test_the_reason_for_no_law_is_translated(rule, chinese):
-    assert chinese in translated(nimber.discover(rule).note, "zh")
+    assert chinese in nimber.discover(rule).text("zh")

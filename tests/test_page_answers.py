@@ -130,6 +130,10 @@ def test_coins_cancel_in_the_terminal_too():
     assert "  1  2\n  H  H" in shown and "coin 3 shows tails" in shown and shown.endswith("You win.\n")
 
 
+def test_a_coin_keeps_its_number_as_a_part():
+    assert run("play", "mock-turtles", 7, 2, input="1: 2\n").stdout.endswith("You win.\n")
+
+
 def test_a_covered_cell_does_not_stand_for_another_move():
     assert "is not free" in answer("move", game="cram", on="2x2", at="10/11", to="0,0=0 0,1=0")["error"]["text"]
 

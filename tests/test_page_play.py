@@ -44,7 +44,9 @@ def test_a_wrong_turn_of_coins_is_explained(visit):
     click_all(page, "#coin-3", "#confirm")
     expect(page.locator("#play-problem")).to_contain_text("coin 3 shows tails")
     click_all(page, "#coin-1", "#coin-4", "#coin-6", "#confirm")
-    expect(page.locator("#play-problem")).to_contain_text("You turned 4 coins; from coin 6 you may turn at most 3")
+    expect(page.locator("#play-problem")).to_contain_text(
+        "You turned 4 coins; a move that ends at coin 6 turns at most 3"
+    )
 
 
 def test_an_own_rule_can_be_played_with_coins(visit):

@@ -79,6 +79,33 @@ def test_the_reason_is_given(game, start, typed, reason):
     assert refusal(nimber.game(game)(*start), typed).text() == reason
 
 
+PAIRS_OF_THREE = "a, b, c -> (a-k, b-k, c) for k in 1..a; (a, b-k, c-k) for k in 1..b; (a-k, b, c-k) for k in 1..c"
+LOWER = " -> put(h, i, v) for i in range(len(h)) for v in 0..h[i]-1"
+SHRINKS = "*h -> put(h, 0, h[0]-k) if len(h) > 0 for k in 1..h[0]-1; h[1:] if len(h) > 0"
+
+
+@pytest.mark.parametrize(
+    ("game", "start", "typed", "reason"),
+    [
+        (nimber.game(PAIRS_OF_THREE), (3, 4, 5), "1 3 5", "after taking 2 from a, you may take only 2 from b."),
+        (nimber.game("hackenbush", on=[(0, 1), (1, 2), (0, 3)]), (), "2=0 3=0", "vertex 3 must stay 1"),
+        (nimber.game("*h where any(x % 2 == 1 for x in h)" + LOWER), (2, 3, 4), "2 2 4", "may take only 2"),
+        (nimber.game("*h where not all(x == 0 for x in h)" + LOWER), (0, 3, 0), "0 0 0", "at most 2"),
+        (nimber.game("*h where h == tuple(sorted(h))" + LOWER), (2, 3, 4), "2 1 4", "h must be in rising order."),
+        (
+            nimber.game('s of "ab" where "aa" not in s -> remove(s, i) for i in range(len(s))'),
+            ("abab",),
+            "aab",
+            "('aab'). ",
+        ),
+        (nimber.game("*h -> remove(h, i) for i in range(len(h)) if h[i] % 2 == 0"), (1, 2, 3, 4), "1 3", "leaves 3"),
+        (nimber.game(SHRINKS), (3, 4, 5), "5", "leaves 2 or 3"),
+    ],
+)
+def test_a_reason_neither_misleads_nor_quotes_a_where(game, start, typed, reason):
+    assert reason in refusal(game(*start), typed).text()
+
+
 def test_the_reason_in_chinese():
     assert refusal(nimber.game("fibonacci")(18, 2), "取 8 个").text("zh") == "你取了 8 个；最多只能取 2 个。"
     assert refusal(nimber.game("{1,3,4}")(9), "7").text("zh") == "你取了 2 个；只能取 1、3 或 4 个。"

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from nimber.model.errors import InputError, RuleError
-from nimber.model.phrases import translated
+from nimber.model.phrases import told, translated
 from nimber.rules.evaluator import evaluate
 from nimber.rules.parser import parse_formula, parse_rule
 
@@ -38,13 +38,13 @@ def test_pythons_message_is_kept_in_english_and_has_its_chinese(slip):
     with pytest.raises(InputError) as ours:
         evaluate(parse_formula(slip, ["h"]), (), "h")((1, 2))
     assert str(ours.value).split("; ")[0] == f"at the position (1, 2): {pythons.value}"
-    assert not re.search("[a-z]+ [a-z]+", translated(str(ours.value), "zh"))
+    assert not re.search("[a-z]+ [a-z]+", translated(told(ours.value), "zh"))
 
 
 def test_the_caret_stays_under_the_fault():
     with pytest.raises(RuleError) as raised:
         parse_rule("n -> n-1\n  2n")
-    assert translated(str(raised.value), "zh").splitlines() == [
+    assert translated(told(raised.value), "zh").splitlines() == [
         "缺少运算符：乘法请写 2*n（第 2 行第 3 列）",
         "    2n",
         "    ^",

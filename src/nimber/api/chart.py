@@ -46,7 +46,7 @@ class Chart:
 
     def svg(self, language: str = "en") -> str:
         key = grid.legend(self.table.values, grundy=self.table.grundy, language=language)
-        title = translated(str(self.table.game), language)
+        title = translated(str(self.table.game._setup), language)
         return chart_svg(title, self._grids(language), key, grundy=self.table.grundy)
 
     def save(self, path: str | os.PathLike[str], language: str = "en") -> None:

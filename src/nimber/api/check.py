@@ -17,7 +17,7 @@ from nimber.laws.wording import say as law_say
 from nimber.model.budget import DEFAULT_TIMEOUT, Budget
 from nimber.model.errors import InputError, UndecidedError
 from nimber.model.messages import Message, Wording, joined_notes
-from nimber.model.phrases import phrase
+from nimber.model.phrases import english, phrase
 from nimber.positions.arguments import require
 from nimber.positions.sums import parts_json
 from nimber.proof.list_statement import ListStatement
@@ -57,7 +57,7 @@ class Check(Result):
         self.verdict, self.counterexample = result.verdict, result.counterexample
         self.names, self.symbolic = statement.names, statement.parameters
         self.max = tuple(size - 1 for size in result.box) or None
-        self.grundy, self.note, self._result = statement.grundy, result.note or None, result
+        self.grundy, self.note, self._result = statement.grundy, english(result.note or None), result
         self._reasons: list[Message] = []
 
     def _verdict_lines(self) -> list[Message]:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from nimber.model.budget import bounded
 from nimber.model.game import Move, Part, Parts, Ruleset
+from nimber.model.phrases import english
 from nimber.positions.naming import build
 from nimber.positions.setup import Setup
 from nimber.positions.sums import Sum, games_after, position_at, require_one_convention, runs, written
@@ -94,7 +95,7 @@ class Game:
         return hash((self.name, self.misere))
 
     def __str__(self) -> str:
-        return str(self._setup)
+        return english(str(self._setup))
 
     def _repr_html_(self) -> str:
         from nimber.positions.tables import glimpse
@@ -161,7 +162,7 @@ class Position:
         return hash(self.parts)
 
     def __str__(self) -> str:
-        return str(self._sum)
+        return english(str(self._sum))
 
     def _repr_html_(self) -> str:
         from nimber.views.html import card, stones

@@ -19,7 +19,7 @@ from nimber.model import limits
 from nimber.model.budget import DEFAULT_TIMEOUT, Budget
 from nimber.model.errors import InputError
 from nimber.model.game import Outcome, Part, Parts, Ruleset
-from nimber.model.phrases import phrase
+from nimber.model.phrases import english, phrase
 from nimber.proof.list_statement import ListStatement
 from nimber.proof.statement import Statement
 from nimber.solver.finding import find_law
@@ -44,7 +44,7 @@ class Law(Result):
         self.verdict, self.grundy, self.names = finding.verdict, statement.grundy, statement.names
         self.formula = None if finding.shown is None else finding.shown.text
         self.symbolic = statement.parameters
-        self.note = finding.note or None
+        self.note = english(finding.note or None)
         self.max = None if isinstance(finding, ListFinding) else tuple(size - 1 for size in finding.box) or None
 
     def _at(self, numbers: Part) -> tuple[Ruleset, Parts]:

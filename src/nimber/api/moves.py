@@ -9,7 +9,7 @@ from typing import Any
 from nimber.api.game import Position
 from nimber.model.budget import DEFAULT_TIMEOUT, Budget
 from nimber.model.game import Outcome
-from nimber.model.phrases import phrase
+from nimber.model.phrases import english, phrase
 from nimber.play.targets import targets
 from nimber.positions.arguments import DEFAULT_LIMIT, require, whole
 
@@ -50,6 +50,6 @@ def moves(
         with budget.overtime(budget.timeout) as writing:  # Undecided outcomes may have used up the time.
             writing.reserve(16 * len(position.parts) * len(found), phrase("the list of moves"))
             return [
-                Target(position._after(move), move.part, each.clause, each.loops, outcome, each.dropped)
+                Target(position._after(move), move.part, each.clause, each.loops, outcome, english(each.dropped))
                 for move, each, outcome in found
             ]

@@ -14,7 +14,7 @@ from nimber.formats.files import path_name, save
 from nimber.model.budget import DEFAULT_TIMEOUT, Budget
 from nimber.model.errors import InputError
 from nimber.model.messages import Message, Wording
-from nimber.model.phrases import phrase
+from nimber.model.phrases import english, phrase
 from nimber.positions.arguments import whole
 from nimber.proof.period_checker import ByWindow
 from nimber.proof.sequence import HeapSequence
@@ -80,7 +80,8 @@ class Period(Result):
         self.game, self.verdict, self.grundy = game, finding.verdict, sequence.grundy
         self.preperiod, self.period, self.saltus = finding.found[:3] if finding.found else (None, None, None)
         self.max, self.values = max(finding.heaps - 1, 0), sequence.values[: finding.heaps]
-        self.note = finding.note or (None if self.verdict == "proved" else phrase("--max gives more"))
+        self._note = finding.note or (None if self.verdict == "proved" else phrase("--max gives more"))
+        self.note = english(self._note)
         self._wording: str = self.verdict
         if isinstance(sequence, QuotientSequence):
             self._wording = "quotient"
@@ -90,7 +91,7 @@ class Period(Result):
             self._wording = "guy_smith" if sequence.window.heaps > 1 else "window"
 
     def _lines(self, language: str) -> list[Message]:
-        verdict = say(self._wording, max=f"{self.max:,}", note=self.note)
+        verdict = say(self._wording, max=f"{self.max:,}", note=self._note)
         if self.period is None or self.preperiod is None:
             return [verdict]
         what = say("values" if self.grundy else "outcomes").text(language)

@@ -12,7 +12,7 @@ from nimber.laws.by_quotient import QuotientLaw
 from nimber.model.budget import DEFAULT_TIMEOUT, Budget
 from nimber.model.game import Part
 from nimber.model.messages import Wording
-from nimber.model.phrases import phrase
+from nimber.model.phrases import english, phrase
 from nimber.positions.arguments import whole
 from nimber.positions.naming import variant
 from nimber.solver.growing import Grown, grown
@@ -34,7 +34,8 @@ class Quotient(Result):
     """
 
     def __init__(self, game: Game, found: Grown, asked: int | None) -> None:
-        self.game, self._found, self.law, self.note = game, found.law, Law(found.law), found.note
+        self.game, self._found, self.law, self._note = game, found.law, Law(found.law), found.note
+        self.note = english(found.note)
         self.verdict: str = found.law.verdict if found.note is None else "unknown"
         self.max = max(found.law.top, asked or 0) if isinstance(found.law, QuotientLaw) else found.law.top
         self.order, self.p_portion = found.law.quotient.order, len(found.law.quotient.p_portion)
@@ -65,7 +66,7 @@ class Quotient(Result):
     def text(self, language: str = "en") -> str:
         lines = list(self._found.wording())
         if self.note is not None:
-            lines[-1] = say("unknown", note=self.note)
+            lines[-1] = say("unknown", note=self._note)
         return "\n".join(line.text(language) for line in lines)
 
     def to_json(self, language: str = "en") -> dict[str, Any]:

@@ -14,7 +14,7 @@ from nimber.judges.running import Program
 from nimber.judges.stress import Stress
 from nimber.model.budget import Budget
 from nimber.model.messages import Wording
-from nimber.model.phrases import phrase
+from nimber.model.phrases import english, phrase
 
 _LINES, _COLUMNS = 20, 200
 
@@ -86,12 +86,13 @@ class StressTest(Result):
         self.longest = None if judge.listed is None else stress.longest
         self._kind = "" if judge.listed is None else "_list" if judge.listed.letters is None else "_word"
         self._run = failure.run if failure else None
-        self.note = None if failure else stress.cut_short
+        self._note = None if failure else stress.cut_short
+        self.note = english(self._note)
         self._seed, self._runs, self._time_limit = stress.seed, stress.runs, stress.time_limit
 
     def text(self, language: str = "en") -> str:
         if self.failure is None or self._run is None:
-            notes = [] if self.note is None else [say("note", note=self.note)]
+            notes = [] if self.note is None else [say("note", note=self._note)]
             verdict = say(self.verdict + self._kind, cases=self.cases, largest=self.max, longest=self.longest)
             return "\n".join(line.text(language) for line in [verdict, *notes])
         lines = [say(self.failure, how=_exit_text(self._run.exit_code), seconds=f"{self._time_limit:g}").text(language)]

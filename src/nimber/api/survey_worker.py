@@ -11,6 +11,7 @@ from nimber.formats.numbers import read_number
 from nimber.formats.survey import FAULT, Row, read_line
 from nimber.model.budget import Budget
 from nimber.model.errors import InputError, NimberError
+from nimber.model.phrases import told
 
 _OF_A_QUOTIENT = ("verdict", "order", "p_portion", "period", "preperiod", "max", "note")
 """The monoid itself may be megabytes long, so a row leaves it out."""
@@ -28,7 +29,7 @@ def answer(**request: Any) -> Row:
     try:
         return _result(**request)
     except NimberError as error:
-        return {"error": str(error)}
+        return {"error": told(error)}
     except Exception as error:
         return {"error": f"{FAULT}: {type(error).__name__}: {error}"}
 

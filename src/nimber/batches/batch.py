@@ -23,7 +23,7 @@ from nimber.model.budget import Budget, OutOfBudget
 from nimber.model.errors import InputError, UndecidedError
 from nimber.model.game import Parts
 from nimber.model.oracle import Declined
-from nimber.model.phrases import phrase
+from nimber.model.phrases import phrase, told
 from nimber.positions.reading import Resolver, read_position
 from nimber.positions.saying import beyond, questions_for, said
 from nimber.positions.setup import Setup
@@ -188,7 +188,7 @@ class Batch:
             count, first = self.undecided or (0, at_line(number, error))
             self.undecided = count + 1, first
             keys = undecided_json(genus=bool(self._asked.get("genus")))
-            return json.dumps(keys | {"error": str(error)}) if self._json else "?"
+            return json.dumps(keys | {"error": told(error)}) if self._json else "?"
 
     def _line(self, answer: Solution) -> str:
         data, word = answer.to_json(), said(answer, self._say, self._cases)

@@ -22,5 +22,10 @@ def language() -> str:
     return "zh" if (name or "").lower().startswith(("zh", "chinese")) else "en"
 
 
+def language_for(output: str | None) -> str:
+    """A file is the same in every language."""
+    return language() if output in (None, "-") else "en"
+
+
 def worded(text: str) -> str:
     return translated(text, language())

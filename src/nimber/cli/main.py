@@ -18,7 +18,7 @@ from nimber.cli.progress import ProgressBar
 from nimber.model.budget import is_out_of_memory, reporting_to
 from nimber.model.errors import NimberError, RefutedError, UndecidedError
 from nimber.model.messages import LANGUAGES
-from nimber.model.phrases import foreign, joined, phrase
+from nimber.model.phrases import foreign, joined, phrase, told
 
 COMMANDS = (
     "solve",
@@ -129,7 +129,7 @@ def _failure(error: BaseException) -> tuple[str, int] | None:
     if isinstance(error, UndecidedError):
         return phrase("undecided: {error}", error=error), UNDECIDED
     if isinstance(error, NimberError):
-        return str(error), FAILED if isinstance(error, RefutedError) else BAD_INPUT
+        return told(error), FAILED if isinstance(error, RefutedError) else BAD_INPUT
     if isinstance(error, click.exceptions.Exit):
         return None
     if isinstance(error, KeyboardInterrupt) or process.interrupted:

@@ -24,7 +24,7 @@ from nimber.formats.words import is_word
 from nimber.model.budget import DEFAULT_TIMEOUT, Budget
 from nimber.model.errors import InputError
 from nimber.model.game import header_text
-from nimber.model.phrases import joined, phrase
+from nimber.model.phrases import joined, phrase, told
 from nimber.positions.naming import NEEDS_NO_SHAPE, build, names_a_file, variant
 from nimber.positions.reading import read_position
 from nimber.positions.setup import Setup
@@ -55,7 +55,7 @@ class _Typed(_ParamType):
         try:
             return self._value(value) if isinstance(value, str) else value
         except InputError as error:
-            raise type(error)(joined(": ", (param.opts[-1] if param else self.name, str(error)))) from None
+            raise type(error)(joined(": ", (param.opts[-1] if param else self.name, told(error)))) from None
 
     def _value(self, text: str) -> Any:
         return self._read(unquoted(plain(text)).strip())

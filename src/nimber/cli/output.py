@@ -15,7 +15,7 @@ from nimber.cli import progress
 from nimber.cli.language import language, worded
 from nimber.model.budget import Budget, OutOfBudget
 from nimber.model.errors import UndecidedError
-from nimber.model.phrases import phrase
+from nimber.model.phrases import phrase, told
 from nimber.positions.solution import Solution
 
 _SECONDS_TO_WRITE = 1.0
@@ -88,5 +88,5 @@ def json_if_undecided(wanted: bool, keys: Mapping[str, Any]) -> Iterator[None]:
         yield
     except UndecidedError as error:
         if wanted:
-            show_json({**keys, "error": str(error)})
+            show_json({**keys, "error": told(error)})
         raise

@@ -19,7 +19,7 @@ from nimber.model.budget import OutOfBudget, current, within
 from nimber.model.game import D_CELL
 from nimber.model.messages import joined_notes
 from nimber.model.notes import introduced
-from nimber.model.phrases import joined, phrase
+from nimber.model.phrases import joined, phrase, told
 from nimber.proof.adders import has_proved_adder
 from nimber.proof.automaton import Array
 from nimber.proof.certify import Claim, Proof, attempt
@@ -67,9 +67,9 @@ class Guessing:
             for result in self._attempts.values():
                 if isinstance(result, Proof):  # Only its formula was still to be proved.
                     return result
-            self._tables.stopped = str(error)
+            self._tables.stopped = told(error)
             if self._checked is not None and not self._checked.note:
-                return replace(self._checked, note=str(error))
+                return replace(self._checked, note=told(error))
         note = joined_notes([self._obstacle, self._tables.stopped]) or phrase("no formula or automaton fits the tables")
         return self._checked or Unknown(self._statement, note, self._tables.last, bool(self._tables.stopped))
 

@@ -14,7 +14,7 @@ from nimber.model.budget import OutOfBudget, current, finite_timeout, within
 from nimber.model.errors import LimitError, UndecidedError
 from nimber.model.game import NO_POSITION, UNDECIDED
 from nimber.model.oracle import Declined
-from nimber.model.phrases import joined, phrase
+from nimber.model.phrases import joined, phrase, told
 from nimber.proof.automaton import Array
 from nimber.proof.statement import Statement
 from nimber.rules.family import Family
@@ -116,7 +116,7 @@ class Openings:
                 _, cell = heappop(self._edge)
                 self._take_turn(cell, min(left, max(2 * self._costs[cell], _FIRST_TURN)) if self._edge else left)
         except OutOfBudget as error:
-            self.stopped, self._out_of_budget = str(error), True
+            self.stopped, self._out_of_budget = told(error), True
         if self._known == self._values.size:
             self.stopped = ""
 
@@ -129,7 +129,7 @@ class Openings:
         except (Declined, LimitError, UndecidedError) as error:  # No more work would decide it.
             if isinstance(error, LimitError) and not self.order:
                 raise
-            self.stopped = str(error) or self.stopped
+            self.stopped = told(error) or self.stopped
             return
         spent = current().work_done - before
         if value is None:

@@ -11,7 +11,7 @@ import numpy as np
 from nimber.laws.law import Verdict
 from nimber.model.budget import OutOfBudget, current
 from nimber.model.errors import UndecidedError
-from nimber.model.phrases import phrase
+from nimber.model.phrases import phrase, told
 from nimber.proof.automaton import Array
 from nimber.proof.certify import Proof, attempt
 from nimber.proof.claims import PeriodClaim
@@ -97,7 +97,7 @@ class PeriodFinder:
                 with suppress(OutOfBudget), budget.overtime(_LAST_LOOK_SECONDS):
                     self._look(limit)
             if self.finding.proof is None:
-                self.finding = self.finding._replace(note=str(error), cut_short=True)
+                self.finding = self.finding._replace(note=told(error), cut_short=True)
         return self.finding
 
     def _next_count(self) -> int:

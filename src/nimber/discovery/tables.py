@@ -13,7 +13,7 @@ from nimber.laws.tables import filler_for
 from nimber.model.budget import OutOfWork, current
 from nimber.model.errors import LimitError, UndecidedError
 from nimber.model.oracle import Declined
-from nimber.model.phrases import joined, phrase
+from nimber.model.phrases import joined, phrase, told
 from nimber.proof.automaton import Array
 from nimber.proof.statement import Statement
 from nimber.rules.flat_family import largest_values
@@ -117,12 +117,12 @@ class Tables:
                 self.stopped = _TOO_DEAR
                 return
             except UndecidedError as error:
-                self.stopped = str(error)
+                self.stopped = told(error)
                 return
             except (Declined, LimitError) as error:
                 if not has_openings(self._statement):
                     raise
-                self.stopped = str(error)
+                self.stopped = told(error)
                 return
             self.filled += 1
             self.seconds = budget.work_done - before

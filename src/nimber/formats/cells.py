@@ -13,7 +13,7 @@ from nimber.formats.rows import Line, content, read_head
 from nimber.formats.text import at_line, clipped, composed, counted
 from nimber.model.budget import current
 from nimber.model.errors import InputError
-from nimber.model.phrases import joined, phrase
+from nimber.model.phrases import joined, phrase, told
 from nimber.model.shape import Shape, kind_word
 
 Rows = list[list[int]]
@@ -204,7 +204,7 @@ def read_cell_file(path: str, shape: Shape | None) -> Rows:
             return read_rows(lines[0].text, shape)
         return _rows(lines[1:] if _starts_with_size(lines, shape) else lines, shape, "line")
     except InputError as error:
-        raise type(error)(joined(": ", (name, str(error)))) from None
+        raise type(error)(joined(": ", (name, told(error)))) from None
 
 
 def _starts_with_size(lines: Sequence[Line], shape: Shape | None) -> bool:

@@ -14,7 +14,7 @@ from typing import BinaryIO, Literal, cast
 from nimber.formats.text import read_blocks
 from nimber.model.budget import current
 from nimber.model.errors import InputError, LimitError
-from nimber.model.phrases import foreign, phrase
+from nimber.model.phrases import foreign, phrase, told
 
 PathName = str | os.PathLike[str]
 
@@ -35,7 +35,7 @@ def trying_to(doing: Literal["read", "write"], path: PathName) -> Iterator[None]
     except BrokenPipeError:
         raise
     except OSError as error:
-        name, reason = os.fspath(path), foreign(error.strerror or str(error))
+        name, reason = os.fspath(path), foreign(error.strerror or told(error))
         if doing == "read":
             raise InputError(phrase("cannot read {name}: {reason}", name=name, reason=reason)) from None
         raise InputError(phrase("cannot write {name}: {reason}", name=name, reason=reason)) from None

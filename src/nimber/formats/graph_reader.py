@@ -30,7 +30,7 @@ from nimber.formats.rows import Line
 from nimber.formats.text import clipped
 from nimber.model.budget import current
 from nimber.model.errors import InputError
-from nimber.model.phrases import joined, phrase
+from nimber.model.phrases import joined, phrase, told
 
 _BLOCK = 1 << 17
 _SMALL_BLOCK = 1 << 12
@@ -138,7 +138,7 @@ class _Reader:
                     codes = self._codes_on(line)
                     (lone if len(codes) == 1 else edges).extend(codes)
             except InputError as error:
-                raise self._bad(line, str(error)) from None
+                raise self._bad(line, told(error)) from None
         self._builder.add_pairs(edges, first=first)
         self._builder.add_vertices(lone)
 

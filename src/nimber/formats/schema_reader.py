@@ -14,7 +14,7 @@ from nimber.formats.words import word_cells, word_content
 from nimber.model.budget import current
 from nimber.model.errors import InputError
 from nimber.model.game import foreign_letter, value_text
-from nimber.model.phrases import joined, phrase
+from nimber.model.phrases import joined, phrase, told
 
 _SHORT = 600
 """`int` reads this many digits under every setting."""
@@ -115,7 +115,7 @@ class _Numbers:
             try:
                 fresh = list(map(int if short and digits.isascii() and digits.isdigit() else read_number, words))
             except InputError as error:
-                raise type(error)(self._at_field(field.name, str(error)) + self._head.hint(self.line)) from None
+                raise type(error)(self._at_field(field.name, told(error)) + self._head.hint(self.line)) from None
             if low is not None and high is not None and not low <= min(fresh) <= max(fresh) <= high:
                 value = next(value for value in fresh if not low <= value <= high)
                 limits = f"{brief(low)}..{brief(high)}"

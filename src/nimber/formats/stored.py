@@ -8,7 +8,7 @@ from hashlib import sha256
 from typing import Any
 
 from nimber.model.errors import InputError
-from nimber.model.phrases import foreign, joined, phrase
+from nimber.model.phrases import foreign, joined, phrase, told
 
 _FILES = {"law": phrase("law file"), "checkpoint": phrase("checkpoint file"), "survey": phrase("survey file")}
 
@@ -26,7 +26,7 @@ def sealed(kind: str, version: int, contents: Mapping[str, Any]) -> dict[str, An
 
 def _why_not_json(error: Exception) -> str:
     if not isinstance(error, json.JSONDecodeError):
-        return foreign(str(error))
+        return foreign(told(error))
     place = phrase(
         "line {line} column {column} (char {offset})", line=error.lineno, column=error.colno, offset=error.pos
     )

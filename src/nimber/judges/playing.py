@@ -19,7 +19,7 @@ from nimber.model.budget import OutOfWork, current
 from nimber.model.errors import InputError
 from nimber.model.game import Move, Outcome, Part, Parts, Ruleset, foreign_letter, part_text
 from nimber.model.oracle import Declined
-from nimber.model.phrases import phrase
+from nimber.model.phrases import phrase, told
 from nimber.positions.saying import NO_VALUES, move_values, position_text
 from nimber.positions.setup import Setup
 from nimber.positions.variants import CaseVariants, is_a_default
@@ -89,7 +89,7 @@ class Playing:
         try:
             setup, solver = self._variants.at(case)
         except InputError as error:
-            raise NotACase(str(error)) from None
+            raise NotACase(told(error)) from None
         parts, game = self.binding.parts(case), solver.game
         family = (setup.lists or setup.openings) if self._opens else None
         if self._opens and setup.arity is not None and setup.header.rest and len(parts[0]) != setup.arity:

@@ -16,7 +16,7 @@ from typing import IO, Literal, NamedTuple
 
 from nimber.formats.text import clipped
 from nimber.model.errors import InputError
-from nimber.model.phrases import foreign, phrase
+from nimber.model.phrases import foreign, phrase, told
 
 Program = str | os.PathLike[str] | Sequence[str | os.PathLike[str]]
 """A command line, a path, or a list of arguments."""
@@ -67,7 +67,7 @@ def _words(line: str, windows: bool) -> list[str]:
     try:
         words = list(lexer)
     except ValueError as error:
-        said = str(error).lower()
+        said = told(error).lower()
         reason = next((fault for fault in _SHLEX_FAULTS if fault == said), said)
         raise InputError(
             phrase("cannot read the command line {line!r}: {reason}", line=clipped(line), reason=reason)

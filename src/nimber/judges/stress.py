@@ -19,7 +19,7 @@ from nimber.judges.running import Program, Run, run, split_command
 from nimber.judges.shrinking import Shrinker
 from nimber.model.budget import OutOfWork, current
 from nimber.model.errors import InputError, UndecidedError
-from nimber.model.phrases import phrase
+from nimber.model.phrases import phrase, told
 
 _CASES, _CASES_ONE_A_RUN, _TIME_LIMIT = 3000, 150, 5.0
 _CASES_A_RUN = 200
@@ -118,7 +118,7 @@ class Stress:
                 try:
                     failure = self._attempt(batch)
                 except TooManyMoves as error:
-                    self.cut_short = str(error)
+                    self.cut_short = told(error)
                     return
                 if failure is not None:
                     self.failure = self._shrunk(failure)
@@ -149,7 +149,7 @@ class Stress:
                         self._seen.add(key)
                         found = _Answered(case, judge.replies(case), size(judge.schema.fields, case))
             except UndecidedError as error:
-                self.cut_short = str(error)
+                self.cut_short = told(error)
                 if isinstance(error, OutOfWork):
                     self.cut_short = phrase("nimber needs over {patience:g} s for a larger case", patience=patience)
                 return

@@ -15,7 +15,7 @@ from typing import Protocol, TypeVar
 
 from nimber.model.errors import InputError, NimberError, UndecidedError
 from nimber.model.interrupts import uninterrupted
-from nimber.model.phrases import joined, phrase
+from nimber.model.phrases import joined, phrase, told
 
 DEFAULT_TIMEOUT = 60.0
 """Where the default gives way to another, it is told by identity, so a caller who writes 60 means it."""
@@ -55,7 +55,7 @@ def is_out_of_memory(error: BaseException | None) -> bool:
     while error is not None:
         if isinstance(error, MemoryError):
             return True
-        if isinstance(error, ImportError | OSError | RuntimeError) and any(sign in str(error) for sign in _NO_MEMORY):
+        if isinstance(error, ImportError | OSError | RuntimeError) and any(sign in told(error) for sign in _NO_MEMORY):
             return True
         error = error.__cause__ or (None if error.__suppress_context__ else error.__context__)
     return False

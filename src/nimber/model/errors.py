@@ -1,9 +1,9 @@
 """Every error that nimber raises on purpose."""
 
-from nimber.model.phrases import phrase
+from nimber.model.phrases import PhrasedError, english, phrase
 
 
-class NimberError(Exception):
+class NimberError(PhrasedError):
     """The base of all of nimber's errors."""
 
 
@@ -20,24 +20,33 @@ class RuleError(InputError):
     def __init__(self, reason: str, text: str = "", offset: int = 0) -> None:
         super().__init__(reason, text, offset)
         start = text.rfind("\n", 0, offset) + 1
-        self.reason = reason
+        self._reason = reason
         self.line = text.count("\n", 0, offset) + 1
         self.column = offset - start + 1
         self.source = text[start:].partition("\n")[0]
         self._several_lines = "\n" in text.strip()
 
     @property
-    def headline(self) -> str:
-        """The reason and its place, without the line of text."""
-        reason, line, column = self.reason, self.line, self.column
-        if self._several_lines:
-            return phrase("{reason} (line {line}, column {column})", reason=reason, line=line, column=column)
-        return phrase("{reason} (column {column})", reason=reason, column=column)
+    def reason(self) -> str:
+        return english(self._reason)
 
-    def __str__(self) -> str:
-        skip = max(0, self.column - 70)
+    @reason.setter
+    def reason(self, reason: str) -> None:
+        self._reason = reason
+
+    def _message(self) -> str:
+        reason, line, column = self._reason, self.line, self.column
+        headline = phrase("{reason} (column {column})", reason=reason, column=column)
+        if self._several_lines:
+            headline = phrase("{reason} (line {line}, column {column})", reason=reason, line=line, column=column)
+        skip = max(0, column - 70)
         shown = "".join(c if c.isprintable() else " " for c in self.source[skip : skip + 100])
-        return self.headline + f"\n  {shown}\n  {' ' * (self.column - 1 - skip)}^"
+        return headline + f"\n  {shown}\n  {' ' * (column - 1 - skip)}^"
+
+
+def told_reason(error: RuleError) -> str:
+    """Its `reason`, still translatable."""
+    return error._reason
 
 
 class LimitError(InputError):

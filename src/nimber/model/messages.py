@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from nimber.arith.decimal import brief
 from nimber.model.errors import InputError
-from nimber.model.phrases import clauses, joined, phrase, translated
+from nimber.model.phrases import clauses, english, in_chinese, joined, phrase
 
 LANGUAGES = ("en", "zh")
 PARTS_SHOWN = 24
@@ -27,14 +27,9 @@ class Message(NamedTuple):
     templates: tuple[str, str]
 
     def text(self, language: str = "en") -> str:
-        shown = {name: _shown(value, language) for name, value in self.values.items()}
-        return self.templates[language_index(language)].format_map(shown)
-
-
-def _shown(value: object, language: str) -> object:
-    if isinstance(value, int):
-        value = brief(value)
-    return translated(value, language) if isinstance(value, str) else value
+        template = self.templates[language_index(language)]
+        shown = {name: brief(value) if isinstance(value, int) else value for name, value in self.values.items()}
+        return in_chinese(template, shown) if language == "zh" else english(template.format_map(shown))
 
 
 class Wording:

@@ -9,6 +9,9 @@ import re
 from collections.abc import Iterable, Mapping
 from functools import cache, lru_cache
 from string import Formatter
+from typing import TypeVar
+
+Text = TypeVar("Text", bound=str | None)
 
 _CHINESE_SEPARATORS = {", ": "、", "; ": "；", ": ": "：", ". ": "。", " or ": " 或 ", " and ": " 和 "}
 _CHINESE = re.compile("[\u4e00-\u9fff（），；：。、]")
@@ -20,8 +23,8 @@ _FORMATTER = Formatter()
 class Phrase(str):
     """It is its English text wherever a `str` will do.
 
-    It survives `str`, `+`, an exception, and being a value of `phrase` or of a `Message`. An f-string, a slice or
-    a method of `str` gives plain English.
+    It survives `str`, `+`, and being a value of `phrase` or of a `Message`; `told` gets it back from an error. An
+    f-string, a method of `str` or a copy gives plain English. So does the public API, by `english`.
     """
 
     def chinese(self) -> str:
@@ -30,11 +33,34 @@ class Phrase(str):
     def __str__(self) -> str:
         return self
 
+    def __reduce__(self) -> tuple[type[str], tuple[str]]:
+        return str, (self[:],)
+
     def __add__(self, other: str, /) -> str:
         return joined("", (self, other)) if isinstance(other, str) else NotImplemented
 
     def __radd__(self, other: str, /) -> str:
         return joined("", (other, self)) if isinstance(other, str) else NotImplemented
+
+
+class PhrasedError(Exception):
+    """As a `str` it is plain English, which callers may keep and add to at no cost."""
+
+    def _message(self) -> str:
+        return super().__str__()
+
+    def __str__(self) -> str:
+        return english(self._message())
+
+
+def told(error: BaseException) -> str:
+    """The message of any error, still translatable."""
+    return error._message() if isinstance(error, PhrasedError) else str(error)
+
+
+def english(text: Text) -> Text:
+    """An exact `str`, or None."""
+    return None if text is None else text[:]  # type: ignore[return-value]
 
 
 class _Filled(Phrase):
@@ -44,10 +70,24 @@ class _Filled(Phrase):
     def chinese(self) -> str:
         if (template := chinese_templates().get(self.template)) is None:
             return self[:]
-        text = ""
-        for literal, name, _, _ in _parsed(template):
-            text = _followed_by(_followed_by(text, literal), translated(self.blanks[name], "zh") if name else "")
-        return text
+        return in_chinese(template, self.blanks)
+
+
+def in_chinese(template: str, values: Mapping[str, object]) -> str:
+    """A Chinese `template`, filled in with the translation of each value."""
+    text = ""
+    for literal, name, specification, conversion in _parsed(template):
+        text = _followed_by(text, literal)
+        if name is not None:
+            text = _followed_by(text, translated(_text_of(values[name], specification, conversion), "zh"))
+    return text
+
+
+def _text_of(value: object, specification: str | None, conversion: str | None) -> str:
+    value = _FORMATTER.convert_field(value, conversion)
+    if isinstance(value, BaseException):
+        return told(value)
+    return format(value, specification) if specification else str(value)
 
 
 def _followed_by(left: str, right: str) -> str:
@@ -88,8 +128,7 @@ def phrase(template: str, /, **values: object) -> str:
     for literal, name, specification, conversion in _parsed(template):
         pieces.append(literal)
         if name is not None:
-            value = _FORMATTER.convert_field(values[name], conversion)
-            blanks[name] = format(value, specification) if specification else str(value)
+            blanks[name] = _text_of(values[name], specification, conversion)
             pieces.append(blanks[name])
     return _filled("".join(pieces), template, blanks)
 

@@ -37,8 +37,8 @@ say = Wording(
         "所翻的最后一枚硬币必须由正面翻到反面，而硬币 {coin} 是反面。",
     ),
     too_many=(
-        "You turned {count} coins; from coin {coin} you may turn at most {most}.",
-        "你翻了 {count} 枚硬币；从硬币 {coin} 起最多只能翻 {most} 枚。",
+        "You turned {count} coins; a move that ends at coin {coin} turns at most {most}.",
+        "你翻了 {count} 枚硬币；以硬币 {coin} 为最后一枚时，最多翻 {most} 枚。",
     ),
     other=(
         "Those coins cannot be turned together. A move that ends at coin {coin} can turn: {examples}",
@@ -77,7 +77,7 @@ def could_be_coins(rules: Ruleset) -> bool:
 
 
 def _odd_ones(coins: Iterable[Part]) -> Parts:
-    return tuple(sorted(coin for coin, count in Counter(coins).items() if count % 2))
+    return tuple(coin for coin, count in Counter(coins).items() if count % 2)
 
 
 def _game_of(position: Sum) -> Setup:
@@ -85,7 +85,7 @@ def _game_of(position: Sum) -> Setup:
 
 
 def heads(position: Sum) -> Sum:
-    """`position` in rising order, without its pairs of equal parts."""
+    """`position` without its pairs of equal parts."""
     return Sum(_game_of(position), _odd_ones(position.parts))
 
 
@@ -101,7 +101,7 @@ def drawn(position: Sum) -> list[str]:
 
 def turning_between(before: Sum, after: Parts) -> Move:
     """The move from the heads `before` to the heads `after`. Raises `IllegalMove`, with the reason."""
-    if not (turned := _odd_ones(before.parts + after)):
+    if not (turned := tuple(sorted(_odd_ones(before.parts + after)))):
         raise IllegalMove(say("nothing"))
     last, others = turned[-1], turned[:-1]
     coin = part_text(last)

@@ -22,6 +22,14 @@ def _heaps(numbers: Part) -> Part:
     return tuple(sorted(filter(None, numbers)))
 
 
+def _is_hinted_at(game: Ruleset, part: Part, result: Part, numbers: Part) -> bool:
+    if game.one_coordinate:
+        return _heaps(result) == _heaps(numbers)
+    if game.rest is not None and len(result) != len(part):  # Its start could be meant as the whole of a shorter list.
+        return False
+    return bool(numbers) and result[: len(numbers)] == numbers
+
+
 def results_like(game: Ruleset, part: Part, numbers: Part) -> list[Parts]:
     """The results of the moves from `part` that `numbers` write out, or else those that they hint at.
 
@@ -35,7 +43,7 @@ def results_like(game: Ruleset, part: Part, numbers: Part) -> list[Parts]:
             current().tick()
             if (flat := tuple(x for piece in result for x in piece)) == numbers:
                 return [result]
-            if _heaps(flat) == _heaps(numbers) if game.one_coordinate else numbers and flat[: len(numbers)] == numbers:
+            if _is_hinted_at(game, part, flat, numbers):
                 near[result] = None
         return list(near)[:most]
 

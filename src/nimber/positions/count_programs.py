@@ -18,7 +18,7 @@ from nimber.model.budget import Budget
 from nimber.model.errors import InputError, LimitError, UndecidedError
 from nimber.model.game import OUTCOMES
 from nimber.model.oracle import Declined
-from nimber.model.phrases import joined, phrase
+from nimber.model.phrases import joined, phrase, told
 from nimber.positions.arguments import read_limits, rule_text_of, whole
 from nimber.positions.requests import Exported, Request, Writer
 from nimber.proof.automaton import Automaton, TooLarge
@@ -153,7 +153,7 @@ def count_program(request: Request, input: str | None, write: Writer, **asked: A
         with Budget(request.timeout, request.memory):
             body, core = _body(law, question, ends, modulus)
     except Declined as refusal:
-        cause = joined("; ", refusal.args) or str(refusal.__cause__)
+        cause = joined("; ", refusal.args) or told(refusal.__cause__ or refusal)
         raise UndecidedError(phrase("a program counts only from a proved law, and {cause}", cause=cause)) from None
     except (Unsupported, TooLarge):
         if asked["where"] is None:

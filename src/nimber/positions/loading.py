@@ -14,7 +14,7 @@ from nimber.formats.files import read_bytes
 from nimber.formats.text import decode, plain, rule_line, unquoted
 from nimber.formats.words import refuse_respelled_letters
 from nimber.model import limits
-from nimber.model.errors import InputError, RuleError
+from nimber.model.errors import InputError, RuleError, told_reason
 from nimber.model.phrases import joined, phrase, translated
 from nimber.positions.naming import build, variant
 from nimber.positions.script_guards import check_guarded
@@ -53,7 +53,7 @@ def build_from_file(
     try:
         return build(text if "->" in content else content, params, name=os.path.basename(spec), **options)
     except RuleError as error:
-        error.reason = joined(": ", (spec, error.reason))
+        error.reason = joined(": ", (spec, told_reason(error)))
         raise
 
 

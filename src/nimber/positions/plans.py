@@ -12,7 +12,7 @@ from nimber.laws.by_quotient import PartialLaw, QuotientLaw
 from nimber.laws.law import Finding, ProvedLaw, Unknown
 from nimber.model.budget import DEFAULT_TIMEOUT, Budget
 from nimber.model.errors import CyclesError, InputError, LimitError, UndecidedError
-from nimber.model.phrases import phrase
+from nimber.model.phrases import phrase, told
 from nimber.positions.quotient_programs import Box, found_plan, quotient_plan, reaches_sums, supplied_plan
 from nimber.proof.certify import Proof
 from nimber.proof.statement import Statement
@@ -104,7 +104,7 @@ class Chooser:
             except LimitError as error:
                 if self._box is None:
                     raise LimitError(phrase("{error}: try --max N or --search", error=error)) from None
-                return self._by_table_of_sums(Unknown(self._statement, str(error)), error)
+                return self._by_table_of_sums(Unknown(self._statement, told(error)), error)
         if has_bounded_sums and not isinstance(finding, ProvedLaw):
             return self._up_to_max(finding)
         return self._by_finding(finding)

@@ -14,7 +14,7 @@ from nimber.model.budget import Budget, OutOfBudget, current, work_to_share
 from nimber.model.errors import CyclesError, InputError, LimitError, UndecidedError
 from nimber.model.game import Part, cells_of
 from nimber.model.oracle import NoGrundyValue
-from nimber.model.phrases import joined, phrase
+from nimber.model.phrases import joined, phrase, told
 from nimber.proof.certify import certify
 from nimber.proof.prover import Unproved
 from nimber.proof.quotients import Quotient, QuotientClaim, SumStatement
@@ -72,7 +72,7 @@ def found_plan(family: Family, box: Box | None, seconds: float | None) -> Plan:
     except NoGrundyValue as cycle:
         raise CyclesError(phrase("a quotient needs play to end, and {cycle}", cycle=cycle)) from None
     except OutOfBudget as error:
-        pieces = [phrase("no quotient was found"), finder.whereabouts, str(error)]
+        pieces = [phrase("no quotient was found"), finder.whereabouts, told(error)]
         raise UndecidedError(joined(": ", filter(None, pieces))) from None
     with Budget(None, current().memory):
         parts = [] if box is None or claim.period is not None else list(_parts_inside(family, box))

@@ -11,7 +11,7 @@ from nimber.formats.files import PathName, path_name
 from nimber.formats.numbers import grid_size
 from nimber.formats.text import clipped
 from nimber.model.errors import InputError
-from nimber.model.phrases import joined, phrase
+from nimber.model.phrases import joined, phrase, told
 from nimber.model.shape import Shape, require_room
 
 if TYPE_CHECKING:
@@ -65,7 +65,7 @@ def shape_for(kind: str, source: Any) -> Shape:
         return _linked(kind, data, counted=bool(source.header) or source.base is not None)
     except InputError as error:
         name = phrase("the input") if source.path == "-" else path_name(source.path)
-        raise type(error)(joined(": ", (name, str(error)))) from None
+        raise type(error)(joined(": ", (name, told(error)))) from None
 
 
 def typed_shape(kind: str, text: str, name: str, *, header: bool | None, base: int | None) -> Shape:

@@ -12,7 +12,7 @@ from nimber.formats.words import word_text
 from nimber.model.budget import current
 from nimber.model.errors import InputError
 from nimber.model.game import Move, Part, Parts, Ruleset
-from nimber.model.phrases import phrase
+from nimber.model.phrases import phrase, told
 from nimber.positions.setup import Setup
 from nimber.rules.evaluator import TreeGame
 from nimber.rules.targets import coordinate
@@ -138,7 +138,7 @@ def _parts_at(game: Setup, coordinates: Sequence[Any]) -> Parts:
             else:
                 values.append(coordinate(value, integers=integers and not has_words))
     except ValueError as error:
-        raise InputError(str(error)) from None
+        raise InputError(told(error)) from None
     return game.parts(tuple(values))
 
 

@@ -10,8 +10,8 @@ from functools import cached_property
 from typing import Final, NamedTuple, TypeAlias, overload
 
 from nimber.model.budget import current, within
-from nimber.model.errors import InputError, RuleError
-from nimber.model.phrases import joined, phrase
+from nimber.model.errors import InputError, RuleError, told_reason
+from nimber.model.phrases import joined, phrase, told
 from nimber.proof.automaton import Automaton, TooLarge, from_table
 from nimber.proof.claims import AutomatonClaim, ByAutomaton, ByPowers, ByZ3, Evidence, FormulaClaim, PeriodClaim
 from nimber.proof.corollaries import check_same, derived_automaton, derived_formula
@@ -173,9 +173,9 @@ def _shown(statement: Statement | ListStatement, formula: Expr) -> Shown:
     try:
         return statement.shown(formula)
     except RuleError as error:
-        fault = phrase("{reason} (column {column})", reason=error.reason, column=error.column)
+        fault = phrase("{reason} (column {column})", reason=told_reason(error), column=error.column)
     except InputError as error:
-        fault = str(error)
+        fault = told(error)
     raise Unproved(phrase("the formula cannot be read back: {fault}", fault=fault))
 
 

@@ -12,7 +12,7 @@ from typing import Any
 from nimber.model.budget import current
 from nimber.model.errors import InputError, NimberError
 from nimber.model.game import Part, value_text
-from nimber.model.phrases import joined, phrase
+from nimber.model.phrases import joined, phrase, told
 from nimber.rules.python.outer import uncached
 from nimber.rules.python.signature import Signature
 from nimber.rules.watched import OtherKind, WatchedList, WatchedTuple, asks_for_types, watched
@@ -134,7 +134,7 @@ class Caller:
         signature = self._signature
         if isinstance(error, IndexError) and signature.state is not None and signature.rest is not None:
             return phrase("If {name} has a fixed length, give that with --arity", name=signature.argument)
-        may_be_mistyped = (signature.state or signature.kind) is not None or "'int'" in str(error)
+        may_be_mistyped = (signature.state or signature.kind) is not None or "'int'" in told(error)
         if not isinstance(error, TypeError | AttributeError) or not signature.argument or not may_be_mistyped:
             return ""
         advice = signature.how_to_say(list if signature.state is tuple else tuple)
@@ -208,7 +208,7 @@ def depth(value: Any) -> int:
 
 def describe(error: BaseException, source: object) -> str:
     """An exception from a user's code, with the last line of `source` (a function or path) that it left."""
-    return joined("", (type(error).__name__, ": ", str(error), _place(error, source)))
+    return joined("", (type(error).__name__, ": ", told(error), _place(error, source)))
 
 
 def _place(error: BaseException, source: object) -> str:

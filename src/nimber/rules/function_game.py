@@ -10,7 +10,7 @@ from typing import Any
 from nimber.model.budget import current
 from nimber.model.errors import InputError
 from nimber.model.game import Candidate, Parameters, Part, Parts, Ruleset, part_text, value_text
-from nimber.model.phrases import joined, phrase
+from nimber.model.phrases import joined, phrase, told
 from nimber.rules.evaluator import NEGATIVE, TreeGame
 from nimber.rules.function_calls import Caller, Metered, depth, frozen, unwatched
 from nimber.rules.python.outer import uncached
@@ -105,7 +105,7 @@ class FunctionGame(Ruleset):
         try:
             self._tree = TreeGame(rule, self.name, self.params, misere=self.misere, signed=self.signed)
         except InputError as error:  # A parameter is not made of integers.
-            self._why = str(error)
+            self._why = told(error)
 
     @property
     def tree(self) -> TreeGame | None:

@@ -2,7 +2,7 @@
 
 import re
 
-from nimber.model.phrases import foreign, joined, phrase
+from nimber.model.phrases import foreign, joined, phrase, told
 
 _ADVICE = {
     "index out of range": phrase("test the length before it"),
@@ -18,7 +18,7 @@ _ADVICE = {
 def reason_of(error: Exception) -> str:
     if isinstance(error, ZeroDivisionError):
         return phrase("division by zero")
-    text = str(error)
+    text = told(error)
     reason = _about_unpacking(text) or _about_operands(text) or _about_one_type(text) or foreign(text)
     for sign, advice in _ADVICE.items():
         if sign in text:

@@ -14,7 +14,7 @@ from nimber.model.budget import OutOfBudget, current
 from nimber.model.errors import InputError
 from nimber.model.game import Move, Part, Parts, Ruleset
 from nimber.model.messages import Message, Wording, joined_notes
-from nimber.model.phrases import phrase
+from nimber.model.phrases import phrase, told
 from nimber.proof.automaton import Automaton, TooLarge
 from nimber.proof.certify import Corollary, Proof, attempt
 from nimber.proof.claims import FormulaClaim
@@ -32,10 +32,10 @@ _ENOUGH_SECONDS, _TO_FIND_A_QUOTIENT = 1.0, 8.0
 
 say = Wording(
     "check",
-    not_P=("The formula says P, but the position is {outcome}.", "公式认为必败，但它其实是 {outcome}。"),
+    not_P=("The formula says P, but the position is {outcome}.", "公式判为必败点 P，实际是 {outcome}。"),
     not_N=(
         "The formula says N, but the position is P: no move leads to a P-position.",
-        "公式认为必胜，但它其实必败：走不到任何必败点。",
+        "公式判为必胜点 N，实际是必败点 P：走不到任何必败点。",
     ),
     values=(
         "The formula gives {claimed}, but the Grundy value is {value}.",
@@ -69,7 +69,7 @@ class _Check:
             if (result := self._decide()) is not None:
                 return result
         except OutOfBudget as error:
-            self._tables.stopped = str(error)
+            self._tables.stopped = told(error)
         if self._failure is not None and self._failure.flaws is not None:
             return Result("refuted", self._first_flaw(self._failure.flaws), note=str(self._failure))
         if not self._box:

@@ -24,7 +24,7 @@ from nimber.model.game import Parts, Ruleset
 from nimber.model.messages import joined_notes
 from nimber.model.notes import introduced
 from nimber.model.oracle import Declined
-from nimber.model.phrases import phrase
+from nimber.model.phrases import phrase, told
 from nimber.proof.automaton import TooLarge
 from nimber.proof.certify import Claim, Corollary, Proof, certify
 from nimber.proof.claims import AutomatonClaim, FormulaClaim
@@ -136,7 +136,7 @@ def by_quotient(statement: Statement, proof_only: bool = True, *, heaps: int | N
         raise
     except OutOfBudget as error:
         how_far = finder.whereabouts or phrase("the first {count:,} heaps prove no period", count=finder.count)
-        note = introduced(phrase("no quotient was found: {how_far}: ", how_far=how_far), str(error))
+        note = introduced(phrase("no quotient was found: {how_far}: ", how_far=how_far), told(error))
         return Unknown(statement, note, cut_short=True)
 
 
@@ -257,7 +257,7 @@ def _found(statement: Statement, proof_only: bool) -> Finding:
             current().check()
     except OutOfBudget as error:
         if not (failures and failures[-1].cut_short):  # Otherwise the strategy has said so, and how far it got.
-            failures.append(Unknown(statement, str(error), cut_short=True))
+            failures.append(Unknown(statement, told(error), cut_short=True))
     finding = _short_of_proof(statement, checked, failures)
     if isinstance(finding, Unknown) and finding.table is None and has_openings(statement) and not proof_only:
         seen = glance_at_openings(statement)
@@ -276,7 +276,7 @@ def _tried(strategy: Strategy, statement: Statement, proof_only: bool) -> Result
     try:
         return strategy.search(statement, proof_only)
     except OutOfWork as error:
-        return Unknown(statement, str(error), cut_short=True)
+        return Unknown(statement, told(error), cut_short=True)
 
 
 def _carried_over(statement: Statement, proof: Proof, proof_only: bool) -> Proof:

@@ -9,7 +9,7 @@ from nimber.laws.by_quotient import PartialLaw, QuotientLaw, parts_up_to
 from nimber.model.budget import OutOfBudget, current
 from nimber.model.errors import CyclesError, UndecidedError
 from nimber.model.oracle import NoGrundyValue
-from nimber.model.phrases import joined, phrase
+from nimber.model.phrases import joined, phrase, told
 from nimber.proof.certify import certify
 from nimber.proof.prover import Unproved
 from nimber.proof.quotients import QuotientClaim
@@ -53,7 +53,7 @@ def grown(family: Family, top: int | None) -> Grown:
     except NoGrundyValue as cycle:
         raise CyclesError(phrase("a quotient needs play to end, and {cycle}", cycle=cycle)) from None
     except OutOfBudget as error:
-        note = joined(": ", filter(None, [finder.whereabouts, str(error)]))
+        note = joined(": ", filter(None, [finder.whereabouts, told(error)]))
     if last[0] < 0:
         raise UndecidedError(phrase("no quotient was found: {note}", note=note))
     try:

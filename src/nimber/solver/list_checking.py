@@ -17,7 +17,7 @@ from nimber.laws.trials.trial import LARGE_CONSTANT, Trial
 from nimber.model.budget import DEFAULT_TIMEOUT, OutOfBudget, current
 from nimber.model.errors import InputError, LimitError
 from nimber.model.messages import joined_notes
-from nimber.model.phrases import joined, phrase
+from nimber.model.phrases import joined, phrase, told
 from nimber.proof.certify import ListProof
 from nimber.proof.list_statement import ListStatement, Point
 from nimber.proof.prover import Unproved
@@ -63,7 +63,7 @@ def check_list(statement: ListStatement, formula: Expr) -> ListResult:
         except OutOfBudget as error:
             if check.smallest is not None:
                 return ListResult("refuted", check.smallest, least=least)
-            return ListResult("unknown", note=joined_notes([obstacle(check.trial.pool), str(error)]))
+            return ListResult("unknown", note=joined_notes([obstacle(check.trial.pool), told(error)]))
 
 
 def list_refutation(statement: ListStatement, formula: Expr, point: Point) -> Refutation:

@@ -18,7 +18,7 @@ from nimber.model.errors import InputError, LimitError, UndecidedError
 from nimber.model.game import Part, Parts, Ruleset
 from nimber.model.notes import introduced
 from nimber.model.oracle import Answered, Basis, Declined, Oracle
-from nimber.model.phrases import phrase
+from nimber.model.phrases import phrase, told
 from nimber.proof.certify import Corollary, Proof, certify
 from nimber.proof.folds.terms import Outside
 from nimber.proof.list_statement import ListStatement
@@ -126,7 +126,7 @@ class _Solved:
             value = self._solver.grundy((part,))
         except UndecidedError as error:
             current().check()
-            raise Declined(introduced(phrase("it is a sum of heaps, and "), str(error))) from None
+            raise Declined(introduced(phrase("it is a sum of heaps, and "), told(error))) from None
         if value is None:
             raise Declined
         return value

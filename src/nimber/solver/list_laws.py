@@ -21,7 +21,7 @@ from nimber.laws.trials.trial import Trial, quick_function
 from nimber.model.budget import OutOfBudget, OutOfWork, current, within, work_to_share
 from nimber.model.errors import InputError, LimitError, RuleError
 from nimber.model.messages import joined_notes
-from nimber.model.phrases import clauses, phrase
+from nimber.model.phrases import clauses, phrase, told
 from nimber.proof.certify import ByPieces, ListProof
 from nimber.proof.list_statement import ListStatement, Point
 from nimber.proof.prover import Unproved
@@ -95,7 +95,7 @@ def _law(statement: ListStatement) -> ListFinding:
     except Drawn as drawn:
         notes.append(draw_note(trial.pool, drawn.args[0]))
     except OutOfBudget as error:
-        notes += [obstacle(trial.pool), str(error)]
+        notes += [obstacle(trial.pool), told(error)]
     with current().overtime(1):
         small = tuple(trial.pool.whole_lengths())
         return UnknownList(statement, joined_notes(notes), small, seems_symmetric(trial.pool))

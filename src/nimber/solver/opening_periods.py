@@ -10,7 +10,7 @@ from nimber.discovery.periods import PeriodFinding, least_period
 from nimber.model.budget import current
 from nimber.model.errors import UndecidedError
 from nimber.model.game import NO_POSITION
-from nimber.model.phrases import phrase
+from nimber.model.phrases import phrase, told
 from nimber.proof.automaton import Array
 from nimber.rules.family import Family
 from nimber.solver.tables import SolvingFiller
@@ -40,7 +40,7 @@ class OpeningSequence:
                     parts = self._family.parts((number,))
                     solved.append(NO_POSITION if parts is None else filler.solved(parts))
         except UndecidedError as error:
-            stopped = phrase("--max gives more") if limit is None else str(error)
+            stopped = phrase("--max gives more") if limit is None else told(error)
         self.values = np.array(solved, np.int64)
         with budget.overtime(_SECONDS_TO_LOOK):
             found = least_period(self.values, len(solved) // 2)

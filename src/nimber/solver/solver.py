@@ -14,7 +14,7 @@ from nimber.model.game import FEW_PARTS, Move, Outcome, Part, Parts, Ruleset, le
 from nimber.model.messages import joined_notes
 from nimber.model.notes import introduced
 from nimber.model.oracle import BASES, Basis, Declined, NoGrundyValue, Oracle
-from nimber.model.phrases import phrase
+from nimber.model.phrases import phrase, told
 from nimber.solver.repeats import distinct as distinct
 from nimber.solver.union import Union, tagged
 
@@ -143,7 +143,7 @@ class Solver:
                 self._with_reasons = source if source.has_reasons else None
                 return answer
         except OutOfBudget as error:
-            raise type(error)(self._undecided(parts, wanted, [*tried, str(error)])) from None
+            raise type(error)(self._undecided(parts, wanted, [*tried, told(error)])) from None
         raise UndecidedError(self._undecided(parts, wanted, tried))
 
     def _undecided(self, parts: Parts, wanted: str, tried: list[str]) -> str:

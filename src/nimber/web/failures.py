@@ -7,9 +7,9 @@ from contextlib import contextmanager
 from typing import Any
 
 from nimber.model.budget import OutOfBudget, OutOfTime, OutOfWork
-from nimber.model.errors import InputError, NimberError, RuleError, UndecidedError
+from nimber.model.errors import InputError, NimberError, RuleError, UndecidedError, told_reason
 from nimber.model.messages import LANGUAGES
-from nimber.model.phrases import phrase, translated
+from nimber.model.phrases import phrase, told, translated
 from nimber.play.typed import IllegalMove
 
 Reply = dict[str, Any]
@@ -54,13 +54,17 @@ def failure(error: BaseException, language: str) -> Reply:
         case _FieldError(__cause__=BaseException() as cause):
             return failure(cause, language) | {"field": error.args[0]}
         case UnsetError():
-            return of_kind("unset", phrase("the parameter {name} has no value", name=error)) | {"name": str(error)}
+            return of_kind("unset", phrase("the parameter {name} has no value", name=error)) | {"name": told(error)}
         case IllegalMove():
             return of_kind("input", error.message.text)
         case RuleError():
-            return of_kind("input", error.reason) | {"line": error.line, "column": error.column, "source": error.source}
+            return of_kind("input", told_reason(error)) | {
+                "line": error.line,
+                "column": error.column,
+                "source": error.source,
+            }
         case OutOfBudget():
-            return of_kind("time" if isinstance(error, OutOfTime | OutOfWork) else "memory", str(error))
+            return of_kind("time" if isinstance(error, OutOfTime | OutOfWork) else "memory", told(error))
         case NimberError():
-            return of_kind("undecided" if isinstance(error, UndecidedError) else "input", str(error))
+            return of_kind("undecided" if isinstance(error, UndecidedError) else "input", told(error))
     return of_kind("fault", phrase("a fault in nimber: {kind}: {error}", kind=type(error).__name__, error=error))

@@ -82,10 +82,8 @@ def _usual_opening(game: Setup) -> Sum:
 
 
 def _least(position: Sum) -> int:
-    """Where a board or a row of coins starts: at 1 for one or two numbers of which none may be 0."""
+    """Where a board starts: at 1 for a pair of numbers of which neither may be 0."""
     rules, parts = position.as_one_game()
-    if rules.one_coordinate and rules.may_split:
-        return int(rules.fault((0,)) is not None)
     if list(map(len, parts)) != [2] or rules.letters is not None or rules.shape is not None:
         return 0
     with suppress(InputError):
@@ -95,11 +93,13 @@ def _least(position: Sum) -> int:
 
 def _grows(position: Sum) -> bool:
     """Whether a move adds to the numbers, which cannot be done by taking stones."""
+    if position.home.rules.letters is not None or position.home.rules.shape is not None:
+        return False
     moves, _ = match.legal_moves(position, MOST_MOVES)
     return any(sum(map(sum, move.result)) > sum(position.parts[move.part]) for move in moves)
 
 
-def _looks(position: Sum, least: int) -> list[str]:
+def _looks(position: Sum, of_numbers: str) -> list[str]:
     """The ways to draw the game, the usual one first."""
     rules = position.home.rules
     if rules.shape is not None or rules.letters is not None:
@@ -108,7 +108,7 @@ def _looks(position: Sum, least: int) -> list[str]:
         return ["coins"]
     if rules.may_split:
         return ["stones", "coins"] if coins.could_be_coins(rules) else ["stones"]
-    return ["board", "stones"] if least or _grows(position) else ["stones", "board"]
+    return ["board", "stones"] if of_numbers == "board" else ["stones", "board"]
 
 
 def opening(question: Question) -> Reply:
@@ -120,10 +120,12 @@ def opening(question: Question) -> Reply:
     opened = _names(game)
     counters = [name for name in rules.names if name not in opened] if set(opened) <= set(rules.names) else []
     least = _least(position)
-    looks = _looks(position, least)
+    look = "board" if least or _grows(position) else "stones"
+    looks = _looks(position, look)
     return {
         "at": parts_json(position.parts),
-        "heads": parts_json(coins.heads(position).parts) if "coins" in looks else None,
+        "heads": parts_json(tuple(sorted(coins.heads(position).parts))) if "coins" in looks else None,
+        "first_coin": int("coins" in looks and rules.fault((0,) * len(rules.names)) is not None),
         "names": rules.names,
         "rest": rules.rest,
         "letters": rules.letters,
@@ -131,7 +133,7 @@ def opening(question: Question) -> Reply:
         "counters": counters,
         "splits": rules.may_split,
         "least": least,
-        "look": looks[0] if looks[0] == "board" else "stones",
+        "look": look,
         "looks": looks,
         "uncancelled": coins.is_coin_game(rules) and "coins" not in looks,
     }

@@ -26,7 +26,7 @@ def _position(question: Question) -> Sum:
 
 
 def _settled(question: Question, position: Sum) -> list[list[str]]:
-    return parts_json((coins.heads(position) if question["coins"] else position).parts)
+    return parts_json(tuple(sorted(coins.heads(position).parts)) if question["coins"] else position.parts)
 
 
 def _between(question: Question, before: Sum, after: Sum) -> Move | None:
@@ -53,7 +53,7 @@ def turn(question: Question) -> Reply:
 def move(question: Question) -> Reply:
     """The position after the move in `to`, which is written as in `nimber play`."""
     read = coins.read_turning if question["coins"] else read_move
-    return {"to": parts_json(read(_position(question), question["to"]).parts)}
+    return {"to": _settled(question, read(_position(question), question["to"]))}
 
 
 def refusal(question: Question) -> Reply:

@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from nimber.cli import options
-from nimber.cli.language import language
+from nimber.cli.language import language_for
 from nimber.cli.output import deliver, json_if_undecided, writing
 from nimber.cli.usage import option
 from nimber.formats.graph_lines import fields, is_bare, vertex_name
@@ -75,9 +75,12 @@ def command(
         solved = SolvedGraph(read_graph(file, **asked), misere)
         if tokens:
             answer = solved.solve(_vertices(solved, (*tokens, *more)))
-            texts: Iterable[str] = [json.dumps(answer.to_json()) if form == "json" else answer.text(language()), "\n"]
+            texts: Iterable[str] = [
+                json.dumps(answer.to_json()) if form == "json" else answer.text(language_for(output)),
+                "\n",
+            ]
         else:
-            texts = solved.texts(form, language())
+            texts = solved.texts(form, language_for(output))
     with writing(budget):
         deliver(texts, output)
 

@@ -16,7 +16,7 @@ from nimber.model.budget import Budget
 from nimber.model.errors import NimberError
 from nimber.model.game import part_text
 from nimber.model.messages import Wording
-from nimber.model.phrases import phrase
+from nimber.model.phrases import phrase, told
 from nimber.play import coins
 from nimber.play.introduction import introduction
 from nimber.play.match import ending, legal_moves, reply
@@ -153,7 +153,7 @@ class Match:
             except IllegalMove as error:
                 show(error.message.text(language()))
             except NimberError as error:
-                show(worded(str(error)))
+                show(worded(told(error)))
 
     def _move(self, line: str) -> None:
         with Budget(**self._budget):
@@ -180,7 +180,7 @@ class Match:
             with Budget(**self._budget):
                 moves, more = legal_moves(self.position, _LISTED)
                 listed = [self._settled(self.position.after(move)).text() for move in moves]
-            show("\n".join(f"  {text}" for text in ([*listed, "..."] if more else listed)))
+            show("\n".join(f"  {worded(text)}" for text in ([*listed, "..."] if more else listed)))
         elif word == "undo" and self.history:
             self.position = self.history.pop()
             self.draw()
@@ -208,10 +208,13 @@ def command(request: options.Request, position: tuple[str, ...], first: str, **b
         show(worded(line))
     tell("misere" if request.game.misere else "normal")
     match.help()
+    opening = match.position
     while True:
         with Budget(**budget):
             outcome = ending(match.position)
         if outcome is not None:
+            if match.position is opening:
+                match.draw()
             tell("won" if (outcome == "N") == yours else "lost")
             return
         if not yours:

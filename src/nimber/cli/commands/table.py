@@ -8,7 +8,7 @@ import click
 
 from nimber.api.table import Table, pieces_of, table
 from nimber.cli import options
-from nimber.cli.language import language
+from nimber.cli.language import language_for
 from nimber.cli.output import deliver, json_if_undecided, writing
 from nimber.cli.usage import option
 from nimber.formats.numbers import read_parameters
@@ -69,7 +69,7 @@ def command(request: options.Request, form: str | None, output: str | None, as_j
     with json_if_undecided(form == "json" and not to_file, undecided):
         result = table(request.game, **asked)
     with writing(budget):
-        deliver(pieces_of(result, form, language()), output)
+        deliver(pieces_of(result, form, language_for(output)), output)
     refuse_undecided(result)
 
 

@@ -8,6 +8,7 @@ from nimber.api.law import verify
 from nimber.cli import options
 from nimber.cli.output import json_if_undecided, show_json, show_result
 from nimber.model.errors import RefutedError
+from nimber.model.phrases import told
 
 
 @click.command("verify")
@@ -28,6 +29,6 @@ def command(path: str, as_json: bool, **budget: Any) -> None:
             law = verify(path, **budget)
     except RefutedError as error:
         if as_json:
-            show_json({"verdict": "refuted", "formula": None, "error": str(error)})
+            show_json({"verdict": "refuted", "formula": None, "error": told(error)})
         raise
     show_result(law, as_json)

@@ -14,6 +14,7 @@ from nimber.laws.trials.styles import LIST_STYLES, WORD_STYLES, WordStyle, with_
 from nimber.model.budget import current
 from nimber.model.errors import InputError
 from nimber.model.game import Part, Parts
+from nimber.model.phrases import told
 from nimber.proof.list_statement import ListStatement, Point
 from nimber.rules.list_family import ListFamily
 from nimber.rules.tree import expressions, quoted_words
@@ -94,7 +95,7 @@ class Draws:
         try:
             return family.parts(point[len(self.statement.parameters) :])
         except InputError as error:
-            if str(error).startswith("at the position"):
+            if told(error).startswith("at the position"):
                 return None
             raise
 

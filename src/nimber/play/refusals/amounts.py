@@ -33,7 +33,7 @@ take = Wording(
 )
 add = Wording(
     "add",
-    none=("you may not add any{source}", "不能{source}增加"),
+    none=("you may not add any{source}", "不能{source}加"),
     other_way=("you may only take, not add", "只能取，不能加"),
     only=("you may add only {values}{source}", "只能{source}加 {values}"),
     one_of=("you may add {values}{source}", "只能{source}加 {values}"),

@@ -14,7 +14,7 @@ from nimber.play.formulas import Formulas, Names, entered
 from nimber.play.refusals.change import cell_text
 from nimber.play.refusals.wording import FEW, either, said
 from nimber.rules.printer import expr_text
-from nimber.rules.tree import Comprehension, Expr, If, Name, Num, Op, Step, free_names, is_comparison, op
+from nimber.rules.tree import Comprehension, Expr, If, Name, Num, Op, Step, free_names, is_comparison, op, walk
 
 _MOST_ITEMS = 100_000
 _MOST_LETTERS = 70
@@ -45,6 +45,7 @@ must = Wording(
     among=("{subject} must be in {other}", "{subject} 必须在 {other} 之中"),
     not_among=("{subject} must not be in {other}", "{subject} 不能在 {other} 之中"),
     neighbour=("{subject} must be a neighbour of {other}", "{subject} 必须与 {other} 相邻"),
+    rising=("{subject} must be in rising order", "{subject} 必须从小到大排列"),
     empty=("{subject} must be empty", "{subject} 必须为空"),
     not_empty=("{subject} must not be empty", "{subject} 不能为空"),
 )
@@ -141,13 +142,15 @@ class Conditions:
         match test:
             case Op("in" | "not in" as sign, (item, values)):
                 return self._membership(item, values, is_in=(sign == "in") == wanted)
+            case Op("==", (left, right)) if wanted and (name := _sorted_list(left, right)) is not None:
+                return said(must("rising", subject=name))
             case Op(sign, (left, right)) if is_comparison(sign):
                 return self._comparison(left, sign if wanted else _OPPOSITE[sign], right)
             case Op("is_prime", (number,)):
                 return self._must(number, "prime" if wanted else "no_prime")
             case Op("all" | "any") | Num():
                 self._shown |= free_names(test)
-                return said(say("holds" if wanted else "fails", test=clipped(expr_text(test), _MOST_LETTERS)))
+                return said(say("holds" if wanted else "fails", test=self._quoted(test)))
         if isinstance(self._value(test), int):
             return self._comparison(test, "!=" if wanted else "==", Num(0))
         return said(must("not_empty" if wanted else "empty", subject=self._text(test)))
@@ -227,6 +230,7 @@ class Conditions:
             shown = self._with_value(other, bound)
         need = said(must(key, subject=self._text(subject), other=shown, actual=actual, bound=bound, **values))
         is_told = isinstance(subject, Name) and subject.id in self._aliases
+        is_told = is_told or not free_names(subject)
         if is_told or key == "differ" or not isinstance(actual, int | str | tuple | list):
             return need
         return said(say("but", need=need, value=_value_text(actual)))
@@ -252,7 +256,23 @@ class Conditions:
                 fixed = (place if place == Op("none") else Num(int(self._value(place))) for place in places)
                 return expr_text(Op(word, (Name(name), *fixed)))
         self._shown |= free_names(expr) & self._chosen
+        return self._quoted(expr)
+
+    def _quoted(self, expr: Expr) -> str:
+        """A `where` is never quoted, beyond a little arithmetic."""
+        where = self._tree.rule.where
+        is_code = expr == where or any(isinstance(node, Comprehension) for node in walk(expr))
+        if where is not None and is_code and expr in walk(where):
+            raise Declined
         return clipped(expr_text(expr), _MOST_LETTERS)
+
+
+def _sorted_list(one: Expr, other: Expr) -> str | None:
+    """The name of the list, if one side is that list and the other is it sorted."""
+    for side, rest in ((one, other), (other, one)):
+        if isinstance(side, Name) and expr_text(rest) in (f"tuple(sorted({side.id}))", f"sort(*{side.id})"):
+            return side.id
+    return None
 
 
 def _value_text(value: Any) -> str:

@@ -18,8 +18,8 @@ say = Wording(
     only_one=("a move here changes only one of them", "这里一步只能改变其中一个"),
     at_most=("a move here changes at most {bound}", "这里一步最多改变 {bound} 个"),
     equal=("the amounts must be equal, or only one of the two may change", "两处的数量必须相同，否则只能改变其中一处"),
-    after=("after {doing}, {why}", "{doing}后，{why}"),
-    only_after=("After {doing}, {why}.", "{doing}后，{why}。"),
+    after=("after {doing}, {why}", "{doing} 之后，{why}"),
+    only_after=("After {doing}, {why}.", "{doing} 之后，{why}。"),
     not_alone=("something else must change too", "还必须同时改变别处"),
     same_form=("if you leave one list of the same length, {why}", "若走完仍是同样长度的一个列表，{why}"),
     one_part=("if you leave just one part, {why}", "若走完只留下一个部分，{why}"),
@@ -130,7 +130,10 @@ def _must_be_equal(change: Change, options: Options) -> bool:
     pairs = [(amounts(first), amounts(last)) for (first,), (last,) in options.ends()]
     on_both = [(first, last) for first, last in pairs if (first[0] or last[0]) and (first[1] or last[1])]
     typed = amounts(change.target[0])
-    alone = {bool(one) for pair in pairs for one, other in pair if bool(one) != bool(other)}
+    others = [place for place in range(len(change.part)) if change.is_heap(place) and place not in change.changed]
+    results = (result for pair in options.ends() for (result,) in pair)
+    within_the_two = (amounts(result) for result in results if all(result[at] == change.part[at] for at in others))
+    alone = {bool(one) for one, other in within_the_two if bool(one) != bool(other)}
     if not on_both or len(alone) < 2 or typed[0] == typed[1]:
         return False
     return all(one == other for pair in on_both for one, other in pair)

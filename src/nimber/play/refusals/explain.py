@@ -92,7 +92,7 @@ def why_not_numbers(rules: Ruleset, part: Part, numbers: Part) -> Message | None
 def _may_leave(rules: Ruleset, part: Part, count: int) -> bool:
     """Whether a move changes the length of a list, so that `count` numbers may be all of it."""
     lengths = {sum(map(len, first)) for first, _ in Change(rules, part, ()).options.ends()}
-    return count in lengths or len(part) not in lengths
+    return count in lengths or lengths != {len(part)}
 
 
 def why_not_words(rules: Ruleset, part: Part, typed: Sequence[str]) -> Message | None:

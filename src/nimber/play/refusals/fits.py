@@ -14,6 +14,7 @@ from nimber.play.formulas import Formulas, Names, entered
 from nimber.play.refusals.change import Change, target_parts
 from nimber.play.refusals.conditions import Conditions, or_else
 from nimber.play.refusals.wording import because, said
+from nimber.rules.shape_words import cell_variables
 from nimber.rules.tree import Clause, Expr, For, If, Name, Op, Step, free_names
 
 _SHORT_LOOP = 40
@@ -117,6 +118,14 @@ def _is_typed(change: Change, result: Parts) -> bool:
     return list(map(len, result)) == [len(change.part)] and all(result[0][i] == x for i, x in change.given.items())
 
 
+def _is_at_a_typed_cell(change: Change, clause: Clause, names: Names) -> bool:
+    """Where only some cells are typed, a move at another vertex is not the one meant, though it may change them too."""
+    if change.is_whole or change.rules.shape is None:
+        return True
+    vertices = [names[name] for name in cell_variables(clause, change.rules.rest) & {*loop_names(clause)}]
+    return not vertices or any(place - len(change.rules.names) in vertices for place in change.given)
+
+
 def nearest_fits(change: Change) -> list[Fit]:
     """Those that give the typed move with the fewest faults."""
     formulas, guesses = change.formulas, _guesses(change)
@@ -137,7 +146,11 @@ def nearest_fits(change: Change) -> list[Fit]:
         for names in scopes(formulas, clause.steps, formulas.names_at(change.part), choices):
             with suppress(Declined):
                 result = formulas.result(clause.target, names[-1])
-                if _is_typed(change, result) and (failed := faults(formulas, clause, names)):
+                if (
+                    _is_typed(change, result)
+                    and _is_at_a_typed_cell(change, clause, names[-1])
+                    and (failed := faults(formulas, clause, names))
+                ):
                     found.append(Fit(clause, failed, result))
     return nearest(found)
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable
 
 from nimber.model.game import value_text
@@ -12,14 +11,12 @@ from nimber.model.phrases import Phrase, joined
 FEW = 6
 """The most values that a sentence lists."""
 
-_SPACE_IN_CHINESE = re.compile("(?<=[\u4e00-\u9fff（），]) +(?=[\u4e00-\u9fff（），])")
-
 
 class Said(Phrase):
     message: Message
 
     def chinese(self) -> str:
-        return _SPACE_IN_CHINESE.sub("", self.message.text("zh"))
+        return self.message.text("zh")
 
 
 def said(message: Message) -> Said:

@@ -11,7 +11,7 @@ from collections.abc import Callable, Collection
 from typing import NamedTuple
 
 from nimber.model import limits
-from nimber.model.phrases import phrase
+from nimber.model.phrases import phrase, told
 from nimber.rules.binding import sequence_names
 from nimber.rules.python.assertions import without_sure_checks
 from nimber.rules.python.bodies import Body, Work
@@ -48,7 +48,7 @@ def read_function(function: object, signature: Signature, sets: Collection[str] 
         with blaming(None, source.path):
             rule, sums = _rule(source, signature, Work(relied, signature.parameters), sets, signed=signed)
     except Opaque as error:
-        return Reading(None, str(error), relied.stale)
+        return Reading(None, told(error), relied.stale)
     except RecursionError:
         return Reading(None, phrase("it nests too deeply"), relied.stale)
     return Reading(rule, "", relied.stale, sums)

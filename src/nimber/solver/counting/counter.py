@@ -16,7 +16,7 @@ from nimber.model.game import Outcome
 from nimber.model.messages import joined_notes
 from nimber.model.notes import introduced
 from nimber.model.oracle import Basis, Declined
-from nimber.model.phrases import joined, phrase
+from nimber.model.phrases import joined, phrase, told
 from nimber.proof.automaton import TooLarge
 from nimber.proof.statement import Statement
 from nimber.proof.translate import Unsupported
@@ -156,7 +156,7 @@ def _ask(question: Question, ask: Callable[[Counter], T], *, grundy: bool) -> tu
             else:
                 tried.append(phrase("automata cannot count on the law with this --where"))
         except OutOfBudget as error:
-            tried.append(str(error))
+            tried.append(told(error))
     try:
         if one_by_one:
             counter = by_table.one_by_one(question, grundy=grundy)
@@ -168,6 +168,6 @@ def _ask(question: Question, ask: Callable[[Counter], T], *, grundy: bool) -> tu
             too_large = phrase("a table of the box does not fit the memory budget")
             raise UndecidedError(joined("; ", (too_large, phrase("--memory gives more"))))
     except (UndecidedError, LimitError) as error:
-        reasons = joined_notes([*tried, str(error)])
+        reasons = joined_notes([*tried, told(error)])
         raise UndecidedError(introduced(phrase("the count is not known: "), reasons)) from None
     return ask(counter), counter.basis

@@ -12,7 +12,7 @@ from nimber.model.game import Part, Parts, Ruleset, counted, sum_text
 from nimber.model.genus import Genus, is_fickle, tame_sum
 from nimber.model.notes import introduced
 from nimber.model.oracle import Basis, Declined
-from nimber.model.phrases import phrase
+from nimber.model.phrases import phrase, told
 from nimber.solver.genus.theorems import GenusTheorems, Solvers
 from nimber.solver.union import Union, tagged
 
@@ -35,7 +35,7 @@ class GenusFinder:
             return self._of_sum(parts)
         except UndecidedError as error:
             unknown = phrase("the genus of {position} is not known: ", position=self._text(parts))
-            raise type(error)(introduced(unknown, str(error))) from None
+            raise type(error)(introduced(unknown, told(error))) from None
 
     def _of_sum(self, parts: Parts) -> Genus:
         genera = {part: self._of_part(part) for part in dict.fromkeys(counted(parts))}

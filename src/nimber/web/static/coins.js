@@ -25,7 +25,7 @@ export const afterTurning = (at, move) => odd(afterMove(at, move));
 export function coinsLook(match, hint) {
   const { opening, at, mayMove } = match;
   const ends = opening.names.map((_, axis) =>
-    Math.max(opening.least, ...match.positions.flat().map((coin) => coin[axis])),
+    Math.max(opening.first_coin, ...match.positions.flat().map((coin) => coin[axis])),
   );
   if (ends.some((end) => end > MOST_ALONG[ends.length])) {
     return { content: element("p", { class: "word" }, shown(opening, at)), help: say("pickMove") };
@@ -53,7 +53,7 @@ export function coinsLook(match, hint) {
     );
   }
 
-  const along = (axis) => range(opening.least, ends[axis] + 1).map(String);
+  const along = (axis) => range(opening.first_coin, ends[axis] + 1).map(String);
   const rows =
     ends.length === 1
       ? [along(0).map((x) => [x])]
