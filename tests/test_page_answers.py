@@ -125,6 +125,22 @@ def test_only_games_that_could_be_coins_are_offered_as_coins():
     assert answer("opening", game="ruler", misere="1")["looks"] == ["stones"]
 
 
+def test_a_game_of_placing_starts_on_an_empty_board():
+    rule = "*h on grid -> put(h, v, 1) for v in range(len(h)) if h[v] == 0"
+    assert answer("opening", game=rule, on="1x3")["at"] == [["0", "0", "0"]]
+
+
+def test_heaps_that_an_opening_lists_are_no_counters():
+    assert answer("opening", game="{1,2}", start="*h -> [x for x in h]")["counters"] == []
+    assert answer("opening", game=LEADING, start="*h -> (0, *h)")["counters"] == ["t"]
+
+
+def test_the_leaves_of_a_star_do_not_overlap():
+    edges = "\n".join(f"0 {leaf}" for leaf in range(1, 30))
+    points = np.array(answer("opening", game="node-kayles", on=edges)["shape"]["points"])
+    assert min(np.linalg.norm(one - other) for one, other in combinations(points, 2)) > 0.6
+
+
 def test_coins_cancel_in_the_terminal_too():
     shown = run("play", "mock-turtles", 1, 2, input="3\n1 1\n").stdout
     assert "  1  2\n  H  H" in shown and "coin 3 shows tails" in shown and shown.endswith("You win.\n")

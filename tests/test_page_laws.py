@@ -91,6 +91,7 @@ def test_the_misere_quotient_of_kayles(visit):
     press(page, "Misère quotient")
     expect(page.locator("#verdict")).to_have_text("✓ Proved")
     expect(page.locator("#law")).to_contain_text("order 40")
+    expect(page.locator("#law")).to_contain_text("In misère play")
     expect(page.locator("#losingElements .chip")).to_have_count(9)
     losing = "(all) => all.flatMap((cell, heap) => (cell.matches('.losing') ? [heap] : []))"
     assert page.locator("#heapElements td").evaluate_all(losing) == [1, 4, 9, 12, 20]

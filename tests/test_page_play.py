@@ -26,6 +26,20 @@ def test_kayles_refuses_pins_that_stand_apart(visit, pins):
     yours(page, 0)
 
 
+@pytest.mark.parametrize(
+    ("game", "start", "stones", "move"),
+    [
+        ("chomp", "5 5 5", ["0-1-1"], "(5, 1, 1)"),
+        ("*h -> sort(*put(h, i, h[i]-k)) for i in range(len(h)) for k in 1..3", "2 3 4", ["0-2-1"], "(1, 2, 3)"),
+        ("n -> [i, j, n-2-i-j] for i in 0..n for j in 0..n-2-i", "7", ["0-0-0", "0-0-6"], "0 + 0 + 5"),
+    ],
+)
+def test_stones_mean_the_move_that_a_player_would_expect(visit, game, start, stones, move):
+    page = playing(visit, game, start)
+    click_all(page, *(f"#stone-{stone}" for stone in stones))
+    expect(page.locator("#confirm")).to_have_text(f"Move to {move}")
+
+
 def test_coins_are_a_row_and_two_tails_end_the_game(visit):
     page = playing(visit, "mock-turtles", "1 2")
     expect(page.locator(".coin b")).to_have_text(["H", "H"])

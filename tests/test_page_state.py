@@ -60,9 +60,10 @@ def test_after_an_error_or_a_timeout_no_panel_answers_for_the_game_before(visit)
     expect(cell).to_contain_text("(3, 5) is P")
 
 
-def test_table_code_covers_the_chart(visit, tmp_path):
+@pytest.mark.parametrize("size", ["120", ""])
+def test_table_code_covers_the_chart(visit, tmp_path, size):
     rule = "a, b -> (a-d, b) for d in divisors(b+2); (a, b-d) for d in divisors(a+3) if d % 4 != 2"
-    page = visit({"rule": rule, "size": "120", "cell": "120,119"})
+    page = visit({"rule": rule, "size": size, "cell": "120,119"})
     expect(page.locator("#cell h2")).to_contain_text("(120, 119) is")
     assert copied_program(page, tmp_path, "120 119\n") == re.findall("is (.):", page.inner_text("#cell h2"))
     expect(page.locator("#caveat")).to_contain_text("a ≤ 120, b ≤ 120")
@@ -98,6 +99,29 @@ def test_a_typed_rule_is_still_there_after_another_game(visit):
     expect(page.get_by_label("m =")).to_have_value("4")
     page.select_option("#games", label=OWN_RULE)
     expect(page.locator("#rule")).to_have_value(OWN_RULE)
+
+
+def test_a_rule_outlasts_back_and_edges_outlast_another_game(visit):
+    page = visit({"game": "nim"})
+    page.fill("#rule", OWN_RULE)
+    page.evaluate("history.back()")
+    expect(page.locator("#games")).to_have_value("nim")
+    page.select_option("#games", "node-kayles")
+    page.fill("#on", "x y\ny z")
+    page.select_option("#games", "")
+    expect(page.locator("#rule")).to_have_value(OWN_RULE)
+    page.select_option("#games", "node-kayles")
+    expect(page.locator("#on")).to_have_value("x y\ny z")
+
+
+def test_back_keeps_the_language(visit):
+    page = playing(visit, "nim", "3 4 5")
+    type_move(page, "1 4 5")
+    yours(page, 2)
+    press(page, "中文")
+    page.evaluate("history.back()")
+    expect(page.locator("#status")).to_have_text("轮到你了。")
+    page.wait_for_url(re.compile("lang=zh"))
 
 
 def test_back_undoes_a_move_a_view_and_a_game(visit):

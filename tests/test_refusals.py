@@ -81,6 +81,8 @@ def test_the_reason_is_given(game, start, typed, reason):
 
 PAIRS_OF_THREE = "a, b, c -> (a-k, b-k, c) for k in 1..a; (a, b-k, c-k) for k in 1..b; (a-k, b, c-k) for k in 1..c"
 LOWER = " -> put(h, i, v) for i in range(len(h)) for v in 0..h[i]-1"
+NO_PAIR = 's of "ab" where "aa" not in s -> remove(s, i) for i in range(len(s))'
+SORTS = "*h -> sort(*put(h, i, h[i]-k)) for i in range(len(h)) for k in 1..3"
 SHRINKS = "*h -> put(h, 0, h[0]-k) if len(h) > 0 for k in 1..h[0]-1; h[1:] if len(h) > 0"
 
 
@@ -92,18 +94,18 @@ SHRINKS = "*h -> put(h, 0, h[0]-k) if len(h) > 0 for k in 1..h[0]-1; h[1:] if le
         (nimber.game("*h where any(x % 2 == 1 for x in h)" + LOWER), (2, 3, 4), "2 2 4", "may take only 2"),
         (nimber.game("*h where not all(x == 0 for x in h)" + LOWER), (0, 3, 0), "0 0 0", "at most 2"),
         (nimber.game("*h where h == tuple(sorted(h))" + LOWER), (2, 3, 4), "2 1 4", "h must be in rising order."),
-        (
-            nimber.game('s of "ab" where "aa" not in s -> remove(s, i) for i in range(len(s))'),
-            ("abab",),
-            "aab",
-            "('aab'). ",
-        ),
+        (nimber.game(NO_PAIR), ("abab",), "aab", "('aab'). "),
         (nimber.game("*h -> remove(h, i) for i in range(len(h)) if h[i] % 2 == 0"), (1, 2, 3, 4), "1 3", "leaves 3"),
+        (nimber.game(SORTS), (2, 3, 5), "2 3 1", "You took 4 from h[2]; you may take at most 3 from h[2]."),
         (nimber.game(SHRINKS), (3, 4, 5), "5", "leaves 2 or 3"),
     ],
 )
 def test_a_reason_neither_misleads_nor_quotes_a_where(game, start, typed, reason):
     assert reason in refusal(game(*start), typed).text()
+
+
+def test_where_the_rule_sorts_a_move_may_be_typed_in_any_order():
+    assert read_move(nimber.game(SORTS)(2, 3, 4)._sum, "2 3 1").parts == ((1, 2, 3),)
 
 
 def test_the_reason_in_chinese():
@@ -291,6 +293,15 @@ def check(message, part, typed, results):
             assert part[0] - sum(typed) == said["amount"] * (1 if kind == "took" else -1)
 
 
+def before_sorting(game):
+    """Where every target is sorted, a reason speaks of the heaps as the player left them."""
+    header, _, clauses = game.rule.partition(" -> ")
+    moves = [clause for clause in clauses.split("; ") if not clause.startswith(("wins", "loses"))]
+    if "where" in header or not all(clause.startswith("sort(") for clause in moves):
+        return game
+    return nimber.game(game.rule.replace("sort(", "("), params=game.params)
+
+
 def refusals(game, rng, width, count):
     """Random illegal moves, each with its checked message."""
     for _ in range(count):
@@ -307,7 +318,7 @@ def refusals(game, rng, width, count):
         try:
             read_move(game(*part)._sum, " ".join(map(str, typed)))
         except IllegalMove as error:
-            check(error.message, part, typed, results)
+            check(error.message, part, typed, list(before_sorting(game)._rules.moves(part)))
             assert "where" not in error.message.text() + error.message.text("zh")
             yield error.message
 

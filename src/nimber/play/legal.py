@@ -11,6 +11,7 @@ from nimber.model.errors import UndecidedError
 from nimber.model.game import Part, Parts, Ruleset
 from nimber.model.oracle import Declined
 from nimber.play.options import coordinate, runs_of
+from nimber.play.sorting import sorts
 from nimber.rules.evaluator import tree_of
 from nimber.rules.scalars import scalar
 from nimber.rules.tree import Name
@@ -37,13 +38,15 @@ def results_like(game: Ruleset, part: Part, numbers: Part) -> list[Parts]:
     """
     most = 1 if game.one_coordinate else 2  # A second result shows that the hint is not enough.
 
+    in_any_order = sorts(game)
+
     def listed() -> list[Parts]:
         near: dict[Parts, None] = {}
         for result in game.moves(part):
             current().tick()
             if (flat := tuple(x for piece in result for x in piece)) == numbers:
                 return [result]
-            if _is_hinted_at(game, part, flat, numbers):
+            if _is_hinted_at(game, part, flat, numbers) or (in_any_order and sorted(flat) == sorted(numbers)):
                 near[result] = None
         return list(near)[:most]
 

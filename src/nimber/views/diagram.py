@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from nimber.views.layout import Points, spread
+from nimber.views.layout import Points, kept_apart, spread
 
 RADIUS = 1.3
 _APART, _APART_A_LETTER, _LETTER, _LINE = 7.0, 0.25, 0.62, 1.15
@@ -115,9 +115,8 @@ def laid_out(diagram: Diagram, *, upright: bool = False) -> dict[str, Any]:
     place = {state: at for at, state in enumerate(diagram.states)}
     points = spread(len(place), [(place[one], place[other]) for one, other, _ in diagram.edges])
     points = points[:, ::-1] if upright else points
-    closest = (np.linalg.norm(points[:, None] - points, axis=2) + np.eye(len(place))).min()
     widest = max((len(line) for *_, label in diagram.edges for line in label.split("\n")), default=0)
-    centres = points * (_APART + _APART_A_LETTER * widest) * float(np.clip(_CLOSEST / max(closest, 0.1), 1, 2))
+    centres = kept_apart(points, _CLOSEST) * (_APART + _APART_A_LETTER * widest)
     entry = _entry(centres)
     sheet, arrows = _Sheet(centres, entry), []
     for one, other, label in sorted(diagram.edges, key=lambda edge: edge[0] == edge[1]):

@@ -49,6 +49,12 @@ def spread(count: int, edges: Iterable[tuple[int, int]]) -> Points:
     return np.asarray(points - points.min(axis=0))
 
 
+def kept_apart(points: Points, closest: float) -> Points:
+    """`points`, enlarged until no two are nearer than `closest`, but at most fivefold."""
+    distances = np.linalg.norm(points[:, None] - points, axis=2) + closest * np.eye(len(points))
+    return points * closest / max(float(distances.min()), closest / 5)
+
+
 def hung(order: Sequence[int], children: Callable[[int], Sequence[int]], depth: Callable[[int], int]) -> Points:
     """A tree below its root, with each parent over the middle of its children. In `order` each precedes its subtree.
 

@@ -11,10 +11,12 @@ from nimber.model.game import Move
 from nimber.model.shape import Shape
 from nimber.play.handles import Handle, handles
 from nimber.positions.sums import Sum, part_words, parts_json
-from nimber.views.layout import hung, spread
+from nimber.views.layout import hung, kept_apart, spread
 from nimber.web.failures import Reply
 
 _MOST_CELLS, _MOST_VERTICES = 900, 120
+_CLOSEST = 0.7
+"""A vertex is drawn about half as wide as an edge is long."""
 
 
 def drawing(shape: Shape) -> Reply:
@@ -29,7 +31,7 @@ def drawing(shape: Shape) -> Reply:
     elif shape.kind == "tree":
         points = hung(shape.order, shape.children, shape.depth).tolist()
     else:
-        points = spread(shape.size, edges).round(3).tolist()
+        points = kept_apart(spread(shape.size, edges), _CLOSEST).round(3).tolist()
     names = [cell_name(shape, cell) for cell in cells]
     return reply | {"points": points, "names": names, "edges": [] if shape.kind == "grid" else edges}
 
@@ -50,8 +52,13 @@ def described(position: Sum, moves: Sequence[Move]) -> list[Reply]:
 
 
 def _label(position: Sum, shape: Shape, move: Move, found: Sequence[Handle]) -> str:
-    """The names of the cells to point at. Unless the move only clears cells, what it leaves in them follows."""
+    """The names of the cells to point at. Unless the move only clears cells, what it leaves in them.
+
+    A pass has none.
+    """
     part = position.parts[move.part]
+    if move.result == (part,):
+        return ""
     names = " ".join(cell_name(shape, cell) for cell in found[0]) if found else ""
     if len(move.result) == 1:
         before, after = part[-shape.size :], move.result[0][-shape.size :]

@@ -105,6 +105,7 @@ def misere_quotient(question: Question) -> Reply:
     found = quotient(public_game(question.opened), **question.budget(_SHARE_FOR_A_QUOTIENT))
     return {
         "verdict": found.law.verdict,
+        "lead": question.worded(phrase("In misère play, unlike the chart:")) if question.has_grundy else None,
         "lines": question.worded(lambda language: _sentences(found, language)),
         "quotient": found.to_json(),
     }

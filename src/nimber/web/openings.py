@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import product
 
 from nimber.model.budget import OutOfTime, current
 from nimber.model.errors import InputError, UndecidedError
 from nimber.model.phrases import phrase
 from nimber.play import coins, match
+from nimber.play.sorting import sorts
 from nimber.positions.naming import entry_of
 from nimber.positions.reading import read_position
 from nimber.positions.setup import Setup
@@ -33,9 +35,10 @@ def _openings(game: Setup) -> Iterator[Sum]:
     """Small positions to start from: the catalogue's example, then some that fit most rules."""
     example = example_position(entry) if (entry := entry_of(game)) else None
     if game.rules.shape is not None and game.header.letters is None:
-        for number in range(_USUAL_CELLS):  # With only its leading numbers given, every cell holds 1.
+        size = 0 if game.header.rest is None else game.rules.shape.size
+        for value, number in product((1, 0), range(_USUAL_CELLS)):
             with suppress(InputError):
-                yield position_at(game, [number] * len(game.header.names))
+                yield position_at(game, [number] * len(game.header.names) + [value] * size)
         return
     if (letters := game.header.letters) is not None:
         numbers = [_USUAL_CELLS] * len(game.header.names)
@@ -118,7 +121,8 @@ def opening(question: Question) -> Reply:
     position = question.position("from", game) if question["from"] else _usual_opening(game)
     rules = game.rules
     opened = _names(game)
-    counters = [name for name in rules.names if name not in opened] if set(opened) <= set(rules.names) else []
+    keeps_names = set(opened) <= set(rules.names) and bool(opened or rules.rest)
+    counters = [name for name in rules.names if name not in opened] if keeps_names else []
     least = _least(position)
     look = "board" if least or _grows(position) else "stones"
     looks = _looks(position, look)
@@ -132,6 +136,7 @@ def opening(question: Question) -> Reply:
         "shape": rules.shape and drawing(rules.shape),
         "counters": counters,
         "splits": rules.may_split,
+        "sorts": sorts(rules),
         "least": least,
         "look": look,
         "looks": looks,

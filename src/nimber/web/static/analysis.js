@@ -5,7 +5,7 @@ import { heading } from "./cell.js";
 import { $, element, fill, note } from "./dom.js";
 import { currentGame } from "./game.js";
 import { P, UNDECIDED, moveList, problem, problemBox, verdictOn } from "./parts.js";
-import { afterMove, brief, shown, splitCells, typed } from "./positions.js";
+import { afterMove, brief, moveText, shown, splitCells, typed } from "./positions.js";
 import { shapePicture } from "./shapes.js";
 import { gameFields, get, go, pick } from "./state.js";
 import { said, say } from "./words.js";
@@ -48,7 +48,7 @@ export function showAnalysis() {
   const moves = (reply?.moves ?? []).map((move) => {
     const to = afterMove(opening.at, move);
     const follow = mayBeTyped(to) && (() => go({ at: typed(opening, to) }));
-    return { value: UNDECIDED, ...move, to, text: move.label ?? shown(opening, to), follow };
+    return { value: UNDECIDED, ...move, to, text: moveText(opening, { ...move, to }), follow };
   });
   if (stage === "shape") showShape(opening, moves);
   if (!reply) return fill($("cell"), note(say("working")));

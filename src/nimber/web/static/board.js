@@ -1,7 +1,7 @@
 // A position of one or two numbers as a token on a board. The field `hover` holds the square that is pointed at.
 
 import { $ } from "./dom.js";
-import { BLUE, FAINT, Grid, INK, usualRow } from "./grid.js";
+import { BLUE, FAINT, GOLD, Grid, INK, usualRow } from "./grid.js";
 import { get, update } from "./state.js";
 import { say } from "./words.js";
 
@@ -51,7 +51,8 @@ export function boardLook(match, hint) {
       pen.disc(cell, colour, 0.2);
     });
     if (mayMove) for (const move of moves) pen.disc(cellOf(move.to), BLUE, 0.13);
-    pen.star(cellOf(hint?.to));
+    if (hint?.wins) pen.star(cellOf(hint.to));
+    else pen.ring(cellOf(hint?.to), GOLD, 2);
     pen.disc(here, INK, here.length === 2 ? 0.38 : 0.27);
     pen.ring(pointed, INK, 1.2);
   });

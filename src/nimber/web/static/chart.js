@@ -82,7 +82,7 @@ class Chart {
 }
 
 /** The `chart` if there is one to show, or an `error`. It is busy while only a corner has arrived, or nothing. */
-function currentChart({ family, isPending }) {
+export function currentChart({ family, isPending }) {
   if (!family) return { isBusy: isPending };
   const fields = { ...family, ...pick("size", "slice.", "grundy"), steps: get("step") && "1" };
   let reply = ask("chart", fields);

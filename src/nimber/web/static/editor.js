@@ -1,6 +1,6 @@
 // The rule, the fields that it needs, and what is wrong with them.
 
-import { $, element, fill } from "./dom.js";
+import { $, element, fill, note } from "./dom.js";
 import { currentGame } from "./game.js";
 import { PLACES, listing, ownRule, ruleText } from "./menu.js";
 import { problem } from "./parts.js";
@@ -40,7 +40,7 @@ export function showEditor() {
   $("grundy").disabled = !form.grundy;
   $("grundy").title = form.grundy ? "" : say("noGrundy");
   const fault = ruleText().trim() ? error : null;
-  fill($("fault"), problem(fault));
+  fill($("fault"), problem(fault), fault?.field === "on" && !$("head-label").hidden && note(say("chooseHead")));
   for (const input of $("editor").querySelectorAll("#rule, [data-field]:not(button)")) {
     input.ariaInvalid = String(fault?.field === (input.dataset.field ?? "game"));
   }

@@ -2,6 +2,7 @@
 
 import { ask, once, retry } from "./answers.js";
 import { automatonPicture } from "./automaton.js";
+import { currentChart } from "./chart.js";
 import { $, element, fill, note, paragraphs } from "./dom.js";
 import { currentGame } from "./game.js";
 import { problemBox } from "./parts.js";
@@ -35,15 +36,23 @@ function program({ code, note: caveat }) {
   ];
 }
 
+/** A table must cover the chart, so that is awaited first. */
+function askForCode(game, fields) {
+  const hasChart = game.kind === "numbers" || (game.kind === "list" && !game.family.every);
+  const { chart, isBusy } = hasChart ? currentChart(game) : {};
+  return isBusy ? undefined : ask("code", { ...fields, ...pick("slice."), size: String(chart?.max[0] ?? get("size")) });
+}
+
 export function showLaw() {
-  const { family, kind } = currentGame();
+  const game = currentGame();
+  const { family, kind } = game;
   $("find").hidden = kind === "shape";
   $("quotient").hidden = kind !== "numbers";
   const wanted = Object.entries(BUTTONS).some(([id, law]) => law === get("law") && !$(id).hidden) && get("law");
   if (!wanted || !family) return fill($("law"));
   const isCode = wanted === "python" || wanted === "cpp";
   const fields = { ...family, ...pick("grundy") };
-  const reply = isCode ? ask("code", { ...fields, ...pick("size", "slice."), target: wanted }) : ask(wanted, fields);
+  const reply = isCode ? askForCode(game, { ...fields, target: wanted }) : ask(wanted, fields);
   if (!reply) return fill($("law"), note(say(wanted === "quotient" ? "searchingQuotient" : "searching")));
   fill($("law"), reply.error ? problemBox(reply.error) : isCode ? program(reply) : finding(reply));
   if (get("pressed")) {

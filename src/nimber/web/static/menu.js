@@ -1,7 +1,8 @@
 // The menu of games, with the rules that the user has typed in this tab.
 
 import { $, element, fill } from "./dom.js";
-import { gameFields, gameName, get, go, isTyped, pick, without } from "./state.js";
+import { drafts, keep } from "./drafts.js";
+import { beforeHistoryMoves, gameFields, gameName, get, go, isTyped, pick, without } from "./state.js";
 import { inLanguage, language, say } from "./words.js";
 
 /** The fields that say which of a game's positions are looked at. */
@@ -9,19 +10,13 @@ export const PLACES = ["slice.", "arity", "cell", "step", "at", "from", "look"];
 /** Those that belong to one game, and go when another is chosen. */
 const OWN = ["p.", "start", "heaps", "on", "head", "size", "row", "largest", ...PLACES];
 const GROUPS = ["heaps", "rows", "coins", "lists", "shapes"];
-const [MOST_DRAFTS, LONGEST_LABEL] = [8, 60];
+const LONGEST_LABEL = 60;
 
 let games = [];
 let examples = [];
-let drafts = [];
 
 export function setMenu(menu) {
   [games, examples] = [[...menu.games, ...menu.boards], menu.examples];
-  try {
-    drafts = JSON.parse(sessionStorage.getItem("drafts")).filter((draft) => typeof draft.rule === "string");
-  } catch {
-    // There are none yet, or the browser keeps none.
-  }
 }
 
 export const listedGame = () => (isTyped() ? undefined : games.find((game) => game.name === gameName()));
@@ -36,22 +31,17 @@ export function ownRule(rule) {
   return { ...(inherited.length ? without(...inherited, ...PLACES) : {}), rule, game: "" };
 }
 
+/** A rule of the user's own is worth keeping, and so is a shape that they gave to a game from the catalogue. */
 function keepDraft() {
-  const rule = ruleText();
-  if (!rule.trim() || listing()) return;
-  const draft = { ...pick(...OWN, "misere", "first", "line"), rule };
-  drafts = [draft, ...drafts.filter((other) => other.rule !== rule)].slice(0, MOST_DRAFTS);
-  try {
-    sessionStorage.setItem("drafts", JSON.stringify(drafts));
-  } catch {
-    // They then last until the page is loaded again.
-  }
+  const [own, listed] = [pick(...OWN, "misere", "first", "line"), listedGame()];
+  if (listed && get("on") && get("on") !== listed.fields.on) keep({ ...own, game: listed.name, rule: null });
+  else if (!listing() && ruleText().trim()) keep({ ...own, game: "", rule: ruleText() });
 }
 
 function choose(value) {
   const [kind, index] = value.split(" ");
   const blank = { ...without(...OWN), game: "", line: "" };
-  const draft = kind === "draft" ? drafts[index] : value ? undefined : drafts[0];
+  const draft = kind === "draft" ? drafts[index] : drafts.find(({ game }) => game === value);
   keepDraft();
   if (draft) go({ ...blank, misere: "", first: "", ...draft });
   else if (!value) go(ownRule(ruleText()));
@@ -82,7 +72,7 @@ export function showMenu() {
       ),
       group(
         "drafts",
-        drafts.map(({ rule }, index) => option(`draft ${index}`, clipped(rule))),
+        drafts.flatMap(({ rule }, index) => (rule ? [option(`draft ${index}`, clipped(rule))] : [])),
       ),
     );
   }
@@ -91,4 +81,5 @@ export function showMenu() {
   if ($("games").value !== value) $("games").value = value;
 }
 
+beforeHistoryMoves(keepDraft);
 $("games").addEventListener("change", ({ target }) => choose(target.value));

@@ -3,7 +3,7 @@
 
 import { element, single } from "./dom.js";
 import { chips } from "./parts.js";
-import { shown, splitCells } from "./positions.js";
+import { moveText, splitCells } from "./positions.js";
 import { shapePicture } from "./shapes.js";
 import { get, update } from "./state.js";
 import { say } from "./words.js";
@@ -74,25 +74,25 @@ export function cellsLook(match, hint) {
     const open = new Set(handles.filter((handle) => covers(handle, picked)).flat());
     const changed = changedPlaces(match, part);
     const wasMoved = last && last.part <= part && part < last.part + last.result.length;
-    const stars = hint?.part === part ? hint.handles.slice(0, 1) : [];
+    const hinted = hint?.part === part ? hint.handles.slice(0, 1) : [];
     const classes = (place) => [
       open.has(place) && "open",
       picked.includes(place) && "picked",
       changed.includes(place) && "changed",
       opening.shape && wasMoved && last.handles[0]?.includes(place) && "moved",
-      stars[0]?.includes(place) && "hinted",
+      hinted[0]?.includes(place) && "hinted",
     ];
-    const marking = { stars, classes, pick: mayMove && ((place) => pick(match, marks, part, place)) };
+    const marking = {
+      stars: hint?.wins ? hinted : [],
+      classes,
+      pick: mayMove && ((place) => pick(match, marks, part, place)),
+    };
     if (opening.shape) return shapePicture(opening, numbers, marking);
     return element("div", { class: ["part", wasMoved && "moved"] }, wordPicture(opening, numbers, marking, part));
   }
 
   const chip = (move) => {
-    return element(
-      "button",
-      { class: "chip", onclick: single(() => match.play(move)) },
-      move.label ?? shown(opening, move.to),
-    );
+    return element("button", { class: "chip", onclick: single(() => match.play(move)) }, moveText(opening, move));
   };
   const choices =
     exact.length > 1 && element("div", { id: "which", class: "chips" }, chips("which", exact, chip, CHIPS_AT_FIRST));

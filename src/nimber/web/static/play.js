@@ -11,7 +11,7 @@ import { currentGame } from "./game.js";
 import { currentMatch, isYours } from "./match.js";
 import { chips, problem, problemBox } from "./parts.js";
 import { cellsLook } from "./picking.js";
-import { brief, shown, typed } from "./positions.js";
+import { brief, moveText, typed } from "./positions.js";
 import { get, go, update } from "./state.js";
 import { stonesLook } from "./stones.js";
 import { said, say } from "./words.js";
@@ -21,9 +21,9 @@ const PAUSE = 500;
 const CHIPS_AT_FIRST = 18;
 const LOOKS = { stones: stonesLook, board: boardLook, coins: coinsLook, cells: cellsLook };
 
-const moveText = (match, move) => move.label ?? shown(match.opening, move.to);
 /** A sentence says "move to" of a position, and "play" of the cells of a shape. */
-const sayMove = (key, match, move, most) => say(move.label ? `${key}At` : key, brief(moveText(match, move), most));
+const sayMove = (key, match, move, most) =>
+  say(match.opening.shape ? `${key}At` : key, brief(moveText(match.opening, move), most));
 
 /** Plays the engine's move once it is there. Gives the error, if that is what came. */
 function engineMoves(match) {
@@ -53,7 +53,7 @@ function refused(match) {
 
 /** A move may be typed as the list shows it. */
 function submit(match, text) {
-  const listed = match.moves.filter((move) => moveText(match, move) === text);
+  const listed = match.moves.filter((move) => moveText(match.opening, move) === text);
   if (listed.length === 1) match.play(listed[0], { typed: "" });
   else update({ attempt: text, refusal: "" });
 }
@@ -82,7 +82,10 @@ function showTable(match, hint) {
   fill($("looks"), looks.length > 1 && looks.map(choice));
   const { content, help, meant } = LOOKS[look](match, hint);
   fill($("table"), content);
-  $("help").textContent = match.ending ? "" : help + (match.opening.uncancelled ? say("uncancelled") : "");
+  const { uncancelled, heads, at } = match.opening;
+  const hasCancelled = look === "coins" && !match.ply && heads.length < at.length;
+  const remarks = [!match.ending && help, uncancelled && say("uncancelled"), hasCancelled && say("cancelled")];
+  $("help").textContent = remarks.filter(Boolean).join("");
   const chosen = match.mayMove && (meant ?? (get("marks") ? null : hint));
   $("confirm").textContent = chosen?.to ? sayMove("confirm", match, chosen) : say("move");
   offer("confirm", chosen, () => (chosen.to ? match.play(chosen) : update(chosen)));
@@ -97,7 +100,7 @@ function offer(id, isUsable, action) {
 /** Gives the move that a hint proposes, if there is one. */
 function showAdvice(match) {
   const hint = get("advice") === "hint" && match.mayMove ? (ask("reply", match.fields) ?? {}) : null;
-  const proposed = hint?.to && { ...hint.move, to: hint.to };
+  const proposed = hint?.to && { ...hint.move, to: hint.to, wins: hint.outcome === "N" };
   let lines = [hint && note(say("thinking"))];
   if (proposed)
     lines = [element("p", {}, sayMove(hint.sure ? `hint${hint.outcome}` : "hintUnsure", match, proposed, 80))];
@@ -115,15 +118,15 @@ function showAdvice(match) {
 
 function showLists(match) {
   const chip = (move) =>
-    element("button", { class: "chip", onclick: single(() => match.play(move)) }, moveText(match, move));
+    element("button", { class: "chip", onclick: single(() => match.play(move)) }, moveText(match.opening, move));
   const hadFocus = $("moves").contains(document.activeElement);
   const listed = match.mayMove ? chips("moves", match.moves, chip, CHIPS_AT_FIRST) : [];
   fill($("moves"), listed, match.mayMove && match.more && note(say("firstMoves", match.moves.length)));
   if (hadFocus && !$("moves").contains(document.activeElement)) $("moves").focus({ preventScroll: true });
-  $("to").placeholder = match.mayMove ? say("suchAs", brief(moveText(match, match.moves[0]))) : "";
+  $("to").placeholder = match.mayMove ? say("suchAs", brief(moveText(match.opening, match.moves[0]))) : "";
   $("choices").hidden = Boolean(match.ending);
   const entry = (move, ply) => {
-    const text = moveText(match, { ...move, to: match.positions[ply + 1] });
+    const text = moveText(match.opening, { ...move, to: match.positions[ply + 1] });
     const mover = element("span", { class: "note" }, say(isYours(ply) ? "you" : "engine"), " → ");
     return element("li", {}, mover, element("span", { class: "code" }, text));
   };

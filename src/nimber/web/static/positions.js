@@ -1,6 +1,8 @@
 // A position is a list of parts, and a part a list of coordinates, each of them text. Here it is written out.
 // A `game` says whether its parts end in a word of some `letters`, or fill a `shape`.
 
+import { say } from "./words.js";
+
 const withWord = (game, part, change) => (game.letters ? [...part.slice(0, -1), change(part.at(-1))] : part);
 
 export const afterMove = (at, { part, result }) => [...at.slice(0, part), ...result, ...at.slice(part + 1)];
@@ -29,6 +31,9 @@ export function shown(game, parts) {
   };
   return parts.map(written).join(" + ") || "∅";
 }
+
+/** A move has the position that it leads `to`. One on a shape has a `label` too, which is empty for a pass. */
+export const moveText = (game, { to, label }) => (label === undefined ? shown(game, to) : label || say("pass"));
 
 /** As a user types it: `3 5 + 4`. */
 export function typed(game, parts) {

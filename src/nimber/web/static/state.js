@@ -22,8 +22,12 @@ const PASSING = [
 /** Browsers refuse a page that changes its address too often. */
 const [MOST_WRITES, WRITES_PERIOD] = [90, 10_000];
 
+/** Marks the entries of the history that the page has seen. */
+const OWN_ENTRY = "nimber";
+
 let fields = fromAddress();
 let changed = () => {};
+let leaving = () => {};
 let writes = [];
 let lateWrite;
 
@@ -79,7 +83,7 @@ function write(isNewEntry) {
     return;
   }
   writes.push(performance.now());
-  history[isNewEntry ? "pushState" : "replaceState"](null, "", address());
+  history[isNewEntry ? "pushState" : "replaceState"](OWN_ENTRY, "", address());
 }
 
 function change(changes, isNewEntry) {
@@ -106,8 +110,20 @@ export function watch(listener) {
   changed = listener;
 }
 
-addEventListener("popstate", () => {
-  clearTimeout(lateWrite);
+/** `listener` is called while the state is still the one that Back, Forward or a new link is about to replace. */
+export function beforeHistoryMoves(listener) {
+  leaving = listener;
+}
+
+addEventListener("popstate", ({ state }) => {
+  leaving();
+  const language = get("lang");
   fields = fromAddress();
+  // The language is the reader's, and not a step to undo. Only a new link sets it.
+  if (state === OWN_ENTRY && language) fields.set("lang", language);
+  history.replaceState(OWN_ENTRY, "");
+  write(false);
   changed();
 });
+
+history.replaceState(OWN_ENTRY, "");

@@ -23,12 +23,14 @@ const leftOf = (at, { part, result }, axis) => {
 };
 const asTyped = (at, part, numbers) => ({ attempt: (at.length > 1 ? `${part + 1}: ` : "") + numbers.join(" ") });
 
-/** A move that changes only the marked heaps; or else the one move that changes them so, and others too. */
-function meantInHeaps(at, moves, { part, taken }) {
+/** Of the moves that change the marked heaps so, the one that changes the others least. */
+function meantInHeaps(at, moves, { part, taken }, { sorts }) {
   const left = at[part].map((size, axis) => (axis in taken ? String(size - taken[axis].length) : size));
+  if (sorts) return moves.find(({ result }) => sizes(result.flat()) === sizes(left)) ?? asTyped(at, part, left);
   const alike = moves.filter((move) => Object.keys(taken).every((axis) => leftOf(at, move, axis) === left[axis]));
-  const found = alike.find(({ result }) => String(result) === String(left)) ?? (alike.length === 1 && alike[0]);
-  return found || asTyped(at, part, left);
+  const otherChange = (move) => total(left.map((size, axis) => Math.abs(leftOf(at, move, axis) - size)));
+  const [least, next] = alike.toSorted((one, other) => otherChange(one) - otherChange(other));
+  return least && (!next || otherChange(least) < otherChange(next)) ? least : asTyped(at, part, left);
 }
 
 /** What is left when the marked stones go; or else, if one is marked, the row cut in front of it. */
@@ -36,11 +38,12 @@ function meantInRow(at, moves, { part, taken }) {
   const [size, marked] = [Number(at[part][0]), taken[0].toSorted((a, b) => a - b)];
   const left = [...marked, size].map((end, index) => end - (index ? marked[index - 1] + 1 : 0)).filter(Boolean);
   const blocks = marked.filter((stone) => !marked.includes(stone - 1)).length;
-  // A rule knows only the sizes that are left, so each further gap must show as a further row.
-  if (blocks > 1 && left.length <= blocks) return { refusal: JSON.stringify({ key: "apart" }) };
+  // A rule knows only the sizes that are left, so each further gap must show as a further row, if only an empty one.
+  const fitting = blocks > 1 ? moves.filter(({ result }) => result.length > blocks) : moves;
+  if (blocks > 1 && !fitting.length) return { refusal: JSON.stringify({ key: "apart" }) };
   const readings = marked.length === 1 && marked[0] ? [left, [marked[0], size - marked[0]]] : [left];
   for (const runs of readings) {
-    const found = moves.find(({ result }) => sizes(result.flat()) === sizes(runs));
+    const found = fitting.find(({ result }) => sizes(result.flat()) === sizes(runs));
     if (!found) continue;
     const move = {
       part,
@@ -48,7 +51,15 @@ function meantInRow(at, moves, { part, taken }) {
     };
     return { ...move, to: afterMove(at, move), isCut: runs !== left };
   }
+  if (blocks > 1 && left.length <= blocks) return { refusal: JSON.stringify({ key: "notTogether" }) };
   return asTyped(at, part, left.length ? left : [0]);
+}
+
+/** A move of a rule that sorts its heaps, with those that do not change put back in their places. */
+function inPlace(at, { part, result }) {
+  const others = [...result[0]];
+  const kept = at[part].map((size) => (others.includes(size) ? others.splice(others.indexOf(size), 1)[0] : null));
+  return { part, result: [kept.map((size) => size ?? others.shift() ?? "0")] };
 }
 
 /** The marks that stand for `move`. */
@@ -78,8 +89,10 @@ export function stonesLook(match, hint) {
   const inRows = opening.splits && opening.names.length === 1 && !opening.rest;
   const own = mayMove && get("marks") ? JSON.parse(get("marks")) : null;
   const movesIn = (part) => match.moves.filter((move) => move.part === part);
-  const meant = own && (inRows ? meantInRow : meantInHeaps)(at, movesIn(own.part), own);
-  const marks = own ? { ...own, isCut: meant.isCut } : hint?.result && marksOf(at, hint, inRows);
+  const meant = own && (inRows ? meantInRow : meantInHeaps)(at, movesIn(own.part), own, opening);
+  const marks = own
+    ? { ...own, isCut: meant.isCut }
+    : hint?.result && marksOf(at, opening.sorts ? inPlace(at, hint) : hint, inRows);
   const fits = total(at.flat().filter((size) => size <= MOST_IN_HEAP)) <= MOST_IN_ALL;
   const last = match.played.at(-1);
   const wasMoved = (part) => last && last.part <= part && part < last.part + last.result.length;
@@ -87,7 +100,7 @@ export function stonesLook(match, hint) {
 
   /** The sizes that a move may leave of a heap, or null where they are not all known. */
   function reachable(part, axis) {
-    if (!mayMove || inRows || match.more) return null;
+    if (!mayMove || inRows || opening.sorts || match.more) return null;
     const left = movesIn(part).map((move) => leftOf(at, move, axis));
     return left.includes(undefined) ? null : new Set(left.map(Number).filter((size) => size < at[part][axis]));
   }
@@ -115,7 +128,7 @@ export function stonesLook(match, hint) {
   /** The size that a heap had before the last move. Of a row that was split, the first piece shows what went. */
   function sizeBefore(part, axis) {
     const size = Number(at[part][axis]);
-    if (!wasMoved(part) || part !== last.part) return size;
+    if (!wasMoved(part) || part !== last.part || opening.sorts) return size;
     const old = match.positions.at(-2)[part];
     if (inRows) return size + Math.max(old[0] - total(last.result.flat()), 0);
     return last.result.length === 1 && old.length === at[part].length ? Number(old[axis]) : size;
