@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from nimber.model.game import Ruleset
+from collections import Counter
+
+from nimber.model.game import Part, Ruleset
 from nimber.rules.evaluator import TreeGame, tree_of
 from nimber.rules.tree import Expr, Op
 
@@ -31,3 +33,9 @@ def unsorted(rules: Ruleset) -> Ruleset | None:
         clause._replace(target=_before_sorting(clause.target) or clause.target) for clause in tree.written.clauses
     )
     return TreeGame(tree.written._replace(clauses=tuple(clauses)), rules.name, rules.params, signed=rules.signed)
+
+
+def is_reordered(part: Part, numbers: Part) -> bool:
+    """Whether `numbers` change just one heap of `part`, and have moved others from their places."""
+    in_place = sum(old == new for old, new in zip(part, numbers, strict=False))
+    return in_place < (Counter(part) & Counter(numbers)).total() == len(part) - 1

@@ -16,7 +16,7 @@ from nimber.play.refusals import cells, coordinates, heaps, letters
 from nimber.play.refusals.change import Change
 from nimber.play.refusals.conditions import Conditions
 from nimber.play.refusals.fits import failed_step, is_telling, nearest_fits
-from nimber.play.sorting import sorts, unsorted
+from nimber.play.sorting import is_reordered, sorts, unsorted
 
 T = TypeVar("T")
 
@@ -82,11 +82,10 @@ def why_not_numbers(rules: Ruleset, part: Part, numbers: Part) -> Message | None
     if rules.one_coordinate:
         sizes = tuple(filter(None, numbers)) or (0,)
         return why_not(Change(rules, part, tuple(zip(sizes))))
-    if sorts(rules):
-        is_one_change = count == width and sum(old != new for old, new in zip(part, numbers, strict=True)) == 1
-        if is_one_change and (in_place := unsorted(rules)) is not None:
-            return why_not(Change(in_place, part, (numbers,)))
-        return _first(Change(rules, part, (numbers,)), [_no_position, coordinates.wrong_length])
+    if sorts(rules) and (in_place := unsorted(rules)) is not None:
+        return None if is_reordered(part, numbers) else why_not_numbers(in_place, part, numbers)
+    if sorts(rules) and rules.takes(count) and rules.fault(numbers) and not rules.fault(tuple(sorted(numbers))):
+        return None  # Its `where` asks for an order, which the player need not keep.
     if 0 < count < width and (rules.rest is None or not _attempt(partial(_may_leave, rules, part, count))):
         return why_not(Change(rules, part, (numbers + part[count:],), dict(enumerate(numbers))))
     target: Parts = (numbers,) if numbers else ()
