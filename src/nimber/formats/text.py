@@ -10,7 +10,7 @@ from contextlib import suppress
 from io import BufferedIOBase
 from itertools import islice
 from select import select
-from typing import TypeVar
+from typing import Literal, TypeVar
 
 from nimber.model.errors import InputError, LimitError
 from nimber.model.phrases import phrase
@@ -136,18 +136,22 @@ def padded(text: str, width: int) -> str:
     return text + " " * (width - screen_width(text))
 
 
-def counted(count: int, noun: str) -> str:
-    """`noun` is one of case, cell, column, letter, move, number and row."""
-    one, several = {
-        "case": (phrase("1 case"), phrase("{count} cases", count=count)),
-        "cell": (phrase("1 cell"), phrase("{count} cells", count=count)),
-        "column": (phrase("1 column"), phrase("{count} columns", count=count)),
-        "letter": (phrase("1 letter"), phrase("{count} letters", count=count)),
-        "move": (phrase("1 move"), phrase("{count} moves", count=count)),
-        "number": (phrase("1 number"), phrase("{count} numbers", count=count)),
-        "row": (phrase("1 row"), phrase("{count} rows", count=count)),
-    }[noun]
-    return one if count == 1 else several
+def counted(count: int, noun: Literal["case", "cell", "column", "letter", "move", "number", "row"]) -> str:
+    match noun:
+        case "case":
+            return phrase("1 case") if count == 1 else phrase("{count} cases", count=count)
+        case "cell":
+            return phrase("1 cell") if count == 1 else phrase("{count} cells", count=count)
+        case "column":
+            return phrase("1 column") if count == 1 else phrase("{count} columns", count=count)
+        case "letter":
+            return phrase("1 letter") if count == 1 else phrase("{count} letters", count=count)
+        case "move":
+            return phrase("1 move") if count == 1 else phrase("{count} moves", count=count)
+        case "number":
+            return phrase("1 number") if count == 1 else phrase("{count} numbers", count=count)
+        case "row":
+            return phrase("1 row") if count == 1 else phrase("{count} rows", count=count)
 
 
 def _wide_encoding(start: bytes) -> str | None:

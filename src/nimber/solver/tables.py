@@ -75,6 +75,15 @@ def tabulate(
     return values, filler.solver.basis
 
 
+def value_of(solver: Solver, parts: Parts, *, grundy: bool) -> int:
+    """As in a table: the Grundy value, or the code of the outcome."""
+    if not grundy:
+        return OUTCOMES.index(solver.outcome(parts))
+    if (value := solver.grundy(parts)) is None:
+        raise CyclesError(phrase("play can cycle in this game, so it has no Grundy values: ask for outcomes"))
+    return value
+
+
 class SolvingFiller(BoxFiller):
     """Where no engine takes the rule, it asks the solver for each cell. One that may never be decided stays open."""
 
@@ -110,11 +119,7 @@ class SolvingFiller(BoxFiller):
         return UNDECIDED if found is None else found
 
     def solved(self, parts: Parts) -> int:
-        if not self.grundy:
-            return OUTCOMES.index(self.solver.outcome(parts))
-        if (value := self.solver.grundy(parts)) is None:
-            raise CyclesError(phrase("play can cycle in this game, so it has no Grundy values: ask for outcomes"))
-        return value
+        return value_of(self.solver, parts, grundy=self.grundy)
 
     def _explore_together(self, values: Values) -> None:
         """Explore from all the open cells at once, for as long as more of them get decided."""

@@ -5,25 +5,15 @@ from __future__ import annotations
 from contextlib import suppress
 
 from nimber.model.budget import current
-from nimber.model.errors import CyclesError, UndecidedError
-from nimber.model.game import N_CELL, OUTCOMES, Parts
+from nimber.model.errors import UndecidedError
+from nimber.model.game import N_CELL
 from nimber.model.oracle import say_basis
-from nimber.model.phrases import phrase
 from nimber.play.match import legal_moves
 from nimber.positions.solution import solver_for
-from nimber.solver.solver import Solver
+from nimber.solver.tables import value_of
 from nimber.web.boards import described
 from nimber.web.failures import Reply
 from nimber.web.question import MOST_MOVES, Question
-
-
-def value_of(solver: Solver, parts: Parts, *, grundy: bool) -> int:
-    """As in a chart: the Grundy value, or the code of the outcome."""
-    if not grundy:
-        return OUTCOMES.index(solver.outcome(parts))
-    if (value := solver.grundy(parts)) is None:
-        raise CyclesError(phrase("play can cycle in this game, so it has no Grundy values: ask for outcomes"))
-    return value
 
 
 def analysis(question: Question) -> Reply:

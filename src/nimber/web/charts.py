@@ -13,7 +13,7 @@ from nimber.formats.numbers import read_numbers
 from nimber.model import limits
 from nimber.model.budget import current, within
 from nimber.model.errors import InputError, UndecidedError
-from nimber.model.game import D_CELL, OUTCOMES, UNDECIDED, Parts
+from nimber.model.game import D_CELL, UNDECIDED, Parts
 from nimber.model.phrases import phrase
 from nimber.play.match import legal_moves
 from nimber.positions.sums import Sum, parts_json
@@ -21,7 +21,7 @@ from nimber.positions.tables import period_in, table
 from nimber.proof.certify import Proof
 from nimber.proof.statement import Statement
 from nimber.solver.solver import Solver
-from nimber.solver.tables import marking_rounds
+from nimber.solver.tables import marking_rounds, value_of
 from nimber.views import grid
 from nimber.web.failures import Reply
 from nimber.web.question import MOST_MOVES, Question
@@ -152,6 +152,5 @@ def cell(question: Question) -> Reply:
     with suppress(UndecidedError), current().share(current().work_left / 2):
         for move, entry in zip(moves, listed, strict=True):
             if entry["cell"] is None:
-                reached = move.applied(parts)
-                entry["value"] = solver.grundy(reached) if question.grundy else OUTCOMES.index(solver.outcome(reached))
+                entry["value"] = value_of(solver, move.applied(parts), grundy=question.grundy)
     return {"at": parts_json(parts), "moves": listed, "more": more}

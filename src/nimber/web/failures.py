@@ -10,7 +10,6 @@ from nimber.model.budget import OutOfBudget, OutOfTime, OutOfWork
 from nimber.model.errors import InputError, NimberError, RuleError, UndecidedError, told_reason
 from nimber.model.messages import LANGUAGES
 from nimber.model.phrases import phrase, told, translated
-from nimber.play.typed import IllegalMove
 
 Reply = dict[str, Any]
 
@@ -47,7 +46,7 @@ def worded(language: str, wording: Callable[[str], Any] | str) -> Any:
 def failure(error: BaseException, language: str) -> Reply:
     """The page has its own words for every `kind` but "input", "undecided" and "fault"."""
 
-    def of_kind(kind: str, wording: Callable[[str], str] | str) -> Reply:
+    def of_kind(kind: str, wording: str) -> Reply:
         return {"kind": kind, "text": worded(language, wording)}
 
     match error:
@@ -55,8 +54,6 @@ def failure(error: BaseException, language: str) -> Reply:
             return failure(cause, language) | {"field": error.args[0]}
         case UnsetError():
             return of_kind("unset", phrase("the parameter {name} has no value", name=error)) | {"name": told(error)}
-        case IllegalMove():
-            return of_kind("input", error.message.text)
         case RuleError():
             return of_kind("input", told_reason(error)) | {
                 "line": error.line,

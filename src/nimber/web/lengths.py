@@ -13,7 +13,7 @@ from nimber.model.phrases import phrase
 from nimber.positions.sums import parts_json
 from nimber.rules.list_family import ListFamily
 from nimber.solver.solver import Solver
-from nimber.web.analysis import value_of
+from nimber.solver.tables import value_of
 from nimber.web.failures import Reply
 from nimber.web.question import Question
 

@@ -59,6 +59,8 @@ def move(question: Question) -> Reply:
 def refusal(question: Question) -> Reply:
     """The `reason` why no move of the part `part` is made at the cells `places` of its shape, if one can be given."""
     position = _position(question)
+    if not position.parts:
+        return {"reason": None}
     index = question.number("part", 0, 0, len(position.parts) - 1)
     reason = why_not_there(position.home.rules, position.parts[index], read_numbers(question["places"]))
     return {"reason": reason and question.worded(reason.text)}

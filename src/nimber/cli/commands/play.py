@@ -21,7 +21,7 @@ from nimber.play import coins
 from nimber.play.introduction import introduction
 from nimber.play.match import ending, legal_moves, reply
 from nimber.play.sums import NO_PARTS
-from nimber.play.typed import IllegalMove, has_shapes, letters_of, read_move
+from nimber.play.typed import has_shapes, letters_of, read_move
 from nimber.positions.solution import solution_of
 from nimber.positions.sums import Sum, part_words
 
@@ -150,8 +150,6 @@ class Match:
                     self._move(line)
                     return True
                 self._answer(word or "help")
-            except IllegalMove as error:
-                show(error.message.text(language()))
             except NimberError as error:
                 show(worded(told(error)))
 
