@@ -99,6 +99,14 @@ def test_the_page_has_all_its_words_in_both_languages():
     assert unnamed == {"proved", "checked", "partial", "unknown"}  # The server names the verdicts.
 
 
+def test_no_error_words_itself_where_told_cannot_see_it():
+    import_module("nimber.rules.steadiness")
+    kinds = [nimber.NimberError]
+    for kind in kinds:
+        kinds += kind.__subclasses__()
+    assert len(kinds) > 8 and [kind for kind in kinds if "__str__" in vars(kind)] == []
+
+
 def test_a_users_text_is_never_translated():
     said = phrase("line {number}: {error}", number=1, error="division by zero {x} 甲 乙")
     assert translated(said, "zh") == "第 1 行：division by zero {x} 甲 乙"

@@ -22,7 +22,7 @@ class Unsteady(InputError):
     def __init__(self, call: str, target: str = "") -> None:
         super().__init__(call, target)
 
-    def __str__(self) -> str:
+    def _message(self) -> str:
         call, target = self.args
         return phrase(
             "the moves of {call} change between calls: one call gives {target}, and another does not. They "
