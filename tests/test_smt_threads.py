@@ -98,7 +98,7 @@ before = z3.Z3_get_estimated_alloc_size()
 terms.clear()
 put_off = z3.Z3_get_estimated_alloc_size()
 x + 1
-print(before == put_off > z3.Z3_get_estimated_alloc_size())
+print(before <= put_off > z3.Z3_get_estimated_alloc_size())  # The queue of terms to release may itself grow.
 """
 
 
